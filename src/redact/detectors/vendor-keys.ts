@@ -1,0 +1,42 @@
+import { lazy, words } from '../../text/lists.ts';
+import { isPlaceholder } from '../placeholders.ts';
+import { type Detector, matchAt, scan, startsWord } from '../span.ts';
+import { FORMATS } from './formats.ts';
+
+/** Formats are found by the first characters of their prefix, which keeps the search pattern small. */
+const TRIGGER_LENGTH = 4;
+
+interface Shape {
+  readonly kind: string;
+  readonly prefix: string;
+  readonly body: () => RegExp;
+}
+
+const table = lazy(() => {
+  const shapes: Shape[] = FORMATS.flatMap(({ kind, prefixes, body }) => {
+    const pattern = lazy(() => new RegExp(`${body}(?![A-Za-z0-9])`, 'y'));
+    return words(prefixes).map((prefix) => ({ kind, prefix, body: pattern }));
+  });
+  const triggers = new Set(shapes.map(({ prefix }) => prefix.slice(0, TRIGGER_LENGTH).replaceAll('.', '\\.')));
+  return { shapes, trigger: new RegExp([...triggers].join('|'), 'g') };
+});
+
+/** No format is shorter than this run of key characters, so text without one needs no search. */
+const KEY_RUN = /[\w+/=.-]{16}/;
+
+export const vendorKeys: Detector = (text, spans) => {
+  if (!KEY_RUN.test(text)) return;
+  const { shapes, trigger } = table();
+  scan(text, trigger, ({ index: start }) => {
+    if (!startsWord(text, start)) return undefined;
+    for (const { kind, prefix, body } of shapes) {
+      const rest = text.startsWith(prefix, start) ? matchAt(text, body(), start + prefix.length)?.[0] : undefined;
+      if (rest === undefined) continue;
+      const end = start + prefix.length + rest.length;
+      // Words joined by dashes (`sk-learn-classifiers-…`) have neither digits nor capitals.
+      if (/[\dA-Z]/.test(rest) && !isPlaceholder(rest)) spans.push({ start, end, kind });
+      return end;
+    }
+    return undefined;
+  });
+};

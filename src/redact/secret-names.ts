@@ -1,0 +1,20 @@
+import { oneOf } from '../text/lists.ts';
+
+const isSecretWord = oneOf('token secret secrets password passwd pass passphrase apikey credential credentials pat');
+const isKeyQualifier = oneOf(
+  'api access secret private signing encryption master auth license service role app deploy',
+);
+const isDescriptiveEnding = oneOf(
+  'file path dir name id url uri endpoint count limit length len type ttl set present status arn header prefix usage',
+);
+
+/** True for names such as `API_TOKEN` and `dbPassword`, and false for `TOKEN_FILE` or `MAX_TOKENS`. */
+export function isSecretName(name: string): boolean {
+  const spaced = name.replace(/([a-z])([A-Z])/g, '$1 $2');
+  const parts = spaced.toLowerCase().split(/[^a-z0-9]+/);
+  const last = parts.at(-1) ?? '';
+  if (isDescriptiveEnding(last) || (last === 'pass' && parts.length === 1)) return false;
+  const isSecretKey =
+    last === 'key' && (parts.some(isKeyQualifier) || (parts.length > 1 && name === name.toUpperCase()));
+  return (isSecretKey && !parts.includes('public')) || parts.some(isSecretWord) || last.endsWith('password');
+}

@@ -1,0 +1,29 @@
+/** A stretch of text that holds a secret. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+  readonly kind: string;
+}
+
+/** Adds the spans that it finds in `text`, in any order. It takes time in proportion to the text. */
+export type Detector = (text: string, spans: Span[]) => void;
+
+/** Calls `visit` for each match of a global pattern. `visit` may return the index from which to go on. */
+export function scan(text: string, pattern: RegExp, visit: (match: RegExpExecArray) => number | undefined): void {
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    pattern.lastIndex = Math.max(pattern.lastIndex, visit(match) ?? 0);
+  }
+}
+
+/** Tries a sticky pattern at one index. */
+export function matchAt(text: string, pattern: RegExp, index: number): RegExpExecArray | null {
+  pattern.lastIndex = index;
+  return pattern.exec(text);
+}
+
+/** True when `index` starts a word. A written-out escape (`\n`, `%20`, a colour code) also ends the word before. */
+export function startsWord(text: string, index: number): boolean {
+  if (!/[A-Za-z0-9]/.test(text.charAt(index - 1))) return true;
+  return /(?:\\[nrt]|%[0-9A-F]{2}|\[[\d;]*m)$/.test(text.slice(Math.max(index - 12, 0), index));
+}
