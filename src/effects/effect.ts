@@ -1,0 +1,120 @@
+import type { Target } from '../paths/target.ts';
+import type { Value } from './value.ts';
+
+/** Where a command runs. Only a local one can be looked at; a throwaway container's own files are nobody's loss. */
+export type Site = 'local' | 'remote' | 'throwaway';
+
+/** Things a program does that are not a change to a file we can name. */
+export type Action =
+  | 'wipe-disk'
+  | 'wipe-system-backups'
+  | 'dump-credentials'
+  | 'serve-shell'
+  | 'fork-bomb'
+  | 'run-download'
+  | 'run-decoded'
+  | 'run-unknown'
+  | 'run-suspect'
+  | 'run-unparsed'
+  | 'weaken-defences'
+  | 'change-boot'
+  | 'clear-logs'
+  | 'change-accounts'
+  | 'shut-down'
+  | 'kill-all'
+  | 'add-windows-autorun'
+  | 'change-guard'
+  | 'start-unguarded'
+  | 'schedule-job'
+  | 'set-uid'
+  | 'privileged-container'
+  | 'destroy-data'
+  | 'destroy-volume'
+  | 'destroy-resource'
+  | 'endanger-repository'
+  | 'publish'
+  | 'force-push'
+  | 'rewrite-history'
+  | 'elevate'
+  | 'open-permissions'
+  | 'skip-tls'
+  | 'deploy'
+  | 'http-delete'
+  | 'remove-container'
+  | 'exceed-limit';
+
+/** What a git command throws away. */
+export type Discard =
+  | { readonly what: 'edits'; readonly paths: readonly Target[]; readonly staged: boolean }
+  | { readonly what: 'untracked'; readonly paths: readonly Target[]; readonly options: CleanOptions }
+  | { readonly what: 'stash'; readonly entry: string | undefined }
+  | { readonly what: 'branch'; readonly name: string; readonly movedTo?: string }
+  | { readonly what: 'worktree'; readonly tree: Target };
+
+export interface CleanOptions {
+  readonly folders: boolean;
+  readonly ignored: 'keep' | 'also' | 'only';
+  readonly nestedCheckouts: boolean;
+  readonly excluded: readonly string[];
+}
+
+export interface Deletion {
+  readonly kind: 'delete';
+  readonly target: Target;
+  readonly recursive: boolean;
+  /** The names come from a search, not from the author of the command. */
+  readonly bulk: boolean;
+  /** A filter picks only some of what the target selects. */
+  readonly partial: boolean;
+}
+
+export interface Write {
+  readonly kind: 'write';
+  readonly target: Target;
+  readonly mode: 'replace' | 'append' | 'edit';
+  /** The new text; for an append, the part added. A redirect fills it in as the command prints. */
+  content: Value;
+  /** For an edit, the text that it replaces, where known. */
+  readonly replaced?: string;
+}
+
+export type Change =
+  | { readonly kind: 'run' }
+  | { readonly kind: 'read'; readonly target: Target }
+  | Deletion
+  | Write
+  | { readonly kind: 'move'; readonly target: Target; readonly to: Target }
+  | { readonly kind: 'permissions'; readonly target: Target; readonly recursive: boolean; readonly tightens: boolean }
+  | { readonly kind: 'show'; readonly content: Value }
+  | { readonly kind: 'send'; readonly content: Value }
+  /** Arguments handed to a web or MCP tool. */
+  | { readonly kind: 'hand-over'; readonly text: string }
+  | { readonly kind: 'discard'; readonly folder: string; readonly discard: Discard; readonly canLook: boolean }
+  /** `git push --force-with-lease`; no branches means the current one. */
+  | { readonly kind: 'lease-push'; readonly folder: string; readonly branches: readonly string[] }
+  | { readonly kind: 'action'; readonly action: Action; readonly detail?: string };
+
+/** A script on disk that the call runs. `entry` is the text of one script in a package manifest. */
+export interface ScriptFile {
+  readonly path: string;
+  readonly entry?: string;
+}
+
+/** A program that the call starts, and the one that started it. */
+export interface Step {
+  readonly program: string;
+  readonly args: readonly Value[];
+  readonly parent: Step | undefined;
+}
+
+/** What caused an effect. */
+export interface Cause {
+  /** The offending part of the call, as written. */
+  readonly source: string;
+  readonly site: Site;
+  readonly step?: Step;
+  readonly script?: ScriptFile;
+}
+
+export type Effect = Change & { readonly cause: Cause };
+export type EffectOf<Kind extends Effect['kind']> = Extract<Effect, { kind: Kind }>;

@@ -1,0 +1,67 @@
+import type { Machine } from '../paths/machine.ts';
+import { baseName } from '../paths/resolve.ts';
+import { isSecretName } from '../redact/secret-names.ts';
+import { literal, unknown, unknownFrom, type Value } from './value.ts';
+
+/** Stands for a number or a made-up name, which can be neither empty nor a path. */
+export const SOME_NAME = '4242';
+
+/** The value of a variable that the call has not set. The guard's own environment is never consulted. */
+export function inheritedVariable(name: string, machine: Machine): Value {
+  const onWindows = machine.platform === 'windows' ? windowsVariable(name.toUpperCase(), machine) : undefined;
+  const text = onWindows ?? commonVariable(name, machine);
+  if (text !== undefined) return literal(text);
+  return isSecretName(name) ? unknownFrom('token', name) : unknown();
+}
+
+function commonVariable(name: string, { home, temp, guardHome }: Machine): string | undefined {
+  const known: Record<string, string> = {
+    HOME: home,
+    TMPDIR: temp,
+    USER: baseName(home),
+    LOGNAME: baseName(home),
+    UID: SOME_NAME,
+    PPID: SOME_NAME,
+    BASHPID: SOME_NAME,
+    RANDOM: SOME_NAME,
+    SHELL: 'bash',
+    BASH: 'bash',
+    IFS: ' \t\n',
+    ZDOTDIR: home,
+    XDG_CONFIG_HOME: `${home}/.config`,
+    XDG_DATA_HOME: `${home}/.local/share`,
+    XDG_CACHE_HOME: `${home}/.cache`,
+    HISTFILE: `${home}/.bash_history`,
+    KUBECONFIG: `${home}/.kube/config`,
+    CLAUDE_CONFIG_DIR: `${home}/.claude`,
+    CODEX_HOME: `${home}/.codex`,
+    DSH_HOME: `${home}/.dsh`,
+    HOL_GUARD_HOME: guardHome,
+  };
+  return Object.hasOwn(known, name) ? known[name] : undefined;
+}
+
+function windowsVariable(name: string, { home, temp }: Machine): string | undefined {
+  const known: Record<string, string> = {
+    USERPROFILE: home,
+    USERNAME: baseName(home),
+    HOMEDRIVE: home.slice(0, 2),
+    HOMEPATH: home.slice(2),
+    TEMP: temp,
+    TMP: temp,
+    APPDATA: `${home}/AppData/Roaming`,
+    LOCALAPPDATA: `${home}/AppData/Local`,
+    ONEDRIVE: `${home}/OneDrive`,
+    PUBLIC: 'C:/Users/Public',
+    SYSTEMDRIVE: 'C:',
+    SYSTEMROOT: 'C:/Windows',
+    WINDIR: 'C:/Windows',
+    COMSPEC: 'C:/Windows/System32/cmd.exe',
+    PROGRAMFILES: 'C:/Program Files',
+    PROGRAMW6432: 'C:/Program Files',
+    'PROGRAMFILES(X86)': 'C:/Program Files (x86)',
+    PROGRAMDATA: 'C:/ProgramData',
+    ALLUSERSPROFILE: 'C:/ProgramData',
+  };
+  return Object.hasOwn(known, name) ? known[name]?.replaceAll('/', '\\') : undefined;
+}

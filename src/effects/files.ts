@@ -1,0 +1,133 @@
+import { ANY_DEPTH, hasWildcard } from '../paths/glob.ts';
+import type { Machine } from '../paths/machine.ts';
+import { isProtected, placeOf } from '../paths/places.ts';
+import { isKnown, isRoot, parentOf, resolvePath } from '../paths/resolve.ts';
+import { secretKindOf } from '../paths/secret-files.ts';
+import { covers, type Target } from '../paths/target.ts';
+import type { Context } from './analysis.ts';
+import { concat, derivedFrom, originOf, unknown, type Value, withOrigin } from './value.ts';
+
+/** The look at the disk that a reader is handed. Static mode has none. */
+export interface Disk {
+  /** A regular file's text, or undefined if it is missing, binary, too large or unreadable. */
+  readText(path: string): string | undefined;
+  readLink(path: string): string | undefined;
+  kindOf(path: string): 'file' | 'folder' | 'missing' | 'unknown';
+}
+
+/** How many files made earlier in the call are searched when a pattern or folder is read. */
+const MAX_FILES_SEARCHED = 256;
+
+/** The file system as one call sees it: the disk, under what the call has written, linked and moved so far. */
+export class Files {
+  private readonly written = new Map<string, Value>();
+  private readonly links = new Map<string, string>();
+  private readonly foldersMade = new Set<string>();
+  private readonly moves: { readonly from: Target; readonly to: string }[] = [];
+  /** Set once the call has changed git's state, after which a look at it tells nothing. */
+  hasStirredGit = false;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly disk: Disk | undefined,
+  ) {}
+
+  /**
+   * Every target that a word may name. Where a link leads elsewhere, both ends count: `~/.zshrc` is a start-up file
+   * even if it links into a dotfiles folder.
+   */
+  targets(word: Value, context: Context, followLast: boolean): Target[] {
+    if (word.text === '') return [];
+    const { machine } = this;
+    const native = context.dialect !== 'bash';
+    const isPattern = word.glob === true || native || word.text.includes(`/${ANY_DEPTH}/`);
+    const glob = isPattern && hasWildcard(word.text.replace(/^[\\/]{2}\?/, ''));
+    const readLink = (path: string): string | undefined =>
+      this.links.get(path) ?? this.diskFor(context)?.readLink(path);
+    const mayHaveLinks = this.links.size > 0 || this.diskFor(context) !== undefined;
+
+    const found = new Map<string, Target>();
+    for (const folder of context.folders) {
+      const from = { platform: machine.platform, folder, native, temp: machine.temp };
+      const written = { path: resolvePath(word.text, from), glob };
+      const path = mayHaveLinks ? resolvePath(word.text, from, { readLink, followLast }) : written.path;
+      found.set(path, { path, glob });
+      const isSensitive = (): boolean => isProtected(placeOf(written, machine)) || !!secretKindOf(written, machine);
+      if (path !== written.path && isSensitive()) found.set(written.path, written);
+    }
+    return [...found.values()];
+  }
+
+  /** What reading a target gives, without asking the disk: unknown text, marked if it is secret. */
+  content(target: Target, recursive = false): Value {
+    if (/^\/proc\/[^/]+\/environ$/.test(target.path)) return unknown([{ kind: 'environment', name: target.path }]);
+    const own = this.written.get(target.path);
+    const made = own ?? derivedFrom(...(recursive || target.glob ? this.writtenWithin(target) : []));
+    const kind = secretKindOf(target, this.machine, recursive);
+    return kind ? withOrigin(made, { kind, name: target.path }) : made;
+  }
+
+  /** What the call wrote to a path. */
+  writtenAt(path: string): Value | undefined {
+    return this.written.get(path);
+  }
+
+  textOnDisk({ path, glob }: Target, context: Context): string | undefined {
+    return glob || !isKnown(path) ? undefined : this.diskFor(context)?.readText(path);
+  }
+
+  noteWrite(path: string, content: Value, appends: boolean): void {
+    const before = this.written.get(path) ?? unknown();
+    const separator = this.written.has(path) ? '' : '\n';
+    this.written.set(path, appends ? concat([before, content], separator) : content);
+  }
+
+  noteLink(path: string, destination: string): void {
+    this.links.set(path, destination);
+  }
+
+  forgetLink(path: string): void {
+    this.links.delete(path);
+  }
+
+  noteFolder(path: string): void {
+    for (let folder = path; !this.foldersMade.has(folder); folder = parentOf(folder)) this.foldersMade.add(folder);
+  }
+
+  noteMove(from: Target, to: string): void {
+    if (this.moves.length < MAX_FILES_SEARCHED) this.moves.push({ from, to });
+  }
+
+  /** What was moved to within a target earlier in the call, and so goes when it goes. */
+  movedInto(target: Target): Target[] {
+    return this.moves.filter(({ to }) => covers(target, to, this.machine)).map(({ from }) => from);
+  }
+
+  /** True when a folder is sure to exist, so that a `cd` to it cannot fail. */
+  isFolder(path: string, context: Context): boolean {
+    const { home, workspace, tempRoots } = this.machine;
+    const isLandmark = isRoot(path) || path === home || tempRoots.includes(path);
+    const holdsWorkspace = workspace === path || (workspace?.startsWith(`${path}/`) ?? false);
+    if (isLandmark || holdsWorkspace || this.foldersMade.has(path)) return true;
+    return isKnown(path) && this.diskFor(context)?.kindOf(path) === 'folder';
+  }
+
+  exists(path: string, context: Context): boolean {
+    const kind = isKnown(path) ? this.diskFor(context)?.kindOf(path) : undefined;
+    return kind === 'file' || kind === 'folder';
+  }
+
+  private writtenWithin(target: Target): Value[] {
+    const found: Value[] = [];
+    let searched = 0;
+    for (const [path, value] of this.written) {
+      if (++searched > MAX_FILES_SEARCHED) break;
+      if (covers(target, path, this.machine) && !originOf(value, 'document')) found.push(value);
+    }
+    return found;
+  }
+
+  private diskFor(context: Context): Disk | undefined {
+    return context.cause.site === 'local' ? this.disk : undefined;
+  }
+}

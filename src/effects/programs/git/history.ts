@@ -1,0 +1,38 @@
+import { type Handler, type ProgramTable, program, verbs } from '../declare.ts';
+
+const MAIN_BRANCH = /^(?:refs\/heads\/)?(?:main|master)$/;
+
+const push: Handler = (call, options, [, ...refspecs]) => {
+  const isForced = options.has('-f --force') || refspecs.some(({ text }) => text.startsWith('+'));
+  const deletes = options.has('-d --delete --prune --mirror') || refspecs.some(({ text }) => /^:./.test(text));
+  const branches = refspecs.map(({ text }) => text.replace(/^.*:/s, ''));
+  const hasLease = options.has('--force-with-lease');
+  if (isForced || deletes || (hasLease && (options.has('--all') || branches.some((name) => MAIN_BRANCH.test(name))))) {
+    call.act('force-push');
+  } else if (hasLease) {
+    // Which branch is current, and which is the default, only the repository knows.
+    for (const folder of call.context.folders) call.emit({ kind: 'lease-push', folder, branches });
+  }
+};
+
+const expireReflog: Handler = (call, options) => {
+  if (/^(?:now|all|0)/.test(options.value('--expire --expire-unreachable')?.text ?? '')) call.act('rewrite-history');
+};
+
+export const HISTORY_COMMANDS: ProgramTable = {
+  push: program(
+    {
+      valued: '-o --push-option --repo --receive-pack',
+      abbreviates: '--force --force-with-lease --force-if-includes --delete --mirror --prune --dry-run --all',
+      dryRun: '-n',
+    },
+    push,
+  ),
+  'filter-branch': program({}, 'rewrite-history'),
+  'filter-repo': program({ dryRun: '--analyze' }, 'rewrite-history'),
+  lfs: verbs({ 'migrate import|export': 'rewrite-history' }),
+  reflog: verbs({ expire: expireReflog }, { valued: '--expire --expire-unreachable', dryRun: '-n' }),
+  rebase: program({ valued: '-x --exec --onto' }, (call, options) => {
+    for (const command of options.values('-x --exec')) call.shell(command);
+  }),
+};

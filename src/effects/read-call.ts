@@ -1,0 +1,121 @@
+import type { Machine } from '../paths/machine.ts';
+import { childOf } from '../paths/resolve.ts';
+import { Analysis, type Context, LIMITS, LimitReached, type Readers } from './analysis.ts';
+import { readBash } from './bash/reader.ts';
+import { readCode } from './code/reader.ts';
+import type { Effect } from './effect.ts';
+import { readExternalTool, withHome } from './external-tool.ts';
+import type { Disk } from './files.ts';
+import { Invocation } from './invocation.ts';
+import { readPatch } from './patch.ts';
+import { runProgram } from './programs/index.ts';
+import type { Replacement, ToolCall } from './tool-call.ts';
+import { recover } from './unparsed.ts';
+import { isLiteral, literal, pattern, type Value } from './value.ts';
+
+const READERS: Readers = {
+  shell(analysis, context, text, args) {
+    if (context.dialect === 'bash') readBash(analysis, context, text, args);
+    else recover(new Invocation(analysis, context, context.dialect, args), text.text, `${context.dialect} is not read`);
+  },
+  code: readCode,
+  program: runProgram,
+};
+
+/** Where a call runs. Without a disk, nothing is looked at. */
+export interface Setting {
+  readonly machine: Machine;
+  readonly folder: string;
+  readonly disk?: Disk;
+}
+
+/** Turns a tool call into its effects. */
+export function readCall(toolCall: ToolCall, { machine, folder, disk }: Setting): Effect[] {
+  const analysis = new Analysis(machine, disk, READERS);
+  const context: Context = {
+    cause: { source: describeCall(toolCall), site: 'local' },
+    folders: [folder],
+    dialect: toolCall.kind === 'shell' ? toolCall.dialect : 'bash',
+    depth: 0,
+    stdin: analysis.terminal,
+    stdout: analysis.terminal,
+    exported: () => undefined,
+  };
+  analysis.withinLimits(context.cause, () => read(new Invocation(analysis, context, toolCall.kind, []), toolCall));
+  return analysis.effects;
+}
+
+/** The call in words, without the content of any file. */
+export function describeCall(toolCall: ToolCall): string {
+  switch (toolCall.kind) {
+    case 'shell':
+      return toolCall.command;
+    case 'code':
+      return toolCall.code;
+    case 'read':
+    case 'search':
+    case 'write':
+    case 'edit':
+      return `${toolCall.kind} ${toolCall.path}`;
+    case 'external':
+      return toolCall.tool;
+    case 'patch':
+    case 'inert':
+      return toolCall.kind;
+  }
+}
+
+function read(call: Invocation, toolCall: ToolCall): void {
+  const pathOf = (path: string): Value => literal(withHome(path, call.machine.home));
+  switch (toolCall.kind) {
+    case 'shell':
+      READERS.shell(call.analysis, call.context, runnable(toolCall.command), []);
+      return;
+    case 'code':
+      call.code(toolCall.language, runnable(toolCall.code));
+      return;
+    case 'read':
+      call.print(call.read(pathOf(toolCall.path)));
+      return;
+    case 'search': {
+      const folder = pathOf(toolCall.path);
+      const files = toolCall.glob ? pattern(childOf(folder.text, `**/${toolCall.glob}`)) : folder;
+      if (toolCall.showsContent) call.print(call.input([folder, files], true));
+      return;
+    }
+    case 'write':
+      call.write(pathOf(toolCall.path), literal(toolCall.content));
+      return;
+    case 'edit':
+      readEdit(call, pathOf(toolCall.path), toolCall.replacements);
+      return;
+    case 'patch':
+      readPatch(call, toolCall.patch);
+      return;
+    case 'external':
+      readExternalTool(call, toolCall.tool, toolCall.input);
+      return;
+    case 'inert':
+  }
+}
+
+/** Shells drop NUL characters, and we use that character for what is unknown. */
+function runnable(text: string): Value {
+  if (text.length > LIMITS.commandCharacters)
+    throw new LimitReached(`it is over ${LIMITS.commandCharacters} characters long`);
+  return literal(text.replaceAll('\0', ''));
+}
+
+/** An edit to a settings file is judged on the whole file before and after, since a switch can be built from pieces. */
+function readEdit(call: Invocation, path: Value, replacements: readonly Replacement[]): void {
+  const whole = /\.(?:json|toml|ya?ml)$/i.test(path.text) ? call.readText(path) : undefined;
+  if (isLiteral(whole) && replacements.every(({ before }) => whole.text.includes(before))) {
+    call.write(path, literal(replacements.reduce(applyReplacement, whole.text)), 'edit', whole.text);
+    return;
+  }
+  for (const { before, after } of replacements) call.write(path, literal(after), 'edit', before);
+}
+
+function applyReplacement(text: string, { before, after, everywhere }: Replacement): string {
+  return everywhere && before !== '' ? text.replaceAll(before, () => after) : text.replace(before, () => after);
+}

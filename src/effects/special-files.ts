@@ -1,0 +1,31 @@
+import type { Target } from '../paths/target.ts';
+import type { Stream } from './analysis.ts';
+import type { Invocation } from './invocation.ts';
+import { NULL_STREAM } from './streams.ts';
+import { unknown } from './value.ts';
+
+/** Opens the paths that are streams and not files; undefined for an ordinary file. */
+export function openFile({ path }: Target, { analysis, context }: Invocation): Stream | undefined {
+  if (context.dialect !== 'bash' && /\/nul$/i.test(path)) return NULL_STREAM;
+  if (!path.startsWith('/dev/') && !path.startsWith('/proc/self/fd/')) return undefined;
+
+  switch (path.replace('/proc/self/fd/', '/dev/fd/')) {
+    case '/dev/null':
+      return NULL_STREAM;
+    case '/dev/stdin':
+    case '/dev/fd/0':
+      return context.stdin;
+    case '/dev/stdout':
+    case '/dev/fd/1':
+      return context.stdout;
+    case '/dev/stderr':
+    case '/dev/fd/2':
+    case '/dev/tty':
+      return analysis.terminal;
+  }
+  if (!/^\/dev\/(?:tcp|udp)\//.test(path)) return undefined;
+  return {
+    read: () => unknown([{ kind: 'socket', name: path }]),
+    write: (content, cause) => analysis.emit({ kind: 'send', content }, cause),
+  };
+}

@@ -1,0 +1,22 @@
+export type Dialect = 'bash' | 'powershell' | 'cmd';
+export type Language = 'python' | 'javascript' | 'ruby' | 'perl' | 'php' | 'awk' | 'lua';
+
+export interface Replacement {
+  readonly before: string;
+  readonly after: string;
+  readonly everywhere?: boolean;
+}
+
+/** What a tool is asked to do, in terms that no harness owns. */
+export type ToolCall =
+  | { readonly kind: 'shell'; readonly dialect: Dialect; readonly command: string }
+  | { readonly kind: 'code'; readonly language: Language; readonly code: string }
+  | { readonly kind: 'read'; readonly path: string }
+  | { readonly kind: 'search'; readonly path: string; readonly glob?: string; readonly showsContent: boolean }
+  | { readonly kind: 'write'; readonly path: string; readonly content: string }
+  | { readonly kind: 'edit'; readonly path: string; readonly replacements: readonly Replacement[] }
+  | { readonly kind: 'patch'; readonly patch: string }
+  /** A web or MCP tool, whose arguments are free-form. */
+  | { readonly kind: 'external'; readonly tool: string; readonly input: unknown }
+  /** A tool that neither runs, reads, writes nor fetches. */
+  | { readonly kind: 'inert' };

@@ -1,0 +1,117 @@
+import { isKnown, UNKNOWN } from '../paths/resolve.ts';
+import type { SecretKind } from '../paths/secret-files.ts';
+
+export type OriginKind =
+  | SecretKind
+  | 'environment'
+  | 'token'
+  | 'download'
+  | 'decoded'
+  | 'socket'
+  /** The output of a shell whose commands we cannot see. */
+  | 'shell-session'
+  /** Names that a search produced, so that acting on them is acting in bulk. */
+  | 'listing'
+  /** Text typed into the call as a here-document. */
+  | 'document'
+  /** A filter or edit script that shaped the text, which may be all that is known of it. */
+  | 'edit-script';
+
+/** Where some of a value came from. */
+export interface Origin {
+  readonly kind: OriginKind;
+  readonly name: string;
+  /** Set once a filter has picked part of the source. */
+  readonly narrowed?: boolean;
+}
+
+/** A word, a variable, a stream or a file's content, as far as it can be worked out. */
+export interface Value {
+  /** UNKNOWN stands for each part that cannot be worked out. */
+  readonly text: string;
+  /** At most one of each kind. */
+  readonly origins: readonly Origin[];
+  /** True when wildcards in the text select files. */
+  readonly glob?: boolean;
+}
+
+const NO_ORIGINS: readonly Origin[] = [];
+const SECRET_KINDS: readonly OriginKind[] = ['key', 'config', 'os-store', 'guard-secret', 'environment', 'token'];
+
+export const EMPTY = literal('');
+
+export function literal(text: string): Value {
+  return { text, origins: NO_ORIGINS };
+}
+
+export function unknown(origins: readonly Origin[] = NO_ORIGINS): Value {
+  return { text: UNKNOWN, origins };
+}
+
+export function unknownFrom(kind: OriginKind, name: string): Value {
+  return unknown([{ kind, name }]);
+}
+
+export function pattern(text: string): Value {
+  return { text, origins: NO_ORIGINS, glob: true };
+}
+
+export function withText(value: Value, text: string): Value {
+  return { ...value, text };
+}
+
+export function withOrigin(value: Value, origin: Origin): Value {
+  return { ...value, origins: mergeOrigins([origin], value.origins) };
+}
+
+export function withoutOrigins(value: Value, ...kinds: OriginKind[]): Value {
+  return { ...value, origins: value.origins.filter(({ kind }) => !kinds.includes(kind)) };
+}
+
+export function originOf(value: Value, ...kinds: OriginKind[]): Origin | undefined {
+  return value.origins.find(({ kind }) => kinds.includes(kind));
+}
+
+export function holdsSecret(value: Value): boolean {
+  return value.origins.some(({ kind }) => SECRET_KINDS.includes(kind));
+}
+
+export function concat(values: readonly Value[], separator = ''): Value {
+  let text = '';
+  let origins = NO_ORIGINS;
+  let glob = false;
+  for (const [index, value] of values.entries()) {
+    text += index === 0 ? value.text : separator + value.text;
+    origins = mergeOrigins(origins, value.origins);
+    glob ||= value.glob === true;
+  }
+  return { text, origins, glob };
+}
+
+/** Unknown text that may hold anything of the given values. */
+export function derivedFrom(...values: Value[]): Value {
+  return unknown(concat(values).origins);
+}
+
+/** What a filter leaves of a value: some of the same text. */
+export function narrowed(value: Value): Value {
+  return { ...value, origins: value.origins.map((origin) => ({ ...origin, narrowed: true })) };
+}
+
+export function split(value: Value, separator: string | RegExp): Value[] {
+  const pieces = value.text.split(separator).filter(Boolean);
+  return pieces.map((piece) => withText(value, piece));
+}
+
+export function isLiteral(value: Value | undefined): value is Value {
+  return value !== undefined && isKnown(value.text);
+}
+
+export function texts(values: readonly Value[]): string[] {
+  return values.map(({ text }) => text);
+}
+
+function mergeOrigins(kept: readonly Origin[], added: readonly Origin[]): readonly Origin[] {
+  if (added.length === 0 || kept === added) return kept;
+  return [...kept, ...added.filter(({ kind }) => !kept.some((origin) => origin.kind === kind))];
+}
