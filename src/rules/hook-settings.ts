@@ -1,0 +1,51 @@
+import type { Write } from '../effects/effect.ts';
+import { originOf } from '../effects/value.ts';
+
+/** Settings with which a harness skips its hooks. */
+const OFF_SWITCHES = [
+  /(?:disableAllHooks|allowManagedHooksOnly|allow_managed_hooks_only)\W{0,8}(?:true|1)\b/i,
+  /CLAUDE_CODE_(?:SIMPLE|SAFE_MODE)\W{0,8}(?:true|1)\b/,
+  /\b(?:codex_)?hooks["']?\s*=\s*false\b/,
+  /hooksConfig[\s\S]{0,200}?(?:enabled\W{0,8}false|disabled[^\]]{0,200}hol-guard)/,
+];
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch {
+    // Not JSON, or only part of a file: it is then judged as text.
+    return undefined;
+  }
+}
+
+function holdsOffSwitch(text: string): boolean {
+  // Parsing undoes escapes such as `\u0064isableAllHooks`.
+  const plain = JSON.stringify(parsed(text)) ?? text;
+  return OFF_SWITCHES.some((offSwitch) => offSwitch.test(plain));
+}
+
+/** True when a write to a harness's settings turns on a switch that silences hooks. */
+export function switchesHooksOff({ content, replaced }: Write): boolean {
+  const script = originOf(content, 'edit-script')?.name;
+  if (script !== undefined && (holdsOffSwitch(script) || /disableAllHooks.*true/i.test(script.slice(0, 2000))))
+    return true;
+  return holdsOffSwitch(content.text) && !(replaced !== undefined && holdsOffSwitch(replaced));
+}
+
+/** True when a write to a user's hook file may remove or alter the guard's entry. */
+export function removesGuardEntry({ mode, content, replaced = '', target }: Write): boolean {
+  if (mode === 'replace') return true;
+  // Anything appended to JSON breaks it, and a harness skips a file that it cannot parse.
+  if (mode === 'append') return target.path.endsWith('.json') && content.text.trim() !== '';
+
+  const before = parsed(replaced);
+  if (typeof before !== 'object' || before === null) return /hol-guard|hooks|PreToolUse/i.test(replaced);
+  const after = parsed(content.text);
+  return after === undefined || guardEntries(before) !== guardEntries(after);
+}
+
+function guardEntries(settings: unknown): string {
+  const events = Object.entries(Object(Object(settings).hooks));
+  const entries = events.flatMap(([event, groups]) => [groups].flat().map((group) => event + JSON.stringify(group)));
+  return entries.filter((entry) => entry.includes('hol-guard')).join('\n');
+}

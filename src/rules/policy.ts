@@ -1,0 +1,137 @@
+import type { Effect, Step } from '../effects/effect.ts';
+import { hasWildcard, matchesWildcard } from '../paths/glob.ts';
+import type { Machine } from '../paths/machine.ts';
+import { resolvePath } from '../paths/resolve.ts';
+import { covers, type Target } from '../paths/target.ts';
+import { GUARD_RULES, PROTECTED_WRITE_RULES } from './families/protected-places.ts';
+import { type Finding, SEVERITIES, type Severity } from './rule.ts';
+
+export const ACTIONS = ['allow', 'warn', 'ask', 'deny'] as const;
+export type Decision = (typeof ACTIONS)[number];
+export type Level = 'gentle' | 'balanced' | 'strict' | 'paranoid';
+
+export const ACTION_BY_LEVEL: Readonly<Record<Level, Readonly<Record<Severity, Decision>>>> = {
+  gentle: { critical: 'deny', high: 'ask', elevated: 'warn', medium: 'allow' },
+  balanced: { critical: 'deny', high: 'deny', elevated: 'ask', medium: 'warn' },
+  strict: { critical: 'deny', high: 'deny', elevated: 'ask', medium: 'ask' },
+  paranoid: { critical: 'deny', high: 'deny', elevated: 'deny', medium: 'ask' },
+};
+
+export interface CustomRule {
+  readonly id: string;
+  readonly action: Decision;
+  readonly program?: string;
+  /** Words that must all be among the arguments; `*` is a wildcard. */
+  readonly args?: readonly string[];
+  readonly path?: string;
+  readonly reason?: string;
+}
+
+/** The part of the settings that turns findings into actions. */
+export interface Policy {
+  readonly security_level?: Level;
+  readonly rules?: Readonly<Record<string, Decision>>;
+  readonly custom_rules?: readonly CustomRule[];
+  readonly file_write_mode?: 'ask' | 'deny';
+  readonly file_write_allowlist?: readonly string[];
+}
+
+export interface Judged extends Finding {
+  readonly action: Decision;
+}
+
+/** Gives each finding its action and adds the findings of custom rules. The worst comes first. */
+export function judge(
+  findings: readonly Finding[],
+  effects: readonly Effect[],
+  policies: { readonly user: Policy; readonly project?: Policy },
+  machine: Machine,
+): Judged[] {
+  const { user, project = {} } = policies;
+  const judged = findings.map((finding) => {
+    const actions = [userAction(finding, user, machine), ...statedActions(finding, project)];
+    return { ...finding, action: actions.reduce(stricter) };
+  });
+  const customRules = [...(user.custom_rules ?? []), ...(project.custom_rules ?? [])];
+  const custom = customRules.flatMap((each) => (each.action === 'allow' ? [] : customFindings(each, effects, machine)));
+  const rank = ({ action, rule }: Judged): number =>
+    ACTIONS.indexOf(action) * SEVERITIES.length + SEVERITIES.indexOf(rule.severity);
+  return [...judged, ...custom].sort((one, other) => rank(other) - rank(one));
+}
+
+function stricter(one: Decision, other: Decision): Decision {
+  return ACTIONS.indexOf(other) > ACTIONS.indexOf(one) ? other : one;
+}
+
+function isProtectedWrite({ rule }: Finding): boolean {
+  return PROTECTED_WRITE_RULES.some(({ id }) => id === rule.id);
+}
+
+/** Every action that a policy states for a finding, the most particular first. */
+function statedActions(finding: Finding, policy: Policy): Decision[] {
+  const stated = [
+    policy.rules?.[finding.rule.id],
+    policy.file_write_mode === 'deny' && isProtectedWrite(finding) ? 'deny' : undefined,
+    policy.security_level && ACTION_BY_LEVEL[policy.security_level][finding.rule.severity],
+  ] as const;
+  return stated.filter((action) => action !== undefined);
+}
+
+function userAction(finding: Finding, policy: Policy, machine: Machine): Decision {
+  const { rule, target, cause } = finding;
+  if (rule.severity === 'critical') return 'deny';
+  const isListed = (path: string): boolean => target !== undefined && selects(path, target, machine);
+  const isAllowedBy = (custom: CustomRule): boolean =>
+    custom.action === 'allow' &&
+    (custom.path ? isListed(custom.path) : stepsOf(cause.step).some((step) => matchesStep(custom, step)));
+
+  const protectsGuard = GUARD_RULES.some(({ id }) => id === rule.id);
+  if (!protectsGuard && policy.custom_rules?.some(isAllowedBy)) return 'allow';
+  if (isProtectedWrite(finding) && policy.file_write_allowlist?.some(isListed)) return 'allow';
+  return statedActions(finding, policy)[0] ?? ACTION_BY_LEVEL.balanced[rule.severity];
+}
+
+function stepsOf(step: Step | undefined): Step[] {
+  return step ? [step, ...stepsOf(step.parent)] : [];
+}
+
+function matchesStep({ program, args = [] }: CustomRule, step: Step): boolean {
+  if (program === undefined || !matchesWildcard(program.toLowerCase(), step.program)) return false;
+  return args.every((wanted) => step.args.some(({ text }) => matchesWildcard(wanted, text)));
+}
+
+function settingsPath(written: string, machine: Machine): Target {
+  const text = written.replace(/^~(?=[\\/]|$)/, () => machine.home);
+  const path = resolvePath(text, {
+    platform: machine.platform,
+    folder: machine.workspace ?? machine.home,
+    native: machine.platform === 'windows',
+  });
+  return { path, glob: hasWildcard(text) };
+}
+
+function selects(written: string, target: Target, machine: Machine): boolean {
+  return covers(settingsPath(written, machine), target.path, machine);
+}
+
+function customFindings(custom: CustomRule, effects: readonly Effect[], machine: Machine): Judged[] {
+  const listed = custom.path === undefined ? undefined : settingsPath(custom.path, machine);
+  const touchesPath = (effect: Effect): boolean => {
+    if (!listed || !('target' in effect)) return false;
+    const takesAllBelow =
+      effect.kind === 'move' || (effect.kind === 'delete' && effect.recursive) || effect.target.glob;
+    return (
+      covers(listed, effect.target.path, machine) || (takesAllBelow && covers(effect.target, listed.path, machine))
+    );
+  };
+  const runsProgram = ({ kind, cause }: Effect): boolean =>
+    kind === 'run' && !!cause.step && matchesStep(custom, cause.step);
+  const effect = effects.find(listed ? touchesPath : runsProgram);
+  const rule = {
+    id: `custom.${custom.id}`,
+    severity: custom.action === 'warn' ? 'medium' : 'elevated',
+    does: listed ? `touches ${custom.path}` : `runs ${[custom.program, ...(custom.args ?? [])].join(' ')}`,
+    why: custom.reason ?? "A rule in the guard's settings covers it.",
+  } as const;
+  return effect ? [{ rule, cause: effect.cause, action: custom.action }] : [];
+}
