@@ -1,0 +1,147 @@
+import { createInterface } from 'node:readline';
+import { type Command, Option } from 'commander';
+import * as z from 'zod/mini';
+import type { Effect } from '../../effects/effect.ts';
+import type { Dialect } from '../../effects/tool-call.ts';
+import { POLICY_ACTIONS } from '../../harnesses/hook.ts';
+import { checked, parsePayload } from '../../harnesses/payload.ts';
+import { displayPath, type Machine } from '../../paths/machine.ts';
+import { placeOf } from '../../paths/places.ts';
+import { Redactor } from '../../redact/redactor.ts';
+import { reasonOf, type Sanitizer, stopMessage } from '../../review/messages.ts';
+import { liveSituation } from '../../review/situation.ts';
+import { staticSituation, type Verdict, verdictOn } from '../../review/verdict.ts';
+import { UserError } from '../../store/files.ts';
+import { messageOf, printable } from '../../text/printable.ts';
+import { addCommand } from '../common.ts';
+import { type CommonOptions, homeOf, startFolderOf } from '../common-options.ts';
+import { print, printJson, styled, styledAction, warn } from '../output.ts';
+
+const DIALECTS = ['bash', 'powershell', 'cmd'] as const;
+
+interface TestOptions extends CommonOptions {
+  readonly shell: Dialect;
+  readonly jsonl?: boolean;
+}
+
+export function addCommandTest(program: Command): void {
+  const command = program.command('command').description('judge a command without running or recording it');
+  const shell = (): Option =>
+    new Option('--shell <name>', 'the shell that would run it').choices(DIALECTS).default('bash');
+  addCommand(command, 'test [text]', 'print the verdict that the hook would give, here and now', [
+    'command test "git reset --hard"',
+    'command test --jsonl < commands.jsonl',
+  ])
+    .addOption(shell())
+    .option('--jsonl', 'judge many commands from standard input, without looking at this machine')
+    .action((text: string | undefined, options: TestOptions) =>
+      options.jsonl ? judgeLines() : judgeOne(text, options, false),
+    );
+  addCommand(command, 'explain <text>', 'also print the programs, effects and findings behind the verdict', [
+    'command explain "cd /tmp && rm -rf ../etc"',
+  ])
+    .addOption(shell())
+    .action((text: string, options: TestOptions) => judgeOne(text, options, true));
+}
+
+/** Static mode: one line out for each line in. A line that cannot be read is denied, as the hook would deny it. */
+async function judgeLines(): Promise<void> {
+  const schema = z.object({
+    command: z.string(),
+    shell: z.optional(z.enum(DIALECTS)),
+    cwd: z.string(),
+    home: z.string(),
+  });
+  for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
+    if (line.trim() === '') continue;
+    try {
+      const { command, shell = 'bash', cwd, home } = checked(schema, parsePayload(line));
+      const { action, findings } = verdictOn({ kind: 'shell', dialect: shell, command }, staticSituation(cwd, home));
+      print(JSON.stringify({ action, rule: findings[0]?.rule.id ?? null }));
+    } catch (error) {
+      print(JSON.stringify({ action: 'deny', rule: 'guard.error', error: messageOf(error) }));
+    }
+  }
+}
+
+function judgeOne(command: string | undefined, options: TestOptions, explains: boolean): void {
+  if (command === undefined) throw new UserError('Give the command as one quoted argument, or use --jsonl.', 2);
+  const situation = liveSituation(homeOf(options), { cwd: startFolderOf(options), masksOutput: false });
+  const verdict = verdictOn({ kind: 'shell', dialect: options.shell, command }, situation);
+  // A key of its own, so that judging a command writes nothing to the guard home.
+  const key = crypto.getRandomValues(new Uint8Array(32));
+  const sanitize: Sanitizer = (text) => new Redactor(() => key).text(text);
+  const describe = (effect: Effect): string => sanitize(describeEffect(effect, situation.machine));
+  const programs = verdict.effects.filter(({ kind }) => kind === 'run').map(describe);
+  const effects = verdict.effects.filter(({ kind }) => kind !== 'run').map(describe);
+  for (const notice of situation.notices) warn(notice);
+
+  if (options.json) {
+    printJson({ ...verdictJson(verdict, sanitize), command_model: { shell: options.shell, programs }, trace: effects });
+    return;
+  }
+  const [worst] = verdict.findings;
+  print(styledAction(verdict.action), ...(worst ? [stopMessage(worst, sanitize)] : []));
+  if (!explains) return;
+  const findings = verdict.findings.map(
+    (finding) => `${finding.action} ${finding.rule.id} (${finding.rule.severity}): ${reasonOf(finding, sanitize)}`,
+  );
+  for (const [title, lines] of Object.entries({ Programs: programs, Effects: effects, Findings: findings })) {
+    print(
+      '',
+      styled('bold', title),
+      (lines.length > 0 ? lines : ['none']).map((line) => `  ${printable(line)}`).join('\n'),
+    );
+  }
+}
+
+function verdictJson({ action, findings }: Verdict, sanitize: Sanitizer): object {
+  const [worst] = findings;
+  return {
+    schema_version: 2,
+    status: worst ? 'review' : 'no_match',
+    action,
+    minimum_action: POLICY_ACTIONS[action],
+    controlling_rule_id: worst?.rule.id ?? null,
+    classification: worst?.rule.severity ?? null,
+    risk_classes: [...new Set(findings.map(({ rule }) => rule.id.split('.')[0]))],
+    rules: findings.map((finding) => ({
+      rule_id: finding.rule.id,
+      severity: finding.rule.severity,
+      action: finding.action,
+      reason: reasonOf(finding, sanitize),
+      safer_alternatives: finding.rule.safer ?? [],
+    })),
+  };
+}
+
+function describeEffect(effect: Effect, machine: Machine): string {
+  const where = effect.cause.site === 'local' ? '' : ` [${effect.cause.site}]`;
+  return effectText(effect, machine) + where;
+}
+
+function effectText(effect: Effect, machine: Machine): string {
+  const subject =
+    'target' in effect ? `${displayPath(effect.target.path, machine)} (${placeOf(effect.target, machine)})` : '';
+  switch (effect.kind) {
+    case 'run':
+      return [effect.cause.step?.program, ...(effect.cause.step?.args ?? []).map(({ text }) => text)]
+        .join(' ')
+        .replaceAll('\0', '…');
+    case 'delete':
+      return `delete${effect.recursive ? ' recursively' : ''}${effect.bulk ? ' in bulk' : ''} ${subject}`;
+    case 'write':
+      return `${effect.mode} ${subject}`;
+    case 'move':
+      return `move ${subject} to ${displayPath(effect.to.path, machine)}`;
+    case 'show':
+    case 'send':
+      return `${effect.kind} data from: ${effect.content.origins.map(({ kind }) => kind).join(', ') || 'the command'}`;
+    case 'discard':
+      return `discard ${effect.discard.what} in ${displayPath(effect.folder, machine)}`;
+    case 'action':
+      return effect.action;
+    default:
+      return `${effect.kind} ${subject}`.trim();
+  }
+}

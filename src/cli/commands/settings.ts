@@ -1,0 +1,85 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { RULES } from '../../rules/index.ts';
+import { UserError } from '../../store/files.ts';
+import { type Change, changeSetting } from '../../store/settings/edit.ts';
+import { loadProjectSettings, loadSettings, SETTINGS_FILE } from '../../store/settings/load.ts';
+import { didYouMean, plainChoice, plainKey } from '../../store/settings/parse.ts';
+import { DEFAULT_SETTINGS } from '../../store/settings/schema.ts';
+import { addCommand } from '../common.ts';
+import { type CommonOptions, currentWorkspace, homeOf } from '../common-options.ts';
+import { printFields, printJson, warn } from '../output.ts';
+
+const LIST_KEYS = ['file_write_allowlist'];
+const SETTABLE_KEYS = [...Object.keys(DEFAULT_SETTINGS).filter((key) => !key.endsWith('rules')), 'rule'];
+
+export function addSettings(program: Command): void {
+  const settings = program.command('settings').description('show or change the settings');
+  addCommand(settings, 'show', 'show the settings in force', ['settings show'], true).action(show);
+  const examples = [
+    'settings set security-level strict',
+    'settings set rule git.force-push deny',
+    'settings set file-write-allowlist ~/.zshrc ~/.npmrc',
+  ];
+  addCommand(settings, 'set <key> <values...>', 'change a setting', examples).action(change);
+  addCommand(settings, 'unset <key> [rule]', 'return a setting to its default', [
+    'settings unset rule git.force-push',
+  ]).action((key: string, rule: string | undefined, options: CommonOptions) =>
+    change(key, rule ? [rule] : [], options),
+  );
+}
+
+function changeOf(written: string, values: readonly string[]): Change {
+  const key = plainKey(written).replace(/^preset$/, 'security_level');
+  const choice = (value: string | undefined): string | undefined => plainChoice(value) as string | undefined;
+  if (!SETTABLE_KEYS.includes(key))
+    throw new UserError(`Unknown setting "${written}": ${didYouMean(key, SETTABLE_KEYS)}`, 2);
+  if (LIST_KEYS.includes(key))
+    return {
+      key,
+      value: values.length > 0 ? values.map((path) => (path.startsWith('~') ? path : resolve(path))) : undefined,
+    };
+  if (values.length > (key === 'rule' ? 2 : 1)) throw new UserError(`Too many values for ${written}.`, 2);
+  if (key !== 'rule') return { key, value: choice(values[0]) };
+  if (values[0] === undefined) throw new UserError('Name the rule; "hol-guard rules" lists them.', 2);
+  return { table: 'rules', key: values[0].toLowerCase(), value: choice(values[1]) };
+}
+
+function change(key: string, values: readonly string[], options: CommonOptions, command?: Command): void {
+  const wanted = changeOf(key, values);
+  if (command?.name() === 'set' && wanted.value === undefined)
+    throw new UserError('Give the rule an action: allow, warn, ask or deny.', 2);
+  try {
+    changeSetting(homeOf(options), wanted, RULES);
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(`${error.message}. Nothing was changed.`, 2) : error;
+  }
+  show(options);
+}
+
+function show(options: CommonOptions): void {
+  const home = homeOf(options);
+  const user = loadSettings(home, RULES);
+  const project = loadProjectSettings(currentWorkspace(home, options), RULES);
+  const problems = [user.problem, project.problem].filter((each) => each !== undefined);
+  const settings = { ...DEFAULT_SETTINGS, ...user.settings };
+  if (problems.length > 0) process.exitCode = 1;
+  if (options.json) {
+    printJson({
+      guard_home: home.folder,
+      config_path: home.path(SETTINGS_FILE),
+      settings,
+      project_settings: project.settings,
+      problems,
+    });
+    return;
+  }
+  const shown = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
+  const fieldsOf = (values: object, prefix: string): string[][] =>
+    Object.entries(values).map(([key, value]) => [prefix + key, shown(value)]);
+  printFields({
+    File: home.sanitize(home.path(SETTINGS_FILE)),
+    ...Object.fromEntries([...fieldsOf(settings, ''), ...fieldsOf(project.settings, 'project: ')]),
+  });
+  for (const problem of problems) warn(problem);
+}

@@ -1,0 +1,97 @@
+import type { Command } from 'commander';
+import { type Health, healthOf } from '../../harnesses/install/health.ts';
+import { type HarnessSurvey, survey } from '../../inventory/survey.ts';
+import { RULES } from '../../rules/index.ts';
+import { SearchIndex } from '../../store/index/search-index.ts';
+import { loadProjectSettings, loadSettings } from '../../store/settings/load.ts';
+import { DEFAULT_SETTINGS } from '../../store/settings/schema.ts';
+import { printable } from '../../text/printable.ts';
+import { addCommand, harnessesNamed } from '../common.ts';
+import { type CommonOptions, currentWorkspace, homeOf } from '../common-options.ts';
+import { print, printFields, printJson, printTable, styled } from '../output.ts';
+
+type HarnessStatus = HarnessSurvey & Health;
+
+export function addStatus(program: Command): void {
+  addCommand(program, 'status', 'show which harnesses are protected', ['status', 'status --json']).action(status);
+}
+
+function stateOf({ managed, problems, isPresent }: HarnessStatus): string {
+  if (managed) return problems.length === 0 ? 'protected' : 'NOT PROTECTED';
+  return isPresent ? 'not guarded' : 'not found';
+}
+
+function nextAction({ harness, managed, problems, isPresent }: HarnessStatus): string {
+  if (managed) return problems.length === 0 ? '' : `mend the problem, then: hol-guard install ${harness.name}`;
+  return isPresent ? `hol-guard install ${harness.name}` : '';
+}
+
+function status(options: CommonOptions): void {
+  const home = homeOf(options);
+  const workspace = currentWorkspace(home, options);
+  const harnesses = harnessesNamed(undefined).map((harness) => ({
+    ...survey(home, harness, workspace),
+    ...healthOf(home, harness, workspace),
+  }));
+  const user = loadSettings(home, RULES);
+  const level = user.settings.security_level ?? DEFAULT_SETTINGS.security_level;
+  const settingsProblems = [user.problem, loadProjectSettings(workspace, RULES).problem].filter(
+    (each) => each !== undefined,
+  );
+  const problems = [...settingsProblems, ...harnesses.flatMap((each) => each.problems)].map((problem) =>
+    home.sanitize(problem),
+  );
+  const receiptCount = new SearchIndex(home).countReceipts();
+
+  if (options.json) {
+    const managed = harnesses.filter((each) => each.managed);
+    printJson({
+      guard_home: home.folder,
+      workspace,
+      security_level: level,
+      receipt_count: receiptCount,
+      pending_approvals: 0,
+      managed_harnesses: managed.length,
+      recommended_harness: (managed[0] ?? harnesses.find(({ isPresent }) => isPresent))?.harness.name ?? null,
+      runtime_status: runtimeStatus(managed),
+      approval_center_url: null,
+      sync_configured: false,
+      problems,
+      harnesses: harnesses.map(harnessJson),
+    });
+    return;
+  }
+  printFields({
+    'Guard home': home.sanitize(home.folder),
+    Workspace: home.sanitize(workspace),
+    Level: level,
+    Receipts: String(receiptCount),
+  });
+  print('');
+  printTable(
+    ['Harness', 'State', 'Artifacts', 'Next'],
+    harnesses.map((each) => [each.harness.name, stateOf(each), String(each.artifacts.length), nextAction(each)]),
+  );
+  if (problems.length > 0)
+    print('', ...problems.map((problem) => `${styled('red', 'Problem:')} ${printable(problem)}`));
+}
+
+function runtimeStatus(managed: readonly HarnessStatus[]): string {
+  if (managed.length === 0) return 'not_installed';
+  return managed.every(({ problems }) => problems.length === 0) ? 'active' : 'broken';
+}
+
+function harnessJson(each: HarnessStatus): object {
+  return {
+    harness: each.harness.name,
+    installed: each.isPresent,
+    command_available: each.hasProgram,
+    managed: each.managed,
+    protected: each.managed && each.problems.length === 0,
+    artifact_count: each.artifacts.length,
+    review_count: 0,
+    warning_count: each.warnings.length + each.problems.length,
+    config_paths: each.configPaths,
+    next_action: nextAction(each),
+  };
+}

@@ -1,0 +1,26 @@
+import type { Command } from 'commander';
+import type { Harness } from '../harnesses/harness.ts';
+import { HARNESSES } from '../harnesses/index.ts';
+import { harnessNamed } from '../harnesses/names.ts';
+
+/** Adds a command with the options that all share, and examples for its help. */
+export function addCommand(
+  parent: Command,
+  usage: string,
+  description: string,
+  examples: readonly string[],
+  isDefault = false,
+): Command {
+  return parent
+    .command(usage, { isDefault })
+    .description(description)
+    .option('--json', 'print JSON')
+    .option('--workspace <folder>', 'the project (default: the current one)')
+    .option('--guard-home <folder>', "the guard's own folder (default: ~/.hol-guard)")
+    .option('--home <folder>', "the user's home folder")
+    .addHelpText('after', `\nExamples:\n${examples.map((example) => `  hol-guard ${example}`).join('\n')}`);
+}
+
+export function harnessesNamed(name: string | undefined): Harness[] {
+  return name === undefined ? Object.values(HARNESSES) : [HARNESSES[harnessNamed(name)]];
+}

@@ -1,0 +1,25 @@
+import { answerHook, type HookOptions } from '../harnesses/hook.ts';
+import { warmUpReview } from '../review/warm-up.ts';
+import { writeAll } from '../text/descriptors.ts';
+import { messageOf, printable } from '../text/printable.ts';
+import { plainOptions } from './plain-options.ts';
+
+type Options = HookOptions & { readonly exitOffset?: string };
+
+/** The entry point of `hol-guard hook`. It is a bundle of its own, because it runs before every tool call. */
+export function main([, ...args]: string[]): void {
+  let offset = 0;
+  try {
+    const options = plainOptions<Options>(args, ['harness', 'event-file', 'exit-offset'], ['json', 'probe']);
+    offset = Number(options.exitOffset ?? 0);
+    const { stdout, stderr, exitCode } = answerHook(options);
+    writeAll(1, stdout);
+    writeAll(2, stderr);
+    process.exitCode = offset + exitCode;
+  } catch (error) {
+    writeAll(2, `hol-guard hook: ${printable(messageOf(error))}\n`);
+    process.exitCode = offset + 2;
+  }
+}
+
+export const warmUp = warmUpReview;

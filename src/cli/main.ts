@@ -1,0 +1,59 @@
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { UserError } from '../store/files.ts';
+import { messageOf } from '../text/printable.ts';
+import { addCommandTest } from './commands/command-test.ts';
+import { addInstall } from './commands/install.ts';
+import { addInventory } from './commands/inventory.ts';
+import { addReceipts } from './commands/receipts.ts';
+import { addRules } from './commands/rules.ts';
+import { addSettings } from './commands/settings.ts';
+import { addStatus } from './commands/status.ts';
+import { addCommand } from './common.ts';
+import { warn } from './output.ts';
+
+const USAGE_ERROR = 2;
+
+function buildProgram(bundleFolder: string): Command {
+  const program = new Command('hol-guard')
+    .description("Reviews an AI coding agent's tool calls before they run, and keeps redacted receipts.")
+    .version(version)
+    .exitOverride()
+    .addHelpText(
+      'after',
+      '\nStart with:\n  hol-guard install claude-code\n  hol-guard command test "git reset --hard"\n  hol-guard receipts',
+    );
+  addInstall(program, bundleFolder);
+  addStatus(program);
+  addReceipts(program);
+  addInventory(program);
+  addCommandTest(program);
+  addRules(program);
+  addSettings(program);
+
+  // These two are listed for their help alone: each runs from a bundle of its own.
+  const mcp = program.command('mcp').description('serve receipts and inventory to MCP clients');
+  addCommand(mcp, 'serve', 'run the read-only MCP server', [
+    'mcp serve --stdio',
+    'mcp serve --stdio --workspace .',
+  ]).option('--stdio', 'use standard input and output (the only transport)');
+  addCommand(program, 'hook', "answer one hook event from a harness (what 'install' registers)", [
+    'hook --harness claude-code < event.json',
+  ])
+    .option('--harness <name>', 'whose protocol to speak', 'claude-code')
+    .option('--event-file <file>', 'read the event from a file in place of standard input');
+  return program;
+}
+
+export async function main(args: string[], bundleFolder: string): Promise<void> {
+  try {
+    await buildProgram(bundleFolder).parseAsync(args.length > 0 ? args : ['--help'], { from: 'user' });
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : USAGE_ERROR;
+      return;
+    }
+    warn(messageOf(error));
+    process.exitCode = error instanceof UserError ? error.exitCode : 1;
+  }
+}

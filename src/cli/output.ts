@@ -1,0 +1,73 @@
+import { isatty } from 'node:tty';
+import { styleText } from 'node:util';
+import { writeAll } from '../text/descriptors.ts';
+import { printable, shortened } from '../text/printable.ts';
+
+type Style = Parameters<typeof styleText>[0];
+
+const ACTION_STYLES: Readonly<Record<string, Style>> = { allow: 'green', warn: 'yellow', ask: 'magenta', deny: 'red' };
+
+function isTerminal(): boolean {
+  return isatty(1);
+}
+
+export function styled(style: Style, text: string): string {
+  return isTerminal() && !process.env.NO_COLOR ? styleText(style, text) : text;
+}
+
+export function styledAction(text: string): string {
+  const style = ACTION_STYLES[text.trim()];
+  return style ? styled(style, text) : text;
+}
+
+/** Prints lines that are safe already. Text from a call or a config goes through `printable` first. */
+export function print(...lines: string[]): void {
+  writeAll(1, `${lines.join('\n')}\n`);
+}
+
+export function warn(text: string): void {
+  writeAll(2, `hol-guard: ${printable(text)}\n`);
+}
+
+export function printJson(value: object): void {
+  const json = JSON.stringify({ generated_at: new Date().toISOString(), ...value }, null, 2);
+  // JSON leaves these as they are, but a terminal would act on them.
+  print(
+    json.replace(
+      /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g,
+      (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    ),
+  );
+}
+
+/** Prints aligned columns. In a terminal, the last column is cut to fit. */
+export function printTable(header: readonly string[], rows: readonly (readonly string[])[]): void {
+  const cells = [header, ...rows].map((row) => row.map(printable));
+  const widths = header
+    .slice(0, -1)
+    .map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
+  const used = widths.reduce((sum, width) => sum + width + 2, 0);
+  const room = isTerminal() ? Math.max(process.stdout.columns - used, 30) : 200;
+  const lines = cells.map((row) =>
+    row
+      .map((cell, column) =>
+        column < widths.length ? styledAction(cell.padEnd(widths[column] ?? 0)) : shortened(cell, room),
+      )
+      .join('  ')
+      .trimEnd(),
+  );
+  print([styled('bold', lines[0] ?? ''), ...lines.slice(1)].join('\n'));
+}
+
+/** Prints `Name  value` lines, leaving out those with no value. */
+export function printFields(fields: Readonly<Record<string, string | undefined>>): void {
+  const present = Object.entries(fields).filter(([, value]) => value);
+  const width = Math.max(...present.map(([name]) => name.length));
+  print(
+    ...present.map(([name, value = '']) => `${styled('dim', name.padEnd(width))}  ${styledAction(printable(value))}`),
+  );
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

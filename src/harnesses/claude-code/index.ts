@@ -1,0 +1,21 @@
+import { join } from 'node:path';
+import type { Harness } from '../harness.ts';
+import { detect } from './artifacts.ts';
+import { configFolder, obstacles, withGuard, withoutGuard } from './settings.ts';
+
+export const claudeCode: Harness = {
+  name: 'claude-code',
+  title: 'Claude Code',
+  program: 'claude',
+  configPath: (home) => join(configFolder(home), 'settings.json'),
+  withGuard,
+  withoutGuard,
+  obstacles,
+  detect,
+  probe: (cwd) => ({
+    hook_event_name: 'PreToolUse',
+    tool_name: 'Bash',
+    tool_input: { command: 'mkfs /dev/hol-guard-probe' },
+    cwd,
+  }),
+};

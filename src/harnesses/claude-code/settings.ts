@@ -1,0 +1,111 @@
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { readIfPresent, UserError } from '../../store/files.ts';
+import { messageOf } from '../../text/printable.ts';
+import type { Folders, HookCommand } from '../harness.ts';
+import { isJsonObject, type JsonObject, parseJsonConfig, withValue } from '../install/json-config.ts';
+
+/** The guard gives up on git well before this, so the harness never has to. */
+const TIMEOUT_SECONDS = 30;
+const EVENTS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure'];
+
+export interface Handler {
+  readonly event: string;
+  readonly group: number;
+  readonly index: number;
+  readonly matcher?: string;
+  readonly isAlone: boolean;
+  readonly definition: JsonObject;
+}
+
+export function configFolder(home: string): string {
+  return process.env.CLAUDE_CONFIG_DIR || join(home, '.claude');
+}
+
+export function projectSettingsPaths(workspace: string): string[] {
+  return ['settings.json', 'settings.local.json'].map((name) => join(workspace, '.claude', name));
+}
+
+/** Every hook handler in a settings file. */
+export function handlersOf(settings: JsonObject): Handler[] {
+  const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+  return Object.entries(isJsonObject(settings.hooks) ? settings.hooks : {}).flatMap(([event, groups]) =>
+    listOf(groups).flatMap((entry, group) => {
+      const { matcher, hooks } = Object(entry);
+      const definitions = listOf(hooks);
+      return definitions.map((definition, index) => ({
+        event,
+        group,
+        index,
+        matcher,
+        isAlone: definitions.length === 1,
+        definition: Object(definition),
+      }));
+    }),
+  );
+}
+
+export function isGuardHandler({ definition }: Handler): boolean {
+  const words = [definition.command, definition.args].flat().map(String);
+  return words.includes('--harness') && words.some((word) => /[\\/]bin[\\/]hol-guard(?:\.cmd)?$/.test(word));
+}
+
+function groupFor(event: string, { command, args }: HookCommand): object {
+  // Without `onFailure`, Claude Code runs the tool when its hook crashes, times out or is missing.
+  const failure = event === 'PreToolUse' ? { onFailure: 'block' } : {};
+  return { matcher: '*', hooks: [{ type: 'command', command, args, timeout: TIMEOUT_SECONDS, ...failure }] };
+}
+
+function parseSettings(text: string, path: string): JsonObject {
+  try {
+    const settings = parseJsonConfig(text, path, true);
+    const { hooks = {} } = settings;
+    if (!isJsonObject(hooks) || !Object.values(hooks).every(Array.isArray))
+      throw new UserError(`${path}: "hooks" must map each event to a list`);
+    return settings;
+  } catch (error) {
+    throw new UserError(`${messageOf(error)}. Claude Code ignores the whole file until that is mended.`);
+  }
+}
+
+export function withGuard(existing: string | undefined, path: string, hook: HookCommand): string {
+  const text = existing?.trim() ? existing : '{}\n';
+  const settings = parseSettings(text, path);
+  const installed = handlersOf(settings).filter(isGuardHandler);
+  const asWritten = (event: string, group: number): unknown =>
+    JSON.parse(JSON.stringify(Object(settings.hooks)[event][group]));
+  const isCurrent = ({ event, group }: Handler): boolean =>
+    isDeepStrictEqual(asWritten(event, group), groupFor(event, hook));
+  const events = installed.map(({ event }) => event).sort();
+  if (isDeepStrictEqual(events, EVENTS.toSorted()) && installed.every(isCurrent)) return text;
+  return EVENTS.reduce(
+    (edited, event) => withValue(edited, ['hooks', event, -1], groupFor(event, hook)),
+    withoutGuard(text, path),
+  );
+}
+
+export function withoutGuard(text: string, path: string): string {
+  const settings = parseSettings(text, path);
+  const handler = handlersOf(settings).find(isGuardHandler);
+  if (!handler) return text;
+  const { event, group, index, isAlone } = handler;
+  const hooks = Object(settings.hooks);
+  // Remove the largest thing that holds nothing but our handler.
+  const levels = [isAlone, hooks[event].length === 1, Object.keys(hooks).length === 1];
+  const emptied = levels.includes(false) ? levels.indexOf(false) : levels.length;
+  const location = ['hooks', event, group, 'hooks', index].slice(0, [5, 3, 2, 1][emptied]);
+  return withoutGuard(withValue(text, location, undefined), path);
+}
+
+export function obstacles({ workspace }: Folders, configPath: string): string[] {
+  return [configPath, ...projectSettingsPaths(workspace)].flatMap((path) => {
+    try {
+      const settings = parseJsonConfig(readIfPresent(path) ?? '', path, true);
+      const silences = settings.disableAllHooks === true || Object(settings.env).CLAUDE_CODE_SIMPLE === '1';
+      return silences ? `${path} switches all hooks off.` : [];
+    } catch {
+      // Claude Code discards a file that it cannot parse, off-switches included.
+      return [];
+    }
+  });
+}

@@ -1,0 +1,45 @@
+import { spawnSync } from 'node:child_process';
+import { readIfPresent } from '../../store/files.ts';
+import type { GuardHome } from '../../store/guard-home.ts';
+import { messageOf } from '../../text/printable.ts';
+import type { Harness } from '../harness.ts';
+import { hookCommand } from './runtime.ts';
+
+export interface Health {
+  /** The guard was installed into this harness. */
+  readonly managed: boolean;
+  /** Why it would not fire; empty when the harness is protected, or not managed. */
+  readonly problems: readonly string[];
+}
+
+/** Runs the very command that is registered, with a call that must be denied. Says what is wrong if it is not. */
+export function probeFailure(home: GuardHome, harness: Harness): string | undefined {
+  const { command, args } = hookCommand(home, harness.name);
+  const input = JSON.stringify(harness.probe(home.userHome));
+  const run = spawnSync(command, [...args, '--probe'], { input, encoding: 'utf8', timeout: 20_000 });
+  if (run.stdout?.includes('disk.wipe')) return undefined;
+  return `The installed hook did not deny a test call: ${(run.error?.message ?? run.stderr.trim()) || 'it said nothing'}`;
+}
+
+export function healthOf(home: GuardHome, harness: Harness, workspace: string): Health {
+  const installation = home.record()?.installations[harness.name];
+  if (!installation) return { managed: false, problems: [] };
+  const { configPath } = installation;
+  const problems = [entryProblem(home, harness, configPath), probeFailure(home, harness)].filter(
+    (each) => each !== undefined,
+  );
+  return {
+    managed: true,
+    problems: [...problems, ...harness.obstacles({ home: home.userHome, workspace }, configPath)],
+  };
+}
+
+function entryProblem(home: GuardHome, harness: Harness, path: string): string | undefined {
+  try {
+    const text = readIfPresent(path);
+    const isInPlace = text === harness.withGuard(text, path, hookCommand(home, harness.name));
+    return isInPlace ? undefined : `The guard's entry in ${path} is missing or out of date.`;
+  } catch (error) {
+    return messageOf(error);
+  }
+}

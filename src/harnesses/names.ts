@@ -1,0 +1,16 @@
+import { UserError } from '../store/files.ts';
+import { nearest } from '../text/nearest.ts';
+
+export const HARNESS_NAMES = ['claude-code'] as const;
+export type HarnessName = (typeof HARNESS_NAMES)[number];
+
+const ALIASES: Readonly<Record<string, HarnessName>> = { claude: 'claude-code' };
+
+/** The harness that a user means; a usage error if there is none. */
+export function harnessNamed(written: string): HarnessName {
+  const folded = written.toLowerCase().replaceAll('_', '-');
+  const name = HARNESS_NAMES.find((each) => each === folded || each === ALIASES[folded]);
+  if (name) return name;
+  const hint = `Did you mean "${nearest(written, HARNESS_NAMES)}"? Supported: ${HARNESS_NAMES.join(', ')}.`;
+  throw new UserError(`Unknown harness "${written}". ${hint}`, 2);
+}

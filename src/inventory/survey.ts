@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Detection, Harness } from '../harnesses/harness.ts';
+import { findProgram } from '../harnesses/install/programs.ts';
+import type { GuardHome } from '../store/guard-home.ts';
+import { append } from '../store/journal.ts';
+import type { Artifact } from '../store/records.ts';
+
+export interface HarnessSurvey extends Detection {
+  readonly harness: Harness;
+  /** The harness has settings, or its program is on the `PATH`. */
+  readonly isPresent: boolean;
+  readonly hasProgram: boolean;
+}
+
+/** Looks at what a harness would load. Everything in the result is sanitized. */
+export function survey(home: GuardHome, harness: Harness, workspace: string): HarnessSurvey {
+  const { configPaths, artifacts, warnings } = harness.detect({ home: home.userHome, workspace });
+  const hasProgram = findProgram(harness.program) !== undefined;
+  return {
+    harness,
+    hasProgram,
+    isPresent: hasProgram || existsSync(dirname(harness.configPath(home.userHome))),
+    configPaths: configPaths.map((path) => home.sanitize(path)),
+    artifacts: artifacts.map((artifact) => sanitized(home, artifact)),
+    warnings: warnings.map((warning) => home.sanitize(warning)),
+  };
+}
+
+export function recordSurvey(home: GuardHome, { harness, artifacts }: HarnessSurvey, workspace: string): void {
+  append(home, {
+    type: 'survey',
+    time: new Date().toISOString(),
+    harness: harness.name,
+    workspace: home.sanitize(workspace),
+    artifacts,
+  });
+}
+
+function sanitized(home: GuardHome, artifact: Artifact): Artifact {
+  const fields = Object.entries(artifact).map(([key, value]) => [
+    key,
+    typeof value === 'string' ? home.sanitize(value) : value,
+  ]);
+  return {
+    ...Object.fromEntries(fields),
+    args: artifact.args?.map((arg, at, args) => sanitizedArgument(home, arg, args[at - 1])),
+  };
+}
+
+/** An argument is a secret by the flag before it: `--token`, `abc123`. */
+function sanitizedArgument(home: GuardHome, arg: string, previous = ''): string {
+  const flag = /^--[\w-]+$/.test(previous) ? `${previous} ` : '';
+  const together = home.sanitize(flag + arg);
+  return together.startsWith(flag) ? together.slice(flag.length) : home.sanitize(arg);
+}

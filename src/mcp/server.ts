@@ -1,0 +1,86 @@
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ListPromptsRequestSchema,
+  ListResourcesRequestSchema,
+  ListToolsRequestSchema,
+} from '@modelcontextprotocol/sdk/types.js';
+import * as z from 'zod';
+import { version } from '../../package.json';
+import type { GuardHome } from '../store/guard-home.ts';
+import { messageOf, printable, shortened } from '../text/printable.ts';
+import { CONTRACT_VERSION, type Envelope, jsonSchemaOf, type Payload, TOOLS, type ToolName } from './contract.ts';
+import { Records } from './records.ts';
+
+const READ_ONLY = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
+
+/** Serves the store on standard input and output, until the input closes. */
+export async function serve(home: GuardHome, workspace: string | undefined): Promise<void> {
+  const records = new Records(home, workspace);
+  const server = new Server(
+    { name: 'hol-guard', version },
+    { capabilities: { tools: {}, prompts: {}, resources: {}, logging: {} } },
+  );
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: describeTools() }));
+  server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: [] }));
+  server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: [] }));
+  server.setRequestHandler(CallToolRequestSchema, ({ params: { name, arguments: input = {} } }) => {
+    if (!Object.hasOwn(TOOLS, name)) return failure(home, `Unknown tool: ${name}`);
+    try {
+      return success(callTool(records, name as ToolName, input));
+    } catch (error) {
+      const isBadInput = error instanceof z.ZodError || error instanceof RangeError;
+      const cause =
+        error instanceof z.ZodError
+          ? error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; ')
+          : messageOf(error);
+      return failure(
+        home,
+        isBadInput ? `Invalid arguments for ${name}: ${cause}` : `The guard's store cannot be read: ${cause}`,
+      );
+    }
+  });
+  server.onerror = () =>
+    void server.sendLoggingMessage({ level: 'error', data: 'A line of input was not a JSON-RPC message.' });
+  await server.connect(new StdioServerTransport());
+}
+
+function describeTools(): object[] {
+  return Object.entries(TOOLS).map(([name, { title, description, input, output }]) => ({
+    name,
+    title,
+    description,
+    inputSchema: jsonSchemaOf(input),
+    outputSchema: jsonSchemaOf(output),
+    annotations: READ_ONLY,
+  }));
+}
+
+function callTool(records: Records, name: ToolName, input: unknown): Payload<ToolName> {
+  switch (name) {
+    case 'search':
+      return records.search(TOOLS.search.input.parse(input).query);
+    case 'fetch':
+      return records.fetch(TOOLS.fetch.input.parse(input).id);
+    case 'get_guard_status':
+      return { cliAvailable: true, cliVersion: version, ...records.counts() };
+  }
+}
+
+function success(payload: object): CallToolResult {
+  const generatedAt = new Date().toISOString().replace(/\.\d+/, '');
+  const envelope: Envelope = {
+    contractVersion: CONTRACT_VERSION,
+    source: 'local',
+    generatedAt,
+    freshness: 'real-time',
+  };
+  const structuredContent = { ...envelope, ...payload };
+  return { content: [{ type: 'text', text: JSON.stringify(structuredContent) }], structuredContent, isError: false };
+}
+
+function failure(home: GuardHome, text: string): CallToolResult {
+  return { content: [{ type: 'text', text: printable(shortened(home.sanitize(text), 1000)) }], isError: true };
+}

@@ -1,0 +1,52 @@
+import { LocalDisk } from '../host/disk.ts';
+import { LocalHost } from '../host/local-host.ts';
+import { describeMachine } from '../paths/machine.ts';
+import { RULES } from '../rules/index.ts';
+import type { GuardHome } from '../store/guard-home.ts';
+import { secretCopies } from '../store/secret-copies.ts';
+import { loadProjectSettings, loadSettings } from '../store/settings/load.ts';
+import type { Situation } from './verdict.ts';
+import { realPath, workspaceOf } from './workspace.ts';
+
+export interface Whereabouts {
+  /** The folder that the call runs in. */
+  readonly cwd: string;
+  /** The folder that the agent was started in, if it has moved since. */
+  readonly startFolder?: string;
+  readonly masksOutput: boolean;
+}
+
+export interface LiveSituation extends Situation {
+  /** The project's top folder, or the start folder where there is no project. */
+  readonly workspace: string;
+  /** Things that the user must be told, whatever the verdict. */
+  readonly notices: readonly string[];
+}
+
+/** Gathers the facts of this machine, here and now. */
+export function liveSituation(home: GuardHome, { cwd, startFolder = cwd, masksOutput }: Whereabouts): LiveSituation {
+  const disk = new LocalDisk();
+  const real = (path: string): string => realPath(path, disk);
+  const record = home.record();
+  const workspace = workspaceOf(home, startFolder, disk);
+  const machine = describeMachine({
+    workspace,
+    home: real(home.userHome),
+    temp: record?.temp,
+    guardHome: real(home.folder),
+    hookFiles: Object.values(record?.installations ?? {}).map(({ configPath }) => real(configPath)),
+    secretCopies: secretCopies(home),
+  });
+
+  const user = loadSettings(home, RULES);
+  const project = loadProjectSettings(workspace, RULES);
+  return {
+    machine,
+    workspace,
+    masksOutput,
+    folder: real(cwd),
+    host: new LocalHost(machine, disk, record?.git),
+    policies: { user: user.settings, project: project.settings },
+    notices: [user.problem, project.problem].filter((problem) => problem !== undefined),
+  };
+}

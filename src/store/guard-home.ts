@@ -1,0 +1,109 @@
+import { existsSync, linkSync, readFileSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { Redactor } from '../redact/redactor.ts';
+import { lazy } from '../text/lists.ts';
+import { readIfPresent, UserError, writeAtomically } from './files.ts';
+
+/** What `install` noted about one harness, so that `uninstall` can undo exactly that. */
+export interface Installation {
+  readonly configPath: string;
+  /** A copy of the config from before the install; absent when there was none. */
+  readonly backupPath?: string;
+  /** SHA-256 of the config as the install left it. */
+  readonly installedHash: string;
+  /** The topmost folder that the install had to make. */
+  readonly createdFolder?: string;
+  readonly time: string;
+}
+
+/** Facts noted at install, because a project can set the environment that a hook runs in. */
+export interface MachineRecord {
+  readonly v: 1;
+  readonly home: string;
+  readonly temp: string;
+  readonly git?: string;
+  readonly installations: Readonly<Record<string, Installation>>;
+}
+
+export interface HomeOptions {
+  readonly guardHome?: string;
+  readonly home?: string;
+}
+
+const KEY_BYTES = 32;
+
+/** The guard's own folder. Nothing is created until there is something to store. */
+export class GuardHome {
+  readonly folder: string;
+  readonly redactor = new Redactor(lazy(() => this.maskKey()));
+  private loaded: { readonly record: MachineRecord | undefined } | undefined;
+
+  constructor(private readonly options: HomeOptions = {}) {
+    this.folder = resolve(options.guardHome ?? join(options.home ?? accountHome(), '.hol-guard'));
+  }
+
+  path(...names: string[]): string {
+    return join(this.folder, ...names);
+  }
+
+  get userHome(): string {
+    return resolve(this.options.home ?? this.record()?.home ?? accountHome());
+  }
+
+  record(): MachineRecord | undefined {
+    this.loaded ??= { record: this.readRecord() };
+    return this.loaded.record;
+  }
+
+  saveRecord(record: MachineRecord): void {
+    this.loaded = { record };
+    writeAtomically(this.path('machine.json'), `${JSON.stringify(record, null, 2)}\n`);
+  }
+
+  /** Masks secrets and shows the home folder as `~`. Everything stored or shown goes through here. */
+  sanitize(text: string): string {
+    return this.redactor.text(text).replace(this.homePattern(), '~');
+  }
+
+  private readonly homePattern = lazy(() => {
+    const names = this.userHome.split(/[\\/]/).map((name) => name.replace(/[.*+?^${}()|[\]]/g, '\\$&'));
+    const isRoot = names.at(-1) === '';
+    return isRoot ? /(?!)/ : new RegExp(`(?<![\\w.-])${names.join('[\\\\/]')}(?![\\w-]|\\.\\w)`, 'g');
+  });
+
+  private readRecord(): MachineRecord | undefined {
+    const path = this.path('machine.json');
+    const text = readIfPresent(path);
+    if (text === undefined) return undefined;
+    try {
+      const record = JSON.parse(text);
+      if (record.v === 1 && typeof record.home === 'string' && record.installations) return record;
+    } catch {
+      // Reported below, with the remedy.
+    }
+    throw new UserError(`${path} is damaged or from a newer version. Delete it and run "hol-guard install" again.`);
+  }
+
+  private maskKey(): Uint8Array {
+    const path = this.path('mask.key');
+    const fresh = (): Uint8Array => process.getBuiltinModule('node:crypto').randomBytes(KEY_BYTES);
+    const draft = `${path}.${process.pid}`;
+    try {
+      if (!existsSync(path)) {
+        writeAtomically(draft, fresh());
+        // Linking fails if another process got there first, so all agree on one key.
+        linkSync(draft, path);
+      }
+    } catch {
+      // Either that, or the folder is read-only; the read below tells which.
+    }
+    if (existsSync(draft)) rmSync(draft);
+    const key = existsSync(path) ? readFileSync(path) : undefined;
+    // A key that cannot be stored still masks; only the tags then differ between runs.
+    return key?.length === KEY_BYTES ? key : fresh();
+  }
+}
+
+function accountHome(): string {
+  return process.getBuiltinModule('node:os').homedir();
+}

@@ -1,0 +1,55 @@
+import { createHash } from 'node:crypto';
+import type { Artifact, Outcome, Receipt } from '../records.ts';
+
+export interface ReceiptEntry extends Receipt {
+  readonly outcome?: Outcome;
+}
+
+export interface InventoryEntry extends Artifact {
+  readonly harness: string;
+  /** Empty for an artifact that applies to every workspace. */
+  readonly workspace: string;
+  readonly present: boolean;
+  readonly firstSeen: string;
+  readonly lastSeen: string;
+  readonly lastChanged: string;
+  /** The hash when it was first recorded. */
+  readonly baselineHash: string;
+}
+
+/** The 24 digits by which MCP clients know an entry. */
+export function publicDigits(kind: string, internalId: string): string {
+  return createHash('sha256').update(`${kind}:${internalId}`).digest('hex').slice(0, 24);
+}
+
+/** An artifact's id names its harness; a project's also needs the workspace to be unique. */
+export function inventoryKey({ id, workspace }: Pick<InventoryEntry, 'id' | 'workspace'>): string {
+  return workspace === '' ? id : `${id}@${workspace}`;
+}
+
+/** The decision in the words of `guard-mcp.v1`, which has none for an ask. */
+export function contractDecision({ action, outcome }: ReceiptEntry): 'allow' | 'warn' | 'deny' | 'block' {
+  if (action !== 'ask') return action;
+  return outcome === 'ran' ? 'warn' : 'block';
+}
+
+/** The form in which text is both indexed and searched for. */
+export function searchable(text: string): string {
+  return text.normalize('NFKC').toLowerCase();
+}
+
+export function receiptSearchText(receipt: ReceiptEntry): string {
+  const decision = contractDecision(receipt);
+  const decisionWords = decision === 'deny' || decision === 'block' ? 'deny block' : decision;
+  const { tool, summary, harness, action, rule, reason, workspace } = receipt;
+  return searchable([tool, summary, harness, action, decisionWords, rule, reason, workspace].join('\n'));
+}
+
+export function inventorySearchText({ name, harness, type, command, args, url }: InventoryEntry): string {
+  return searchable([name, harness, type, command, args?.join(' '), url].join('\n'));
+}
+
+export function outcomeText({ action, outcome }: ReceiptEntry): string {
+  if (action === 'ask') return outcome === 'ran' ? 'asked, approved and ran' : 'asked, and has not run';
+  return { allow: 'allowed', warn: 'allowed, with a warning', deny: 'denied' }[action];
+}

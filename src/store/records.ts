@@ -1,0 +1,55 @@
+/** The journal's format. A reader refuses a record from a later one. */
+export const FORMAT_VERSION = 1;
+
+export type Action = 'allow' | 'warn' | 'ask' | 'deny';
+
+/** One reviewed call. It never holds a file's content. */
+export interface Receipt {
+  readonly id: string;
+  readonly time: string;
+  readonly harness: string;
+  readonly workspace: string;
+  readonly session?: string;
+  readonly tool: string;
+  readonly summary: string;
+  readonly action: Action;
+  readonly rule?: string;
+  readonly severity?: string;
+  readonly reason?: string;
+}
+
+/** What became of an ask. */
+export type Outcome = 'ran';
+
+/** Something that a harness loads: an MCP server, a hook, a skill or a plugin. */
+export interface Artifact {
+  readonly id: string;
+  readonly name: string;
+  readonly type: 'mcp_server' | 'hook' | 'skill' | 'plugin';
+  readonly scope: 'global' | 'project';
+  readonly configPath: string;
+  readonly hash: string;
+  readonly command?: string;
+  readonly args?: readonly string[];
+  readonly url?: string;
+  readonly transport?: string;
+  readonly publisher?: string;
+}
+
+/** All that one harness was seen to load, for the user and for one workspace. */
+export interface Survey {
+  readonly time: string;
+  readonly harness: string;
+  readonly workspace: string;
+  readonly artifacts: readonly Artifact[];
+}
+
+export type JournalRecord =
+  | ({ readonly type: 'receipt' } & Receipt)
+  | { readonly type: 'outcome'; readonly time: string; readonly receipt: string; readonly outcome: Outcome }
+  | ({ readonly type: 'survey' } & Survey);
+
+/** The guard's own MCP tools, under whatever prefix a harness gives them. */
+export function isOwnTool(tool: string): boolean {
+  return /hol[-_]guard[_:/-]+(?:search|fetch|get_guard_status)$/.test(tool);
+}

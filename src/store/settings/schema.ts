@@ -1,0 +1,48 @@
+import * as z from 'zod/mini';
+import { lazy } from '../../text/lists.ts';
+
+export const LEVELS = ['gentle', 'balanced', 'strict', 'paranoid'] as const;
+const ACTIONS = ['allow', 'warn', 'ask', 'deny'] as const;
+
+export const settingsSchema = lazy(() => {
+  const text = z.string().check(z.minLength(1));
+  const customRule = z.strictObject({
+    id: text,
+    action: z.enum(ACTIONS),
+    program: z.optional(text),
+    args: z.optional(z.array(text)),
+    path: z.optional(text),
+    reason: z.optional(text),
+  });
+  return z.strictObject({
+    security_level: z.optional(z.enum(LEVELS)),
+    on_error: z.optional(z.enum(['deny', 'allow'])),
+    file_write_mode: z.optional(z.enum(['ask', 'deny'])),
+    file_write_allowlist: z.optional(z.array(text)),
+    rules: z.optional(z.record(z.string(), z.enum(ACTIONS))),
+    custom_rules: z.optional(z.array(customRule)),
+  });
+});
+
+/** What a settings file states. Anything left out has its default. */
+export type Settings = z.infer<ReturnType<typeof settingsSchema>>;
+
+export const DEFAULT_SETTINGS = {
+  security_level: 'balanced',
+  on_error: 'deny',
+  file_write_mode: 'ask',
+  file_write_allowlist: [],
+  rules: {},
+  custom_rules: [],
+} as const satisfies Required<Settings>;
+
+export const CUSTOM_RULE_KEYS = ['id', 'action', 'program', 'args', 'path', 'reason'];
+
+/** The names that the Python hol-guard uses for levels and actions. */
+export const OTHER_NAMES: Readonly<Record<string, string>> = {
+  relaxed: 'gentle',
+  custom: 'balanced',
+  block: 'deny',
+  review: 'ask',
+  'require-reapproval': 'ask',
+};
