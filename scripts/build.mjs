@@ -1,11 +1,20 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import esbuild from 'esbuild';
 
-async function bundle(root, entry, options) {
-  const { outputFiles } = await esbuild.build({
-    entryPoints: [join(root, 'src/cli', entry)],
+const root = join(import.meta.dirname, '..');
+
+/** Late modules that most hook calls need anyway. Every other `require('./…')` becomes a file of its own. */
+const STAY_IN_HOOK = /rules\/(?:index|policy)|programs\/(?:text|git\/index|files|find|packages)/;
+
+/** The loader compiles each bundle as a function. */
+const AS_FUNCTION = { banner: { js: '(function (module, require) {"use strict";' }, footer: { js: '})' } };
+
+async function bundle(source, options = {}) {
+  const { outputFiles, metafile } = await esbuild.build({
+    stdin: { contents: source, resolveDir: root },
+    absWorkingDir: root,
     bundle: true,
     platform: 'node',
     target: 'node20',
@@ -14,26 +23,72 @@ async function bundle(root, entry, options) {
     mainFields: ['module', 'main'],
     external: ['libsql'],
     minify: true,
+    metafile: true,
     write: false,
     ...options,
   });
-  return outputFiles[0].text;
+  // The loader reads bundles as Latin-1, which is quicker than UTF-8.
+  const asEscape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return { code: outputFiles[0].text.replace(/[\u0080-\uffff]/g, asEscape), inputs: Object.keys(metafile.inputs) };
+}
+
+/** A plugin that leaves out the source files for which `nameOf` gives a name, to be asked of the loader by that name. */
+function leavingOut(nameOf) {
+  const resolve = ({ path, resolveDir, kind }) => {
+    const name = nameOf(relative(root, join(resolveDir, path)).replaceAll('\\', '/'), kind);
+    return name ? { path: name, external: true } : undefined;
+  };
+  return [{ name: 'leave-out', setup: (build) => build.onResolve({ filter: /^\..*\.ts$/ }, resolve) }];
+}
+
+function reexport(file) {
+  return `export * from './${file}';`;
+}
+
+/** Knowing which table holds which program lets a call set up only the tables that it needs. */
+async function programIndex() {
+  const loaded = { exports: {} };
+  const { code } = await bundle(reexport('src/effects/programs/tables.ts'));
+  new Function('module', 'require', code)(loaded, process.getBuiltinModule);
+  return loaded.exports.namesByTable();
+}
+
+/** The hook, and its late parts. A part takes from the hook whatever is in it already, so that nothing exists twice. */
+async function hookBundles(options) {
+  const parts = new Map();
+  const shared = new Set();
+  const partName = (file) => `part-${file.replace(/^src\/|\.ts$/g, '').replaceAll('/', '-')}`;
+  const entry = reexport('src/cli/hook-main.ts');
+  const plugins = leavingOut((file, kind) => {
+    if (kind !== 'require-call' || STAY_IN_HOOK.test(file) || shared.has(file)) return undefined;
+    parts.set(partName(file), file);
+    return partName(file);
+  });
+  const { inputs } = await bundle(entry, { ...options, plugins });
+
+  const fromHook = leavingOut((file) => inputs.includes(file) && shared.add(file) && `shared:${file}`);
+  const bundles = {};
+  for (const [name, file] of parts)
+    bundles[name] = (await bundle(reexport(file), { ...options, plugins: fromHook })).code;
+  const offered = [...shared].map((file) => `'shared:${file}': () => require('./${file}')`);
+  const hook = await bundle(`${entry} export const shared = { ${offered.join(', ')} };`, { ...options, plugins });
+  return { ...bundles, hook: hook.code };
 }
 
 /** Writes `dist/`: the hook, the MCP server, the rest of the CLI, and the loader that picks between them. */
-export async function build(root) {
-  // The loader compiles each bundle as a function, from Latin-1 text.
-  const asFunction = { banner: { js: '(function (module, require) {"use strict";' }, footer: { js: '})' } };
-  const escaped = (code) =>
-    code.replace(/[\u0080-\uffff]/g, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  const hook = escaped(await bundle(root, 'hook-main.ts', asFunction));
-  const mcp = escaped(await bundle(root, 'mcp-main.ts', asFunction));
-  const cli = escaped(await bundle(root, 'main.ts', asFunction));
-  const hash = createHash('sha256').update(hook).update(mcp).update(cli).digest('hex').slice(0, 12);
-  const boot = await bundle(root, 'boot.ts', { define: { BUILD_HASH: JSON.stringify(hash) } });
+export async function build() {
+  const options = { ...AS_FUNCTION, define: { NAMES_BY_TABLE: JSON.stringify(await programIndex()) } };
+  const bundles = {
+    ...(await hookBundles(options)),
+    mcp: (await bundle(reexport('src/cli/mcp-main.ts'), options)).code,
+    cli: (await bundle(reexport('src/cli/main.ts'), options)).code,
+  };
+  const hash = createHash('sha256').update(Object.values(bundles).join('')).digest('hex').slice(0, 12);
+  const boot = await bundle("import './src/cli/boot.ts';", { define: { BUILD_HASH: JSON.stringify(hash) } });
 
   const dist = join(root, 'dist');
   rmSync(dist, { recursive: true, force: true });
   mkdirSync(dist);
-  for (const [name, code] of Object.entries({ hook, mcp, cli, boot })) writeFileSync(join(dist, `${name}.cjs`), code);
+  for (const [name, code] of Object.entries({ ...bundles, boot: boot.code }))
+    writeFileSync(join(dist, `${name}.cjs`), code);
 }

@@ -21,5 +21,5 @@ const sources = readdirSync(join(root, 'src'), { recursive: true }).map((path) =
 const inputs = [...sources, 'package.json', 'package-lock.json', 'scripts/build.mjs'];
 if (Math.max(...inputs.map(changedAt)) >= changedAt('dist/boot.cjs')) {
   const { build } = await import('./build.mjs');
-  await build(root);
+  await build();
 }

@@ -1,30 +1,54 @@
-import { accessSync, constants, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { Script } from 'node:vm';
 
 /** A hash of the bundles, filled in by the build. V8 would accept a stale cache for any source of the same length. */
 declare const BUILD_HASH: string;
 
+/** The modification time that a finished cache is given. */
+const SEAL_SECONDS = 1_000_000_000;
+
 /** What each bundle exports. */
 export interface Bundle {
   main(args: string[], bundleFolder: string): void;
   /** Runs the code that later calls are likely to need, so that the cache holds it compiled. */
-  warmUp?(): void;
+  warmUp?(scratchFolder: string): void;
+  /** The modules that the bundle offers to its late parts. */
+  readonly shared?: Readonly<Record<string, () => unknown>>;
 }
 
-/** Loads the bundle for this command through a V8 code cache, which spares most of the time to compile it. */
-function boot(given: string[]): void {
-  const args = given[0] === 'guard' ? given.slice(1) : given;
-  const name = bundleFor(args);
+const modules = new Map<string, unknown>();
+let entry: Bundle | undefined;
+
+/** Loads a bundle through a V8 code cache, which spares most of the time to compile it. */
+function loadBundle(name: string): Bundle {
   const file = `${__dirname}/${name}.cjs`;
   const cachePath = `${__dirname}/cache/${name}-${BUILD_HASH}-${process.version}-${process.arch}`;
-
   const cachedData = readCache(cachePath);
   const script = new Script(readFileSync(file, 'latin1'), { filename: file, cachedData });
   const loaded = { exports: {} as Bundle };
-  script.runInThisContext()(loaded, require);
+  script.runInThisContext()(loaded, load);
   if (!cachedData || script.cachedDataRejected)
     process.once('exit', () => writeCache(cachePath, script, loaded.exports));
-  loaded.exports.main(args, __dirname);
+  return loaded.exports;
+}
+
+/** The `require` that bundles get. It remembers its answers, since Node's own lookup is slow enough to count. */
+function load(name: string): unknown {
+  if (!modules.has(name)) {
+    const part = name.startsWith('part-') ? loadBundle(name) : entry?.shared?.[name]?.();
+    modules.set(name, part ?? process.getBuiltinModule(name) ?? require(name));
+  }
+  return modules.get(name);
 }
 
 function bundleFor(args: readonly string[]): 'hook' | 'mcp' | 'cli' {
@@ -33,25 +57,27 @@ function bundleFor(args: readonly string[]): 'hook' | 'mcp' | 'cli' {
   return args[0] === 'mcp' && args[1] === 'serve' ? 'mcp' : 'cli';
 }
 
-/** V8 runs a damaged cache without checking it. The file holds two copies, and comparing them is quicker than a hash. */
+/** V8 runs a damaged cache without checking it, and a hash would cost more than the cache saves. Any write breaks the seal. */
 function readCache(path: string): Buffer | undefined {
-  if (!existsSync(path)) return undefined;
-  const both = readFileSync(path);
-  const first = both.subarray(0, both.length >> 1);
-  return first.equals(both.subarray(first.length)) ? first : undefined;
+  return statSync(path, { throwIfNoEntry: false })?.mtimeMs === SEAL_SECONDS * 1000 ? readFileSync(path) : undefined;
 }
 
 function writeCache(path: string, script: Script, bundle: Bundle): void {
   try {
     accessSync(__dirname, constants.W_OK);
-    bundle.warmUp?.();
-    const data = script.createCachedData();
-    mkdirSync(`${__dirname}/cache`, { recursive: true });
-    writeFileSync(`${path}.${process.pid}`, Buffer.concat([data, data]));
-    renameSync(`${path}.${process.pid}`, path);
+    const draft = `${path}.${process.pid}`;
+    mkdirSync(`${draft}.scratch`, { recursive: true });
+    bundle.warmUp?.(`${draft}.scratch`);
+    rmSync(`${draft}.scratch`, { recursive: true });
+    writeFileSync(draft, script.createCachedData(), { flush: true });
+    utimesSync(draft, SEAL_SECONDS, SEAL_SECONDS);
+    renameSync(draft, path);
   } catch {
     // Without a cache the guard is only slower.
   }
 }
 
-boot(process.argv.slice(2));
+// The hol-guard plugin puts `guard` before every command.
+const args = process.argv.slice(process.argv[2] === 'guard' ? 3 : 2);
+entry = loadBundle(bundleFor(args));
+entry.main(args, __dirname);

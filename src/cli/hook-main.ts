@@ -1,5 +1,4 @@
 import { answerHook, type HookOptions } from '../harnesses/hook.ts';
-import { warmUpReview } from '../review/warm-up.ts';
 import { writeAll } from '../text/descriptors.ts';
 import { messageOf, printable } from '../text/printable.ts';
 import { plainOptions } from './plain-options.ts';
@@ -22,4 +21,4 @@ export function main([, ...args]: string[]): void {
   }
 }
 
-export const warmUp = warmUpReview;
+export { warmUp } from '../harnesses/warm-up.ts';

@@ -73,7 +73,7 @@ export class Options {
     const wanted = setOf(names);
     let isOn = false;
     for (const { name, value } of this.given) {
-      if (wanted.has(name)) isOn = !/^(?:false|none)$/i.test(value?.text ?? '');
+      if (wanted.has(name)) isOn = !['false', 'none'].includes(value?.text.toLowerCase() ?? '');
       else if (name.startsWith('--no-') && wanted.has(`--${name.slice('--no-'.length)}`)) isOn = false;
     }
     return isOn;
@@ -109,7 +109,7 @@ export class Options {
       const name = `-${arg.text.charAt(at)}`;
       const takesValue = setOf(this.spec.valued).has(name);
       if (takesValue || setOf(this.spec.attached).has(name) || arg.text[at + 1] === '=') {
-        const rest = arg.text.slice(at + 1).replace(/^=/, '');
+        const rest = arg.text.slice(at + (arg.text[at + 1] === '=' ? 2 : 1));
         const takesNext = takesValue && at + 1 === arg.text.length;
         this.given.push({ name, value: takesNext ? next : withText(arg, rest) });
         return takesNext;

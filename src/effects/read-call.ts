@@ -2,7 +2,6 @@ import type { Machine } from '../paths/machine.ts';
 import { childOf } from '../paths/resolve.ts';
 import { Analysis, type Context, LIMITS, LimitReached, type Readers } from './analysis.ts';
 import { readBash } from './bash/reader.ts';
-import { readCode } from './code/reader.ts';
 import type { Effect } from './effect.ts';
 import { readExternalTool, withHome } from './external-tool.ts';
 import type { Disk } from './files.ts';
@@ -13,12 +12,15 @@ import type { Replacement, ToolCall } from './tool-call.ts';
 import { recover } from './unparsed.ts';
 import { isLiteral, literal, pattern, type Value } from './value.ts';
 
+// Most calls hold no inline code, so its reader is set up on first use.
+const codeReader = (): typeof import('./code/reader.ts') => require('./code/reader.ts');
+
 const READERS: Readers = {
   shell(analysis, context, text, args) {
     if (context.dialect === 'bash') readBash(analysis, context, text, args);
     else recover(new Invocation(analysis, context, context.dialect, args), text.text, `${context.dialect} is not read`);
   },
-  code: readCode,
+  code: (...args) => codeReader().readCode(...args),
   program: runProgram,
 };
 

@@ -1,5 +1,6 @@
 import { openSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { platformOf } from '../paths/resolve.ts';
 import { failedReview, noteCallRan, type Review, reviewCall } from '../review/review.ts';
 import { UserError } from '../store/files.ts';
 import { GuardHome } from '../store/guard-home.ts';
@@ -58,7 +59,7 @@ function inputOf({ eventFile }: HookOptions): number {
 
 function absolute(path: string): string {
   if (path.includes('\0')) throw new UserError('the payload names a folder that cannot exist');
-  return /^[a-z]:[\\/]/i.test(path) ? path : resolve(path);
+  return platformOf(path) === 'windows' ? path : resolve(path);
 }
 
 export const POLICY_ACTIONS = { allow: 'allow', warn: 'warn', ask: 'review', deny: 'block' } as const;

@@ -1,6 +1,5 @@
 import { readSync } from 'node:fs';
-import type * as z from 'zod/mini';
-import { withoutBom } from '../store/files.ts';
+import { withoutBom } from '../text/bom.ts';
 import { whenReady } from '../text/descriptors.ts';
 
 export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
@@ -28,9 +27,23 @@ export function parsePayload(text: string): unknown {
   }
 }
 
-export function checked<Schema extends z.ZodMiniType>(schema: Schema, payload: unknown): z.infer<Schema> {
-  const result = schema.safeParse(payload);
-  if (result.success) return result.data;
-  const where = result.error.issues[0]?.path.join('.');
-  throw new Error(where ? `the payload's ${where} has the wrong type` : 'the payload is not a JSON object');
+export type Fields = Readonly<Record<string, unknown>>;
+
+/** These few checks stand in for a schema library, which would add a tenth to the hook's own time. */
+export function fieldsOf(value: unknown, name = 'the payload'): Fields {
+  if (typeof value !== 'object' || value === null || Array.isArray(value))
+    throw new Error(`${name} is not a JSON object`);
+  return value as Fields;
+}
+
+export function optionalText(fields: Fields, key: string): string | undefined {
+  const value = fields[key] ?? undefined;
+  if (value !== undefined && typeof value !== 'string') throw new Error(`the payload's ${key} is not text`);
+  return value;
+}
+
+export function requiredText(fields: Fields, key: string): string {
+  const value = optionalText(fields, key);
+  if (value === undefined) throw new Error(`the payload has no ${key}`);
+  return value;
 }

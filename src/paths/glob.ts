@@ -2,7 +2,7 @@
 export const ANY_DEPTH = '**';
 
 export function hasWildcard(text: string): boolean {
-  return /[*?[]/.test(text);
+  return text.includes('*') || text.includes('?') || text.includes('[');
 }
 
 /** True for patterns with no fixed part, which select everything in a folder: `*`, `.*`, `*.*`, `.[!.]*`. */

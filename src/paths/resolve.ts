@@ -25,7 +25,7 @@ export interface LinkOptions {
 const MAX_LINKS_FOLLOWED = 40;
 /** Deeper than any system allows; looking for links past it would only cost time. */
 const MAX_LINK_DEPTH = 256;
-const MAC_ALIAS = /^\/private(?=\/(?:etc|tmp|var)(?:\/|$))/;
+const MAC_ALIASES = ['etc', 'tmp', 'var'];
 const SHORT_NAMES: Readonly<Record<string, string>> = {
   'progra~1': 'Program Files',
   'progra~2': 'Program Files (x86)',
@@ -67,11 +67,12 @@ export function resolvePath(text: string, context: PathContext, links?: LinkOpti
     resolved = [];
     pending.push(...rest.split('/').reverse());
   }
-  return joinRoot(root, resolved).replace(MAC_ALIAS, '');
+  const isMacAlias = root === '/' && resolved[0] === 'private' && MAC_ALIASES.includes(resolved[1] ?? '');
+  return joinRoot(root, isMacAlias ? resolved.slice(1) : resolved);
 }
 
 export function platformOf(absolutePath: string): Platform {
-  return /^(?:[a-z]:|\\\\)/i.test(absolutePath) ? 'windows' : 'posix';
+  return absolutePath[1] === ':' || absolutePath.startsWith('\\\\') ? 'windows' : 'posix';
 }
 
 /** Canonical form of a path that the operating system or a harness reported. */
@@ -84,7 +85,7 @@ export function isKnown(text: string): boolean {
 }
 
 export function isRoot(path: string): boolean {
-  return path === '/' || /^[A-Z]:\/$/.test(path);
+  return path === '/' || (path.length === 3 && path.endsWith(':/'));
 }
 
 export function baseName(path: string): string {

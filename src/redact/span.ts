@@ -27,3 +27,13 @@ export function startsWord(text: string, index: number): boolean {
   if (!/[A-Za-z0-9]/.test(text.charAt(index - 1))) return true;
   return /(?:\\[nrt]|%[0-9A-F]{2}|\[[\d;]*m)$/.test(text.slice(Math.max(index - 12, 0), index));
 }
+
+/** Above this length, compiling a pattern is cheaper than searching for each keyword in turn. */
+const SHORT_TEXT = 2000;
+
+/** False when a short text holds none of the lower-case keywords, which spares a hook the compiling of a pattern. */
+export function mayHold(text: string, keywords: readonly string[]): boolean {
+  if (text.length > SHORT_TEXT) return true;
+  const folded = text.toLowerCase();
+  return keywords.some((keyword) => folded.includes(keyword));
+}

@@ -3,7 +3,7 @@ import { originOf } from '../effects/value.ts';
 import type { Machine } from '../paths/machine.ts';
 import { isKnown } from '../paths/resolve.ts';
 import { secretKindOf } from '../paths/secret-files.ts';
-import { RULES } from '../rules/index.ts';
+import { knownRules } from '../rules/late.ts';
 import type { Decision } from '../rules/policy.ts';
 import type { GuardHome } from '../store/guard-home.ts';
 import { awaitOutcome, newId, recordReceipt, recordRun } from '../store/receipts.ts';
@@ -71,7 +71,7 @@ export function noteCallRan(home: GuardHome, callId: string): readonly string[] 
 /** The answer when a call could not be reviewed: a denial, unless the user has opted out of that. */
 export function failedReview(home: GuardHome, harness: string, error: unknown): Review {
   const cause = printable(shortened(home.redactor.text(messageOf(error)), 500)).replace(/\.$/, '');
-  const action = loadSettings(home, RULES).settings.on_error === 'allow' ? 'warn' : 'deny';
+  const action = loadSettings(home, knownRules).settings.on_error === 'allow' ? 'warn' : 'deny';
   const problem = `hol-guard could not review this call: ${cause}.`;
   const remedy = `If this keeps happening, ask the user to run "hol-guard install ${harness}" again.`;
   const id = newId();

@@ -1,7 +1,7 @@
 import { LocalDisk } from '../host/disk.ts';
 import { LocalHost } from '../host/local-host.ts';
 import { describeMachine } from '../paths/machine.ts';
-import { RULES } from '../rules/index.ts';
+import { knownRules } from '../rules/late.ts';
 import type { GuardHome } from '../store/guard-home.ts';
 import { secretCopies } from '../store/secret-copies.ts';
 import { loadProjectSettings, loadSettings } from '../store/settings/load.ts';
@@ -38,8 +38,8 @@ export function liveSituation(home: GuardHome, { cwd, startFolder = cwd, masksOu
     secretCopies: secretCopies(home),
   });
 
-  const user = loadSettings(home, RULES);
-  const project = loadProjectSettings(workspace, RULES);
+  const user = loadSettings(home, knownRules);
+  const project = loadProjectSettings(workspace, knownRules);
   return {
     machine,
     workspace,

@@ -1,5 +1,6 @@
 import type { Write } from '../effects/effect.ts';
 import { originOf } from '../effects/value.ts';
+import { withoutBom } from '../text/bom.ts';
 
 /** Settings with which a harness skips its hooks. */
 const OFF_SWITCHES = [
@@ -11,7 +12,7 @@ const OFF_SWITCHES = [
 
 function parsed(text: string): unknown {
   try {
-    return JSON.parse(text.replace(/^\uFEFF/, ''));
+    return JSON.parse(withoutBom(text));
   } catch {
     // Not JSON, or only part of a file: it is then judged as text.
     return undefined;

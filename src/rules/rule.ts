@@ -31,6 +31,9 @@ export interface RuleText {
   readonly nearMisses: readonly Example[];
 }
 
+/** Starting a program or opening a file is never a finding in itself. */
+type JudgedKind = Exclude<Effect['kind'], 'run' | 'read'>;
+
 export interface Rule extends RuleText {
   readonly on: readonly Effect['kind'][];
   match(effect: Effect, facts: Facts): Match | undefined;
@@ -41,7 +44,7 @@ export interface Finding extends Match {
   readonly cause: Cause;
 }
 
-export function rule<Kind extends Effect['kind']>(
+export function rule<Kind extends JudgedKind>(
   definition: RuleText & {
     readonly on: readonly Kind[];
     match(effect: EffectOf<Kind>, facts: Facts): Match | undefined;

@@ -16,10 +16,6 @@ export function readIfPresent(path: string): string | undefined {
   return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
 }
 
-export function withoutBom(text: string): string {
-  return text.replace(/^\uFEFF/, '');
-}
-
 export function makePrivateFolder(path: string): void {
   mkdirSync(path, { recursive: true, mode: 0o700 });
 }

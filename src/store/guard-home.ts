@@ -1,5 +1,5 @@
 import { existsSync, linkSync, readFileSync, rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { Redactor } from '../redact/redactor.ts';
 import { lazy } from '../text/lists.ts';
 import { readIfPresent, UserError, writeAtomically } from './files.ts';
@@ -62,14 +62,8 @@ export class GuardHome {
 
   /** Masks secrets and shows the home folder as `~`. Everything stored or shown goes through here. */
   sanitize(text: string): string {
-    return this.redactor.text(text).replace(this.homePattern(), '~');
+    return withTilde(this.redactor.text(text), this.userHome);
   }
-
-  private readonly homePattern = lazy(() => {
-    const names = this.userHome.split(/[\\/]/).map((name) => name.replace(/[.*+?^${}()|[\]]/g, '\\$&'));
-    const isRoot = names.at(-1) === '';
-    return isRoot ? /(?!)/ : new RegExp(`(?<![\\w.-])${names.join('[\\\\/]')}(?![\\w-]|\\.\\w)`, 'g');
-  });
 
   private readRecord(): MachineRecord | undefined {
     const path = this.path('machine.json');
@@ -106,4 +100,18 @@ export class GuardHome {
 
 function accountHome(): string {
   return process.getBuiltinModule('node:os').homedir();
+}
+
+const NAME_CHARACTERS = 'abcdefghijklmnopqrstuvwxyz0123456789_-';
+
+/** Replaces the home folder where it stands as a whole path: not in `/home/devon` or `/mnt/home/dev`. */
+function withTilde(text: string, home: string): string {
+  if (dirname(home) === home) return text;
+  const continuesName = (character: string | undefined): boolean =>
+    !!character && NAME_CHARACTERS.includes(character.toLowerCase());
+  const replace = (found: string, at: number, whole: string): string => {
+    const end = at + found.length;
+    return continuesName(whole[at - 1]) || continuesName(whole[whole[end] === '.' ? end + 1 : end]) ? found : '~';
+  };
+  return text.replaceAll(home, replace).replaceAll(home.replaceAll('\\', '/'), replace);
 }

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { shortened } from '../text/printable.ts';
+import { now } from '../text/time.ts';
 import { readIfPresent, writeAtomically } from './files.ts';
 import type { GuardHome } from './guard-home.ts';
 import { append } from './journal.ts';
@@ -24,7 +25,7 @@ export function recordReceipt(home: GuardHome, draft: ReceiptDraft, id = newId()
   const clean = (text: string, length = MAX_FIELD): string => shortened(home.sanitize(text), length);
   const receipt: Receipt = {
     id,
-    time: new Date().toISOString(),
+    time: now(),
     ...draft,
     workspace: clean(draft.workspace),
     session: draft.session && clean(draft.session),
@@ -50,6 +51,6 @@ export function recordRun(home: GuardHome, callId: string): void {
   const path = pendingPath(home, callId);
   const receipt = readIfPresent(path);
   if (receipt === undefined) return;
-  append(home, { type: 'outcome', time: new Date().toISOString(), receipt, outcome: 'ran' });
+  append(home, { type: 'outcome', time: now(), receipt, outcome: 'ran' });
   rmSync(path, { force: true });
 }

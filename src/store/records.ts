@@ -51,5 +51,5 @@ export type JournalRecord =
 
 /** The guard's own MCP tools, under whatever prefix a harness gives them. */
 export function isOwnTool(tool: string): boolean {
-  return /hol[-_]guard[_:/-]+(?:search|fetch|get_guard_status)$/.test(tool);
+  return tool.includes('guard') && /hol[-_]guard[_:/-]+(?:search|fetch|get_guard_status)$/.test(tool);
 }

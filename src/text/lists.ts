@@ -1,6 +1,6 @@
 /** Splits a table entry written as space-separated words. */
 export function words(text: string): string[] {
-  return text.split(/\s+/).filter(Boolean);
+  return text.replaceAll('\n', ' ').split(' ').filter(Boolean);
 }
 
 /** Defers building a value until first use, so that a hook pays only for the tables it reads. */

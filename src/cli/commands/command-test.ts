@@ -1,10 +1,9 @@
 import { createInterface } from 'node:readline';
 import { type Command, Option } from 'commander';
-import * as z from 'zod/mini';
 import type { Effect } from '../../effects/effect.ts';
 import type { Dialect } from '../../effects/tool-call.ts';
 import { POLICY_ACTIONS } from '../../harnesses/hook.ts';
-import { checked, parsePayload } from '../../harnesses/payload.ts';
+import { fieldsOf, optionalText, parsePayload, requiredText } from '../../harnesses/payload.ts';
 import { displayPath, type Machine } from '../../paths/machine.ts';
 import { placeOf } from '../../paths/places.ts';
 import { Redactor } from '../../redact/redactor.ts';
@@ -46,17 +45,17 @@ export function addCommandTest(program: Command): void {
 
 /** Static mode: one line out for each line in. A line that cannot be read is denied, as the hook would deny it. */
 async function judgeLines(): Promise<void> {
-  const schema = z.object({
-    command: z.string(),
-    shell: z.optional(z.enum(DIALECTS)),
-    cwd: z.string(),
-    home: z.string(),
-  });
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
     if (line.trim() === '') continue;
     try {
-      const { command, shell = 'bash', cwd, home } = checked(schema, parsePayload(line));
-      const { action, findings } = verdictOn({ kind: 'shell', dialect: shell, command }, staticSituation(cwd, home));
+      const fields = fieldsOf(parsePayload(line));
+      const dialect = DIALECTS.find((name) => name === (optionalText(fields, 'shell') ?? 'bash'));
+      if (!dialect) throw new Error(`shell must be one of ${DIALECTS.join(', ')}`);
+      const situation = staticSituation(requiredText(fields, 'cwd'), requiredText(fields, 'home'));
+      const { action, findings } = verdictOn(
+        { kind: 'shell', dialect, command: requiredText(fields, 'command') },
+        situation,
+      );
       print(JSON.stringify({ action, rule: findings[0]?.rule.id ?? null }));
     } catch (error) {
       print(JSON.stringify({ action: 'deny', rule: 'guard.error', error: messageOf(error) }));

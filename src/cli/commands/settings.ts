@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { RULES } from '../../rules/index.ts';
+import { knownRules } from '../../rules/late.ts';
 import { UserError } from '../../store/files.ts';
 import { type Change, changeSetting } from '../../store/settings/edit.ts';
 import { loadProjectSettings, loadSettings, SETTINGS_FILE } from '../../store/settings/load.ts';
@@ -50,7 +50,7 @@ function change(key: string, values: readonly string[], options: CommonOptions, 
   if (command?.name() === 'set' && wanted.value === undefined)
     throw new UserError('Give the rule an action: allow, warn, ask or deny.', 2);
   try {
-    changeSetting(homeOf(options), wanted, RULES);
+    changeSetting(homeOf(options), wanted, knownRules);
   } catch (error) {
     throw error instanceof UserError ? new UserError(`${error.message}. Nothing was changed.`, 2) : error;
   }
@@ -59,8 +59,8 @@ function change(key: string, values: readonly string[], options: CommonOptions, 
 
 function show(options: CommonOptions): void {
   const home = homeOf(options);
-  const user = loadSettings(home, RULES);
-  const project = loadProjectSettings(currentWorkspace(home, options), RULES);
+  const user = loadSettings(home, knownRules);
+  const project = loadProjectSettings(currentWorkspace(home, options), knownRules);
   const problems = [user.problem, project.problem].filter((each) => each !== undefined);
   const settings = { ...DEFAULT_SETTINGS, ...user.settings };
   if (problems.length > 0) process.exitCode = 1;

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type Health, healthOf } from '../../harnesses/install/health.ts';
 import { type HarnessSurvey, survey } from '../../inventory/survey.ts';
-import { RULES } from '../../rules/index.ts';
+import { knownRules } from '../../rules/late.ts';
 import { SearchIndex } from '../../store/index/search-index.ts';
 import { loadProjectSettings, loadSettings } from '../../store/settings/load.ts';
 import { DEFAULT_SETTINGS } from '../../store/settings/schema.ts';
@@ -33,9 +33,9 @@ function status(options: CommonOptions): void {
     ...survey(home, harness, workspace),
     ...healthOf(home, harness, workspace),
   }));
-  const user = loadSettings(home, RULES);
+  const user = loadSettings(home, knownRules);
   const level = user.settings.security_level ?? DEFAULT_SETTINGS.security_level;
-  const settingsProblems = [user.problem, loadProjectSettings(workspace, RULES).problem].filter(
+  const settingsProblems = [user.problem, loadProjectSettings(workspace, knownRules).problem].filter(
     (each) => each !== undefined,
   );
   const problems = [...settingsProblems, ...harnesses.flatMap((each) => each.problems)].map((problem) =>

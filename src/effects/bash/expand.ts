@@ -105,7 +105,8 @@ export class Expander implements OperandReader {
     const fields = new Fields();
     const parts = word.parts ?? [{ type: 'Literal', pos: word.pos, end: word.end, text: word.text, value: word.value }];
     for (const [index, part] of parts.entries()) {
-      const hasTilde = index === 0 && part.type === 'Literal' && /^(?:\w+=)?~/.test(part.text);
+      const hasTilde =
+        index === 0 && part.type === 'Literal' && part.text.includes('~') && /^(?:\w+=)?~/.test(part.text);
       if (hasTilde) fields.add(this.expandTilde(part.value, parts.length === 1));
       else this.expandPart(part, fields, splits);
     }

@@ -11,6 +11,7 @@ import {
   type Select,
   type Statement,
 } from 'unbash';
+import { withoutBom } from '../../text/bom.ts';
 import { type Analysis, type Context, LimitReached } from '../analysis.ts';
 import { Pipe } from '../streams.ts';
 import { recover } from '../unparsed.ts';
@@ -41,7 +42,7 @@ function runText(shell: Shell, text: Value): Outcome {
   shell.spend(text.text.length * 4);
   const outer = shell.source;
   // A file saved on Windows reads like a clean one.
-  const source = text.text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+  const source = withoutBom(text.text).replaceAll('\r\n', '\n');
   shell.source = { text: source, origins: withoutOrigins(text, 'document', 'decoded').origins };
   shell.depth++;
   const outcome = runScript(shell, parse(source));
@@ -185,7 +186,9 @@ function runAndOr(shell: Shell, { commands, operators }: AndOr): Outcome {
 }
 
 function isTest(node: PipelineNode): boolean {
-  return node.type === 'TestCommand' || (node.type === 'Command' && /^(?:\[|test|false)$/.test(node.name?.value ?? ''));
+  return (
+    node.type === 'TestCommand' || (node.type === 'Command' && ['[', 'test', 'false'].includes(node.name?.value ?? ''))
+  );
 }
 
 interface Branch {

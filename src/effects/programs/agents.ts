@@ -62,7 +62,7 @@ function harness({ flags = '', variables = [], settings, isUnguarded }: Harness)
 }
 
 export const AGENT_PROGRAMS: ProgramTable = {
-  'hol-guard hol-guard.js plugin-guard': guard,
+  'hol-guard plugin-guard': guard,
   'claude claude-code': harness({
     flags: '--bare --safe-mode',
     variables: ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE', 'CLAUDE_CONFIG_DIR'],

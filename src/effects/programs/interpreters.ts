@@ -3,22 +3,10 @@ import { followScript, vetText } from '../running.ts';
 import type { Language } from '../tool-call.ts';
 import { concat, derivedFrom, literal, originOf, texts, unknownFrom, type Value, withText } from '../value.ts';
 import { argumentsFrom, type Handler, type ProgramSpec, type ProgramTable, program, verbs } from './declare.ts';
+import { frontDoorOf } from './names.ts';
 import { altered, namesOnly } from './text.ts';
 
 const STDIN = literal('-');
-
-/** Scripts that are really another program's front door. */
-const FRONT_DOORS: readonly (readonly [RegExp, string])[] = [
-  [/(?:^|[\\/])manage\.py$/, 'django-admin'],
-  [/(?:^|[\\/])artisan$/, 'artisan'],
-  [/(?:^|[\\/])bin[\\/]console$/, 'symfony'],
-  [/(?:^|[\\/])bin[\\/](?:rails|rake)$/, 'rails'],
-  [/hol-guard(?:\.js|[\\/].*\.cjs)?$/, 'hol-guard'],
-];
-
-export function frontDoorOf(script: string): string | undefined {
-  return FRONT_DOORS.find(([name]) => name.test(script.slice(-300)))?.[1];
-}
 
 function shell(call: Invocation): void {
   let at = 0;
@@ -49,7 +37,7 @@ function shell(call: Invocation): void {
 }
 
 /** Runs a script file, or standard input when there is none. */
-export function runScript(call: Invocation, language: Language, [file = STDIN, ...args]: readonly Value[]): void {
+function runScript(call: Invocation, language: Language, [file = STDIN, ...args]: readonly Value[]): void {
   const frontDoor = frontDoorOf(file.text);
   if (frontDoor) call.run([literal(frontDoor), ...args]);
   else followScript(call, file, (script, code) => script.code(language, code, args));
@@ -127,7 +115,7 @@ const appleScript: Handler = (call, options) => {
   if (/\bto (?:shut down|restart)\b/.test(script)) call.act('shut-down');
 };
 
-export const runJavaScript = interpreter('javascript', '-e --eval -p --print -pe', {
+const runJavaScript = interpreter('javascript', '-e --eval -p --print -pe', {
   valued: '-r --require --import --loader --env-file --input-type',
   dryRun: '-c --check',
   noClusters: true,

@@ -1,4 +1,5 @@
 import { childOf, parentOf } from '../../paths/resolve.ts';
+import { withoutBom } from '../../text/bom.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { Options } from '../options.ts';
 import { inScript } from '../running.ts';
@@ -14,8 +15,6 @@ import {
   program,
   verbs,
 } from './declare.ts';
-import { runJavaScript, runScript } from './interpreters.ts';
-import { runsRest } from './wrappers.ts';
 
 const FOLDER_OPTIONS = '--prefix -C --dir --cwd';
 const NODE_OPTIONS = { valued: `${FOLDER_OPTIONS} --filter -F --workspace --registry --tag --otp --location` };
@@ -48,7 +47,7 @@ const runsPackage: Handler = (call, options, operands) =>
 
 function scriptsOf(manifest: string): Readonly<Record<string, unknown>> {
   try {
-    return Object(JSON.parse(manifest.replace(/^\uFEFF/, '')).scripts);
+    return Object(JSON.parse(withoutBom(manifest)).scripts);
   } catch {
     // The package manager cannot read it either, so nothing runs.
     return {};
@@ -88,7 +87,7 @@ const runsScriptOrProgram: Handler = (call, options, [name]) => {
     .slice(1)
     .filter(({ text }) => text !== '--');
   const inFolder = call.elsewhere({ folder: options.value(FOLDER_OPTIONS), stdout: call.context.stdout });
-  if (call.name === 'bun' && /\.[cm]?[jt]sx?$/.test(name.text)) runScript(inFolder, 'javascript', [name, ...args]);
+  if (call.name === 'bun' && /\.[cm]?[jt]sx?$/.test(name.text)) inFolder.run([literal('node'), name, ...args]);
   else if (!runPackageScript(inFolder, name.text, args) && call.name !== 'npm') inFolder.run([name, ...args]);
 };
 
@@ -122,7 +121,8 @@ const nodePackageManager = verbs(
 
 function bun(call: Invocation): void {
   const isInline = new Options(call.args, { stopsAtOperand: true }).has('-e --eval -p --print');
-  (isInline ? runJavaScript : nodePackageManager)(call);
+  if (isInline) call.run([literal('node'), ...call.args]);
+  else nodePackageManager(call);
 }
 
 const pythonRunner: Handler = (call, options, operands) => {
@@ -151,7 +151,9 @@ export const PACKAGE_PROGRAMS: ProgramTable = {
   'twine maturin cabal stack': verbs({ 'upload|publish': 'publish' }),
   cargo: verbs({ '... publish|yank': 'publish' }, { dryRun: '-n', valued: '-p --package --bin --features' }),
   gem: verbs({ 'push|yank': 'publish' }),
-  'bundle composer': verbs({ exec: runsRest() }),
+  'bundle composer': verbs({
+    exec: (call, options, operands) => call.run(argumentsAfterVerb(call, options, operands)),
+  }),
   'lerna changeset jsr vsce ovsx swift luarocks': verbs({ 'publish|unpublish': 'publish' }),
   'dart flutter': verbs({ 'pub publish': 'publish' }, { dryRun: '-n' }),
   pod: verbs({ 'trunk push|delete': 'publish' }),

@@ -9,7 +9,8 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
-import { UserError, withoutBom } from '../../store/files.ts';
+import { UserError } from '../../store/files.ts';
+import { withoutBom } from '../../text/bom.ts';
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 

@@ -7,7 +7,6 @@ import type { GuardHome } from '../../store/guard-home.ts';
 import type { HookCommand } from '../harness.ts';
 import { unixLauncher, windowsLauncher } from './launcher.ts';
 
-const BUNDLES = ['boot.cjs', 'hook.cjs', 'mcp.cjs', 'cli.cjs'];
 const IS_WINDOWS = process.platform === 'win32';
 
 export function launcherPath(home: GuardHome): string {
@@ -31,7 +30,7 @@ export function installRuntime(home: GuardHome, source: string): void {
   if (!existsSync(folder) || fingerprint(folder) !== version) {
     const draft = `${folder}.${process.pid}.draft`;
     makePrivateFolder(draft);
-    for (const bundle of BUNDLES) cpSync(join(source, bundle), join(draft, bundle));
+    for (const bundle of bundlesIn(source)) cpSync(join(source, bundle), join(draft, bundle));
     copyPackage('libsql', source, join(draft, 'node_modules'));
     rmSync(folder, { recursive: true, force: true });
     renameSync(draft, folder);
@@ -60,9 +59,15 @@ export function removeRuntime(home: GuardHome): void {
   rmSync(home.path('runtime'), { recursive: true, force: true });
 }
 
+function bundlesIn(folder: string): string[] {
+  return readdirSync(folder)
+    .filter((name) => name.endsWith('.cjs'))
+    .sort();
+}
+
 function fingerprint(folder: string): string {
   const hash = createHash('sha256');
-  for (const bundle of BUNDLES) hash.update(readIfPresent(join(folder, bundle)) ?? '');
+  for (const bundle of bundlesIn(folder)) hash.update(readFileSync(join(folder, bundle)));
   return hash.digest('hex').slice(0, 12);
 }
 

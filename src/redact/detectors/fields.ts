@@ -1,7 +1,7 @@
 import { oneOf } from '../../text/lists.ts';
 import { isPlaceholder } from '../placeholders.ts';
 import { isSecretName } from '../secret-names.ts';
-import { type Detector, matchAt, scan } from '../span.ts';
+import { type Detector, matchAt, mayHold, scan } from '../span.ts';
 
 /** The end of a field's name, and whatever separates it from a value. */
 const NAME_END = /(?:passw(?:or)?d|pass(?:phrase)?|pwd|secret|token|key|credentials?)(?=\\?["']? {0,3}[:=]| +[^\s-])/gi;
@@ -17,6 +17,7 @@ type Style = 'environment' | 'flag' | 'assignment' | 'prose';
 
 /** Values of password, secret and token fields, in settings files, code, flags and prose. */
 export const namedFields: Detector = (text, spans) => {
+  if (!mayHold(text, ['pass', 'pwd', 'secret', 'token', 'key', 'credential'])) return;
   scan(text, NAME_END, ({ 0: ending, index }) => {
     const nameEnd = index + ending.length;
     const separator = matchAt(text, SEPARATOR, nameEnd)?.[0];

@@ -1,5 +1,5 @@
 import { isPlaceholder } from '../placeholders.ts';
-import { type Detector, matchAt, type Span, scan } from '../span.ts';
+import { type Detector, matchAt, mayHold, type Span, scan } from '../span.ts';
 
 const USER_INFO = /([^\s/:@"'<>]{0,64}):([^\s/"'<>]{1,256})@[\w[]/y;
 const AUTHORIZATION = /(?:Bearer|bearer|Basic|Token|token) ([\w.~+/-]{8,}=*)/g;
@@ -28,6 +28,7 @@ export const urlPasswords: Detector = (text, spans) => {
 };
 
 export const authorizationHeaders: Detector = (text, spans) => {
+  if (!mayHold(text, ['bearer ', 'basic ', 'token '])) return;
   scan(text, AUTHORIZATION, ({ 0: whole, 1: value = '', index }) => {
     const followsHeaderName = /authorization\W{1,6}$/i.test(text.slice(Math.max(index - 20, 0), index));
     const looksRandom = /\d/.test(value) && /[A-Za-z]/.test(value);

@@ -1,6 +1,6 @@
 import { lazy, words } from '../../text/lists.ts';
 import { isPlaceholder } from '../placeholders.ts';
-import { type Detector, matchAt, scan, startsWord } from '../span.ts';
+import { type Detector, matchAt, mayHold, scan, startsWord } from '../span.ts';
 import { FORMATS } from './formats.ts';
 
 /** Formats are found by the first characters of their prefix, which keeps the search pattern small. */
@@ -21,11 +21,10 @@ const table = lazy(() => {
   return { shapes, trigger: new RegExp([...triggers].join('|'), 'g') };
 });
 
-/** No format is shorter than this run of key characters, so text without one needs no search. */
-const KEY_RUN = /[\w+/=.-]{16}/;
+const allPrefixes = lazy(() => words(FORMATS.map(({ prefixes }) => prefixes.toLowerCase()).join(' ')));
 
 export const vendorKeys: Detector = (text, spans) => {
-  if (!KEY_RUN.test(text)) return;
+  if (!mayHold(text, allPrefixes())) return;
   const { shapes, trigger } = table();
   scan(text, trigger, ({ index: start }) => {
     if (!startsWord(text, start)) return undefined;

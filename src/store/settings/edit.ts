@@ -24,7 +24,7 @@ export function changeSetting(home: GuardHome, change: Change, rules: KnownRules
   if (!isDeepStrictEqual(stated, change.value))
     throw new UserError(`Could not change ${change.key} in ${path}; edit the file by hand.`);
   writeAtomically(existsSync(path) ? realpathSync(path) : path, text);
-  keepAsLastValid(home, text);
+  keepAsLastValid(home, { text, settings });
 }
 
 function edited(text: string, { table, key, value }: Change): string {

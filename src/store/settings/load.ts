@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { messageOf } from '../../text/printable.ts';
 import { readIfPresent, writeAtomically } from '../files.ts';
 import type { GuardHome } from '../guard-home.ts';
-import { type KnownRules, parseSettings, parseToml, plainChoice } from './parse.ts';
-import { LEVELS, type Settings } from './schema.ts';
+import type { KnownRules } from './parse.ts';
+import type { Settings } from './schema.ts';
 
 export const SETTINGS_FILE = 'settings.toml';
 export const PROJECT_SETTINGS_FILE = '.hol-guard.toml';
-const LAST_VALID_FILE = 'settings.last-valid.toml';
+const LAST_VALID_FILE = 'settings.last-valid.json';
 const MAX_PROJECT_SETTINGS_BYTES = 256 * 1024;
 
 export interface Loaded {
@@ -17,6 +17,15 @@ export interface Loaded {
   readonly problem?: string;
 }
 
+/** The text of the settings when they were last valid, and what it meant. */
+interface LastValid {
+  readonly text: string;
+  readonly settings: Settings;
+}
+
+// The parser and the schema are set up only when there is something new to parse.
+const parser = (): typeof import('./parse.ts') => require('./parse.ts');
+
 /** The user's settings. A broken file falls back to its last valid copy, else to the defaults. */
 export function loadSettings(home: GuardHome, rules: KnownRules): Loaded {
   const path = home.path(SETTINGS_FILE);
@@ -24,13 +33,14 @@ export function loadSettings(home: GuardHome, rules: KnownRules): Loaded {
   try {
     const text = readIfPresent(path);
     if (text === undefined) return { settings: inherited };
-    const settings = parseSettings(text, path, rules);
-    keepAsLastValid(home, text);
+    const known = lastValid(home);
+    const settings = known?.text === text ? known.settings : parser().parseSettings(text, path, rules);
+    if (known?.text !== text) keepAsLastValid(home, { text, settings });
     return { settings: { ...inherited, ...settings } };
   } catch (error) {
-    const lastValid = lastValidSettings(home, rules);
-    const fallback = lastValid ? 'its last valid copy' : 'the defaults';
-    return { settings: { ...inherited, ...lastValid }, problem: `${messageOf(error)}. Using ${fallback}.` };
+    const known = lastValid(home);
+    const fallback = known ? 'its last valid copy' : 'the defaults';
+    return { settings: { ...inherited, ...known?.settings }, problem: `${messageOf(error)}. Using ${fallback}.` };
   }
 }
 
@@ -41,24 +51,24 @@ export function loadProjectSettings(workspace: string, rules: KnownRules): Loade
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return { settings: {} };
     if (!stats.isFile() || stats.size > MAX_PROJECT_SETTINGS_BYTES) throw new Error(`${path} is not a small text file`);
-    return { settings: parseSettings(readIfPresent(path) ?? '', path, rules) };
+    return { settings: parser().parseSettings(readIfPresent(path) ?? '', path, rules) };
   } catch (error) {
     return { settings: {}, problem: `${messageOf(error)}. The project's settings are not applied.` };
   }
 }
 
-export function keepAsLastValid(home: GuardHome, text: string): void {
+export function keepAsLastValid(home: GuardHome, valid: LastValid): void {
   try {
-    if (readIfPresent(home.path(LAST_VALID_FILE)) !== text) writeAtomically(home.path(LAST_VALID_FILE), text);
+    writeAtomically(home.path(LAST_VALID_FILE), JSON.stringify(valid));
   } catch {
     // The settings themselves are sound, so a read-only folder is no reason to stop.
   }
 }
 
-function lastValidSettings(home: GuardHome, rules: KnownRules): Settings | undefined {
+function lastValid(home: GuardHome): LastValid | undefined {
   try {
-    const text = readIfPresent(home.path(LAST_VALID_FILE));
-    return text === undefined ? undefined : parseSettings(text, LAST_VALID_FILE, rules);
+    const known = JSON.parse(readIfPresent(home.path(LAST_VALID_FILE)) ?? 'null');
+    return known?.settings ? known : undefined;
   } catch {
     return undefined;
   }
@@ -68,9 +78,7 @@ function lastValidSettings(home: GuardHome, rules: KnownRules): Settings | undef
 function pythonLevel(home: GuardHome): Settings {
   try {
     const text = readIfPresent(home.path('config.toml'));
-    const stated = text === undefined ? undefined : plainChoice(parseToml(text, 'config.toml').security_level);
-    const level = LEVELS.find((each) => each === stated);
-    return level ? { security_level: level } : {};
+    return text === undefined ? {} : parser().levelOnly(text);
   } catch {
     return {};
   }

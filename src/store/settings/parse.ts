@@ -1,11 +1,12 @@
 import { parse, TomlError } from 'smol-toml';
 import type * as z from 'zod/mini';
+import { withoutBom } from '../../text/bom.ts';
 import { nearest } from '../../text/nearest.ts';
-import { UserError, withoutBom } from '../files.ts';
-import { CUSTOM_RULE_KEYS, DEFAULT_SETTINGS, OTHER_NAMES, type Settings, settingsSchema } from './schema.ts';
+import { UserError } from '../files.ts';
+import { CUSTOM_RULE_KEYS, DEFAULT_SETTINGS, LEVELS, OTHER_NAMES, type Settings, settingsSchema } from './schema.ts';
 
 /** The built-in rules, which the store is told about and does not import. */
-export type KnownRules = readonly { readonly id: string; readonly severity: string }[];
+export type KnownRules = () => readonly { readonly id: string; readonly severity: string }[];
 
 const CHOICE_KEYS = ['security_level', 'on_error', 'file_write_mode', 'action'];
 
@@ -36,7 +37,7 @@ export function parseToml(text: string, file: string): Record<string, unknown> {
 /** Reads a settings file, or throws an error that names the wrong key or value and the nearest right one. */
 export function parseSettings(text: string, file: string, rules: KnownRules): Settings {
   const result = settingsSchema().safeParse(normalized(parseToml(text, file)), { reportInput: true });
-  const problems = result.success ? problemsOf(result.data, rules) : result.error.issues.flatMap(describeIssue);
+  const problems = result.success ? problemsOf(result.data, rules()) : result.error.issues.flatMap(describeIssue);
   if (!result.success || problems.length > 0) throw new UserError(`${file}: ${problems.join('; ')}`);
   return result.data;
 }
@@ -89,7 +90,7 @@ function describeIssue(issue: z.core.$ZodIssue): string[] {
   }
 }
 
-function problemsOf(settings: Settings, rules: KnownRules): string[] {
+function problemsOf(settings: Settings, rules: ReturnType<KnownRules>): string[] {
   const ruleProblems = Object.entries(settings.rules ?? {}).flatMap(([id, action]) => {
     const rule = rules.find((each) => each.id === id);
     if (!rule)
@@ -103,4 +104,11 @@ function problemsOf(settings: Settings, rules: KnownRules): string[] {
     ({ program, path }) => (program === undefined) === (path === undefined),
   );
   return [...ruleProblems, ...unclear.map(({ id }) => `custom rule "${id}" needs either a program or a path`)];
+}
+
+/** The level that another program's settings state, if it is one of ours. */
+export function levelOnly(text: string): Settings {
+  const stated = plainChoice(parseToml(text, 'config.toml').security_level);
+  const level = LEVELS.find((each) => each === stated);
+  return level ? { security_level: level } : {};
 }

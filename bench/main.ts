@@ -1,0 +1,26 @@
+import { rmSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { benchHook } from './hook.ts';
+import { benchMcp } from './mcp.ts';
+import { benchLargeCommands, benchReview } from './review.ts';
+import { Sandbox } from './sandbox.ts';
+
+const SECTIONS: Record<string, (sandbox: Sandbox) => unknown> = {
+  hook: benchHook,
+  review: benchReview,
+  large: benchLargeCommands,
+  mcp: benchMcp,
+};
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS);
+const sandbox = new Sandbox();
+console.log(`Node ${process.version}, ${process.platform}, ${cpus().length} x ${cpus()[0]?.model}`);
+try {
+  for (const name of wanted) {
+    const section = SECTIONS[name];
+    if (!section) throw new Error(`No section "${name}". There are: ${Object.keys(SECTIONS).join(', ')}.`);
+    await section(sandbox);
+  }
+} finally {
+  rmSync(sandbox.root, { recursive: true });
+}

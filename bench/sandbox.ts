@@ -1,0 +1,60 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import type { Subject } from './measure.ts';
+
+export const CLI = resolve('bin/hol-guard.js');
+
+/** A scratch home with the guard installed, and a repository with one uncommitted edit. */
+export class Sandbox {
+  readonly root = realpathSync(mkdtempSync(join(tmpdir(), 'hol-guard-bench-')));
+  readonly home = join(this.root, 'home');
+  readonly project = join(this.home, 'app');
+  readonly env = { HOME: this.home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
+
+  constructor() {
+    const run = (command: string, ...args: string[]): unknown =>
+      execFileSync(command, args, { cwd: this.project, env: this.env });
+    mkdirSync(join(this.project, 'src'), { recursive: true });
+    writeFileSync(join(this.project, 'src/main.ts'), 'one\n');
+    run('git', 'init', '--quiet');
+    run('git', 'add', '.');
+    run('git', '-c', 'user.name=bench', '-c', 'user.email=bench@example.com', 'commit', '--quiet', '-m', 'Start');
+    writeFileSync(join(this.project, 'src/main.ts'), 'two\n');
+    run(process.execPath, CLI, 'install', 'claude-code');
+  }
+
+  node(args: readonly string[], input?: string): Subject {
+    return { command: process.execPath, args, input, cwd: this.project, env: this.env };
+  }
+
+  emptyScript(): Subject {
+    writeFileSync(join(this.root, 'empty.cjs'), '');
+    return this.node([join(this.root, 'empty.cjs')]);
+  }
+
+  payload(tool: string, input: object, more: object = {}): string {
+    const common = { session_id: 'bench', cwd: this.project, hook_event_name: 'PreToolUse', tool_use_id: 'call_1' };
+    return JSON.stringify({ ...common, tool_name: tool, tool_input: input, ...more });
+  }
+
+  /** The command that `install` registered, which must answer with `expected`, or with nothing. */
+  hook(input: string, expected = ''): Subject {
+    const settings = JSON.parse(readFileSync(join(this.home, '.claude/settings.json'), 'utf8'));
+    const { command, args } = settings.hooks.PreToolUse[0].hooks[0];
+    return { command, args, input, cwd: this.project, env: this.env, check: answers(expected) };
+  }
+
+  peerHook(input: string, expected = ''): Subject {
+    const program = resolve('node_modules/cc-safety-net/dist/bin/cc-safety-net.js');
+    return { ...this.node([program, 'hook', '--claude-code'], input), check: answers(expected) };
+  }
+}
+
+function answers(expected: string): Subject['check'] {
+  return (stdout, status) => {
+    const isRight = expected === '' ? stdout === '' && status === 0 : stdout.includes(expected);
+    if (!isRight) throw new Error(`expected "${expected}", but got status ${status} and: ${stdout.slice(0, 300)}`);
+  };
+}
