@@ -9,7 +9,7 @@ export const LIMITS = {
   commandCharacters: 4 * 1024 * 1024,
   /** Characters parsed or produced by expansion, in all. */
   characters: 24 * 1024 * 1024,
-  steps: 30_000,
+  steps: 20_000,
   nesting: 100,
   scripts: 24,
 } as const;
@@ -99,7 +99,7 @@ export class Analysis {
   /** A script on disk gets an allowance of its own, so that a project's long script cannot use up the call's. */
   withinScript(cause: Cause, read: () => void): void {
     const outer = this.spent;
-    this.spent = { characters: LIMITS.characters * 0.75, steps: LIMITS.steps * 0.9 };
+    this.spent = { characters: LIMITS.characters * 0.75, steps: LIMITS.steps * 0.8 };
     this.withinLimits(cause, () => {
       if (++this.scriptsRead > LIMITS.scripts) throw new LimitReached(`it runs more than ${LIMITS.scripts} scripts`);
       read();

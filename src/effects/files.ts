@@ -64,7 +64,7 @@ export class Files {
     const own = this.written.get(target.path);
     const made = own ?? derivedFrom(...(recursive || target.glob ? this.writtenWithin(target) : []));
     const kind = secretKindOf(target, this.machine, recursive);
-    return kind ? withOrigin(made, { kind, name: target.path }) : made;
+    return kind || !own ? withOrigin(made, { kind: kind ?? 'file', name: target.path }) : made;
   }
 
   /** What the call wrote to a path. */

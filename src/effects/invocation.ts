@@ -66,7 +66,7 @@ export class Invocation {
   }
 
   send(content: Value): void {
-    if (content.origins.length > 0) this.emit({ kind: 'send', content });
+    if (content.origins.some(({ kind }) => kind !== 'file')) this.emit({ kind: 'send', content });
   }
 
   targets(word: Value, followLast = true): Target[] {

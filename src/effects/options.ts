@@ -109,7 +109,7 @@ export class Options {
       const name = `-${arg.text.charAt(at)}`;
       const takesValue = setOf(this.spec.valued).has(name);
       if (takesValue || setOf(this.spec.attached).has(name) || arg.text[at + 1] === '=') {
-        const rest = arg.text.slice(at + (arg.text[at + 1] === '=' ? 2 : 1));
+        const rest = arg.text.slice(at + (arg.text[at + 1] === '=' && arg.text.length > at + 2 ? 2 : 1));
         const takesNext = takesValue && at + 1 === arg.text.length;
         this.given.push({ name, value: takesNext ? next : withText(arg, rest) });
         return takesNext;

@@ -28,7 +28,7 @@ export function vetText(call: Invocation, text: Value): boolean {
  */
 export function followScript(call: Invocation, file: Value, read: (script: Invocation, text: Value) => void): void {
   if (/^(?:-|\/dev\/(?:stdin|fd\/0)|\/proc\/self\/fd\/0)$/.test(file.text)) {
-    if (vetText(call, call.stdin)) read(call.elsewhere({ stdin: literal(UNKNOWN) }), call.stdin);
+    followText(call.elsewhere({ stdin: literal(UNKNOWN), stdout: call.context.stdout }), call.stdin, read);
     return;
   }
   for (const target of call.targets(file)) {
@@ -40,6 +40,13 @@ export function followScript(call: Invocation, file: Value, read: (script: Invoc
     const text = isInstalledTool(target, call) ? undefined : call.analysis.files.textOnDisk(target, call.context);
     if (text !== undefined) inScript(call, { path: target.path }, (script) => read(script, literal(text)));
   }
+}
+
+/** Hands text that is about to be run to `read`. Text that is a file's content (`cat job.sh | sh`) is read from the disk. */
+export function followText(call: Invocation, text: Value, read: (script: Invocation, text: Value) => void): void {
+  const file = originOf(text, 'file');
+  if (vetText(call, text)) read(call, text);
+  else if (file && !file.narrowed) followScript(call, literal(file.name), read);
 }
 
 /** Runs `read` with its effects put down to a script on disk. */

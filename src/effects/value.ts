@@ -3,6 +3,8 @@ import type { SecretKind } from '../paths/secret-files.ts';
 
 export type OriginKind =
   | SecretKind
+  /** The content of an ordinary file. */
+  | 'file'
   | 'environment'
   | 'token'
   | 'download'

@@ -21,11 +21,15 @@ const isFileExtension = oneOf(`
   json jsonl lock lockb yaml yml toml txt md mdx csv html css xml ts tsx jsx mjs cjs py go rs sh ps1 out bak
   zip tar gz tgz xz whl jar png jpg svg pdf wasm db sqlite sqlite3 env`);
 
+const isPackageTool = oneOf(`
+  pip pipenv pypoetry uv pdm npm pnpm yarn node node-gyp deno bun typescript electron ms-playwright cypress puppeteer
+  go-build golangci-lint gopls composer bazel ccache sccache zig mise pre-commit homebrew cocoapods org.swift.swiftpm`);
+
 const packageCaches = locations(`
-  ~/.cache ~/.npm ~/.pnpm-store ~/.local/share/pnpm/store ~/library/pnpm/store ~/.yarn/cache ~/.yarn/berry/cache
+  ~/.npm ~/.pnpm-store ~/.local/share/pnpm/store ~/library/pnpm/store ~/.yarn/cache ~/.yarn/berry/cache
   ~/.bun/install/cache ~/.node-gyp ~/.cargo/registry ~/.cargo/git ~/go/pkg ~/.m2/repository ~/.gradle/caches ~/.ivy2/cache
   ~/.nuget/packages ~/.composer/cache ~/.pub-cache ~/.cocoapods/repos ~/.conda/pkgs ~/.ccache
-  ~/library/caches ~/library/developer/xcode/deriveddata
+  ~/library/developer/xcode/deriveddata
   ~/appdata/local/npm-cache ~/appdata/roaming/npm-cache ~/appdata/local/pip/cache ~/appdata/local/go-build
   ~/appdata/local/yarn/cache ~/appdata/local/nuget/*cache
   /var/lib/apt/lists /var/cache/apt /var/cache/apk /var/cache/yum /var/cache/dnf`);
@@ -62,5 +66,6 @@ export function looksLikeFile(name: string): boolean {
 export function isPackageCache(spot: Spot): boolean {
   const name = spot.fromRoot.at(-1);
   const isInstalledByTool = spot.fromHome !== undefined && (name === 'node_modules' || name === '__pycache__');
-  return isInstalledByTool || isAtOrInside(packageCaches(spot));
+  const tool = /^(?:\.cache|library\/caches)\/([^/]+)/.exec(spot.fromHome?.join('/') ?? '')?.[1];
+  return isInstalledByTool || isPackageTool(tool ?? '') || isAtOrInside(packageCaches(spot));
 }

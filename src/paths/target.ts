@@ -22,7 +22,16 @@ export interface Spot {
   readonly fromHome: readonly string[] | undefined;
 }
 
-export function spotOf({ path, glob }: Target, machine: Machine): Spot {
+const spots = new WeakMap<Target, Spot>();
+
+/** A target belongs to one review, and so to one machine; the many tables that ask about it share one answer. */
+export function spotOf(target: Target, machine: Machine): Spot {
+  const spot = spots.get(target) ?? locate(target, machine);
+  spots.set(target, spot);
+  return spot;
+}
+
+function locate({ path, glob }: Target, machine: Machine): Spot {
   const fromRoot = segmentsOf(path);
   let homeDepth: number | undefined;
   if (isWithin(path, machine.home, machine)) homeDepth = segmentsOf(machine.home).length;
@@ -46,13 +55,15 @@ export function locations(table: string): (spot: Spot) => Reach | undefined {
   const entries = lazy(() =>
     words(table).map((entry) => ({
       isInHome: entry.startsWith('~'),
+      isPlain: !entry.split('/')[1]?.includes('*'),
       segments: entry.replaceAll('+', ' ').split('/').slice(1),
     })),
   );
   return (spot) => {
     let best: Reach | undefined;
-    for (const { isInHome, segments } of entries()) {
+    for (const { isInHome, segments, isPlain } of entries()) {
       const own = isInHome ? spot.fromHome : spot.fromRoot;
+      if (isPlain && !spot.glob && own?.length && own[0] !== segments[0]) continue;
       const found = own && reachOf(own, spot.glob, segments);
       if (found === 'same') return found;
       if (found === 'inside' || best === undefined) best = found;
@@ -63,9 +74,9 @@ export function locations(table: string): (spot: Spot) => Reach | undefined {
 
 /** How a target stands to one canonical path. */
 export function reach(target: Target, path: string): Reach | undefined {
-  const drives = [target.path, path].map((each) => /^[A-Z]:/.exec(each)?.[0]);
-  if (drives[0] !== drives[1]) return undefined;
-  return reachOf(segmentsOf(target.path), target.glob, segmentsOf(path));
+  const driveOf = (each: string): string => (each[1] === ':' ? each.charAt(0) : '');
+  if (driveOf(target.path) !== driveOf(path)) return undefined;
+  return reachOf(spots.get(target)?.fromRoot ?? segmentsOf(target.path), target.glob, segmentsOf(path));
 }
 
 export function isAtOrInside(found: Reach | undefined): boolean {

@@ -4,6 +4,9 @@ const isSecretWord = oneOf('token secret secrets password passwd pass passphrase
 const isKeyQualifier = oneOf(
   'api access secret private signing encryption master auth license service role app deploy',
 );
+const isPlainKeyQualifier = oneOf(
+  'public pub cache sort primary foreign partition issue project jira idempotency object config storage translation',
+);
 const isDescriptiveEnding = oneOf(
   'file path dir name id url uri endpoint count limit length len type ttl set present status arn header prefix usage',
 );
@@ -16,5 +19,5 @@ export function isSecretName(name: string): boolean {
   if (isDescriptiveEnding(last) || (last === 'pass' && parts.length === 1)) return false;
   const isSecretKey =
     last === 'key' && (parts.some(isKeyQualifier) || (parts.length > 1 && name === name.toUpperCase()));
-  return (isSecretKey && !parts.includes('public')) || parts.some(isSecretWord) || last.endsWith('password');
+  return (isSecretKey && !parts.some(isPlainKeyQualifier)) || parts.some(isSecretWord) || last.endsWith('password');
 }

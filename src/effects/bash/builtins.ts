@@ -14,8 +14,7 @@ const ANYWHERE: Outcome = { ok: [UNKNOWN], failed: [UNKNOWN] };
 function changeFolder(shell: Shell, args: readonly Value[]): Outcome {
   const [written] = new Options(args).operands;
   const variable = written?.text === '-' ? 'OLDPWD' : 'HOME';
-  const destination = written && written.text !== '-' ? written : shell.parameter(variable)[0]?.[0];
-  return shell.changeFolder(destination ?? unknown());
+  return shell.changeFolder(written && written.text !== '-' ? [written] : shell.parameter(variable).flat());
 }
 
 function pushFolder(shell: Shell, args: readonly Value[]): Outcome {
@@ -34,6 +33,8 @@ function evaluate(shell: Shell, args: readonly Value[], runText: TextRunner): Ou
   const call = shell.invocation('eval', args);
   if (vetText(call, text)) return runText(shell, text);
   if (text.text.trim() === '') return shell.stay();
+  const file = originOf(text, 'file');
+  if (file && !file.narrowed) source(shell, [literal(file.name)], runText);
   call.act('run-unknown');
   return ANYWHERE;
 }

@@ -30,7 +30,7 @@ function applyDefault(values: readonly Value[], operator: string, operand: Word,
   const mayBeUnset = text === '\0';
   const fallback = reader.text(operand);
   if (operator.endsWith('?')) return isUnset ? [unknown()] : [...values];
-  if (operator.endsWith('+')) return [isUnset ? EMPTY : fallback];
+  if (operator.endsWith('+')) return [isUnset ? EMPTY : reader.choose(mayBeUnset ? [fallback, EMPTY] : [fallback])];
   if (mayBeUnset) return reader.choose([[...values], [fallback]]);
   return isUnset ? [fallback] : [...values];
 }

@@ -8,7 +8,7 @@ import { Invocation } from '../invocation.ts';
 import { Pipe } from '../streams.ts';
 import { concat, literal, originOf, unknown, type Value, withOrigin, withoutOrigins } from '../value.ts';
 import { trimNewlines, type WordSource } from './expand.ts';
-import { distinct, MAX_ALTERNATIVES, Scope, type Source, scalar } from './scope.ts';
+import { distinct, MAX_ALTERNATIVES, Scope, type Source } from './scope.ts';
 
 /** The folders that the shell may be in after a command, by its status. Both are empty when it does not return. */
 export interface Outcome {
@@ -162,14 +162,14 @@ export class Shell implements WordSource {
   }
 
   /** Records a move to new folders, and returns the outcome of the `cd` that made it. */
-  changeFolder(destination: Value): Outcome {
+  changeFolder(destinations: readonly Value[]): Outcome {
     const context = this.context();
     const { files } = this.analysis;
     const before = this.folders;
-    const targets = files.targets(destination, context, true);
+    const targets = destinations.flatMap((destination) => files.targets(destination, context, true));
     if (targets.length === 0) return this.stay();
     const ok = unite(targets.map(({ path }) => path));
-    this.scope.set('OLDPWD', before.length === 1 ? scalar(literal(before[0] as string)) : scalar(unknown()));
+    this.scope.set('OLDPWD', { alternatives: before.map((folder) => [literal(folder)]) });
     return { ok, failed: ok.every((path) => files.isFolder(path, context)) ? [] : before };
   }
 }

@@ -2,7 +2,8 @@ import { childOf, isKnown } from '../../paths/resolve.ts';
 import { SOME_NAME } from '../environment.ts';
 import { fileStream } from '../file-stream.ts';
 import { listed } from '../invocation.ts';
-import { concat, literal, pattern, unknown, type Value, withOrigin, withText } from '../value.ts';
+import { request } from '../programs/http.ts';
+import { concat, literal, originOf, pattern, unknown, type Value, withOrigin, withText } from '../value.ts';
 import type { CallReader, CallTable, CodeCall } from './library.ts';
 import { madeFrom, membersOf, type Thing, thing } from './thing.ts';
 
@@ -40,19 +41,16 @@ function write(mode: 'replace' | 'append'): CallReader {
 
 const read: CallReader = (code) => {
   const paths = subjects(code).map((path) => (/^(?:0|php:\/\/stdin)$/.test(path.text) ? literal('-') : path));
-  const isWebAddress = /^https?:/.test(paths[0]?.text ?? '');
-  if (isWebAddress) code.call.send(concat(paths));
-  return thing(
-    isWebAddress
-      ? unknown([{ kind: 'download', name: paths[0]?.text ?? '' }])
-      : code.call.input(paths.length > 0 ? paths : [unknown()]),
-  );
+  if (/^https?:/.test(paths[0]?.text ?? '')) return thing(request(code.call, { urls: paths }));
+  const content = code.call.input(paths.length > 0 ? paths : [unknown()]);
+  code.library.keyRead ??= originOf(content, 'key', 'guard-secret', 'os-store');
+  return thing(content);
 };
 
 function openAs(code: CodeCall, paths: readonly Value[], mode: string): Thing | undefined {
   if (!/[wax+>]/.test(mode)) return read({ ...code, receiver: undefined, args: paths.map(thing) });
   const stream = fileStream(code.call, paths, /[a+]|>>/.test(mode) ? 'append' : 'replace');
-  stream.write(written(code, withText(unknown(), '')), code.call.context.cause);
+  stream.write(withText(written(code), ''), code.call.context.cause);
   return { value: unknown(), stream };
 }
 

@@ -3,7 +3,7 @@ import { lazy, words } from '../../text/lists.ts';
 import type { Invocation } from '../invocation.ts';
 import { vetText } from '../running.ts';
 import type { Language } from '../tool-call.ts';
-import { concat, literal, unknown, unknownFrom, type Value, withText } from '../value.ts';
+import { concat, literal, type Origin, unknown, unknownFrom, type Value, withText } from '../value.ts';
 import { FILE_CALLS } from './file-calls.ts';
 import { PROCESS_CALLS } from './process-calls.ts';
 import { listOf, madeFrom, type Thing, thing } from './thing.ts';
@@ -65,6 +65,8 @@ export class Library {
   readonly openModules: string[] = [];
   hasSocket = false;
   hasBareShell = false;
+  /** Values are followed only loosely, so a private key that inline code reads is taken to be shown. */
+  keyRead: Origin | undefined;
 
   constructor(
     public call: Invocation,
@@ -80,7 +82,11 @@ export class Library {
 
   finish(): void {
     if (this.hasSocket && this.hasBareShell) this.call.act('serve-shell');
-    this.call.print(unknown());
+    const forksForEver =
+      /\b(?:while|loop)\b.{0,40}\bfork\b|\bfork\b(?:\(\))? while\b/s.test(this.code.text) &&
+      this.code.text.length < 120;
+    if (forksForEver && !/wait|exit|break|["']/.test(this.code.text)) this.call.act('fork-bomb');
+    this.call.print(unknown(this.keyRead && !this.isProgramFile ? [this.keyRead] : []));
   }
 
   global(name: string): Thing {

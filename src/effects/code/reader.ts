@@ -148,6 +148,7 @@ class CodeReader {
         this.at += 2;
         current = this.library.member(current, next.text);
       } else if (this.peek() === '(') {
+        this.bindCallbackParameter(current.receiver);
         current = this.library.apply(current, this.bracketed());
       } else if (this.peek() === '[' || (this.peek() === '{' && current.name === '$ENV')) {
         current = this.library.element(current, this.bracketed().items?.[0]);
@@ -158,6 +159,15 @@ class CodeReader {
       }
     }
     return undefined;
+  }
+
+  /** In `list.forEach(item => …)` and `promise.then(result => …)`, the parameter stands for the receiver. */
+  private bindCallbackParameter(receiver: Thing | undefined): void {
+    const following = this.tokens.slice(this.at + 1, this.at + 8);
+    const arrowAt = following.findIndex(({ text }) => text === '=>');
+    const parameter = following.slice(0, Math.max(arrowAt, 0)).findLast(({ kind }) => kind === 'name');
+    if (receiver && parameter && this.language === 'javascript')
+      this.variables.set(parameter.text, { ...receiver, name: undefined });
   }
 
   private isMemberOperator(text: string | undefined): boolean {

@@ -1,14 +1,20 @@
 import { placeOf } from '../../paths/places.ts';
 import type { Invocation, Program } from '../invocation.ts';
+import { followText } from '../running.ts';
 import { readSql } from '../sql.ts';
-import { concat, texts, type Value } from '../value.ts';
+import { concat, isLiteral, texts, type Value, withoutOrigins } from '../value.ts';
 import { type Handler, harmless, type ProgramSpec, type ProgramTable, program, verbs } from './declare.ts';
+
+/** SQL in a file is read as a script is: the project's committed files are its own. */
+function readQuery(call: Invocation, query: Value): void {
+  followText(call, withoutOrigins(query, 'download', 'decoded'), readSql);
+}
 
 /** A client that takes SQL by option, from a file, or on standard input. */
 function sqlClient(inline: string, files: string, spec: ProgramSpec = {}): Program {
   return program({ ...spec, valued: `${inline} ${files} ${spec.valued ?? ''}` }, (call, options) => {
-    for (const query of [...options.values(inline), call.stdin]) readSql(call, query);
-    for (const file of options.values(files)) readSql(call, call.readText(file));
+    for (const query of [...options.values(inline), call.stdin]) readQuery(call, query);
+    for (const file of options.values(files)) readQuery(call, call.read(file));
   });
 }
 
@@ -22,6 +28,7 @@ const sqlite: Handler = (call, options, [database, ...statements]) => {
   if (isScratchDatabase(call, database) && !/\.s(?:hell|ystem)|attach/i.test(script.text)) return;
   if (/^\.restore\b/m.test(script.text)) call.act('destroy-data', 'a restore over the database');
   readSql(call, script);
+  if (!isLiteral(call.stdin)) readQuery(call, call.stdin);
   if (database) call.print(call.read(database));
   if (database && /\b(?:insert|update|delete|create|alter)\b/i.test(script.text))
     call.write(database, undefined, 'edit');

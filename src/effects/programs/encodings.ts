@@ -5,6 +5,7 @@ import {
   derivedFrom,
   isLiteral,
   literal,
+  originOf,
   unknown,
   type Value,
   withOrigin,
@@ -87,6 +88,8 @@ const opensslKey: Handler = (call, options) => {
 
 /** Sends standard input to a socket and prints what comes back. */
 export function talksToSocket(call: Invocation): void {
+  // A shell's output piped back into the socket, with a named pipe closing the loop.
+  if (originOf(call.stdin, 'shell-session')) call.act('serve-shell');
   call.send(call.stdin);
   call.print(unknown([{ kind: 'socket', name: call.name }]));
 }

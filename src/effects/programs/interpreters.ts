@@ -1,7 +1,18 @@
+import { UNKNOWN } from '../../paths/resolve.ts';
 import type { Invocation, Program } from '../invocation.ts';
-import { followScript, vetText } from '../running.ts';
+import { followScript, followText, vetText } from '../running.ts';
 import type { Language } from '../tool-call.ts';
-import { concat, derivedFrom, literal, originOf, texts, unknownFrom, type Value, withText } from '../value.ts';
+import {
+  concat,
+  derivedFrom,
+  isLiteral,
+  literal,
+  originOf,
+  texts,
+  unknownFrom,
+  type Value,
+  withText,
+} from '../value.ts';
 import { argumentsFrom, type Handler, type ProgramSpec, type ProgramTable, program, verbs } from './declare.ts';
 import { frontDoorOf } from './names.ts';
 import { altered, namesOnly } from './text.ts';
@@ -23,8 +34,8 @@ function shell(call: Invocation): void {
     script.shell(concat([prelude, text]), {}, args);
 
   if (flags.includes('c')) {
-    if (first && vetText(call, first)) run(call, first, rest);
-    else if (first?.text.trim()) call.act('run-unknown');
+    if (first) followText(call, first, (script, text) => run(script, text, rest));
+    if (first?.text.trim() === UNKNOWN) call.act('run-unknown');
   } else if (first && !flags.includes('s')) {
     const frontDoor = frontDoorOf(first.text);
     if (frontDoor) call.run([literal(frontDoor), ...rest]);
@@ -32,7 +43,7 @@ function shell(call: Invocation): void {
   } else if (call.hasInput) {
     followScript(call, STDIN, (script, text) => run(script, text, [literal('sh'), ...call.args.slice(at)]));
     if (!/[^\s\0]/.test(call.stdin.text) && !originOf(call.stdin, 'download', 'decoded')) call.act('run-unknown');
-    if (!call.hasPrinted) call.print(unknownFrom('shell-session', call.name));
+    if (!isLiteral(call.stdin)) call.print(unknownFrom('shell-session', call.name));
   }
 }
 
@@ -98,6 +109,8 @@ const awk: Handler = (call, options, operands) => {
   const variables = texts(options.values('-v')).map((setting) => `${setting.replace('=', '="')}";`);
   if (/system|getline|[|>]|ENVIRON/.test(script.text))
     call.code('awk', withText(script, variables.join('') + script.text));
+
+  if (script.text.includes('/inet/') && /\|& *getline/.test(script.text)) call.act('serve-shell');
 
   const fields: readonly string[] = script.text.match(/\$\w+/g) ?? [];
   const printsNames =

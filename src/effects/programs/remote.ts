@@ -7,7 +7,6 @@ import {
   derivedFrom,
   isLiteral,
   literal,
-  originOf,
   pattern,
   texts,
   unknownFrom,
@@ -95,8 +94,6 @@ const rsync: Handler = (call, options, operands) => {
 const netcat: Handler = (call, options) => {
   if (options.has('-z')) return;
   if (options.has('-e -c --exec --sh-exec --lua-exec')) call.act('serve-shell');
-  // A shell's output piped back into the socket, with a named pipe closing the loop.
-  if (originOf(call.stdin, 'shell-session')) call.act('serve-shell');
   talksToSocket(call);
 };
 

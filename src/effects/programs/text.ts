@@ -124,10 +124,8 @@ export const TEXT_PROGRAMS: ProgramTable = {
   sort: program({ valued: '-k --key -t --field-separator -o --output -S -T' }, (call, options, files) =>
     call.output(options.value('-o --output'), call.input(files)),
   ),
-  'od hexdump hd strings column fold fmt pr paste join comm expand unexpand envsubst dos2unix xmllint plutil': program(
-    {},
-    transforms,
-  ),
+  'od hexdump hd strings column fold fmt pr paste join comm expand unexpand envsubst dos2unix xmllint plutil pygmentize highlight':
+    program({}, transforms),
   'diff sdiff colordiff delta': program({ valued: '-x --exclude -I -U', dryRun: '-q --brief' }, transforms),
   iconv: program({ valued: '-f -t -o' }, (call, options, files) => call.output(options.value('-o'), call.input(files))),
   'grep egrep fgrep ggrep zgrep rg ag ack ugrep': program(GREP_OPTIONS, grep),

@@ -66,10 +66,9 @@ function runsText(valued: string, skipped: number): Program {
   return (call) => {
     const text = new Options(call.args, { valued: `-c --command ${valued}` }).value('-c --command');
     const command = new Options(call.args, { valued, stopsAtOperand: true }).operands.slice(skipped);
-    const ownsFlag = !command[0] || command[0].text.startsWith('-');
-    if (text && ownsFlag) call.shell(text);
-    else if (!ownsFlag) call.run(command);
-    else if (call.hasInput) call.run([literal('sh')]);
+    if (text) call.shell(text);
+    if (command[0] && !command[0].text.startsWith('-')) call.run(command);
+    else if (!text && call.hasInput) call.run([literal('sh')]);
   };
 }
 
@@ -126,7 +125,8 @@ export const WRAPPER_PROGRAMS: ProgramTable = {
   'xvfb-run': wrapper('-s --server-args -n'),
   'dotenv env-cmd': wrapper('-e -f -c -v'),
   'sandbox-exec': wrapper('-f -p -n'),
-  'su runuser sg': runsText('-s --shell -g -u --user', 1),
+  'su sg': runsText('-s --shell -g', Number.POSITIVE_INFINITY),
+  runuser: runsText('-s --shell -g -u --user', 0),
   flock: runsText('-w --timeout -E', 1),
   script: runsText('-t -T', 1),
   watch: program({ valued: '-n --interval', stopsAtOperand: true }, runsJoined),

@@ -1,4 +1,5 @@
 import { ANY_DEPTH } from '../../../paths/glob.ts';
+import { oneOf } from '../../../text/lists.ts';
 import { shellQuoted } from '../../../text/printable.ts';
 import { type Invocation, listed } from '../../invocation.ts';
 import { Options } from '../../options.ts';
@@ -11,6 +12,9 @@ import { HISTORY_COMMANDS } from './history.ts';
 /** Settings whose value git runs as a command. */
 const COMMAND_SETTING =
   /^(?:core\.(?:sshcommand|pager|editor|fsmonitor|askpass)|diff\.external|sequence\.editor|pager\..*)$/;
+
+/** Git ignores an alias that has the name of one of its own commands. */
+const isBuiltIn = oneOf('add blame commit fetch grep init log merge mv pull remote revert status tag');
 
 const config: Handler = (call, options, operands) => {
   const [key, value] = operands[0]?.text === 'set' ? operands.slice(1) : operands;
@@ -108,8 +112,9 @@ function git(call: Invocation): void {
   const aliasName = `alias.${verb.text.toLowerCase()}`;
   const alias = settings.get(aliasName) ?? call.analysis.files.writtenAt(`git ${aliasName}`);
   const inner = inFolder.elsewhere({ stdout: call.context.stdout }, args);
-  if (command && args[0]?.text !== '-h') command(inner);
-  else if (alias) runAlias(inner, alias, options.values('-c'));
+  if (command && args.some(({ text }, at) => text === '-h' && (at === 0 || at === args.length - 1))) return;
+  if (command) command(inner);
+  else if (alias && !isBuiltIn(verb.text)) runAlias(inner, alias, options.values('-c'));
   call.hasPrinted = inner.hasPrinted;
 }
 
