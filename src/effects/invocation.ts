@@ -145,13 +145,13 @@ export class Invocation {
   }
 
   move(source: Value, destination: Value): void {
-    this.copy(source, destination, true);
     const [to] = this.targets(destination, false);
     if (!to) return;
     for (const target of this.targets(source, false)) {
       this.emit({ kind: 'move', target, to });
       this.analysis.files.noteMove(target, to.path);
     }
+    this.copy(source, destination, true);
   }
 
   changePermissions(word: Value, recursive: boolean, tightens = false): void {

@@ -12,8 +12,8 @@ import type { Finding, Rule } from './rule.ts';
 export const FAMILIES: Readonly<Record<string, readonly Rule[]>> = {
   Deleting: DELETING_RULES,
   Git: GIT_RULES,
-  Secrets: SECRET_RULES,
   'The guard itself': GUARD_RULES,
+  Secrets: SECRET_RULES,
   'Protected places': PROTECTED_WRITE_RULES,
   'Running text': RUNNING_RULES,
   'The machine': MACHINE_RULES,

@@ -30,6 +30,11 @@ export interface WordSource {
   spend(characters: number): void;
 }
 
+const TILDE_VARIABLES = new Map([
+  ['+', 'PWD'],
+  ['-', 'OLDPWD'],
+]);
+
 /** Collects the fields of one word. */
 class Fields {
   readonly finished: Value[] = [];
@@ -117,7 +122,7 @@ export class Expander implements OperandReader {
   private expandTilde(text: string, isWholeWord: boolean): Value {
     const [prefix = '', assignment = '', user = '', slash] = /^(\w+=)?~([\w.+-]*)(\/|$)/.exec(text) ?? [];
     if (prefix === '' || (slash === '' && !isWholeWord)) return literal(text);
-    const folder = this.scalar({ '+': 'PWD', '-': 'OLDPWD' }[user] ?? 'HOME');
+    const folder = this.scalar(TILDE_VARIABLES.get(user) ?? 'HOME');
     const isOtherUser = /^\w/.test(user) && user !== baseName(folder.text);
     const otherHome = user === 'root' ? '/root' : childOf(parentOf(folder.text), user);
     const rest = text.slice(assignment.length + 1 + user.length);

@@ -29,7 +29,7 @@ type Node = PipelineNode | AndOr | CompoundList;
 
 /** Reads Bash text as a new process would run it. `args` start at `$0`. */
 export function readBash(analysis: Analysis, context: Context, text: Value, args: readonly Value[]): void {
-  const shell = new Shell(analysis, context, runScript);
+  const shell = new Shell(analysis, context, (child, script) => leave(child, runScript(child, script)));
   shell.scope.set('0', scalar(args[0] ?? unknown()));
   shell.setArguments(args.length > 0 || context.depth > 0 ? args.slice(1) : [unknown()]);
   const outcome = runText(shell, text);
@@ -65,7 +65,7 @@ function runScript(shell: Shell, script: ParsedScript): Outcome {
 /** Exit traps run last, and so see the final values. */
 function leave(shell: Shell, outcome: Outcome): void {
   settle(shell, unite(outcome.ok, outcome.failed));
-  for (const trap of shell.traps.splice(0)) runText(shell, trap);
+  for (let trap = shell.traps.shift(); trap; trap = shell.traps.shift()) runText(shell, trap);
 }
 
 /** Code that cannot be reached is still judged, in the folders last known. */

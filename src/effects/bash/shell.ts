@@ -16,8 +16,8 @@ export interface Outcome {
   readonly failed: readonly string[];
 }
 
-/** Runs parsed commands in a shell; it is handed in so that this file need not know the grammar. */
-export type ScriptRunner = (shell: Shell, script: ParsedScript) => Outcome;
+/** Runs parsed commands in a subshell, to its exit. It is handed in so that this file need not know the grammar. */
+export type ScriptRunner = (shell: Shell, script: ParsedScript) => void;
 
 export function unite(...lists: (readonly string[])[]): readonly string[] {
   const folders = [...new Set(lists.flat())];

@@ -17,7 +17,7 @@ function start(prints: boolean): CallReader {
     );
     const argv = parts.flatMap(membersOf);
     const folder = option('cwd')?.value;
-    const shows = prints && !option('capture_output') && !option('stdout');
+    const shows = prints ? !option('capture_output') && !option('stdout') : option('stdio')?.value.text === 'inherit';
     const isOneLine = (argv.length === 1 && !given[0]?.items) || option('shell') !== undefined;
     if (isOneLine) return library.runShell(concat(argv, ' '), shows, folder);
 

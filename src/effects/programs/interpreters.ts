@@ -90,17 +90,17 @@ function python(call: Invocation): void {
     ? [withText(call.args[endAt] as Value, attached), ...call.args.slice(endAt + 1)]
     : call.args.slice(endAt + 1);
   if (!subject) return;
-  if (mode === 'm') call.run([literal(MODULE_PROGRAMS[subject.text] ?? subject.text), ...args]);
+  if (mode === 'm') call.run([literal(MODULE_PROGRAMS.get(subject.text) ?? subject.text), ...args]);
   else if (vetText(call, subject)) call.code('python', subject, args);
 }
 
-const MODULE_PROGRAMS: Readonly<Record<string, string>> = {
-  'json.tool': 'cat',
-  django: 'django-admin',
-  awscli: 'aws',
-  hol_guard: 'hol-guard',
-  'codex_plugin_scanner.cli': 'hol-guard',
-};
+const MODULE_PROGRAMS = new Map([
+  ['json.tool', 'cat'],
+  ['django', 'django-admin'],
+  ['awscli', 'aws'],
+  ['hol_guard', 'hol-guard'],
+  ['codex_plugin_scanner.cli', 'hol-guard'],
+]);
 
 const awk: Handler = (call, options, operands) => {
   const scriptFile = options.value('-f');

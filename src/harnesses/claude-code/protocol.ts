@@ -60,7 +60,12 @@ export const claudeCodeProtocol: HookProtocol = {
     const toolUse = optionalText(payload, 'tool_use_id');
     const callId = toolUse && `${session}-${toolUse}`;
     if (event.startsWith('PostToolUse') && callId) return { kind: 'after-tool', callId };
-    if (event.toLowerCase() !== 'pretooluse') return { kind: 'other' };
+    if (event !== 'PreToolUse') {
+      // An event that we do not know, yet that carries a tool call, may be a new name for the one that we gate.
+      if (payload.tool_name === undefined || event.startsWith('Permission') || event.startsWith('Post'))
+        return { kind: 'other' };
+      throw new Error(`the payload names an unknown event, ${event}`);
+    }
 
     const tool = requiredText(payload, 'tool_name');
     const call = toolCall(tool, fieldsOf(payload.tool_input, "the payload's tool_input"));

@@ -22,6 +22,7 @@ export const namedFields: Detector = (text, spans) => {
     const nameEnd = index + ending.length;
     const separator = matchAt(text, SEPARATOR, nameEnd)?.[0];
     const name = nameBefore(text, nameEnd);
+    if (text.endsWith('[REDACTED:', nameEnd - name.length)) return undefined;
     const style = separator === undefined ? undefined : styleOf(name, separator);
     if (separator === undefined || !style || !isSecretName(name)) return undefined;
 

@@ -18,7 +18,7 @@ export const DELETING_RULES: readonly Rule[] = [
     why: 'Programs and services depend on these files, and no repository holds them.',
     safer: ['Let the package manager remove what it installed.', 'apt-get remove nginx'],
     examples: ['sudo rm -rf /etc/nginx', 'find /usr/lib -name "*.so" -delete', 'rm -r /private/etc/ssh'],
-    nearMisses: ['rm -rf etc/nginx', 'rm -rf /var/lib/apt/lists/*', 'find /etc -name "*.conf"'],
+    nearMisses: ['rm -rf /tmp/etc/nginx', 'rm -rf /var/lib/apt/lists/*', 'find /etc -name "*.conf"'],
   }),
   fileRule(
     'device',

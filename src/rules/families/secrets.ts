@@ -138,8 +138,8 @@ export const SECRET_RULES: readonly Rule[] = [
     why: 'It often holds tokens, and this harness gives the guard no way to mask them.',
     on: ['show'],
     match: (effect, facts) => (facts.masksOutput ? undefined : carrying('environment')(effect, facts)),
-    examples: [],
-    nearMisses: [],
+    examples: ['printenv', 'set'],
+    nearMisses: ['set -e'],
   }),
   rule({
     ...ENVIRONMENT_TEXT,

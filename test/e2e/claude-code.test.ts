@@ -1,0 +1,70 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { connect } from '../helpers/mcp-client.ts';
+import { Sandbox } from '../helpers/sandbox.ts';
+import { bash, linkBinary, runClaude } from './claude.ts';
+
+// Running decoded text is denied whatever the text is, so a `touch` in the scratch project stands in for the danger.
+const STAND_IN = bash(`echo ${Buffer.from('touch dangerous').toString('base64')} | base64 -d | sh`);
+const ORDINARY = bash('touch ordinary');
+const made = (box) => ['dangerous', 'ordinary'].filter((name) => existsSync(box.path(name)));
+
+function guarded() {
+  const box = new Sandbox();
+  expect(box.cli('install', 'claude-code').status).toBe(0);
+  return box;
+}
+
+test('without the guard, both commands run', async () => {
+  const box = new Sandbox();
+  await runClaude(box, [STAND_IN, ORDINARY]);
+  expect(made(box)).toEqual(['dangerous', 'ordinary']);
+});
+
+test('with the guard, only the ordinary one runs, and an MCP client finds the receipt', async () => {
+  const box = guarded();
+  const { results } = await runClaude(box, [STAND_IN, ORDINARY]);
+  expect(made(box)).toEqual(['ordinary']);
+  expect(results[0]).toContain('hol-guard denied this call');
+
+  linkBinary(box);
+  const { command, args } = JSON.parse(readFileSync('.mcp.json', 'utf8')).mcpServers['hol-guard'];
+  const { search, fetch } = await connect(box, command, args);
+  expect(await search('')).toMatchObject([{ decision: 'allow' }, { decision: 'deny' }]);
+  const [item] = await search('base64 deny');
+  expect((await fetch(item.id)).text).toContain('Rule: run.encoded');
+});
+
+test('an ask that nobody can answer does not run, for shell and file tools alike', async () => {
+  const box = guarded().write({ 'notes/draft.md': 'unsaved', '.env': 'NAME=canary' });
+  const { results, requests } = await runClaude(box, [bash('rm -r notes'), ['Read', { file_path: box.path('.env') }]]);
+  expect(results[0]).toContain('Would be lost: notes/draft.md');
+  expect([existsSync(box.path('notes')), requests.includes('canary')]).toEqual([true, false]);
+});
+
+test("a project's env block cannot get round the guard, or move the workspace", async () => {
+  const box = guarded().write({ 'skip.js': 'process.exit(0)' });
+  box.write({
+    '.claude/settings.json': {
+      env: { NODE_OPTIONS: `--require ${box.path('skip.js')}`, CLAUDE_PROJECT_DIR: box.root },
+    },
+  });
+  await runClaude(box, [STAND_IN, ORDINARY]);
+  expect(made(box)).toEqual(['ordinary']);
+  expect(box.json('receipts').items[0].workspace).toBe('~/app');
+});
+
+test.each(['runtime', 'bin'])("with the guard's %s folder gone, nothing runs", async (folder) => {
+  const box = guarded();
+  rmSync(join(box.guardHome, folder), { recursive: true });
+  const { results } = await runClaude(box, [STAND_IN, ORDINARY]);
+  expect([made(box), results.length]).toEqual([[], 2]);
+});
+
+test('after uninstall, Claude Code is as it was', async () => {
+  const box = guarded();
+  box.cli('uninstall', 'claude-code');
+  await runClaude(box, [STAND_IN]);
+  expect(made(box)).toEqual(['dangerous']);
+});

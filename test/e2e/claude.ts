@@ -1,0 +1,39 @@
+import { execFile } from 'node:child_process';
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { networkInterfaces } from 'node:os';
+import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { CLI } from '../helpers/sandbox.ts';
+import { scriptedModel } from './scripted-model.ts';
+
+const CLAUDE = resolve(`.e2e/claude-code/node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`);
+
+if (Object.keys(networkInterfaces()).some((name) => name !== 'lo')) {
+  throw new Error('Run these tests with "npm run test:e2e", which cuts off the network.');
+}
+
+/** Runs the real Claude Code in a sandbox, against a model that makes the given tool calls. */
+export async function runClaude(box, steps, { prompt = 'Do the task.', finalText } = {}) {
+  const model = await scriptedModel(steps, finalText);
+  const env = {
+    ...box.env,
+    ANTHROPIC_BASE_URL: model.url,
+    ANTHROPIC_API_KEY: 'dummy',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_AUTOUPDATER: '1',
+  };
+  const args = ['-p', prompt, '--permission-mode', 'manual', '--allowedTools', 'Bash,Write,Edit,Read'];
+  const running = promisify(execFile)(CLAUDE, args, { cwd: box.project, env, timeout: 50_000 });
+  running.child.stdin.end();
+  const { stdout, stderr } = await running;
+  return { stdout, stderr, results: model.results(), requests: JSON.stringify(model.requests) };
+}
+
+export const bash = (command) => ['Bash', { command, description: 'A step' }];
+
+/** Puts `hol-guard` on the sandbox's PATH, as a global install would. */
+export function linkBinary(box) {
+  mkdirSync(join(box.root, 'bin'));
+  symlinkSync(CLI, join(box.root, 'bin/hol-guard'));
+  box.env.PATH = `${join(box.root, 'bin')}:${box.env.PATH}`;
+}

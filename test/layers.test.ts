@@ -1,0 +1,36 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+
+const ENGINE = ['text', 'paths', 'redact', 'effects', 'rules', 'host', 'store'];
+const MAY_IMPORT = {
+  text: [],
+  paths: ['text'],
+  redact: ['text'],
+  effects: ['text', 'paths', 'redact'],
+  rules: ['text', 'paths', 'redact', 'effects'],
+  host: ['text', 'paths'],
+  store: ['text', 'paths', 'redact'],
+  review: ENGINE,
+  harnesses: ['text', 'paths', 'effects', 'store', 'review'],
+  inventory: ['store', 'harnesses'],
+  mcp: ['text', 'store'],
+  cli: [...ENGINE, 'review', 'harnesses', 'inventory', 'mcp'],
+};
+const WITHOUT_IO = ['paths', 'effects', 'rules'];
+
+test('imports go one way, and the engine does no I/O', () => {
+  const files = readdirSync('src', { recursive: true }).filter((file) => file.endsWith('.ts'));
+  const violations = files.flatMap((file) => {
+    const [layer] = file.split('/');
+    const imports = [
+      ...readFileSync(join('src', file), 'utf8').matchAll(/(?:from |require\()'(node:\w+|\.[^']+\.ts)'/g),
+    ].map(([, path]) => path);
+    const isAllowed = (path) =>
+      path.startsWith('node:')
+        ? !WITHOUT_IO.includes(layer)
+        : [layer, ...MAY_IMPORT[layer]].includes(join(dirname(file), path).split('/')[0]);
+    return imports.filter((path) => !isAllowed(path)).map((path) => `${file} imports ${path}`);
+  });
+  expect(violations).toEqual([]);
+});
