@@ -7,9 +7,9 @@ import { holdsSecret, unknown, type Value } from './value.ts';
 /** Limits are counts, so that one input always gets one verdict. */
 export const LIMITS = {
   commandCharacters: 4 * 1024 * 1024,
-  /** Characters parsed or produced by expansion, in all. */
+  /** Work on text, in all. Copying a character counts as one; parsing or resolving it counts as several. */
   characters: 24 * 1024 * 1024,
-  steps: 20_000,
+  steps: 10_000,
   nesting: 100,
   scripts: 24,
 } as const;
@@ -60,7 +60,7 @@ export class Analysis {
     disk: Disk | undefined,
     readonly readers: Readers,
   ) {
-    this.files = new Files(machine, disk);
+    this.files = new Files(machine, disk, (characters) => this.spend(characters));
   }
 
   emit<Kind extends Change>(change: Kind, cause: Cause): Kind {
@@ -99,7 +99,7 @@ export class Analysis {
   /** A script on disk gets an allowance of its own, so that a project's long script cannot use up the call's. */
   withinScript(cause: Cause, read: () => void): void {
     const outer = this.spent;
-    this.spent = { characters: LIMITS.characters * 0.75, steps: LIMITS.steps * 0.8 };
+    this.spent = { characters: LIMITS.characters * 0.75, steps: LIMITS.steps * 0.6 };
     this.withinLimits(cause, () => {
       if (++this.scriptsRead > LIMITS.scripts) throw new LimitReached(`it runs more than ${LIMITS.scripts} scripts`);
       read();

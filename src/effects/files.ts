@@ -30,6 +30,7 @@ export class Files {
   constructor(
     private readonly machine: Machine,
     private readonly disk: Disk | undefined,
+    private readonly spend: (characters: number) => void,
   ) {}
 
   /**
@@ -48,6 +49,7 @@ export class Files {
 
     const found = new Map<string, Target>();
     for (const folder of context.folders) {
+      this.spend((word.text.length + folder.length) * 40);
       const from = { platform: machine.platform, folder, native, temp: machine.temp };
       const written = { path: resolvePath(word.text, from), glob };
       const path = mayHaveLinks ? resolvePath(word.text, from, { readLink, followLast }) : written.path;

@@ -124,6 +124,7 @@ export class Invocation {
     for (const target of this.targets(word, false)) {
       const bulk = listing !== undefined || (target.glob && target.path.includes(`/${ANY_DEPTH}/`));
       for (const lost of [target, ...this.analysis.files.movedInto(target)]) {
+        this.analysis.step(this.context.depth);
         this.emit({ kind: 'delete', target: lost, recursive, bulk, partial });
       }
     }

@@ -104,6 +104,7 @@ function isBrowserStore({ fromHome }: Spot): boolean {
 }
 
 function isGuardSecret(target: Target, machine: Machine, recursive: boolean): boolean {
-  if (recursive && reach(target, machine.guardHome) === 'same') return true;
+  const found = reach(target, machine.guardHome);
+  if (found !== 'inside') return recursive && found === 'same';
   return ['mask.key', 'snapshots'].some((name) => isAtOrInside(reach(target, childOf(machine.guardHome, name))));
 }

@@ -129,6 +129,8 @@ export function covers(target: Target, path: string, machine: Machine): boolean 
   for (const [index, pattern] of patterns.entries()) {
     if (pattern === ANY_DEPTH) return names.slice(index).some((name) => matchesWildcard(patterns.at(-1) ?? '*', name));
     const name = names[index];
+    // A pattern that matches nothing stays as written, and so names a folder such as `[id]`.
+    if (name === pattern) continue;
     if (name === undefined || !(skipsHidden ? matchesName : matchesWildcard)(pattern, name)) return false;
   }
   return true;

@@ -182,3 +182,7 @@ test('a lease push is stopped when the current branch is the default one', () =>
   box.git('symbolic-ref', 'refs/remotes/origin/HEAD', 'refs/remotes/origin/trunk');
   expect(box.judge('git push --force-with-lease origin trunk').rule).toBe('git.force-push');
 });
+
+test('a folder whose name reads as a pattern is looked at', () => {
+  expect(repository().write({ 'src/[id]/page.ts': '' }).judge('rm -rf src/[id]').lost).toEqual(['src/[id]/page.ts']);
+});

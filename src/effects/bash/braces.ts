@@ -4,12 +4,13 @@ export const MAX_BRACE_WORDS = 512;
 const MAX_RANGE_MEMBERS = 26;
 
 /** Expands `{a,b}` and `{1..3}` in a word as written, leaving its quotes in place. */
-export function expandBraces(word: string): string[] {
+export function expandBraces(word: string, spend: (characters: number) => void): string[] {
   const finished: string[] = [];
   const pending = [word];
   for (let rounds = 0; pending.length > 0 && rounds < MAX_BRACE_WORDS * 4; rounds++) {
     const next = pending.pop() as string;
     const group = firstGroup(next);
+    spend(next.length * (8 + (group?.members.length ?? 0)));
     if (!group) finished.push(next);
     else pending.push(...group.members.map((member) => group.before + member + group.after).reverse());
     if (finished.length > MAX_BRACE_WORDS) break;

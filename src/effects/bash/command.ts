@@ -1,4 +1,4 @@
-import type { Assignment, Command, CommandArgument, Function as FunctionNode } from 'unbash';
+import type { Assignment, Command, CommandArgument, Function as FunctionNode, Word } from 'unbash';
 import { UNKNOWN } from '../../paths/resolve.ts';
 import { concat, EMPTY, literal, unknown, type Value, withText } from '../value.ts';
 import { BUILTINS, type TextRunner } from './builtins.ts';
@@ -69,13 +69,20 @@ function assign(shell: Shell, { name, value, append, index }: Assignment, expand
   if (index) shell.runSubstitutions(index);
   const alternatives = expander.rounds(() => {
     const added =
-      value.type === 'Word' ? [expander.text(value)] : value.elements.flatMap((each) => expander.fields(each));
+      value.type === 'Word' ? [expander.text(value)] : value.elements.flatMap((each) => elementsOf(each, expander));
     if (!append && !index) return added;
     const held = expander.choose(shell.scope.get(name)?.alternatives ?? [[]]);
     shell.spend(held.length);
     return value.type === 'Word' && !index ? [concat([held[0] ?? EMPTY, ...added])] : [...held, ...added];
   });
   shell.assignAll(name, alternatives);
+}
+
+/** An element may name its key, `[key]=value`. Keys are not kept: a lookup by key tries every value. */
+function elementsOf(word: Word, expander: Expander): Value[] {
+  if (!word.text.startsWith('[') || !word.text.includes(']=')) return expander.fields(word);
+  const entry = expander.text(word);
+  return [{ ...entry, glob: false, text: entry.text.slice(entry.text.indexOf(']=') + 2) }];
 }
 
 function declare(shell: Shell, keyword: string, args: readonly CommandArgument[], expander: Expander): Outcome {

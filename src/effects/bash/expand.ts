@@ -85,8 +85,7 @@ export class Expander implements OperandReader {
   /** The arguments that a word becomes. */
   fields(word: Word): Value[] {
     if (!word.parts?.some((part) => part.type === 'BraceExpansion')) return this.expandWord(word, true);
-    return expandBraces(word.text).flatMap((text) => {
-      this.shell.spend(text.length * 8);
+    return expandBraces(word.text, (characters) => this.shell.spend(characters)).flatMap((text) => {
       const command = parse(`: ${text}`).commands[0]?.command;
       const member = command?.type === 'Command' ? command.suffix[0] : undefined;
       return member?.type === 'Word' ? this.expandWord(member, true) : [];
@@ -175,7 +174,7 @@ export class Expander implements OperandReader {
 
   private addValues(values: readonly Value[], fields: Fields, splits: boolean): void {
     for (const [index, value] of values.entries()) {
-      this.shell.spend(value.text.length);
+      this.shell.spend(value.text.length + 200);
       if (index > 0) fields.end();
       if (splits) fields.addSplit(value, this.separators());
       else fields.add(value);
@@ -189,6 +188,8 @@ export class Expander implements OperandReader {
   }
 
   private expandParameter(part: ParameterExpansionPart): Value[] {
+    // The parser reads an operand's text again at each level of nesting.
+    this.shell.spend(part.text.length * 12);
     const { operation, prefix } = part;
     const index = part.index && this.text(part.index).text;
     if (prefix === '#') return [literal(SOME_NAME)];

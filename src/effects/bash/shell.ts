@@ -119,7 +119,7 @@ export class Shell implements WordSource {
 
   substitute(script: ParsedScript | undefined, written: string): Value {
     // The parser reads a substitution's text again at each level of nesting.
-    this.analysis.spend(written.length * 4);
+    this.analysis.spend(written.length * 12);
     if (!script) return unknown();
     const stdout = new Pipe();
     this.runScript(this.subshell({ stdout }), script);

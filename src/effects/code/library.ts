@@ -100,6 +100,7 @@ export class Library {
   }
 
   member(owner: Thing, key: string): Thing {
+    this.call.analysis.spend(200);
     const isMethod = /^(?:get|fetch|items|keys|copy|to_h|toObject|inspect|each|setdefault|pop|update)$/.test(key);
     if (ENVIRONMENTS.includes(owner.name ?? '') && !isMethod) return thing(this.call.variable(key));
     const name = key === 'promises' || key === 'default' ? owner.name : `${owner.name?.slice(-80) ?? ''}.${key}`;

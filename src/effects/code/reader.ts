@@ -176,6 +176,7 @@ class CodeReader {
   }
 
   private primary(): Thing | undefined {
+    this.library.call.analysis.spend(50);
     const token = this.tokens[this.at];
     if (!token || (token.kind === 'symbol' && !(token.text in CLOSERS))) return undefined;
     if (token.kind === 'symbol') return this.group();

@@ -78,7 +78,7 @@ const dd: Handler = (call, _options, operands) => {
 
 function judgeMode(call: Invocation, mode: string): void {
   const octal = /^[0-7]{3,5}$/.test(mode) ? Number.parseInt(mode, 8) : 0;
-  const clauses = mode.split(',');
+  const clauses = mode.slice(0, 100).split(',');
   // Setgid on a shared folder (2775) is ordinary, so only setuid counts.
   if (octal & 0o4000 || clauses.some((clause) => /^(?:[ugoa]*[ua][ugoa]*)?[+=][rwxXt]*s/.test(clause)))
     call.act('set-uid');

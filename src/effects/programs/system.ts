@@ -44,7 +44,7 @@ const firewalld: Handler = (call, options) => {
 
 const crontab: Handler = (call, options, files) => {
   if (!options.has('-l') && (options.has('-r -e') || files.length > 0 || call.hasInput)) call.act('schedule-job');
-  if (call.hasInput) call.shell(literal(call.stdin.text.replace(/^\s*(?:@\w+|(?:[\d*,/-]+\s+){5})/gm, '')));
+  if (call.hasInput) call.shell(literal(call.stdin.text.replace(/^(?:@\w+|(?:[\d*,/-]{1,200}[ \t]+){5})/gm, '')));
 };
 
 const schedulesInput: Handler = (call) => {
