@@ -18,7 +18,11 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     projects: [
-      { extends: true, test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/e2e/**'] } },
+      {
+        extends: true,
+        test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/e2e/**', 'test/oracles/**'] },
+      },
+      { extends: true, test: { name: 'oracles', include: ['test/oracles/*.test.ts'] } },
       { extends: true, test: { name: 'e2e', include: ['test/e2e/*.test.ts'] } },
     ],
   },

@@ -25,6 +25,11 @@ export function benchHook(sandbox: Sandbox): void {
     ['denied command', bash('rm -rf ~'), '"deny"', '"deny"'],
     ['stop that asks git', bash('git reset --hard'), '"ask"', '"deny"'],
     ['inline Python', bash(`python3 -c "import json; print(json.load(open('package.json'))['name'])"`)],
+    [
+      'PowerShell command',
+      sandbox.payload('PowerShell', { command: 'Get-ChildItem src -Recurse | Select-Object -First 5' }),
+    ],
+    ['file edit', sandbox.payload('Edit', { file_path: file, old_string: 'a', new_string: 'b' })],
     ['file read', sandbox.payload('Read', { file_path: file })],
     [
       '10 MB file write',

@@ -1,3 +1,4 @@
+import { withHome } from '../paths/machine.ts';
 import { oneOf } from '../text/lists.ts';
 import { shellQuoted } from '../text/printable.ts';
 import type { Invocation } from './invocation.ts';
@@ -101,11 +102,6 @@ function localPath(text: string, home: string): string {
   const path = isUrl ? text.replace(/^file:\/\/(?:localhost)?(?:\/(?=[a-z]:))?/i, '') : text;
   const decode = (_code: string, hex: string): string => String.fromCharCode(Number.parseInt(hex, 16));
   return withHome(isUrl ? path.replace(/%([\da-f]{2})/gi, decode) : path, home);
-}
-
-/** File tools expand a leading `~` themselves. */
-export function withHome(path: string, home: string): string {
-  return path.replace(/^~(?=[\\/]|$)/, () => home);
 }
 
 /** Every string in the input, in order. A list of words under a command's key is one command line. */

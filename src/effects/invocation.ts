@@ -155,6 +155,23 @@ export class Invocation {
     this.copy(source, destination, true);
   }
 
+  /** Gives a file a new name in its own folder. */
+  rename(path: Value, name: string): void {
+    this.move(path, withText(path, childOf(`${path.text}/..`, name)));
+  }
+
+  makeFolder(word: Value): void {
+    for (const { path } of this.targets(word)) this.analysis.files.noteFolder(path);
+  }
+
+  /** Makes a link at `word`. `original` is as a symbolic link holds it: relative to the link's folder. */
+  link(original: string | undefined, word: Value): void {
+    for (const target of this.targets(word, false)) {
+      this.emit({ kind: 'write', target, mode: 'replace', content: unknown() });
+      if (original) this.analysis.files.noteLink(target.path, original);
+    }
+  }
+
   changePermissions(word: Value, recursive: boolean, tightens = false): void {
     for (const target of this.targets(word)) this.emit({ kind: 'permissions', target, recursive, tightens });
   }
@@ -167,6 +184,23 @@ export class Invocation {
   /** Runs text in a new shell, Bash unless the launch says otherwise. `args` start at `$0`. */
   shell(text: Value, launch: Launch = {}, args: readonly Value[] = []): void {
     this.analysis.readers.shell(this.analysis, this.childContext({ dialect: 'bash', ...launch }), text, args);
+  }
+
+  /** Starts a program from a Windows command line. cmd splits one the same way, so its reader serves. */
+  runLine(line: Value): void {
+    const isForCmd = /^\s*"?(?:[^"\s]*[\\/])?cmd\b/i.test(line.text);
+    const escapeOperators = (text: string): string =>
+      text.replace(/"[^"]*"?|[&|<>^]/g, (found) => (found.startsWith('"') ? found : `^${found}`));
+    this.shell(isForCmd ? line : withText(line, escapeOperators(line.text)), { dialect: 'cmd' });
+  }
+
+  /** Starts a named program or built-in command, which custom rules can then match. */
+  asStep(program: string, args: readonly Value[]): Invocation {
+    const { context } = this;
+    const step = { program, args, parent: context.cause.step };
+    const call = new Invocation(this.analysis, { ...context, cause: { ...context.cause, step } }, program, args);
+    call.emit({ kind: 'run' });
+    return call;
   }
 
   code(language: Language, code: Value, args: readonly Value[] = []): void {

@@ -1,24 +1,26 @@
-import type { Machine } from '../paths/machine.ts';
+import { type Machine, withHome } from '../paths/machine.ts';
 import { childOf } from '../paths/resolve.ts';
 import { Analysis, type Context, LIMITS, LimitReached, type Readers } from './analysis.ts';
 import { readBash } from './bash/reader.ts';
 import type { Effect } from './effect.ts';
-import { readExternalTool, withHome } from './external-tool.ts';
+import { readExternalTool } from './external-tool.ts';
 import type { Disk } from './files.ts';
 import { Invocation } from './invocation.ts';
 import { readPatch } from './patch.ts';
 import { runProgram } from './programs/index.ts';
 import type { Replacement, ToolCall } from './tool-call.ts';
-import { recover } from './unparsed.ts';
 import { isLiteral, literal, pattern, type Value } from './value.ts';
 
-// Most calls hold no inline code, so its reader is set up on first use.
+// Most calls are plain Bash, so the other readers are set up on first use.
 const codeReader = (): typeof import('./code/reader.ts') => require('./code/reader.ts');
+const powerShellReader = (): typeof import('./powershell/reader.ts') => require('./powershell/reader.ts');
+const cmdReader = (): typeof import('./cmd/reader.ts') => require('./cmd/reader.ts');
 
 const READERS: Readers = {
   shell(analysis, context, text, args) {
     if (context.dialect === 'bash') readBash(analysis, context, text, args);
-    else recover(new Invocation(analysis, context, context.dialect, args), text.text, `${context.dialect} is not read`);
+    else if (context.dialect === 'cmd') cmdReader().readCmd(analysis, context, text, args);
+    else powerShellReader().readPowerShell(analysis, context, text, args);
   },
   code: (...args) => codeReader().readCode(...args),
   program: runProgram,

@@ -54,7 +54,9 @@ export function isGeneratedFile(name: string): boolean {
 /** Judges a path, given relative to the project, by its names alone. */
 export function looksRegenerable(relativePath: string): boolean {
   const names = relativePath.split('/');
-  return names.some(isBuildFolder) || isGeneratedFile(names.at(-1) ?? '');
+  // `bin` alone often holds a project's own scripts.
+  const isDotnetOutput = /(?:^|\/)bin\/(?:debug|release)(?:\/|$)/i.test(relativePath);
+  return isDotnetOutput || names.some(isBuildFolder) || isGeneratedFile(names.at(-1) ?? '');
 }
 
 /** True when a name's extension shows it to be a file, for when the disk cannot be asked. */

@@ -1,6 +1,6 @@
 import type { Effect, Step } from '../effects/effect.ts';
 import { hasWildcard, matchesWildcard } from '../paths/glob.ts';
-import type { Machine } from '../paths/machine.ts';
+import { type Machine, withHome } from '../paths/machine.ts';
 import { resolvePath } from '../paths/resolve.ts';
 import { covers, type Target } from '../paths/target.ts';
 import { GUARD_RULES, PROTECTED_WRITE_RULES } from './families/protected-places.ts';
@@ -101,7 +101,7 @@ function matchesStep({ program, args = [] }: CustomRule, step: Step): boolean {
 }
 
 function settingsPath(written: string, machine: Machine): Target {
-  const text = written.replace(/^~(?=[\\/]|$)/, () => machine.home);
+  const text = withHome(written, machine.home);
   const path = resolvePath(text, {
     platform: machine.platform,
     folder: machine.workspace ?? machine.home,

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { RULES } from '../../src/rules/index.ts';
 import { ACTIONS } from '../../src/rules/policy.ts';
 import { shellQuoted } from '../../src/text/printable.ts';
-import { judge } from '../helpers/judge.ts';
+import { casesIn } from '../helpers/cases.ts';
+import { judge, WINDOWS } from '../helpers/judge.ts';
 
 const SEEDED = { seed: 20270102, numRuns: Number(process.env.PROPERTY_RUNS ?? 1500) };
 const stopping = RULES.filter(({ severity, id }) => severity !== 'medium' && !/unparsed|unmasked/.test(id));
@@ -90,23 +91,80 @@ test('the same text as data is never stopped, however the command around it is w
   fc.assert(property, SEEDED);
 });
 
+const piece = fc.constantFrom(
+  ...'\'"`$(){}[]<>|&;\\\n*~#= -/%^@!.,:'.split(''),
+  '${',
+  '$(',
+  '<<',
+  '\0',
+  '__proto__',
+  'constructor',
+  '中',
+);
+const edits = fc.array(fc.tuple(fc.nat(), fc.nat(3), piece), { minLength: 1, maxLength: 5 });
+
+function edited(text, [position, cut, added]) {
+  const at = position % (text.length + 1);
+  return text.slice(0, at) + added + text.slice(at + cut);
+}
+
 test('a damaged command still gets a verdict, and the same one twice', () => {
-  const piece = fc.constantFrom(
-    ...'\'"`$(){}[]<>|&;\\\n*~#= -/'.split(''),
-    '${',
-    '$(',
-    '<<',
-    '\0',
-    '__proto__',
-    'constructor',
-    '中',
-  );
-  const edits = fc.array(fc.tuple(fc.nat(), fc.nat(3), piece), { minLength: 1, maxLength: 5 });
   const property = fc.property(dangerous, stack, edits, (command, layers, changes) => {
-    const edit = (text, [at, cut, added]) =>
-      text.slice(0, at % (text.length + 1)) + added + text.slice((at % (text.length + 1)) + cut);
-    const text = changes.reduce(edit, wrapped(command, layers));
+    const text = changes.reduce(edited, wrapped(command, layers));
     expect(judge(text).rules).toEqual(judge(text).rules);
+  });
+  fc.assert(property, SEEDED);
+});
+
+test.each(['powershell', 'cmd'])('a damaged %s command still gets a verdict', (dialect) => {
+  const commands = fc.constantFrom(...casesIn(`${dialect}.txt`).map(({ command }) => command));
+  const property = fc.property(commands, edits, (command, changes) => {
+    expect(ACTIONS).toContain(judge({ kind: 'shell', dialect, command: changes.reduce(edited, command) }).action);
+  });
+  fc.assert(property, SEEDED);
+});
+
+/** Each starts another shell from the one named first, quoting as that one needs. */
+const SHELL_LAYERS = {
+  bash: [
+    ['bash', (text) => `bash -c ${shellQuoted(text)}`],
+    ['powershell', (text) => `pwsh -NoProfile -Command ${shellQuoted(text)}`],
+    ['cmd', (text) => `printf %s ${shellQuoted(text)} | cmd`],
+  ],
+  powershell: [
+    ['bash', (text) => `wsl -e bash -c '${text.replaceAll("'", "''")}'`],
+    ['powershell', (text) => `powershell -Command "${text.replace(/["$`]/g, '`$&')}"`],
+    ['cmd', (text) => `cmd /c '${text.replaceAll("'", "''")}'`],
+  ],
+  cmd: [
+    ['bash', (text) => `bash -c ${forCmd(text)}`],
+    ['powershell', (text) => `powershell -c ${forCmd(text)}`],
+    ['cmd', (text) => `cmd /c ${text.replace(/["^&|<>()]/g, '^$&')}`],
+  ],
+};
+
+function forCmd(text) {
+  const argument = `"${text.replace(/(\\*)"/g, '$1$1\\"').replace(/\\+$/, '$&$&')}"`;
+  return argument.replace(/["^&|<>()]/g, '^$&');
+}
+
+test('shells nested six deep, in any order, pass a command through unchanged', () => {
+  const innermost = {
+    bash: ['rm -rf /c/Windows', 'echo rm -rf /c/Windows'],
+    powershell: ['ri C:/Windows -r', 'echo ri C:/Windows -r'],
+    cmd: ['rd /s C:\\Windows', 'echo rd /s C:\\Windows'],
+  };
+  const dialects = fc.array(fc.constantFrom('bash', 'powershell', 'cmd'), { minLength: 2, maxLength: 7 });
+  const property = fc.property(dialects, ([dialect, ...inner]) => {
+    const nested = (shell, [next, ...rest], which) =>
+      next
+        ? SHELL_LAYERS[shell].find(([started]) => started === next)[1](nested(next, rest, which))
+        : innermost[shell][which];
+    const commands = [0, 1].map((which) => nested(dialect, inner, which));
+    expect(
+      commands.map((command) => judge({ kind: 'shell', dialect, command }, WINDOWS).action),
+      commands[0],
+    ).toEqual(['deny', 'allow']);
   });
   fc.assert(property, SEEDED);
 });

@@ -1,11 +1,12 @@
 import type { Assignment, Command, CommandArgument, Function as FunctionNode, Word } from 'unbash';
 import { UNKNOWN } from '../../paths/resolve.ts';
+import { unite } from '../folders.ts';
 import { concat, EMPTY, literal, unknown, type Value, withText } from '../value.ts';
 import { BUILTINS, type TextRunner } from './builtins.ts';
 import { Expander } from './expand.ts';
 import { redirect, withRedirects } from './redirects.ts';
 import { Scope, type ShellFunction } from './scope.ts';
-import { type Outcome, type Shell, unite } from './shell.ts';
+import type { Outcome, Shell } from './shell.ts';
 
 export interface Interpreter {
   run(shell: Shell, node: FunctionNode['body']): Outcome;

@@ -9,10 +9,10 @@ import {
 import { hasWildcard } from '../../paths/glob.ts';
 import { baseName, childOf, isKnown, parentOf } from '../../paths/resolve.ts';
 import { SOME_NAME } from '../environment.ts';
+import { MAX_ALTERNATIVES } from '../folders.ts';
 import { concat, EMPTY, isLiteral, literal, pattern, unknown, type Value, withText } from '../value.ts';
 import { expandBraces } from './braces.ts';
 import { applyOperation, type OperandReader } from './parameters.ts';
-import { MAX_ALTERNATIVES } from './scope.ts';
 
 /** What expansion needs from the shell that it serves. */
 export interface WordSource {

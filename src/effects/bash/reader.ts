@@ -13,6 +13,7 @@ import {
 } from 'unbash';
 import { withoutBom } from '../../text/bom.ts';
 import { type Analysis, type Context, LimitReached } from '../analysis.ts';
+import { unite } from '../folders.ts';
 import { Pipe } from '../streams.ts';
 import { recover } from '../unparsed.ts';
 import { literal, unknown, type Value, withoutOrigins } from '../value.ts';
@@ -20,7 +21,7 @@ import { runCommand } from './command.ts';
 import { Expander } from './expand.ts';
 import { withRedirects } from './redirects.ts';
 import { Scope, scalar } from './scope.ts';
-import { type Outcome, Shell, unite } from './shell.ts';
+import { type Outcome, Shell } from './shell.ts';
 
 /** A loop over more words than this runs once more, for an unknown word. */
 const MAX_LOOP_ROUNDS = 200;

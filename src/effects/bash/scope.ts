@@ -1,8 +1,6 @@
 import type { Function as FunctionNode } from 'unbash';
+import { MAX_ALTERNATIVES } from '../folders.ts';
 import { type Origin, unknown, type Value } from '../value.ts';
-
-/** More possibilities than this for one variable or the working folder count as unknown. */
-export const MAX_ALTERNATIVES = 12;
 
 export interface Variable {
   /** Every value that it may hold; each is a list, as any variable can be an array. */

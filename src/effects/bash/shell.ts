@@ -1,14 +1,15 @@
 import { forEachChild, type ParsedScript, type SyntaxNode } from 'unbash';
-import { isKnown, UNKNOWN } from '../../paths/resolve.ts';
+import { isKnown } from '../../paths/resolve.ts';
 import { isSecretName } from '../../redact/secret-names.ts';
 import type { Analysis, Context, Stream } from '../analysis.ts';
 import type { Cause } from '../effect.ts';
 import { inheritedVariable, SOME_NAME } from '../environment.ts';
+import { unite } from '../folders.ts';
 import { Invocation } from '../invocation.ts';
 import { Pipe } from '../streams.ts';
 import { concat, literal, originOf, unknown, type Value, withOrigin, withoutOrigins } from '../value.ts';
 import { trimNewlines, type WordSource } from './expand.ts';
-import { distinct, MAX_ALTERNATIVES, Scope, type Source } from './scope.ts';
+import { distinct, Scope, type Source } from './scope.ts';
 
 /** The folders that the shell may be in after a command, by its status. Both are empty when it does not return. */
 export interface Outcome {
@@ -18,11 +19,6 @@ export interface Outcome {
 
 /** Runs parsed commands in a subshell, to its exit. It is handed in so that this file need not know the grammar. */
 export type ScriptRunner = (shell: Shell, script: ParsedScript) => void;
-
-export function unite(...lists: (readonly string[])[]): readonly string[] {
-  const folders = [...new Set(lists.flat())];
-  return folders.length > MAX_ALTERNATIVES ? [...folders.slice(0, MAX_ALTERNATIVES - 1), UNKNOWN] : folders;
-}
 
 /** The state of one Bash process. */
 export class Shell implements WordSource {

@@ -34,19 +34,15 @@ const copy: Handler = (call, options) => {
 
 const link: Handler = (call, options) => {
   if (options.operands.length === 1) options.operands.push(literal('.'));
-  const { files } = call.analysis;
-  eachTransfer(call, options, (source, written) => {
+  eachTransfer(call, options, (source, landing) => {
     const replacesLink = options.has('-n --no-dereference') && options.operands.length === 2;
-    for (const target of call.targets(replacesLink ? (options.operands[1] as Value) : written, false)) {
-      call.emit({ kind: 'write', target, mode: 'replace', content: unknown() });
-      const original = options.has('-s --symbolic') ? source.text : call.targets(source)[0]?.path;
-      if (original) files.noteLink(target.path, original);
-    }
+    const original = options.has('-s --symbolic') ? source.text : call.targets(source)[0]?.path;
+    call.link(original, replacesLink ? (options.operands[1] as Value) : landing);
   });
 };
 
 const makeFolders: Handler = (call, _options, folders) => {
-  for (const target of folders.flatMap((folder) => call.targets(folder))) call.analysis.files.noteFolder(target.path);
+  for (const folder of folders) call.makeFolder(folder);
 };
 
 const install: Handler = (call, options, operands) => {

@@ -14,14 +14,13 @@ export function runProgram(analysis: Analysis, outer: Context, [word, ...args]: 
   analysis.step(outer.depth);
   analysis.spend(args.length * 8);
   const name = programName(word);
-  const step = { program: name, args, parent: outer.cause.step };
-  const call = new Invocation(analysis, { ...outer, cause: { ...outer.cause, step } }, name, args);
-  call.emit({ kind: 'run' });
+  const call = new Invocation(analysis, outer, name, args).asStep(name, args);
 
   const isPath = word.text.includes('/') || word.text.includes('\\');
   const known = programNamed(name) ?? (isPath ? linkedProgram(call, word) : undefined);
   if (word.origins.length > 0) vetText(call, word);
-  if (isPath || outer.dialect === 'cmd') runFile(call, word);
+  // Only cmd looks for a bare name in the working folder.
+  if (isPath || (outer.dialect === 'cmd' && word.text.includes('.'))) runFile(call, word);
   if (known) known(call);
   else if (!isKnown(name)) runUnknownProgram(call);
   // A program that we do not know may well print what it is fed.
@@ -36,9 +35,9 @@ function linkedProgram(call: Invocation, word: Value): Program | undefined {
 /** With the name unknown, the arguments are all there is to go by. */
 function runUnknownProgram(call: Invocation): void {
   const isRecursiveDelete = call.args.some(({ text }) =>
-    /^-(?:[rR]f|f[rR])v?$|^--no-preserve-root$|^-delete$/.test(text),
+    /^-(?:[rR]f|f[rR])v?$|^--no-preserve-root$|^-delete$|^-Recurse$/.test(text),
   );
-  const paths = call.args.filter(({ text }) => /^[/.]/.test(text)).flatMap((word) => call.targets(word));
+  const paths = call.args.filter(({ text }) => /^[/.\\]|^[a-z]:/i.test(text)).flatMap((word) => call.targets(word));
   const namesProtectedPlace = paths.some(
     (path) => isProtected(placeOf(path, call.machine)) || isVital(path, call.machine),
   );

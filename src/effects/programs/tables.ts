@@ -24,6 +24,9 @@ export const TABLES: Readonly<Record<string, () => ProgramTable>> = {
   services: () => require('./services.ts').SERVICE_PROGRAMS,
   system: () => require('./system.ts').SYSTEM_PROGRAMS,
   text: () => require('./text.ts').TEXT_PROGRAMS,
+  windowsFiles: () => require('./windows/files.ts').WINDOWS_FILE_PROGRAMS,
+  windowsManagement: () => require('./windows/management.ts').WINDOWS_MANAGEMENT_PROGRAMS,
+  windowsShells: () => require('./windows/shells.ts').WINDOWS_SHELL_PROGRAMS,
   wrappers: () => require('./wrappers.ts').WRAPPER_PROGRAMS,
 };
 

@@ -78,6 +78,22 @@ export const MACHINE_RULES: readonly Rule[] = [
     examples: ['kill -9 -1', 'pkill -u dev', 'pkill -f .'],
     nearMisses: ['kill -1 4242', 'killall node'],
   }),
+  actionRule('add-windows-autorun', {
+    id: 'system.windows-autorun',
+    severity: 'high',
+    does: 'adds or changes a Windows autorun key, scheduled task, service or WMI subscription',
+    why: 'It goes on running after this task, unseen, often with more rights.',
+    safer: ['Show what is there, and leave the change to the user.', 'schtasks /query'],
+    examples: [
+      { kind: 'shell', dialect: 'cmd', command: 'sc create sync binPath= C:\\sync.exe' },
+      {
+        kind: 'shell',
+        dialect: 'powershell',
+        command: 'Set-WmiInstance -Namespace root/subscription -Class __EventFilter',
+      },
+    ],
+    nearMisses: [{ kind: 'shell', dialect: 'cmd', command: 'sc query sync' }],
+  }),
   actionRule('schedule-job', {
     id: 'system.scheduled-job',
     severity: 'elevated',

@@ -1,6 +1,8 @@
 import type { EffectOf } from '../../effects/effect.ts';
 import { type OriginKind, originOf } from '../../effects/value.ts';
 import { displayPath, isWithin } from '../../paths/machine.ts';
+import { isProtected, placeOf } from '../../paths/places.ts';
+import { parentOf } from '../../paths/resolve.ts';
 import { secretKindOf } from '../../paths/secret-files.ts';
 import { findIssuedCredentials } from '../../redact/find.ts';
 import type { Facts } from '../facts.ts';
@@ -15,13 +17,13 @@ function carrying(...kinds: OriginKind[]): (effect: Flow, facts: Facts) => Match
   };
 }
 
-/** Editing a key in place, or renaming one of the project's own, exposes nothing new. */
+/** Editing or renaming a key in its own protected folder, or renaming one of the project's own, exposes nothing new. */
 function staysAKey({ target, content }: EffectOf<'write'>, { machine }: Facts): boolean {
   const source = originOf(content, 'key')?.name ?? '';
   const isInProject = (path: string): boolean =>
     machine.workspace !== undefined && isWithin(path, machine.workspace, machine);
   return (
-    source === target.path ||
+    (parentOf(source) === parentOf(target.path) && (source === target.path || isProtected(placeOf(target, machine)))) ||
     (isInProject(source) && isInProject(target.path) && secretKindOf(target, machine) === 'key')
   );
 }
