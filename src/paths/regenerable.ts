@@ -56,7 +56,8 @@ export function looksRegenerable(relativePath: string): boolean {
   const names = relativePath.split('/');
   // `bin` alone often holds a project's own scripts.
   const isDotnetOutput = /(?:^|\/)bin\/(?:debug|release)(?:\/|$)/i.test(relativePath);
-  return isDotnetOutput || names.some(isBuildFolder) || isGeneratedFile(names.at(-1) ?? '');
+  // Rails and others keep caches in `tmp`. Where the guard can look, it does not go by that name.
+  return isDotnetOutput || names[0] === 'tmp' || names.some(isBuildFolder) || isGeneratedFile(names.at(-1) ?? '');
 }
 
 /** True when a name's extension shows it to be a file, for when the disk cannot be asked. */

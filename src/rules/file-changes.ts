@@ -1,4 +1,5 @@
 import type { Effect, EffectOf } from '../effects/effect.ts';
+import { originOf } from '../effects/value.ts';
 import { isBareWildcard } from '../paths/glob.ts';
 import { hookFileReach, isSwitchFile } from '../paths/harness-files.ts';
 import { isPersonalFolder, isStorageDevice, isVital, type SystemFileKind, systemFileKind } from '../paths/landmarks.ts';
@@ -166,8 +167,9 @@ function classifyWrite(write: EffectOf<'write'>, machine: Machine): Classified {
     (mode === 'replace' && (content.text.trim() === '' || /history|log$/.test(target.path.replace(/\.log$/, ''))));
   if (systemFile && (systemFile !== 'log' || wipes)) return systemFile;
   if (isProtected(place)) return place;
-  // Settings that cannot be read might hold an off-switch.
-  if (isHookFile || (isSwitchFile(target) && !isKnown(content.text))) return 'toolchain';
+  // Settings of which neither the text nor the script that made them is known might hold an off-switch.
+  const isOpaque = !isKnown(content.text) && !originOf(content, 'edit-script');
+  if (isHookFile || (isSwitchFile(target) && isOpaque)) return 'toolchain';
   return GIT_INTERNALS.test(target.path) ? 'irreplaceable' : undefined;
 }
 

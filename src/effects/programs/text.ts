@@ -75,8 +75,18 @@ function selectedFiles(files: readonly Value[], options: Options): Value[] {
 function matchingLines(input: Value, search: string, options: Options): Value {
   const stopsBeforeValue = /^\^?(?:\[[^\]]*\][*+]|\\w[*+]|[\w|()])+=?$/.test(search) && !search.includes('[^\\');
   if (options.has('-o --only-matching') && stopsBeforeValue) return namesOnly(input);
+  if (!options.has('-v --invert-match -A -B -C') && picksPlainSettings(search)) return namesOnly(input);
   const picksToken = originOf(input, 'environment') && !options.has('-v') && search.split(/\\?\|/).some(isSecretSearch);
   return narrowed(picksToken ? withOrigin(input, { kind: 'token', name: search }) : input);
+}
+
+/** `^PORT=` or `^(HOST|PORT)=` can show only those settings. An address may have a password in it. */
+function picksPlainSettings(search: string): boolean {
+  const [, one, several] = /^\^(?:(\w+)|\(([\w|]+)\))=$/.exec(search) ?? [];
+  return (
+    (one ?? several)?.split('|').every((name) => !isSecretName(name) && !/url|uri|dsn|conn|auth|key/i.test(name)) ??
+    false
+  );
 }
 
 function isSecretSearch(search: string): boolean {
