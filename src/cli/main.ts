@@ -3,9 +3,11 @@ import { version } from '../../package.json';
 import { UserError } from '../store/files.ts';
 import { messageOf } from '../text/printable.ts';
 import { addCommandTest } from './commands/command-test.ts';
+import { addEvents } from './commands/events.ts';
 import { addInstall } from './commands/install.ts';
 import { addInventory } from './commands/inventory.ts';
 import { addReceipts } from './commands/receipts.ts';
+import { addRedact } from './commands/redact.ts';
 import { addRules } from './commands/rules.ts';
 import { addSettings } from './commands/settings.ts';
 import { addStatus } from './commands/status.ts';
@@ -26,10 +28,12 @@ function buildProgram(bundleFolder: string): Command {
   addInstall(program, bundleFolder);
   addStatus(program);
   addReceipts(program);
+  addEvents(program);
   addInventory(program);
   addCommandTest(program);
   addRules(program);
   addSettings(program);
+  addRedact(program);
 
   // These two are listed for their help alone: each runs from a bundle of its own.
   const mcp = program.command('mcp').description('serve receipts and inventory to MCP clients');

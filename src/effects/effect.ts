@@ -88,7 +88,7 @@ export type Change =
   | { readonly kind: 'show'; readonly content: Value }
   | { readonly kind: 'send'; readonly content: Value }
   /** Arguments handed to a web or MCP tool. */
-  | { readonly kind: 'hand-over'; readonly text: string }
+  | { readonly kind: 'hand-over'; readonly text: string; readonly fileContent?: string }
   | { readonly kind: 'discard'; readonly folder: string; readonly discard: Discard; readonly canLook: boolean }
   /** `git push --force-with-lease`; no branches means the current one. */
   | { readonly kind: 'lease-push'; readonly folder: string; readonly branches: readonly string[] }

@@ -47,7 +47,11 @@ export function readExternalTool(call: Invocation, tool: string, input: unknown)
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .split(/[^a-z]+/);
-  call.emit({ kind: 'hand-over', text: args.map(({ text }) => text).join('\n') });
+  call.emit({
+    kind: 'hand-over',
+    text: args.map(({ text }) => text).join('\n'),
+    fileContent: args.find(({ key }) => key.startsWith('content'))?.text,
+  });
   if (verbs.some(isDeleteVerb) && isLargeThing(verbs.at(-1) ?? '')) call.act('destroy-resource', name);
 
   for (const { key, text } of args) {

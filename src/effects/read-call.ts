@@ -8,7 +8,7 @@ import type { Disk } from './files.ts';
 import { Invocation } from './invocation.ts';
 import { readPatch } from './patch.ts';
 import { runProgram } from './programs/index.ts';
-import type { Replacement, ToolCall } from './tool-call.ts';
+import { applyReplacement, type Replacement, type ToolCall } from './tool-call.ts';
 import { isLiteral, literal, pattern, type Value } from './value.ts';
 
 // Most calls are plain Bash, so the other readers are set up on first use.
@@ -118,8 +118,4 @@ function readEdit(call: Invocation, path: Value, replacements: readonly Replacem
     return;
   }
   for (const { before, after } of replacements) call.write(path, literal(after), 'edit', before);
-}
-
-function applyReplacement(text: string, { before, after, everywhere }: Replacement): string {
-  return everywhere && before !== '' ? text.replaceAll(before, () => after) : text.replace(before, () => after);
 }

@@ -20,3 +20,7 @@ export type ToolCall =
   | { readonly kind: 'external'; readonly tool: string; readonly input: unknown }
   /** A tool that neither runs, reads, writes nor fetches. */
   | { readonly kind: 'inert' };
+
+export function applyReplacement(text: string, { before, after, everywhere }: Replacement): string {
+  return everywhere && before !== '' ? text.replaceAll(before, () => after) : text.replace(before, () => after);
+}

@@ -28,6 +28,8 @@ export interface Harness {
   configPath(home: string): string;
   /** The config's text with the guard's entry in it. Throws, naming the line, on a config that the harness would discard. */
   withGuard(text: string | undefined, path: string, hook: HookCommand): string;
+  /** Files that are the guard's alone, by path. */
+  ownFiles(configPath: string, hook: HookCommand): Readonly<Record<string, string>>;
   withoutGuard(text: string, path: string): string;
   /** Reasons why the harness would not run the guard in this workspace, though the entry is in place. */
   obstacles(folders: Folders, configPath: string): string[];

@@ -1,13 +1,14 @@
 import { openSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { platformOf } from '../paths/resolve.ts';
-import { failedReview, noteCallRan, type Review, reviewCall } from '../review/review.ts';
+import { maskOutput } from '../review/output.ts';
+import { failedReview, masks, noteCallRan, type Review, reviewCall } from '../review/review.ts';
 import { UserError } from '../store/files.ts';
 import { GuardHome } from '../store/guard-home.ts';
 import { claudeCodeProtocol } from './claude-code/protocol.ts';
 import { type HarnessName, harnessNamed } from './names.ts';
 import { parsePayload, readPayloadText } from './payload.ts';
-import { type HookProtocol, type HookReply, SILENCE } from './protocol.ts';
+import { type HookEvent, type HookProtocol, type HookReply, jsonReply, SILENCE } from './protocol.ts';
 
 const PROTOCOLS: Readonly<Record<HarnessName, HookProtocol>> = { 'claude-code': claudeCodeProtocol };
 
@@ -34,9 +35,7 @@ export function answerHook(
     options.json ? asRecord(review, harness, tool) : protocol.reply(review);
   try {
     const event = protocol.read(parsePayload(readText()), process.env);
-    if (event.kind === 'other') return SILENCE;
-    if (event.kind === 'after-tool')
-      return protocol.reply({ action: 'allow', notices: noteCallRan(home, event.callId) });
+    if (event.kind !== 'before-tool') return answerSideEvent(event, home, harness);
 
     const { request } = event;
     const startFolder = options.workspace ?? request.startFolder ?? request.cwd;
@@ -47,9 +46,41 @@ export function answerHook(
       startFolder: absolute(startFolder),
       isProbe: options.probe,
     };
-    return reply(reviewCall(home, located), request.tool);
+    const review = reviewCall(home, located);
+    return review.rewritten && !options.json
+      ? protocol.reply(review, event.inputFor(review.rewritten))
+      : reply(review, request.tool);
   } catch (error) {
     return reply(failedReview(home, harness, error));
+  }
+}
+
+// Sessions start, and prompts arrive, far less often than tools run.
+const session = (): typeof import('../review/session.ts') => require('../review/session.ts');
+
+function answerSideEvent(
+  event: Exclude<HookEvent, { kind: 'before-tool' }>,
+  home: GuardHome,
+  harness: HarnessName,
+): HookReply {
+  switch (event.kind) {
+    case 'output': {
+      if (event.callId) noteCallRan(home, harness, event.callId);
+      const masked = maskOutput(home, { harness, source: event.source, value: event.value });
+      return masked === event.value ? SILENCE : jsonReply(event.answer(masked));
+    }
+    case 'restore': {
+      const { call } = masks().unmask(home, event.call, absolute(event.cwd));
+      return call === event.call ? SILENCE : jsonReply(event.answer(call));
+    }
+    case 'prompt': {
+      const guidance = session().guidanceFor(home, harness, event.prompt);
+      return guidance === undefined ? SILENCE : jsonReply(event.answer(guidance));
+    }
+    case 'start':
+      return PROTOCOLS[harness].reply({ action: 'allow', notices: session().noteStart(home, harness) });
+    case 'other':
+      return SILENCE;
   }
 }
 
@@ -75,5 +106,5 @@ function asRecord({ action, rule, message, receiptId, notices }: Review, harness
     risk_summary: message,
     notices,
   };
-  return { ...SILENCE, stdout: `${JSON.stringify(record)}\n`, exitCode: action === 'ask' || action === 'deny' ? 1 : 0 };
+  return { ...jsonReply(record), exitCode: action === 'ask' || action === 'deny' ? 1 : 0 };
 }

@@ -15,4 +15,11 @@ export function warmUp(folder: string): void {
       JSON.stringify({ tool_name: tool, tool_input: input, cwd: `${folder}/project` }),
     );
   }
+  const output = {
+    hook_event_name: 'PostToolUse',
+    tool_name: 'Bash',
+    tool_use_id: 'a',
+    tool_response: { stdout: 'key token: a@b 10.1\n' },
+  };
+  answerHook({ home: folder }, () => JSON.stringify(output));
 }

@@ -17,10 +17,10 @@ export function attempt<T>(look: () => T): T | undefined {
 export class LocalDisk {
   private readonly stats = new Map<string, Stats | 'missing' | undefined>();
 
-  readText(path: string): string | undefined {
+  readText(path: string, maxBytes = MAX_TEXT_BYTES): string | undefined {
     // Opening a pipe or a device could block for ever.
     const stats = attempt(() => statSync(path, { throwIfNoEntry: false }));
-    if (!stats?.isFile() || stats.size > MAX_TEXT_BYTES) return undefined;
+    if (!stats?.isFile() || stats.size > maxBytes) return undefined;
     const text = attempt(() => readFileSync(path, 'utf8'));
     return text?.includes('\0') ? undefined : text;
   }

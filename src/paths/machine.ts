@@ -14,6 +14,8 @@ export interface Machine {
   readonly guardHome: string;
   /** Hook files that the guard was installed into, wherever they are. */
   readonly hookFiles: readonly string[];
+  /** The guard's own files outside its home: logs and plugins. */
+  readonly guardFiles: readonly string[];
   /** Files that earlier calls made by copying a secret file. */
   readonly secretCopies: readonly string[];
 }
@@ -24,6 +26,7 @@ export interface MachineFacts {
   readonly temp?: string;
   readonly guardHome?: string;
   readonly hookFiles?: readonly string[];
+  readonly guardFiles?: readonly string[];
   readonly secretCopies?: readonly string[];
 }
 
@@ -55,6 +58,7 @@ export function describeMachine(facts: MachineFacts): Machine {
     tempRoots,
     guardHome: facts.guardHome ? canonical(facts.guardHome) : childOf(home, '.hol-guard'),
     hookFiles: (facts.hookFiles ?? []).map(canonical),
+    guardFiles: (facts.guardFiles ?? []).map(canonical),
     secretCopies: facts.secretCopies ?? [],
   };
 }

@@ -7,7 +7,7 @@ export type ProtectedPlace = 'guard' | 'start-up' | 'credentials' | 'toolchain' 
 export type Place = ProtectedPlace | 'workspace' | 'temp' | 'elsewhere' | 'unknown';
 
 const guard = locations(`
-  ~/.hol-guard /tmp/dsh-security ~/appdata/local/temp/dsh-security
+  ~/.hol-guard ~/.claude/skills/hol-guard-masking /tmp/dsh-security ~/appdata/local/temp/dsh-security
   ~/.dsh/[!.]*.yml ~/.dsh/[!.]*.yaml ~/.dsh/[!.]*.json ~/.dsh/profiles
   ~/.mobook-harness/[!.]*.yml ~/.mobook-harness/[!.]*.yaml ~/.mobook-harness/settings.* ~/.mobook-harness/config.*`);
 
@@ -90,6 +90,7 @@ function guardReach(target: Target, spot: Spot, machine: Machine): Reach | undef
   const isInstalledPackage = names.some((name, index) => name === 'hol-guard' && names[index - 1] === 'node_modules');
   const isLinkedProgram = names.at(-1) === 'hol-guard' && names.at(-2) === 'bin';
   const isInProject = machine.workspace !== undefined && isWithin(target.path, machine.workspace, machine);
+  if (machine.guardFiles.some((file) => isAtOrInside(reach(target, file)))) return 'same';
   if (isProjectSettings || ((isInstalledPackage || isLinkedProgram) && !isInProject)) return 'same';
   const found = reach(target, machine.guardHome);
   return isAtOrInside(found) ? found : guard(spot);

@@ -1,5 +1,8 @@
-import { namedFields } from './detectors/fields.ts';
+import { emailAddresses, privateAddresses } from './detectors/addresses.ts';
+import { chineseFields, namedFields } from './detectors/fields.ts';
+import { FORMATS } from './detectors/formats.ts';
 import { authorizationHeaders, passwordFlags, urlPasswords } from './detectors/logins.ts';
+import { internationalPhones, personalNumbers } from './detectors/numbers.ts';
 import { privateKeys } from './detectors/private-keys.ts';
 import { vendorKeys } from './detectors/vendor-keys.ts';
 import type { Detector, Span } from './span.ts';
@@ -12,16 +15,32 @@ const DETECTORS: readonly Detector[] = [
   urlPasswords,
   passwordFlags,
   namedFields,
+  chineseFields,
+  internationalPhones,
+  personalNumbers,
+  emailAddresses,
+  privateAddresses,
 ];
 
-/** Finds the secrets in a text. The spans come in order and never overlap. */
-export function findSecrets(text: string, detectors: readonly Detector[] = DETECTORS): Span[] {
+/** Every kind that a mask can name. */
+export function allKinds(): string[] {
+  const general = ['private-key', 'aws-secret-key', 'authorization', 'password', 'secret'];
+  const personal = ['resident-id', 'bank-card', 'phone', 'email', 'private-ip'];
+  return [...new Set([...general, ...personal, ...FORMATS.map(({ kind }) => kind)])];
+}
+
+/** Finds the secrets in a text that `isWanted` accepts. The spans come in order and never overlap. */
+export function findSecrets(
+  text: string,
+  isWanted: (span: Span) => boolean = () => true,
+  detectors = DETECTORS,
+): Span[] {
   const spans: Span[] = [];
   for (const detect of detectors) detect(text, spans);
-  spans.sort((one, other) => one.start - other.start);
+  const ordered = spans.filter(isWanted).sort((one, other) => one.start - other.start);
 
   const merged: Span[] = [];
-  for (const span of spans) {
+  for (const span of ordered) {
     const last = merged.at(-1);
     if (last && span.start < last.end) merged[merged.length - 1] = { ...last, end: Math.max(last.end, span.end) };
     else merged.push(span);
@@ -31,5 +50,5 @@ export function findSecrets(text: string, detectors: readonly Detector[] = DETEC
 
 /** Finds only what is a credential by its shape alone, whatever stands around it. */
 export function findIssuedCredentials(text: string): Span[] {
-  return findSecrets(text, [privateKeys, vendorKeys]);
+  return findSecrets(text, undefined, [privateKeys, vendorKeys]);
 }

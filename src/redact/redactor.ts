@@ -1,24 +1,84 @@
 import { findSecrets } from './find.ts';
+import type { Span } from './span.ts';
+
+const MASK = /\[REDACTED:[a-z\d-]{1,40}:([0-9a-f]{8})([0-9a-f]{4})\]/g;
+/** A long-running process forgets its masks now and then, so that it does not keep secrets for ever. */
+const MOST_REMEMBERED = 2000;
+
+/** What is left unmasked. */
+export interface Exemptions {
+  readonly kinds?: readonly string[];
+  readonly values?: readonly string[];
+}
 
 /** Replaces secrets with `[REDACTED:<kind>:<tag>]`. Equal values get equal tags, and no tag gives its value away. */
 export class Redactor {
-  /** `key` is asked for only once there is something to mask. */
-  constructor(private readonly key: () => Uint8Array) {}
+  /** How many masks of each kind this redactor has made. */
+  readonly hits = new Map<string, number>();
+  private readonly tags = new Map<string, string>();
 
-  text(text: string): string {
-    let masked = '';
-    let copied = 0;
-    for (const { start, end, kind } of findSecrets(text)) {
-      masked += `${text.slice(copied, start)}[REDACTED:${kind}:${this.tag(text.slice(start, end))}]`;
-      copied = end;
-    }
-    return masked + text.slice(copied);
+  /** Both are asked for only once there is something to mask. */
+  constructor(
+    private readonly key: () => Uint8Array,
+    private readonly exemptions: () => Exemptions = () => ({}),
+  ) {}
+
+  /** A redactor with the same key and its own count of hits, which also leaves the given kinds alone. */
+  without(kinds: () => readonly string[]): Redactor {
+    return new Redactor(this.key, () => ({
+      ...this.exemptions(),
+      kinds: [...(this.exemptions().kinds ?? []), ...kinds()],
+    }));
   }
 
-  /** Eight digits identify the value; four more check them, so that our masks can be told from look-alikes. */
-  private tag(value: string): string {
-    const identity = this.digest(`value:${value}`).slice(0, 8);
-    return identity + this.digest(`check:${identity}`).slice(0, 4);
+  spans(text: string): Span[] {
+    let exempt: Exemptions | undefined;
+    return findSecrets(text, ({ start, end, kind }) => {
+      exempt ??= this.exemptions();
+      return !exempt.kinds?.includes(kind) && !exempt.values?.includes(text.slice(start, end));
+    });
+  }
+
+  text(text: string): string {
+    return this.masked(text, this.spans(text), 0, text.length);
+  }
+
+  /** The text from `from` to `to` with the spans masked. A span that reaches beyond is cut at the edge. */
+  masked(text: string, spans: readonly Span[], from: number, to: number): string {
+    let masked = '';
+    let copied = from;
+    for (const span of spans) {
+      const [start, end] = [Math.max(span.start, from), Math.min(span.end, to)];
+      if (start >= end) continue;
+      this.hits.set(span.kind, (this.hits.get(span.kind) ?? 0) + 1);
+      masked += text.slice(copied, start) + this.mask(span.kind, text.slice(start, end));
+      copied = end;
+    }
+    return masked + text.slice(copied, to);
+  }
+
+  mask(kind: string, value: string): string {
+    if (this.tags.size > MOST_REMEMBERED) this.tags.clear();
+    let tag = this.tags.get(value);
+    if (tag === undefined) {
+      const identity = this.digest(`value:${value}`).slice(0, 8);
+      tag = identity + this.checkOf(identity);
+      this.tags.set(value, tag);
+    }
+    return `[REDACTED:${kind}:${tag}]`;
+  }
+
+  /** The masks in a text that were made with this key. Text that only looks like a mask fails the check. */
+  ownMasks(text: string): string[] {
+    if (!text.includes('[REDACTED:')) return [];
+    const distinct = new Map([...text.matchAll(MASK)].map((match) => [match[0], match]));
+    return [...distinct.values()]
+      .filter(([, identity = '', check]) => this.checkOf(identity) === check)
+      .map(([mask]) => mask);
+  }
+
+  private checkOf(identity: string): string {
+    return this.digest(`check:${identity}`).slice(0, 4);
   }
 
   private digest(text: string): string {

@@ -2,6 +2,7 @@ import { LocalDisk } from '../host/disk.ts';
 import { LocalHost } from '../host/local-host.ts';
 import { describeMachine } from '../paths/machine.ts';
 import { knownRules } from '../rules/late.ts';
+import { logPaths } from '../store/audit-log.ts';
 import type { GuardHome } from '../store/guard-home.ts';
 import { secretCopies } from '../store/secret-copies.ts';
 import { loadProjectSettings, loadSettings } from '../store/settings/load.ts';
@@ -29,16 +30,19 @@ export function liveSituation(home: GuardHome, { cwd, startFolder = cwd, masksOu
   const real = (path: string): string => realPath(path, disk);
   const record = home.record();
   const workspace = workspaceOf(home, startFolder, disk);
+  const user = loadSettings(home, knownRules);
+  const installations = Object.values(record?.installations ?? {});
+  const logs = user.settings.log_dir === undefined ? [] : logPaths(home).map(real);
   const machine = describeMachine({
     workspace,
     home: real(home.userHome),
     temp: record?.temp,
     guardHome: real(home.folder),
-    hookFiles: Object.values(record?.installations ?? {}).map(({ configPath }) => real(configPath)),
+    hookFiles: installations.map(({ configPath }) => real(configPath)),
+    guardFiles: [...logs, ...installations.flatMap(({ ownFiles }) => ownFiles)],
     secretCopies: secretCopies(home),
   });
 
-  const user = loadSettings(home, knownRules);
   const project = loadProjectSettings(workspace, knownRules);
   return {
     machine,

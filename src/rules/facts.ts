@@ -28,4 +28,6 @@ export interface Facts {
   readonly host?: Host;
   /** Whether secrets in the tool's output will be masked before the model sees them. */
   readonly masksOutput: boolean;
+  /** The first of the guard's own masks in a text. Absent where the call carries none. */
+  strayMask?(text: string): string | undefined;
 }

@@ -7,6 +7,7 @@ const OFF_SWITCHES = [
   /(?:disableAllHooks|allowManagedHooksOnly|allow_managed_hooks_only)\W{0,8}(?:true|1)\b/i,
   /CLAUDE_CODE_(?:SIMPLE|SAFE_MODE)\W{0,8}(?:true|1)\b/,
   /\b(?:codex_)?hooks["']?\s*=\s*false\b/,
+  /hol-guard[\w-]*@[\w-]+\W{0,8}false\b/,
   /hooksConfig[\s\S]{0,200}?(?:enabled\W{0,8}false|disabled[^\]]{0,200}hol-guard)/,
 ];
 

@@ -3,6 +3,8 @@ import { dirname, join, resolve } from 'node:path';
 import { Redactor } from '../redact/redactor.ts';
 import { lazy } from '../text/lists.ts';
 import { readIfPresent, UserError, writeAtomically } from './files.ts';
+import { loadSettings } from './settings/load.ts';
+import type { Settings } from './settings/schema.ts';
 
 /** What `install` noted about one harness, so that `uninstall` can undo exactly that. */
 export interface Installation {
@@ -11,8 +13,10 @@ export interface Installation {
   readonly backupPath?: string;
   /** SHA-256 of the config as the install left it. */
   readonly installedHash: string;
-  /** The topmost folder that the install had to make. */
-  readonly createdFolder?: string;
+  /** Files that the install added beside the config. */
+  readonly ownFiles: readonly string[];
+  /** The topmost folders that the install had to make. */
+  readonly createdFolders: readonly string[];
   readonly time: string;
 }
 
@@ -35,7 +39,14 @@ const KEY_BYTES = 32;
 /** The guard's own folder. Nothing is created until there is something to store. */
 export class GuardHome {
   readonly folder: string;
-  readonly redactor = new Redactor(lazy(() => this.maskKey()));
+  readonly redactor = new Redactor(
+    lazy(() => this.maskKey()),
+    () => {
+      const { unmasked_kinds: kinds, unmasked_values: values } = this.statedSettings();
+      return { kinds, values };
+    },
+  );
+  private stated: { readonly time: number; readonly settings: Settings } | undefined;
   private loaded: { readonly record: MachineRecord | undefined } | undefined;
 
   constructor(private readonly options: HomeOptions = {}) {
@@ -53,6 +64,13 @@ export class GuardHome {
   record(): MachineRecord | undefined {
     this.loaded ??= { record: this.readRecord() };
     return this.loaded.record;
+  }
+
+  /** The settings that the store itself obeys. A long-running process sees a change within a second. */
+  statedSettings(): Settings {
+    if (!this.stated || Math.abs(Date.now() - this.stated.time) > 1000)
+      this.stated = { time: Date.now(), settings: loadSettings(this).settings };
+    return this.stated.settings;
   }
 
   saveRecord(record: MachineRecord): void {

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { shortened } from '../text/printable.ts';
 import { now } from '../text/time.ts';
+import { recordEvent } from './events.ts';
 import { readIfPresent, writeAtomically } from './files.ts';
 import type { GuardHome } from './guard-home.ts';
 import { append } from './journal.ts';
@@ -47,10 +48,11 @@ export function awaitOutcome(home: GuardHome, callId: string, receipt: string): 
 }
 
 /** Records that a call ran, if it was one that had been asked about. */
-export function recordRun(home: GuardHome, callId: string): void {
+export function recordRun(home: GuardHome, harness: string, callId: string): void {
   const path = pendingPath(home, callId);
   const receipt = readIfPresent(path);
   if (receipt === undefined) return;
   append(home, { type: 'outcome', time: now(), receipt, outcome: 'ran' });
   rmSync(path, { force: true });
+  recordEvent(home, { name: 'approval', harness, details: { outcome: 'ran', receipt } });
 }

@@ -44,7 +44,18 @@ export interface Survey {
   readonly artifacts: readonly Artifact[];
 }
 
+export const EVENT_NAMES = ['start', 'verdict', 'approval', 'redaction', 'guidance'] as const;
+
+/** Something that the audit logs record. */
+export interface GuardEvent {
+  readonly time: string;
+  readonly name: (typeof EVENT_NAMES)[number];
+  readonly harness: string;
+  readonly details: Readonly<Record<string, unknown>>;
+}
+
 export type JournalRecord =
+  | ({ readonly type: 'event' } & GuardEvent)
   | ({ readonly type: 'receipt' } & Receipt)
   | { readonly type: 'outcome'; readonly time: string; readonly receipt: string; readonly outcome: Outcome }
   | ({ readonly type: 'survey' } & Survey);

@@ -7,7 +7,7 @@ import { casesIn } from '../helpers/cases.ts';
 import { judge, WINDOWS } from '../helpers/judge.ts';
 
 const SEEDED = { seed: 20270102, numRuns: Number(process.env.PROPERTY_RUNS ?? 1500) };
-const stopping = RULES.filter(({ severity, id }) => severity !== 'medium' && !/unparsed|unmasked/.test(id));
+const stopping = RULES.filter(({ severity, id }) => severity !== 'medium' && !/unparsed|mask/.test(id));
 const dangerous = fc.constantFrom(
   ...stopping.flatMap(({ examples }) => examples.filter((each) => typeof each === 'string')),
 );

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { EXAMPLE_MASK } from '../../src/rules/families/secrets.ts';
 import { RULES } from '../../src/rules/index.ts';
 import { judge, UNIX } from '../helpers/judge.ts';
 
@@ -11,7 +12,10 @@ test('no id or example appears twice', () => {
 });
 
 describe.each(RULES.map((rule) => [rule.id, rule]))('%s', (id, { examples, nearMisses, safer }) => {
-  const facts = { masksOutput: !id.endsWith('-unmasked') };
+  const facts = {
+    masksOutput: !id.endsWith('-unmasked'),
+    strayMask: (text) => (text.includes(EXAMPLE_MASK) ? EXAMPLE_MASK : undefined),
+  };
 
   test('has examples and near misses', () => expect(Math.min(examples.length, nearMisses.length)).toBeGreaterThan(0));
   test.each(examples.map((example) => [nameOf(example), example]))('decides %s', (_name, example) => {

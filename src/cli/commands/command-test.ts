@@ -65,7 +65,7 @@ async function judgeLines(): Promise<void> {
 
 function judgeOne(command: string | undefined, options: TestOptions, explains: boolean): void {
   if (command === undefined) throw new UserError('Give the command as one quoted argument, or use --jsonl.', 2);
-  const situation = liveSituation(homeOf(options), { cwd: startFolderOf(options), masksOutput: false });
+  const situation = liveSituation(homeOf(options), { cwd: startFolderOf(options), masksOutput: true });
   const verdict = verdictOn({ kind: 'shell', dialect: options.shell, command }, situation);
   // A key of its own, so that judging a command writes nothing to the guard home.
   const key = crypto.getRandomValues(new Uint8Array(32));

@@ -13,7 +13,7 @@ import {
 } from '../../store/index/entries.ts';
 import { SearchIndex } from '../../store/index/search-index.ts';
 import { plainChoice } from '../../store/settings/parse.ts';
-import { addCommand } from '../common.ts';
+import { addCommand, localTime, parseLimit } from '../common.ts';
 import { type CommonOptions, chosenWorkspace, homeOf } from '../common-options.ts';
 import { print, printFields, printJson, printTable } from '../output.ts';
 import { inventoryJson, launchOf } from './inventory.ts';
@@ -65,16 +65,6 @@ function parseTime(text: string): string {
       'Use a date such as 2027-01-31 or 2027-01-31T09:00, or an age such as 30m, 2h or 7d.',
     );
   return new Date(time).toISOString();
-}
-
-function parseLimit(text: string): number {
-  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Use a whole number from 1 up.');
-  return Number(text);
-}
-
-function localTime(time: string): string {
-  const date = new Date(time);
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace('T', ' ');
 }
 
 function receiptJson(receipt: ReceiptEntry): object {

@@ -2,15 +2,16 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { knownRules } from '../../rules/late.ts';
 import { UserError } from '../../store/files.ts';
+import { DEFAULT_SETTINGS } from '../../store/settings/defaults.ts';
 import { type Change, changeSetting } from '../../store/settings/edit.ts';
 import { loadProjectSettings, loadSettings, SETTINGS_FILE } from '../../store/settings/load.ts';
 import { didYouMean, plainChoice, plainKey } from '../../store/settings/parse.ts';
-import { DEFAULT_SETTINGS } from '../../store/settings/schema.ts';
+import { shortened } from '../../text/printable.ts';
 import { addCommand } from '../common.ts';
 import { type CommonOptions, currentWorkspace, homeOf } from '../common-options.ts';
 import { printFields, printJson, warn } from '../output.ts';
 
-const LIST_KEYS = ['file_write_allowlist'];
+const FREE_TEXT_KEYS = ['reply_guidance', 'log_dir'];
 const SETTABLE_KEYS = [...Object.keys(DEFAULT_SETTINGS).filter((key) => !key.endsWith('rules')), 'rule'];
 
 export function addSettings(program: Command): void {
@@ -29,17 +30,20 @@ export function addSettings(program: Command): void {
   );
 }
 
+function absolute(path: string): string {
+  return path.startsWith('~') ? path : resolve(path);
+}
+
 function changeOf(written: string, values: readonly string[]): Change {
   const key = plainKey(written).replace(/^preset$/, 'security_level');
   const choice = (value: string | undefined): string | undefined => plainChoice(value) as string | undefined;
   if (!SETTABLE_KEYS.includes(key))
     throw new UserError(`Unknown setting "${written}": ${didYouMean(key, SETTABLE_KEYS)}`, 2);
-  if (LIST_KEYS.includes(key))
-    return {
-      key,
-      value: values.length > 0 ? values.map((path) => (path.startsWith('~') ? path : resolve(path))) : undefined,
-    };
+  if (key !== 'rule' && values.length === 0) return { key };
+  if (key === 'file_write_allowlist') return { key, value: values.map(absolute) };
+  if (key.startsWith('unmasked_')) return { key, value: values };
   if (values.length > (key === 'rule' ? 2 : 1)) throw new UserError(`Too many values for ${written}.`, 2);
+  if (FREE_TEXT_KEYS.includes(key)) return { key, value: key === 'log_dir' ? absolute(values[0] ?? '') : values[0] };
   if (key !== 'rule') return { key, value: choice(values[0]) };
   if (values[0] === undefined) throw new UserError('Name the rule; "hol-guard rules" lists them.', 2);
   return { table: 'rules', key: values[0].toLowerCase(), value: choice(values[1]) };
@@ -74,7 +78,7 @@ function show(options: CommonOptions): void {
     });
     return;
   }
-  const shown = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
+  const shown = (value: unknown): string => shortened(typeof value === 'string' ? value : JSON.stringify(value), 200);
   const fieldsOf = (values: object, prefix: string): string[][] =>
     Object.entries(values).map(([key, value]) => [prefix + key, shown(value)]);
   printFields({

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Harness } from '../harness.ts';
 import { detect } from './artifacts.ts';
+import { pluginFiles } from './plugin.ts';
 import { configFolder, obstacles, withGuard, withoutGuard } from './settings.ts';
 
 export const claudeCode: Harness = {
@@ -10,6 +11,7 @@ export const claudeCode: Harness = {
   configPath: (home) => join(configFolder(home), 'settings.json'),
   withGuard,
   withoutGuard,
+  ownFiles: pluginFiles,
   obstacles,
   detect,
   probe: (cwd) => ({

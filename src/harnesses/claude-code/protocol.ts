@@ -1,6 +1,6 @@
 import type { Replacement, ToolCall } from '../../effects/tool-call.ts';
 import { type Fields, fieldsOf, optionalText, requiredText } from '../payload.ts';
-import { type HookProtocol, SILENCE } from '../protocol.ts';
+import { type HookEvent, type HookProtocol, jsonReply, SILENCE } from '../protocol.ts';
 
 function replacementOf(edit: Fields): Replacement {
   return {
@@ -52,41 +52,102 @@ function toolCall(tool: string, input: Fields): ToolCall {
   }
 }
 
+/** The tool's input, with the texts of `call` in the place of its own. */
+function inputFor(input: Fields, call: ToolCall): object {
+  if (call.kind === 'write') return { ...input, content: call.content };
+  if (call.kind !== 'edit') return input;
+  const edits = call.replacements.map(({ before, after }) => ({ old_string: before, new_string: after }));
+  if ('new_source' in input) return { ...input, new_source: edits[0]?.new_string };
+  return Array.isArray(input.edits)
+    ? { ...input, edits: input.edits.map((edit, at) => ({ ...edit, ...edits[at] })) }
+    : { ...input, ...edits[0] };
+}
+
+function toolEvent(event: string, payload: Fields, environment: NodeJS.ProcessEnv): HookEvent {
+  const tool = requiredText(payload, 'tool_name');
+  const session = optionalText(payload, 'session_id');
+  const toolUse = optionalText(payload, 'tool_use_id');
+  const callId = toolUse && `${session}-${toolUse}`;
+  if (event === 'PostToolUse' || event === 'PostToolUseFailure') {
+    const answer = (updatedToolOutput: unknown): object => specific(event, { updatedToolOutput });
+    return { kind: 'output', source: tool, value: payload.tool_response, callId, answer };
+  }
+
+  const input = fieldsOf(payload.tool_input, "the payload's tool_input");
+  const call = toolCall(tool, input);
+  const cwd = optionalText(payload, 'cwd') ?? process.cwd();
+  if (event === 'RestoreMasks')
+    return { kind: 'restore', call, cwd, answer: (restored) => ({ input: inputFor(input, restored) }) };
+  const request = {
+    tool,
+    call,
+    cwd,
+    startFolder: environment.CLAUDE_PROJECT_DIR || undefined,
+    session,
+    callId,
+    masksOutput: true,
+  };
+  return { kind: 'before-tool', request, inputFor: (rewritten) => inputFor(input, rewritten) };
+}
+
+function specific(hookEventName: string, fields: object): object {
+  return { hookSpecificOutput: { hookEventName, ...fields } };
+}
+
 export const claudeCodeProtocol: HookProtocol = {
   read(unchecked, environment) {
     const payload = fieldsOf(unchecked);
     const event = optionalText(payload, 'hook_event_name') ?? optionalText(payload, 'event') ?? 'PreToolUse';
-    const session = optionalText(payload, 'session_id');
-    const toolUse = optionalText(payload, 'tool_use_id');
-    const callId = toolUse && `${session}-${toolUse}`;
-    if (event.startsWith('PostToolUse') && callId) return { kind: 'after-tool', callId };
-    if (event !== 'PreToolUse') {
-      // An event that we do not know, yet that carries a tool call, may be a new name for the one that we gate.
-      if (payload.tool_name === undefined || event.startsWith('Permission') || event.startsWith('Post'))
-        return { kind: 'other' };
-      throw new Error(`the payload names an unknown event, ${event}`);
+    // `RestoreMasks` and `MaskRow` come from our plugin module.
+    switch (event) {
+      case 'PreToolUse':
+      case 'PostToolUse':
+      case 'PostToolUseFailure':
+      case 'RestoreMasks':
+        return toolEvent(event, payload, environment);
+      case 'MaskRow':
+        return {
+          kind: 'output',
+          source: requiredText(payload, 'door'),
+          value: payload.content,
+          answer: (content) => ({ content }),
+        };
+      case 'MessageDisplay':
+        return {
+          kind: 'output',
+          source: 'model',
+          value: payload.delta,
+          answer: (displayContent) => specific(event, { displayContent }),
+        };
+      case 'UserPromptSubmit':
+        return {
+          kind: 'prompt',
+          prompt: optionalText(payload, 'prompt') ?? '',
+          answer: (additionalContext) => specific(event, { additionalContext }),
+        };
+      case 'SessionStart':
+        return { kind: 'start' };
+      default:
+        // An event that we do not know, yet that carries a tool call, may be a new name for the one that we gate.
+        if (payload.tool_name === undefined || event.startsWith('Permission')) return { kind: 'other' };
+        throw new Error(`the payload names an unknown event, ${event}`);
     }
-
-    const tool = requiredText(payload, 'tool_name');
-    const call = toolCall(tool, fieldsOf(payload.tool_input, "the payload's tool_input"));
-    const cwd = optionalText(payload, 'cwd') ?? process.cwd();
-    const startFolder = environment.CLAUDE_PROJECT_DIR || undefined;
-    return { kind: 'before-tool', request: { tool, call, cwd, startFolder, session, callId, masksOutput: false } };
   },
 
-  reply({ action, message = '', notices }) {
+  reply({ action, message = '', notices }, updatedInput) {
     const systemMessage = notices.length > 0 ? `hol-guard: ${notices.join(' ')}` : undefined;
-    // An explicit allow would skip the user's own permission prompt.
-    if (action === 'allow' || action === 'warn') {
-      return systemMessage ? { ...SILENCE, stdout: `${JSON.stringify({ systemMessage })}\n` } : SILENCE;
+    const decision = { permissionDecision: action, permissionDecisionReason: message };
+    if (action === 'deny') {
+      // Exit 2 blocks the call even if the JSON is cut short.
+      return {
+        ...jsonReply({ ...specific('PreToolUse', decision), systemMessage }),
+        stderr: `${message}\n`,
+        exitCode: 2,
+      };
     }
-    const hookSpecificOutput = {
-      hookEventName: 'PreToolUse',
-      permissionDecision: action,
-      permissionDecisionReason: message,
-    };
-    const stdout = `${JSON.stringify({ hookSpecificOutput, systemMessage })}\n`;
-    // Exit 2 blocks the call even if the JSON is cut short.
-    return action === 'deny' ? { stdout, stderr: `${message}\n`, exitCode: 2 } : { ...SILENCE, stdout };
+    if (action === 'ask') return jsonReply({ ...specific('PreToolUse', { ...decision, updatedInput }), systemMessage });
+    // An explicit allow would skip the user's own permission prompt.
+    if (updatedInput) return jsonReply({ ...specific('PreToolUse', { updatedInput }), systemMessage });
+    return systemMessage ? jsonReply({ systemMessage }) : SILENCE;
   },
 };

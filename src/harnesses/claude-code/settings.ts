@@ -7,7 +7,14 @@ import { isJsonObject, type JsonObject, parseJsonConfig, withValue } from '../in
 
 /** The guard gives up on git well before this, so the harness never has to. */
 const TIMEOUT_SECONDS = 30;
-const EVENTS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure'];
+const EVENTS = [
+  'PreToolUse',
+  'PostToolUse',
+  'PostToolUseFailure',
+  'MessageDisplay',
+  'UserPromptSubmit',
+  'SessionStart',
+];
 
 export interface Handler {
   readonly event: string;
@@ -53,7 +60,10 @@ export function isGuardHandler({ definition }: Handler): boolean {
 function groupFor(event: string, { command, args }: HookCommand): object {
   // Without `onFailure`, Claude Code runs the tool when its hook crashes, times out or is missing.
   const failure = event === 'PreToolUse' ? { onFailure: 'block' } : {};
-  return { matcher: '*', hooks: [{ type: 'command', command, args, timeout: TIMEOUT_SECONDS, ...failure }] };
+  return {
+    ...(event.includes('Tool') ? { matcher: '*' } : {}),
+    hooks: [{ type: 'command', command, args, timeout: TIMEOUT_SECONDS, ...failure }],
+  };
 }
 
 function parseSettings(text: string, path: string): JsonObject {

@@ -37,8 +37,10 @@ export function healthOf(home: GuardHome, harness: Harness, workspace: string): 
 function entryProblem(home: GuardHome, harness: Harness, path: string): string | undefined {
   try {
     const text = readIfPresent(path);
-    const isInPlace = text === harness.withGuard(text, path, hookCommand(home, harness.name));
-    return isInPlace ? undefined : `The guard's entry in ${path} is missing or out of date.`;
+    const hook = hookCommand(home, harness.name);
+    const expected = { [path]: harness.withGuard(text, path, hook), ...harness.ownFiles(path, hook) };
+    const stale = Object.keys(expected).find((file) => readIfPresent(file) !== expected[file]);
+    return stale && `The guard's entry in ${stale} is missing or out of date.`;
   } catch (error) {
     return messageOf(error);
   }

@@ -61,16 +61,20 @@ export function applyInstall(home: GuardHome, { harness, path, before, after = '
   const backupPath = keepsBackup
     ? known.backupPath
     : saveBackup(home, harness, before && harness.withoutGuard(before, path));
-  const createdFolder = mkdirSync(dirname(path), { recursive: true }) ?? known?.createdFolder;
+  const ownFiles = harness.ownFiles(path, hookCommand(home, harness.name));
+  const made = [path, ...Object.keys(ownFiles)].flatMap((file) => mkdirSync(dirname(file), { recursive: true }) ?? []);
+  const createdFolders = [...new Set([...(known?.createdFolders ?? []), ...made])];
   // An unchanged config keeps its old hash: if the user has edited it since, the backup is no longer the way back.
   const installedHash = keepsBackup && before === after ? known.installedHash : hashOf(after);
   saveInstallation(home, harness, {
     configPath: path,
     backupPath,
     installedHash,
-    createdFolder,
+    ownFiles: Object.keys(ownFiles),
+    createdFolders,
     time: new Date().toISOString(),
   });
+  for (const [file, text] of Object.entries(ownFiles)) writeAtomically(file, text);
   if (after !== before) writeConfig(path, after);
 }
 
@@ -80,9 +84,13 @@ export function applyUninstall(home: GuardHome, { harness, path, before, after }
   if (after === undefined && before !== undefined) rmSync(realpathSync(path));
   if (!installation) return;
 
-  const { createdFolder, backupPath } = installation;
-  for (let folder = dirname(path); createdFolder && folder.startsWith(createdFolder); folder = dirname(folder)) {
-    if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
+  const { createdFolders, ownFiles, backupPath } = installation;
+  const wasMade = (folder: string): boolean => createdFolders.some((top) => folder.startsWith(top));
+  for (const file of ownFiles) rmSync(file, { force: true });
+  for (const file of [...ownFiles, path]) {
+    for (let folder = dirname(file); wasMade(folder); folder = dirname(folder)) {
+      if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
+    }
   }
   if (backupPath) rmSync(backupPath, { force: true });
   if (saveInstallation(home, harness, undefined) === 0) removeRuntime(home);

@@ -1,19 +1,26 @@
-import { oneOf } from '../../text/lists.ts';
-import { isPlaceholder } from '../placeholders.ts';
 import { isSecretName } from '../secret-names.ts';
-import { type Detector, matchAt, mayHold, scan } from '../span.ts';
+import { type Detector, eachOccurrence, lineBefore, matchAt, mayHold, scan } from '../span.ts';
+import { type FieldKind, isSecretValue, looksLikeCode } from './field-values.ts';
 
-/** The end of a field's name, and whatever separates it from a value. */
-const NAME_END = /(?:passw(?:or)?d|pass(?:phrase)?|pwd|secret|token|key|credentials?)(?=\\?["']? {0,3}[:=]| +[^\s-])/gi;
-const SEPARATOR = /\\?["']? {0,3}(?::=|=>|[:=](?![:=~>]))[ \t]{0,8}| (?:is|was):? | +/y;
-const VALUE = /(\\?["'`])((?:(?!\1).){1,4096})\1|[^\s"'`,;&<>\\，。；、）]{1,4096}/y;
-const LONGEST_NAME = 64;
+/** The end of a field's name, where a separator and a value may follow. */
+const NAME_END = /(?:pass(?:w(?:or)?d|phrase)?|pwd|secret|token|key|credentials?)(?=["'\\:=> ])/gi;
+const SEPARATOR = /\\?["']?\]? {0,16}(?::=|=>|[:=](?![:=~>]))[ \t]{0,16}| (?:is|was):? |>| +/y;
+const QUOTED_VALUE = /(\\?["'`])((?:(?!\1)(?:\\.|[^\\\n])){1,4096})\1/y;
+const BARE_VALUE = /[^\s"'`,;&<>\\，。；、）]{1,4096}/y;
+/** In a settings file, a value runs to the end of its line, whatever punctuation it holds. */
+const REST_OF_LINE = /[^\s"'`]\S{0,255}?(?=[ \t]*(?:\r?\n|$| #))/y;
+const SETTING_LEAD = /^(?:[\s\d:→+-]*|export |[\w./-]+:\d*:?\s*)$/;
 
-const isTypeOrKeyword = oneOf(`
-  string str text number int bool boolean true false null none nil undefined required optional any unknown object
-  bytes yes no on off include omit inherit hidden empty same-origin write read`);
+const CHINESE_NAMES = ['密码', '密碼', '口令', '密钥', '秘钥', '令牌'];
+const CHINESE_VALUE = /["'”」]? {0,3}(?:[:：=]|[是为為][:：]?| ) {0,3}["'“「]?([!#-&(-+\--~]{4,256})/y;
 
-type Style = 'environment' | 'flag' | 'assignment' | 'prose';
+interface Field {
+  readonly name: string;
+  readonly separator: string;
+  /** What stands before the name on its line. */
+  readonly lead: string;
+  readonly kind: FieldKind;
+}
 
 /** Values of password, secret and token fields, in settings files, code, flags and prose. */
 export const namedFields: Detector = (text, spans) => {
@@ -21,55 +28,70 @@ export const namedFields: Detector = (text, spans) => {
   scan(text, NAME_END, ({ 0: ending, index }) => {
     const nameEnd = index + ending.length;
     const separator = matchAt(text, SEPARATOR, nameEnd)?.[0];
-    const name = nameBefore(text, nameEnd);
-    if (text.endsWith('[REDACTED:', nameEnd - name.length)) return undefined;
-    const style = separator === undefined ? undefined : styleOf(name, separator);
-    if (separator === undefined || !style || !isSecretName(name)) return undefined;
+    let nameStart = index;
+    while (separator !== undefined && index - nameStart < 60 && isNameCharacter(text.charCodeAt(nameStart - 1)))
+      nameStart--;
+    const name = text.slice(nameStart, nameEnd);
+    const needsOtherLead =
+      (separator?.trim() === '' && !name.startsWith('--')) || (separator === '>' && text[nameStart - 1] !== '<');
+    if (separator === undefined || needsOtherLead || name === 'key' || !isSecretName(name)) return undefined;
+    if (text.endsWith('[REDACTED:', nameStart)) return undefined;
 
-    const [whole, quote = '', quoted] = matchAt(text, VALUE, nameEnd + separator.length) ?? [];
-    if (whole === undefined) return undefined;
-    const value = quoted ?? (style === 'environment' ? whole : whole.replace(/[.)\]}]{1,4}$/, ''));
-    const kind = /pass|pwd/i.test(ending) ? 'password' : 'secret';
-    const start = nameEnd + separator.length + quote.length;
-    const isLiteral = quoted !== undefined || style === 'environment' || style === 'flag';
-    if (!isSecretValue(value, kind, isLiteral) || (!isLiteral && looksLikeCode(whole))) return start + value.length;
-    spans.push({ start, end: start + value.length, kind });
-    return start + value.length;
+    const field = {
+      name,
+      separator,
+      lead: lineBefore(text, nameStart, 100),
+      kind: /pass|pwd/i.test(ending) ? 'password' : 'secret',
+    } as const;
+    const found = secretAt(text, nameEnd + separator.length, field);
+    if (found) spans.push({ ...found, kind: field.kind });
+    return found?.end;
   });
 };
 
-function nameBefore(text: string, end: number): string {
-  let start = end;
-  while (end - start < LONGEST_NAME && /[\w-]/.test(text.charAt(start - 1))) start--;
-  return text.slice(start, end);
+function isNameCharacter(code: number): boolean {
+  const lower = code | 32;
+  return (lower >= 97 && lower <= 122) || (code >= 48 && code <= 57) || code === 45 || code === 95;
 }
 
-function styleOf(name: string, separator: string): Style | undefined {
-  if (name.startsWith('--')) return 'flag';
-  if (separator.trim() === '') return undefined;
-  if (/is|was/.test(separator)) return 'prose';
-  return separator === '=' && name === name.toUpperCase() ? 'environment' : 'assignment';
+function secretAt(text: string, at: number, field: Field): { start: number; end: number } | undefined {
+  const { name, separator, lead, kind } = field;
+  const [, quote = '', quoted] = matchAt(text, QUOTED_VALUE, at) ?? [];
+  // In `"password: " + value`, the quote closes a string.
+  if (quoted !== undefined) {
+    const start = at + quote.length;
+    return !/^[\s,)]/.test(quoted) && isSecretValue(quoted, kind, 'literal')
+      ? { start, end: start + quoted.length }
+      : undefined;
+  }
+
+  const isShellSetting = separator === '=' && name === name.toUpperCase();
+  const isLineOfSettings = SETTING_LEAD.test(lead) && (isShellSetting || separator === '=' || /^: +$/.test(separator));
+  const wholeLine = isLineOfSettings ? matchAt(text, REST_OF_LINE, at)?.[0] : undefined;
+  const isSetting = wholeLine !== undefined && !/[,;{([]$/.test(wholeLine);
+  const written = isSetting ? wholeLine : matchAt(text, BARE_VALUE, at)?.[0];
+  const isLiteral = isShellSetting || name.startsWith('--') || separator === '>';
+  if (written === undefined || (!isLiteral && looksLikeCode(written))) return undefined;
+
+  const value = isSetting ? written : written.replace(/[.:)\]}]{1,4}$/, '');
+  const isCertain = isLiteral || (isSetting && kind === 'password' && /^[a-z]+$/.test(value));
+  return isSecretValue(value, kind, isCertain ? 'literal' : 'bare') ? { start: at, end: at + value.length } : undefined;
 }
 
-/** `isLiteral` is set where the syntax shows that the value is text and not the name of a variable. */
-export function isSecretValue(value: string, kind: 'password' | 'secret', isLiteral: boolean): boolean {
-  if (isPlaceholder(value) || isTypeOrKeyword(value.toLowerCase()) || /^(?:[~.]{0,2}\/|\$\w|https?:)/.test(value))
-    return false;
-  const isWords = /^[A-Za-z_ .:/-]+$/.test(value);
-  if (kind === 'secret')
-    return value.length >= 8 && !value.includes(' ') && (isWords ? looksRandom(value) : /\d/.test(value));
-  if (value.length < 4) return false;
-  return (
-    !isWords || looksRandom(value) || (isLiteral && !/ |pass|secret|^[A-Z_]+$/i.test(value.replace(/^[a-z]+$/, '$&-')))
-  );
-}
-
-/** Letters alone are random when their case changes more often than in any identifier. */
-function looksRandom(value: string): boolean {
-  const caseChanges = value.match(/[a-z][A-Z]/g)?.length ?? 0;
-  return value.length >= 12 && caseChanges >= value.length / 6;
-}
-
-function looksLikeCode(value: string): boolean {
-  return /^[!@*&]?[A-Za-z_$][\w$]*(?:[?!]?\.[A-Za-z_$#]|[([]|->|::)|^[([{/]/.test(value);
-}
+export const chineseFields: Detector = (text, spans) => {
+  for (const name of CHINESE_NAMES) {
+    eachOccurrence(text, name, (at) => {
+      const [whole, value] = matchAt(text, CHINESE_VALUE, at + name.length) ?? [];
+      const kind = CHINESE_NAMES.indexOf(name) < 3 ? 'password' : 'secret';
+      if (
+        !whole ||
+        !value ||
+        looksLikeCode(value) ||
+        !isSecretValue(value, kind, whole.startsWith(' ') ? 'bare' : 'literal')
+      )
+        return;
+      const end = at + name.length + whole.length;
+      spans.push({ start: end - value.length, end, kind });
+    });
+  }
+};

@@ -1,8 +1,8 @@
 import { isPlaceholder } from '../placeholders.ts';
-import { type Detector, matchAt, mayHold, type Span, scan } from '../span.ts';
+import { type Detector, lineBefore, matchAt, mayHold, type Span, scan } from '../span.ts';
 
 const USER_INFO = /([^\s/:@"'<>]{0,64}):([^\s/"'<>]{1,256})@[\w[]/y;
-const AUTHORIZATION = /(?:Bearer|bearer|Basic|Token|token) ([\w.~+/-]{8,}=*)/g;
+const AUTHORIZATION = /(?:Bearer|bearer|Basic|Token|token) ([\w.~+/-]{8,6000}={0,2})/g;
 const GENERIC_PASSWORD = /^(?:pass(?:word|wd)?|pwd|pw|secret|token|bar|x-oauth-basic|\d{1,5})$/i;
 
 /** Programs that take a password by a short flag. The password is the last group. */
@@ -30,7 +30,7 @@ export const urlPasswords: Detector = (text, spans) => {
 export const authorizationHeaders: Detector = (text, spans) => {
   if (!mayHold(text, ['bearer ', 'basic ', 'token '])) return;
   scan(text, AUTHORIZATION, ({ 0: whole, 1: value = '', index }) => {
-    const followsHeaderName = /authorization\W{1,6}$/i.test(text.slice(Math.max(index - 20, 0), index));
+    const followsHeaderName = /authorization\W{1,6}$/i.test(lineBefore(text, index, 20));
     const looksRandom = /\d/.test(value) && /[A-Za-z]/.test(value);
     const isCredential = followsHeaderName
       ? looksRandom || /[a-z][A-Z]/.test(value)

@@ -6,6 +6,11 @@ import { FORMATS } from './formats.ts';
 /** Formats are found by the first characters of their prefix, which keeps the search pattern small. */
 const TRIGGER_LENGTH = 4;
 
+/** Bounding every format is what lets a stream release text. */
+const LONGEST_BODY = 6000;
+/** AWS's secret key has no prefix, but stands beside its access key in a downloaded CSV file. */
+const AWS_SECRET = /[ \t,;:|"']{1,8}([A-Za-z0-9+/]{40})(?![\w+/=])/y;
+
 interface Shape {
   readonly kind: string;
   readonly prefix: string;
@@ -14,7 +19,7 @@ interface Shape {
 
 const table = lazy(() => {
   const shapes: Shape[] = FORMATS.flatMap(({ kind, prefixes, body }) => {
-    const pattern = lazy(() => new RegExp(`${body}(?![A-Za-z0-9])`, 'y'));
+    const pattern = lazy(() => new RegExp(`${body.replaceAll(',}', `,${LONGEST_BODY}}`)}(?![A-Za-z0-9])`, 'y'));
     return words(prefixes).map((prefix) => ({ kind, prefix, body: pattern }));
   });
   const triggers = new Set(shapes.map(({ prefix }) => prefix.slice(0, TRIGGER_LENGTH).replaceAll('.', '\\.')));
@@ -34,6 +39,9 @@ export const vendorKeys: Detector = (text, spans) => {
       const end = start + prefix.length + rest.length;
       // Words joined by dashes (`sk-learn-classifiers-…`) have neither digits nor capitals.
       if (/[\dA-Z]/.test(rest) && !isPlaceholder(rest)) spans.push({ start, end, kind });
+      const [pair, secret = ''] = (kind === 'aws-access-key' && matchAt(text, AWS_SECRET, end)) || [];
+      if (pair && !isPlaceholder(secret))
+        spans.push({ start: end + pair.length - secret.length, end: end + pair.length, kind: 'aws-secret-key' });
       return end;
     }
     return undefined;

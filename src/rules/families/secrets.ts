@@ -1,8 +1,8 @@
 import type { EffectOf } from '../../effects/effect.ts';
-import { type OriginKind, originOf } from '../../effects/value.ts';
+import { type OriginKind, originOf, texts } from '../../effects/value.ts';
 import { displayPath, isWithin } from '../../paths/machine.ts';
 import { isProtected, placeOf } from '../../paths/places.ts';
-import { parentOf } from '../../paths/resolve.ts';
+import { isKnown, parentOf } from '../../paths/resolve.ts';
 import { secretKindOf } from '../../paths/secret-files.ts';
 import { findIssuedCredentials } from '../../redact/find.ts';
 import type { Facts } from '../facts.ts';
@@ -27,6 +27,17 @@ function staysAKey({ target, content }: EffectOf<'write'>, { machine }: Facts): 
     (isInProject(source) && isInProject(target.path) && secretKindOf(target, machine) === 'key')
   );
 }
+
+/** Where the content is not known, the arguments that it is made from stand in for it. */
+function textsWrittenBy(effect: EffectOf<'write' | 'hand-over'>): string[] {
+  if (effect.kind === 'hand-over') return [effect.fileContent ?? ''];
+  const { content, cause } = effect;
+  const ingredients = isKnown(content.text) ? [] : texts(cause.step?.args ?? []);
+  return [content.text, originOf(content, 'edit-script')?.name ?? '', ...ingredients];
+}
+
+/** In the examples, this counts as a mask that the guard made. */
+export const EXAMPLE_MASK = '[REDACTED:secret:0123456789ab]';
 
 const ENVIRONMENT_TEXT = {
   does: 'prints the whole environment',
@@ -68,6 +79,23 @@ export const SECRET_RULES: readonly Rule[] = [
       effect.kind === 'action' ? matchAction(effect, 'dump-credentials') : carrying('os-store')(effect, facts),
     examples: ['security dump-keychain -d'],
     nearMisses: ['security find-identity -v'],
+  }),
+  rule({
+    id: 'secret.mask-written',
+    severity: 'critical',
+    does: "writes one of the guard's masks where a real value belongs",
+    why: 'A mask only hides a value from the model. Written out, it would destroy that value.',
+    safer: [
+      'Edit only the text around the value, leaving the value and its field name where they are. Elsewhere, refer to it by a variable.',
+      'sed -i s/^PORT=.*/PORT=8080/ app.conf',
+    ],
+    on: ['write', 'hand-over'],
+    match(effect, { strayMask }) {
+      const mask = strayMask && textsWrittenBy(effect).map(strayMask).find(Boolean);
+      return mask ? { subject: mask } : undefined;
+    },
+    examples: [`echo "KEY=${EXAMPLE_MASK}" >> app.conf`, `sed -i 's/a/${EXAMPLE_MASK}/' app.conf`],
+    nearMisses: [`grep -c '${EXAMPLE_MASK}' app.log`, 'echo "[REDACTED]" >> app.conf'],
   }),
   rule({
     id: 'secret.private-key',

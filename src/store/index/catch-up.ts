@@ -16,7 +16,8 @@ const INDEX_VERSION = 1;
 
 const SCHEMA = `
   DROP TABLE IF EXISTS progress; DROP TABLE IF EXISTS receipt_text; DROP TABLE IF EXISTS receipts;
-  DROP TABLE IF EXISTS inventory;
+  DROP TABLE IF EXISTS inventory; DROP TABLE IF EXISTS events;
+  CREATE TABLE events (number INTEGER PRIMARY KEY, name TEXT NOT NULL, entry TEXT NOT NULL);
   CREATE TABLE progress (file TEXT PRIMARY KEY, position INTEGER NOT NULL);
   CREATE TABLE receipts (
     number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, digits TEXT NOT NULL, time TEXT NOT NULL, harness TEXT NOT NULL,
@@ -80,6 +81,8 @@ function insertReceipt(database: Database, receipt: ReceiptEntry): void {
 }
 
 function applyChange(database: Database, record: JournalRecord): void {
+  if (record.type === 'event')
+    database.run('INSERT INTO events VALUES (NULL, ?, ?)', [record.name, JSON.stringify(record)]);
   if (record.type === 'survey') applySurvey(database, record);
   if (record.type !== 'outcome') return;
   const sql = 'SELECT number, search, entry FROM receipts WHERE id = ?';

@@ -1,6 +1,8 @@
 import { closeSync, openSync, rmSync, statSync } from 'node:fs';
+import { verdictEvent } from '../events.ts';
 import { makePrivateFolder } from '../files.ts';
 import type { GuardHome } from '../guard-home.ts';
+import type { GuardEvent } from '../records.ts';
 import { catchUp } from './catch-up.ts';
 import { Database, isDamage, type Parameter } from './database.ts';
 import { type InventoryEntry, type ReceiptEntry, searchable } from './entries.ts';
@@ -45,6 +47,19 @@ export class SearchIndex {
   countReceipts(filter: ReceiptFilter = {}): number {
     const { from, parameters } = receiptQuery(filter);
     return this.rows<{ count: number }>(`SELECT count(*) AS count ${from}`, parameters)[0]?.count ?? 0;
+  }
+
+  /** Newest first. Verdicts are kept as receipts, and the rest as events of their own. */
+  events(name: string | undefined, limit: number): (GuardEvent & { readonly id: string })[] {
+    const receipts = name === undefined || name === 'verdict' ? this.receipts({}, limit) : [];
+    const sql =
+      'SELECT number, entry FROM events WHERE name = coalesce(?, name) ORDER BY number DESC LIMIT CAST(? AS INTEGER)';
+    const others = this.rows<{ number: number; entry: string }>(sql, [name ?? null, limit]);
+    const events = [
+      ...others.map(({ number, entry }) => ({ ...JSON.parse(entry), id: `event-${number}` })),
+      ...receipts.map((receipt) => ({ ...verdictEvent(receipt), id: receipt.id })),
+    ];
+    return events.sort((one, other) => other.time.localeCompare(one.time)).slice(0, limit);
   }
 
   /** Most recently changed first. */

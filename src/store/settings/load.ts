@@ -26,8 +26,9 @@ interface LastValid {
 // The parser and the schema are set up only when there is something new to parse.
 const parser = (): typeof import('./parse.ts') => require('./parse.ts');
 
-/** The user's settings. A broken file falls back to its last valid copy, else to the defaults. */
-export function loadSettings(home: GuardHome, rules: KnownRules): Loaded {
+/** The user's settings. A broken file falls back to its last valid copy, else to the defaults.
+ * Without `rules`, rule ids go unchecked, which serves a caller that needs only other keys. */
+export function loadSettings(home: GuardHome, rules?: KnownRules): Loaded {
   const path = home.path(SETTINGS_FILE);
   const inherited = pythonLevel(home);
   try {
@@ -35,7 +36,7 @@ export function loadSettings(home: GuardHome, rules: KnownRules): Loaded {
     if (text === undefined) return { settings: inherited };
     const known = lastValid(home);
     const settings = known?.text === text ? known.settings : parser().parseSettings(text, path, rules);
-    if (known?.text !== text) keepAsLastValid(home, { text, settings });
+    if (known?.text !== text && rules) keepAsLastValid(home, { text, settings });
     return { settings: { ...inherited, ...settings } };
   } catch (error) {
     const known = lastValid(home);

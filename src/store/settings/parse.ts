@@ -3,7 +3,8 @@ import type * as z from 'zod/mini';
 import { withoutBom } from '../../text/bom.ts';
 import { nearest } from '../../text/nearest.ts';
 import { UserError } from '../files.ts';
-import { CUSTOM_RULE_KEYS, DEFAULT_SETTINGS, LEVELS, OTHER_NAMES, type Settings, settingsSchema } from './schema.ts';
+import { DEFAULT_SETTINGS } from './defaults.ts';
+import { CUSTOM_RULE_KEYS, LEVELS, OTHER_NAMES, type Settings, settingsSchema } from './schema.ts';
 
 /** The built-in rules, which the store is told about and does not import. */
 export type KnownRules = () => readonly { readonly id: string; readonly severity: string }[];
@@ -35,9 +36,9 @@ export function parseToml(text: string, file: string): Record<string, unknown> {
 }
 
 /** Reads a settings file, or throws an error that names the wrong key or value and the nearest right one. */
-export function parseSettings(text: string, file: string, rules: KnownRules): Settings {
+export function parseSettings(text: string, file: string, rules?: KnownRules): Settings {
   const result = settingsSchema().safeParse(normalized(parseToml(text, file)), { reportInput: true });
-  const problems = result.success ? problemsOf(result.data, rules()) : result.error.issues.flatMap(describeIssue);
+  const problems = result.success ? problemsOf(result.data, rules?.()) : result.error.issues.flatMap(describeIssue);
   if (!result.success || problems.length > 0) throw new UserError(`${file}: ${problems.join('; ')}`);
   return result.data;
 }
@@ -48,6 +49,7 @@ function normalized(table: Record<string, unknown>): Record<string, unknown> {
     if (key === 'rules' && isTable(value)) return [key, Object.fromEntries(ruleEntries(value, ''))];
     if (key === 'custom_rules' && Array.isArray(value))
       return [key, value.map((each) => (isTable(each) ? normalized(each) : each))];
+    if (key === 'unmasked_kinds' && Array.isArray(value)) return [key, value.map(plainChoice)];
     return [key, CHOICE_KEYS.includes(key) ? plainChoice(value) : value];
   });
   return Object.fromEntries(entries);
@@ -81,7 +83,7 @@ function describeIssue(issue: z.core.$ZodIssue): string[] {
         issue.input === undefined
           ? 'is missing'
           : `cannot be "${issue.input}" (${didYouMean(String(issue.input), choices)})`;
-      return [`${where} ${wrong}. It takes ${choices.join(', ')}`];
+      return [choices.length > 6 ? `${where} ${wrong}` : `${where} ${wrong}. It takes ${choices.join(', ')}`];
     }
     case 'invalid_type':
       return [issue.input === undefined ? `${where} is missing` : `${where} must be of type ${issue.expected}`];
@@ -90,8 +92,9 @@ function describeIssue(issue: z.core.$ZodIssue): string[] {
   }
 }
 
-function problemsOf(settings: Settings, rules: ReturnType<KnownRules>): string[] {
+function problemsOf(settings: Settings, rules: ReturnType<KnownRules> | undefined): string[] {
   const ruleProblems = Object.entries(settings.rules ?? {}).flatMap(([id, action]) => {
+    if (!rules) return [];
     const rule = rules.find((each) => each.id === id);
     if (!rule)
       return `unknown rule "${id}" (${didYouMean(

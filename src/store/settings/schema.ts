@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { allKinds } from '../../redact/find.ts';
 import { lazy } from '../../text/lists.ts';
 
 export const LEVELS = ['gentle', 'balanced', 'strict', 'paranoid'] as const;
@@ -19,6 +20,10 @@ export const settingsSchema = lazy(() => {
     on_error: z.optional(z.enum(['deny', 'allow'])),
     file_write_mode: z.optional(z.enum(['ask', 'deny'])),
     file_write_allowlist: z.optional(z.array(text)),
+    unmasked_kinds: z.optional(z.array(z.enum(allKinds()))),
+    unmasked_values: z.optional(z.array(text)),
+    reply_guidance: z.optional(z.string()),
+    log_dir: z.optional(text),
     rules: z.optional(z.record(z.string(), z.enum(ACTIONS))),
     custom_rules: z.optional(z.array(customRule)),
   });
@@ -26,15 +31,6 @@ export const settingsSchema = lazy(() => {
 
 /** What a settings file states. Anything left out has its default. */
 export type Settings = z.infer<ReturnType<typeof settingsSchema>>;
-
-export const DEFAULT_SETTINGS = {
-  security_level: 'balanced',
-  on_error: 'deny',
-  file_write_mode: 'ask',
-  file_write_allowlist: [],
-  rules: {},
-  custom_rules: [],
-} as const satisfies Required<Settings>;
 
 export const CUSTOM_RULE_KEYS = ['id', 'action', 'program', 'args', 'path', 'reason'];
 

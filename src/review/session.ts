@@ -1,0 +1,28 @@
+import { version } from '../../package.json';
+import { knownRules } from '../rules/late.ts';
+import { recordEvent } from '../store/events.ts';
+import type { GuardHome } from '../store/guard-home.ts';
+import { DEFAULT_SETTINGS } from '../store/settings/defaults.ts';
+import { loadSettings } from '../store/settings/load.ts';
+import { asksAboutDataSecurity } from './security-questions.ts';
+import { asSideWork } from './side-work.ts';
+
+/** Records that the guard is active in a new session. Returns what the user must be told. */
+export function noteStart(home: GuardHome, harness: string): string[] {
+  const { settings, problem } = loadSettings(home, knownRules);
+  const { security_level, on_error, file_write_mode, unmasked_kinds } = { ...DEFAULT_SETTINGS, ...settings };
+  const details = { version, security_level, on_error, file_write_mode, unmasked_kinds };
+  return [
+    ...(problem ? [problem] : []),
+    ...asSideWork('write the log', () => recordEvent(home, { name: 'start', harness, details })),
+  ];
+}
+
+/** The rule to add to the model's context for this prompt, if it asks about data security. */
+export function guidanceFor(home: GuardHome, harness: string, prompt: string): string | undefined {
+  if (!asksAboutDataSecurity(prompt)) return undefined;
+  const guidance = loadSettings(home, knownRules).settings.reply_guidance ?? DEFAULT_SETTINGS.reply_guidance;
+  if (guidance === '') return undefined;
+  asSideWork('write the log', () => recordEvent(home, { name: 'guidance', harness, details: {} }));
+  return guidance;
+}
