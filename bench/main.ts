@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { benchHook } from './hook.ts';
 import { benchMcp } from './mcp.ts';
+import { benchRedaction } from './redaction.ts';
 import { benchLargeCommands, benchReview } from './review.ts';
 import { Sandbox } from './sandbox.ts';
 
@@ -10,6 +11,7 @@ const SECTIONS: Record<string, (sandbox: Sandbox) => unknown> = {
   review: benchReview,
   large: benchLargeCommands,
   mcp: benchMcp,
+  redaction: benchRedaction,
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS);

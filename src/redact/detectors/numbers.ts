@@ -33,7 +33,7 @@ const OTHER_LABEL =
 function standsAlone(text: string, start: number, end: number): boolean {
   const before = lineBefore(text, start, 2);
   const after = text.slice(end, end + 2);
-  return startsWord(text, start) && !/_$|\d[.,]$|[\da-f]-$/i.test(before) && !/^(?:\w|[.-]\d|-[a-f])/i.test(after);
+  return startsWord(text, start) && !/_$|\d\.$|[\da-f]-$/i.test(before) && !/^(?:\w|[.-]\d|-[a-f])/i.test(after);
 }
 
 /** GB 11643: a real date of birth, and a weighted check digit. */
