@@ -5,22 +5,21 @@ import { authorizationHeaders, passwordFlags, urlPasswords } from './detectors/l
 import { internationalPhones, personalNumbers } from './detectors/numbers.ts';
 import { privateKeys } from './detectors/private-keys.ts';
 import { vendorKeys } from './detectors/vendor-keys.ts';
+import { keywordDetector } from './keyword-search.ts';
 import type { Detector, Span } from './span.ts';
 
 /** Where two find the same text, the earlier one names its kind. */
 const DETECTORS: readonly Detector[] = [
   privateKeys,
-  vendorKeys,
-  authorizationHeaders,
-  urlPasswords,
-  passwordFlags,
-  namedFields,
+  keywordDetector([vendorKeys, authorizationHeaders, urlPasswords, passwordFlags, namedFields]),
   chineseFields,
   internationalPhones,
   personalNumbers,
   emailAddresses,
   privateAddresses,
 ];
+
+const ISSUED_CREDENTIALS: readonly Detector[] = [privateKeys, keywordDetector([vendorKeys])];
 
 /** Every kind that a mask can name. */
 export function allKinds(): string[] {
@@ -50,5 +49,5 @@ export function findSecrets(
 
 /** Finds only what is a credential by its shape alone, whatever stands around it. */
 export function findIssuedCredentials(text: string): Span[] {
-  return findSecrets(text, undefined, [privateKeys, vendorKeys]);
+  return findSecrets(text, undefined, ISSUED_CREDENTIALS);
 }

@@ -13,11 +13,25 @@ const isDescriptiveEnding = oneOf(
 
 /** True for names such as `API_TOKEN` and `dbPassword`, and false for `TOKEN_FILE` or `MAX_TOKENS`. */
 export function isSecretName(name: string): boolean {
-  const spaced = name.replace(/([a-z])([A-Z])/g, '$1 $2');
-  const parts = spaced.toLowerCase().split(/[^a-z0-9]+/);
+  const parts = partsOf(name);
   const last = parts.at(-1) ?? '';
   if (isDescriptiveEnding(last) || (last === 'pass' && parts.length === 1)) return false;
   const isSecretKey =
     last === 'key' && (parts.some(isKeyQualifier) || (parts.length > 1 && name === name.toUpperCase()));
   return (isSecretKey && !parts.some(isPlainKeyQualifier)) || parts.some(isSecretWord) || last.endsWith('password');
+}
+
+const isCursorWord = oneOf(`
+  next page paging pagination continuation client request idempotency lock update change sync marker starting resume
+  cancellation forward backward`);
+
+/** Tokens that only mark a place in a list or a request, such as `NextToken`. They open nothing. */
+export function isCursorName(name: string): boolean {
+  const [qualifier = '', last] = partsOf(name).slice(-2);
+  return last === 'token' && isCursorWord(qualifier) && (qualifier !== 'client' || name === 'ClientToken');
+}
+
+function partsOf(name: string): string[] {
+  const spaced = name.replace(/([a-z])([A-Z])/g, '$1 $2');
+  return spaced.toLowerCase().split(/[^a-z0-9]+/);
 }

@@ -35,13 +35,6 @@ export function isShort(text: string): boolean {
   return text.length <= SHORT_TEXT;
 }
 
-/** False when a short text holds none of the lower-case keywords, which spares a hook the compiling of a pattern. */
-export function mayHold(text: string, keywords: readonly string[]): boolean {
-  if (!isShort(text)) return true;
-  const folded = text.toLowerCase();
-  return keywords.some((keyword) => folded.includes(keyword));
-}
-
 /** Calls `visit` wherever `needle` occurs. For a rare needle this is far quicker than a pattern. */
 export function eachOccurrence(text: string, needle: string, visit: (index: number) => void): void {
   for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + 1)) visit(at);

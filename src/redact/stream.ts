@@ -46,12 +46,12 @@ export class RedactionStream {
 function lastSafeLineStart(text: string): number {
   const lineStartOf = (index: number): number => (index <= 0 ? 0 : text.lastIndexOf('\n', index - 1) + 1);
   let cut = lineStartOf(text.length);
-  cut = lineStartOf(keyLinesBefore(text, cut).at(-1)?.start ?? cut);
   // A line may end one key and begin the next, so this goes back until no key is open.
   for (;;) {
+    cut = lineStartOf(keyLinesBefore(text, cut).at(-1)?.start ?? cut);
     const begin = cut === 0 ? -1 : text.lastIndexOf('-----BEGIN', cut - 1);
     const end = begin < 0 ? -1 : text.indexOf('-----END', begin);
-    if (begin < 0 || cut - begin > REACH || (end >= 0 && end < cut)) return cut;
+    if (begin < 0 || text.length - cut > MAX_HOLD_BACK || cut - begin > REACH || (end >= 0 && end < cut)) return cut;
     cut = lineStartOf(begin);
   }
 }

@@ -89,7 +89,13 @@ export class GuardHome {
     if (text === undefined) return undefined;
     try {
       const record = JSON.parse(text);
-      if (record.v === 1 && typeof record.home === 'string' && record.installations) return record;
+      const isWhole = ({ configPath, ownFiles }: Installation): boolean => !!configPath && Array.isArray(ownFiles);
+      if (
+        record.v === 1 &&
+        typeof record.home === 'string' &&
+        Object.values<Installation>(record.installations).every(isWhole)
+      )
+        return record;
     } catch {
       // Reported below, with the remedy.
     }

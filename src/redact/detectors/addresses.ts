@@ -1,4 +1,4 @@
-import { oneOf } from '../../text/lists.ts';
+import { lazy, oneOf } from '../../text/lists.ts';
 import { type Detector, eachOccurrence, lineBefore, matchAt, startsWord } from '../span.ts';
 
 const DOMAIN = /(?:[A-Za-z0-9][A-Za-z0-9-]{0,62}\.){1,8}([A-Za-z]{2,12})(?![\w-]|\.\w)/y;
@@ -36,25 +36,30 @@ export const emailAddresses: Detector = (text, spans) => {
 };
 
 const OCTET = '(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)';
-const PRIVATE_IPV4 = new RegExp(
-  `(?:10\\.${OCTET}|172\\.(?:1[6-9]|2\\d|3[01])|192\\.168)\\.${OCTET}\\.${OCTET}(?![\\w]|\\.\\d)`,
-  'y',
+const privateIpv4 = lazy(
+  () =>
+    new RegExp(`(?:10\\.${OCTET}|172\\.(?:1[6-9]|2\\d|3[01])|192\\.168)\\.${OCTET}\\.${OCTET}(?![\\w]|\\.\\d)`, 'y'),
 );
 const PRIVATE_IPV6 = /fd[0-9a-f]{2}(?::[0-9a-f]{0,4}){1,6}:[0-9a-f]{1,4}(?![\w:])/y;
 /** Four numbers after one of these are a version, a section or the end of a longer number. */
-const NOT_AN_ADDRESS = /(?:version|section|release|§|ver\.?|==|\d\.)["':= ]{0,4}$/i;
+const NOT_AN_ADDRESS = /(?:version|section|release|§|ver\.?|==|\bv8@|\d\.)["':= ]{0,4}$/i;
 
 export const privateAddresses: Detector = (text, spans) => {
-  const look = (pattern: RegExp) => (start: number) => {
-    const address = matchAt(text, pattern, start)?.[0];
+  const look = (pattern: () => RegExp) => (start: number) => {
+    const address = matchAt(text, pattern(), start)?.[0];
     if (!address || !startsWord(text, start) || NOT_AN_ADDRESS.test(lineBefore(text, start, 12))) return;
     const end = start + address.length;
     const isNetwork = address.endsWith('.0.0') || (address.endsWith('.0') && text[end] === '/');
     const isOtherHex =
-      pattern === PRIVATE_IPV6 &&
+      address.startsWith('fd') &&
       (text[start - 1] === ':' || (!address.includes('::') && address.split(':').length < 8));
     if (!isNetwork && !isOtherHex) spans.push({ start, end, kind: 'private-ip' });
   };
-  for (const prefix of ['10.', '172.', '192.168.']) eachOccurrence(text, prefix, look(PRIVATE_IPV4));
-  if (text.includes(':')) eachOccurrence(text, 'fd', look(PRIVATE_IPV6));
+  for (const prefix of ['10.', '172.', '192.168.']) eachOccurrence(text, prefix, look(privateIpv4));
+  if (text.includes(':'))
+    eachOccurrence(
+      text,
+      'fd',
+      look(() => PRIVATE_IPV6),
+    );
 };

@@ -1,15 +1,20 @@
-import { isSecretName } from '../secret-names.ts';
-import { type Detector, eachOccurrence, lineBefore, matchAt, mayHold, scan } from '../span.ts';
+import type { KeywordReader } from '../keyword-search.ts';
+import { isCursorName, isSecretName } from '../secret-names.ts';
+import { type Detector, eachOccurrence, lineBefore, matchAt, type Span } from '../span.ts';
 import { type FieldKind, isSecretValue, looksLikeCode } from './field-values.ts';
 
 /** The end of a field's name, where a separator and a value may follow. */
-const NAME_END = /(?:pass(?:w(?:or)?d|phrase)?|pwd|secret|token|key|credentials?)(?=["'\\:=> ])/gi;
+const NAME_END = /(?:pass(?:w(?:or)?d|phrase)?|pwd|secret|token|key|credentials?)(?=["'\\:=> ])/iy;
 const SEPARATOR = /\\?["']?\]? {0,16}(?::=|=>|[:=](?![:=~>]))[ \t]{0,16}| (?:is|was):? |>| +/y;
 const QUOTED_VALUE = /(\\?["'`])((?:(?!\1)(?:\\.|[^\\\n])){1,4096})\1/y;
-const BARE_VALUE = /[^\s"'`,;&<>\\，。；、）]{1,4096}/y;
+/** An `=` is part of a value as padding or punctuation, but a row of them is a row of fields. */
+const BARE_VALUE = /={0,3}(?:[^\s"'`,;&<>=\\，。；、）]{1,1024}={0,3}){1,6}/y;
 /** In a settings file, a value runs to the end of its line, whatever punctuation it holds. */
 const REST_OF_LINE = /[^\s"'`]\S{0,255}?(?=[ \t]*(?:\r?\n|$| #))/y;
 const SETTING_LEAD = /^(?:[\s\d:→+-]*|export |[\w./-]+:\d*:?\s*)$/;
+
+/** A mask, an Amazon resource name or resource type, or a group in a pattern. */
+const PART_OF_LONGER_NAME = /(?:\[REDACTED:|:\d{12}:|\}:|AWS::\w+::|\(\?P?<)$/;
 
 const CHINESE_NAMES = ['密码', '密碼', '口令', '密钥', '秘钥', '令牌'];
 const CHINESE_VALUE = /["'”」]? {0,3}(?:[:：=]|[是为為][:：]?| ) {0,3}["'“「]?([!#-&(-+\--~]{4,256})/y;
@@ -23,31 +28,30 @@ interface Field {
 }
 
 /** Values of password, secret and token fields, in settings files, code, flags and prose. */
-export const namedFields: Detector = (text, spans) => {
-  if (!mayHold(text, ['pass', 'pwd', 'secret', 'token', 'key', 'credential'])) return;
-  scan(text, NAME_END, ({ 0: ending, index }) => {
-    const nameEnd = index + ending.length;
-    const separator = matchAt(text, SEPARATOR, nameEnd)?.[0];
-    let nameStart = index;
-    while (separator !== undefined && index - nameStart < 60 && isNameCharacter(text.charCodeAt(nameStart - 1)))
-      nameStart--;
-    const name = text.slice(nameStart, nameEnd);
-    const needsOtherLead =
-      (separator?.trim() === '' && !name.startsWith('--')) || (separator === '>' && text[nameStart - 1] !== '<');
-    if (separator === undefined || needsOtherLead || name === 'key' || !isSecretName(name)) return undefined;
-    if (text.endsWith('[REDACTED:', nameStart)) return undefined;
-
-    const field = {
-      name,
-      separator,
-      lead: lineBefore(text, nameStart, 100),
-      kind: /pass|pwd/i.test(ending) ? 'password' : 'secret',
-    } as const;
-    const found = secretAt(text, nameEnd + separator.length, field);
-    if (found) spans.push({ ...found, kind: field.kind });
-    return found?.end;
-  });
+export const namedFields: KeywordReader = {
+  keywords: () => ['pass', 'pwd', 'secret', 'token', 'key', 'credential'],
+  read: readField,
 };
+
+function readField(text: string, index: number, spans: Span[]): number | undefined {
+  const ending = matchAt(text, NAME_END, index)?.[0];
+  const separator = ending && matchAt(text, SEPARATOR, index + ending.length)?.[0];
+  if (!ending || !separator) return undefined;
+
+  let nameStart = index;
+  while (index - nameStart < 60 && isNameCharacter(text.charCodeAt(nameStart - 1))) nameStart--;
+  const name = text.slice(nameStart, index + ending.length);
+  const needsOtherLead =
+    (separator.trim() === '' && !name.startsWith('--')) || (separator === '>' && text[nameStart - 1] !== '<');
+  if (needsOtherLead || name === 'key' || !isSecretName(name) || isCursorName(name)) return undefined;
+  const lead = lineBefore(text, nameStart, 100);
+  if (PART_OF_LONGER_NAME.test(lead)) return undefined;
+
+  const kind = /pass|pwd/i.test(ending) ? 'password' : 'secret';
+  const found = secretAt(text, nameStart + name.length + separator.length, { name, separator, lead, kind });
+  if (found) spans.push({ ...found, kind });
+  return found?.end;
+}
 
 function isNameCharacter(code: number): boolean {
   const lower = code | 32;
@@ -73,7 +77,7 @@ function secretAt(text: string, at: number, field: Field): { start: number; end:
   const isLiteral = isShellSetting || name.startsWith('--') || separator === '>';
   if (written === undefined || (!isLiteral && looksLikeCode(written))) return undefined;
 
-  const value = isSetting ? written : written.replace(/[.:)\]}]{1,4}$/, '');
+  const value = isSetting ? written : written.replace(/\)\]\(.*|[.:)\]}]{1,4}$/, '');
   const isCertain = isLiteral || (isSetting && kind === 'password' && /^[a-z]+$/.test(value));
   return isSecretValue(value, kind, isCertain ? 'literal' : 'bare') ? { start: at, end: at + value.length } : undefined;
 }

@@ -80,5 +80,5 @@ export const FORMATS: readonly Format[] = [
   { kind: 'notion-token', prefixes: 'ntn_', body: `${ALNUM}{40,}` },
   { kind: 'figma-token', prefixes: 'figd_', body: `${URL_SAFE}{40,}` },
   { kind: 'postman-key', prefixes: 'PMAK-', body: `${HEX}{24}-${HEX}{34}` },
-  { kind: 'jwt', prefixes: 'eyJ', body: `${URL_SAFE}{8,1000}\\.eyJ${URL_SAFE}{4,}\\.${URL_SAFE}{8,}` },
+  { kind: 'jwt', prefixes: 'eyJ', body: `${ALNUM}{8}${URL_SAFE}{0,1000}\\.eyJ${URL_SAFE}{4,}\\.${URL_SAFE}{8,}` },
 ];

@@ -60,6 +60,18 @@ function isRound(digits: string): boolean {
   return [number, number + 1n].some((each) => each % 65_536n === 0n || each % 1_000_000n === 0n);
 }
 
+/** Tables of constants hold numbers of every shape, and one in ten passes a checksum. */
+function isInRowOfNumbers(text: string, start: number, end: number): boolean {
+  const [before, after] = [lineBefore(text, start, 24), text.slice(end, end + 24)];
+  if (/\D/.test(text.slice(start, end)))
+    return /(?:^| )[\dA-F]{4,5} [\dA-F]{4,5} $/.test(before) || /^ [\dA-F]{4} [\dA-F]{4}\b/.test(after);
+  return (
+    /[*/^+-] $|[*^]$|(?<!\d)(?:\d{8,10}|\d{12,13}), ?$|[ ,]-$|== $|(?:rng|seed|int)\($/.test(
+      before.replace(/^\s*[*+-] /, ''),
+    ) || /^ ?[*^]|^ ?\/ ?\d|^ \+ \d/.test(after)
+  );
+}
+
 function numberAt(text: string, start: number): { kind: string; length: number } | undefined {
   const alone = (pattern: RegExp): RegExpExecArray | undefined => {
     const match = matchAt(text, pattern, start);
@@ -68,19 +80,27 @@ function numberAt(text: string, start: number): { kind: string; length: number }
   const id = alone(RESIDENT_ID);
   if (id && isResidentId(id)) return { kind: 'resident-id', length: id[0].length };
   const card = CARD_LAYOUTS.map((layout) => alone(layout)?.[0]).find((written) => written && isCardNumber(written));
-  if (card) return { kind: 'bank-card', length: card.length };
+  if (card && !isInRowOfNumbers(text, start, start + card.length)) return { kind: 'bank-card', length: card.length };
 
   const mobile = alone(CHINESE_MOBILE)?.[0];
   if (!mobile || isRound(mobile.replace(/\D/g, ''))) return undefined;
   const before = lineBefore(text, start, 24);
-  return OTHER_LABEL.test(before) || /(?:runs|jobs?|#)\/?$/.test(before)
+  return OTHER_LABEL.test(before.replace(/^\s*\* /, '')) ||
+    isInRowOfNumbers(text, start, start + mobile.length) ||
+    /(?:runs|jobs?|#)\/?$/.test(before)
     ? undefined
     : { kind: 'phone', length: mobile.length };
 }
 
+function digitCount(text: string): number {
+  let count = 0;
+  for (let at = 0; at < text.length; at++) if (text.charCodeAt(at) >= 48 && text.charCodeAt(at) <= 57) count++;
+  return count;
+}
+
 /** Chinese resident IDs, bank cards and Chinese mobile numbers. */
 export const personalNumbers: Detector = (text, spans) => {
-  if (isShort(text) && [...text].filter((character) => character >= '0' && character <= '9').length < 11) return;
+  if (isShort(text) && digitCount(text) < 11) return;
   scan(text, DIGIT_RUN, ({ index: start }) => {
     const found = startsWord(text, start) ? numberAt(text, start) : undefined;
     if (found) spans.push({ start, end: start + found.length, kind: found.kind });
@@ -96,7 +116,13 @@ export const internationalPhones: Detector = (text, spans) => {
     const digits = written.replace(/\D/g, '');
     const end = start + written.length;
     const isInSumOrBase64 = /[/+)\]]/.test(text.charAt(start - 1)) || /^[/+=]\w/.test(text.slice(end, end + 2));
-    if (digits.length >= 8 && !SIGNED_NUMBER.test(written) && !isInSumOrBase64)
+    if (
+      digits.length >= 8 &&
+      /[2-9]/.test(digits) &&
+      !isRound(digits) &&
+      !SIGNED_NUMBER.test(written) &&
+      !isInSumOrBase64
+    )
       spans.push({ start, end, kind: 'phone' });
   });
 };

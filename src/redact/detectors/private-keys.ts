@@ -1,4 +1,4 @@
-import { type Detector, eachOccurrence, matchAt, type Span } from '../span.ts';
+import { type Detector, eachOccurrence, lineBefore, matchAt, type Span } from '../span.ts';
 
 const MARKER = /-----(BEGIN|END) [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----/y;
 /** What stands between two lines of a key: real or written-out line breaks, quotes, and line numbers or diff marks. */
@@ -10,6 +10,7 @@ const SHORTEST_FULL_LINE = 20;
 /** A line that holds nothing but key text, after any line number. */
 const BARE_KEY_LINE = /^[\s\d:→"'-]{0,20}?([A-Za-z0-9+/=]{1,80})["',\s]{0,4}$/;
 const FULL_LINE = 60;
+const LONGEST_LINE = 120;
 const MAX_LINES = 200;
 
 /**
@@ -21,7 +22,7 @@ export const privateKeys: Detector = (text, spans) => {
   eachOccurrence(text, '-----', (at) => {
     const [marker, side] = matchAt(text, MARKER, at) ?? [];
     if (side === 'BEGIN') readForwards(text, at + (marker?.length ?? 0), spans);
-    if (side === 'END') for (const line of keyLinesBefore(text, text.lastIndexOf('\n', at) + 1)) spans.push(line);
+    if (side === 'END') spans.push(...keyLinesBefore(text, at - lineBefore(text, at, LONGEST_LINE).length));
   });
 };
 
@@ -48,9 +49,10 @@ function isLastLine(text: string, after: number): boolean {
 
 /** The lines just before `lineStart` that could be the end of a key: full ones, and at most one short one after them. */
 export function keyLinesBefore(text: string, lineStart: number): Span[] {
+  if (text[lineStart - 1] !== '\n') return [];
   const lines: Span[] = [];
   for (let end = lineStart - 1; end > 0 && lines.length < MAX_LINES; ) {
-    const from = Math.max(end - 120, 0);
+    const from = Math.max(end - LONGEST_LINE, 0);
     const start = from + text.slice(from, end).lastIndexOf('\n') + 1;
     const key = start > from || from === 0 ? BARE_KEY_LINE.exec(text.slice(start, end))?.[1] : undefined;
     if (key === undefined || (key.length < FULL_LINE && lines.length > 0)) break;

@@ -1,10 +1,8 @@
 import { lazy, words } from '../../text/lists.ts';
+import type { KeywordReader } from '../keyword-search.ts';
 import { isPlaceholder } from '../placeholders.ts';
-import { type Detector, matchAt, mayHold, scan, startsWord } from '../span.ts';
+import { matchAt, type Span, startsWord } from '../span.ts';
 import { FORMATS } from './formats.ts';
-
-/** Formats are found by the first characters of their prefix, which keeps the search pattern small. */
-const TRIGGER_LENGTH = 4;
 
 /** Bounding every format is what lets a stream release text. */
 const LONGEST_BODY = 6000;
@@ -17,33 +15,39 @@ interface Shape {
   readonly body: () => RegExp;
 }
 
-const table = lazy(() => {
-  const shapes: Shape[] = FORMATS.flatMap(({ kind, prefixes, body }) => {
+/** Shapes are looked up by this many characters, which even the shortest prefix has. */
+const KEY_LENGTH = 3;
+
+const allPrefixes = lazy(() => words(FORMATS.map(({ prefixes }) => prefixes).join(' ')));
+
+const shapesByStart = lazy(() => {
+  const shapes = new Map<string, Shape[]>();
+  for (const { kind, prefixes, body } of FORMATS) {
     const pattern = lazy(() => new RegExp(`${body.replaceAll(',}', `,${LONGEST_BODY}}`)}(?![A-Za-z0-9])`, 'y'));
-    return words(prefixes).map((prefix) => ({ kind, prefix, body: pattern }));
-  });
-  const triggers = new Set(shapes.map(({ prefix }) => prefix.slice(0, TRIGGER_LENGTH).replaceAll('.', '\\.')));
-  return { shapes, trigger: new RegExp([...triggers].join('|'), 'g') };
+    for (const prefix of words(prefixes)) {
+      const start = prefix.slice(0, KEY_LENGTH);
+      shapes.set(start, [...(shapes.get(start) ?? []), { kind, prefix, body: pattern }]);
+    }
+  }
+  return shapes;
 });
 
-const allPrefixes = lazy(() => words(FORMATS.map(({ prefixes }) => prefixes.toLowerCase()).join(' ')));
+export const vendorKeys: KeywordReader = { keywords: allPrefixes, read: readKey };
 
-export const vendorKeys: Detector = (text, spans) => {
-  if (!mayHold(text, allPrefixes())) return;
-  const { shapes, trigger } = table();
-  scan(text, trigger, ({ index: start }) => {
-    if (!startsWord(text, start)) return undefined;
-    for (const { kind, prefix, body } of shapes) {
-      const rest = text.startsWith(prefix, start) ? matchAt(text, body(), start + prefix.length)?.[0] : undefined;
-      if (rest === undefined) continue;
-      const end = start + prefix.length + rest.length;
-      // Words joined by dashes (`sk-learn-classifiers-…`) have neither digits nor capitals.
-      if (/[\dA-Z]/.test(rest) && !isPlaceholder(rest)) spans.push({ start, end, kind });
-      const [pair, secret = ''] = (kind === 'aws-access-key' && matchAt(text, AWS_SECRET, end)) || [];
-      if (pair && !isPlaceholder(secret))
-        spans.push({ start: end + pair.length - secret.length, end: end + pair.length, kind: 'aws-secret-key' });
-      return end;
-    }
-    return undefined;
-  });
-};
+/** Returns the end of the key that starts at `start`, if one does. */
+function readKey(text: string, start: number, spans: Span[]): number | undefined {
+  const shapes = shapesByStart().get(text.slice(start, start + KEY_LENGTH));
+  if (!shapes || !startsWord(text, start)) return undefined;
+  for (const { kind, prefix, body } of shapes) {
+    const rest = text.startsWith(prefix, start) ? matchAt(text, body(), start + prefix.length)?.[0] : undefined;
+    if (rest === undefined) continue;
+    const end = start + prefix.length + rest.length;
+    // Words joined by dashes (`sk-learn-classifiers-…`) have neither digits nor capitals.
+    if (/[\dA-Z]/.test(rest) && !isPlaceholder(rest)) spans.push({ start, end, kind });
+    const [pair, secret = ''] = (kind === 'aws-access-key' && matchAt(text, AWS_SECRET, end)) || [];
+    if (pair && !isPlaceholder(secret))
+      spans.push({ start: end + pair.length - secret.length, end: end + pair.length, kind: 'aws-secret-key' });
+    return end;
+  }
+  return undefined;
+}
