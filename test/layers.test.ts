@@ -11,11 +11,12 @@ const MAY_IMPORT = {
   rules: ['text', 'paths', 'redact', 'effects'],
   host: ['text', 'paths'],
   store: ['text', 'paths', 'redact'],
-  review: ENGINE,
+  undo: ['text', 'paths', 'effects', 'host', 'store'],
+  review: [...ENGINE, 'undo'],
   harnesses: ['text', 'paths', 'effects', 'store', 'review'],
   inventory: ['store', 'harnesses'],
   mcp: ['text', 'store'],
-  cli: [...ENGINE, 'review', 'harnesses', 'inventory', 'mcp'],
+  cli: [...ENGINE, 'undo', 'review', 'harnesses', 'inventory', 'mcp'],
 };
 const WITHOUT_IO = ['paths', 'effects', 'rules'];
 

@@ -2,8 +2,10 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { UserError } from '../store/files.ts';
 import { messageOf } from '../text/printable.ts';
+import { addApprovals } from './commands/approvals.ts';
 import { addCommandTest } from './commands/command-test.ts';
 import { addEvents } from './commands/events.ts';
+import { addGrants } from './commands/grants.ts';
 import { addInstall } from './commands/install.ts';
 import { addInventory } from './commands/inventory.ts';
 import { addReceipts } from './commands/receipts.ts';
@@ -11,6 +13,7 @@ import { addRedact } from './commands/redact.ts';
 import { addRules } from './commands/rules.ts';
 import { addSettings } from './commands/settings.ts';
 import { addStatus } from './commands/status.ts';
+import { addUndo } from './commands/undo.ts';
 import { addCommand } from './common.ts';
 import { warn } from './output.ts';
 
@@ -28,6 +31,9 @@ function buildProgram(bundleFolder: string): Command {
   addInstall(program, bundleFolder);
   addStatus(program);
   addReceipts(program);
+  addApprovals(program);
+  addGrants(program);
+  addUndo(program);
   addEvents(program);
   addInventory(program);
   addCommandTest(program);

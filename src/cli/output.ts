@@ -67,7 +67,3 @@ export function printFields(fields: Readonly<Record<string, string | undefined>>
     ...present.map(([name, value = '']) => `${styled('dim', name.padEnd(width))}  ${styledAction(printable(value))}`),
   );
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}

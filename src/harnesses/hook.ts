@@ -95,13 +95,18 @@ function absolute(path: string): string {
 
 export const POLICY_ACTIONS = { allow: 'allow', warn: 'warn', ask: 'review', deny: 'block' } as const;
 
-function asRecord({ action, rule, message, receiptId, notices }: Review, harness: string, tool: string): HookReply {
+function asRecord(
+  { action, rule, message, receiptId, requestId, notices }: Review,
+  harness: string,
+  tool: string,
+): HookReply {
   const record = {
     recorded: receiptId !== undefined,
     artifact_id: `${harness}:tool:${tool}`,
     artifact_name: tool,
     policy_action: POLICY_ACTIONS[action],
     receipt_id: receiptId,
+    approval_request_ids: requestId && [requestId],
     rule_id: rule,
     risk_summary: message,
     notices,

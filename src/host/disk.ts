@@ -15,13 +15,20 @@ export function attempt<T>(look: () => T): T | undefined {
 
 /** Plain questions about files. One instance serves one review, and remembers its answers. */
 export class LocalDisk {
+  /** Each text that the review has depended on, by its path. */
+  readonly textsRead = new Map<string, string>();
   private readonly stats = new Map<string, Stats | 'missing' | undefined>();
 
   readText(path: string, maxBytes = MAX_TEXT_BYTES): string | undefined {
     // Opening a pipe or a device could block for ever.
     const stats = attempt(() => statSync(path, { throwIfNoEntry: false }));
-    if (!stats?.isFile() || stats.size > maxBytes) return undefined;
+    if (!stats?.isFile()) return undefined;
+    if (stats.size > maxBytes) {
+      this.textsRead.set(path, `${stats.size} bytes, changed at ${stats.ctimeMs}`);
+      return undefined;
+    }
     const text = attempt(() => readFileSync(path, 'utf8'));
+    if (text !== undefined) this.textsRead.set(path, text);
     return text?.includes('\0') ? undefined : text;
   }
 

@@ -53,6 +53,21 @@ export class Git {
     return this.spawn(repository, args, [...INERT_SETTINGS, ...disabled]);
   }
 
+  /** For a command that the user asked for: it may write, and has no limit of time. Throws what git said if it fails. */
+  runForUser(repository: string, args: readonly string[]): Buffer {
+    const program = this.program();
+    if (!program) throw new Error('git was not found');
+    const options = {
+      cwd: parentOf(program),
+      env: this.environment(INERT_SETTINGS),
+      maxBuffer: Number.POSITIVE_INFINITY,
+      windowsHide: true,
+    };
+    const run = process.getBuiltinModule('node:child_process').spawnSync(program, ['-C', repository, ...args], options);
+    if (run.status !== 0) throw run.error ?? new Error(run.stderr.toString().trim());
+    return run.stdout;
+  }
+
   private spawn(repository: string, args: readonly string[], settings: typeof INERT_SETTINGS): GitResult | undefined {
     const key = [repository, ...args].join('\0');
     if (this.results.has(key)) return this.results.get(key);

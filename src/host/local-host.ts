@@ -1,5 +1,5 @@
 import { matchesWildcard } from '../paths/glob.ts';
-import { displayPath, type Machine } from '../paths/machine.ts';
+import { displayPath, isWithin, type Machine } from '../paths/machine.ts';
 import { baseName, parentOf } from '../paths/resolve.ts';
 import { covers, type Target } from '../paths/target.ts';
 import type { LocalDisk } from './disk.ts';
@@ -16,9 +16,15 @@ interface CleanOptions {
   readonly excluded: readonly string[];
 }
 
+function isCleaned({ path, state, isFolder }: StatusEntry, { folders, ignored, excluded }: CleanOptions): boolean {
+  const isOfCleanedState = state === 'ignored' ? ignored !== 'keep' : state === 'untracked' && ignored !== 'only';
+  const isExcluded = excluded.some((pattern) => matchesWildcard(pattern.replace(/^\/|\/$/g, ''), baseName(path)));
+  return isOfCleanedState && (folders || !isFolder) && !isExcluded;
+}
+
 /** Answers one review's questions about this machine's files and repositories. */
 export class LocalHost {
-  private readonly git: Git;
+  readonly git: Git;
   private readonly unsaved: UnsavedWork;
 
   constructor(
@@ -33,43 +39,67 @@ export class LocalHost {
   readText = (path: string): string | undefined => this.disk.readText(path);
   readLink = (path: string): string | undefined => this.disk.readLink(path);
   kindOf = (path: string): ReturnType<LocalDisk['kindOf']> => this.disk.kindOf(path);
+  repositoryOf = (folder: string): string | undefined => this.disk.repositoryOf(folder);
 
   unsavedWork(target: Target): Loss {
     return this.unsaved.find({ targets: [target], includes: () => true, entersCheckouts: true });
   }
 
   uncommittedEdits(folder: string, paths: readonly Target[], staged: boolean): Loss {
-    return this.inRepository(folder, (repository) => {
-      const isDiscarded = ({ path, state }: StatusEntry): boolean =>
-        (state === 'edited' || (staged && state === 'staged')) &&
-        (paths.length === 0 || paths.some((target) => covers(target, path, this.machine)));
-      return statusOf(this.git, repository, repository)
-        ?.filter(isDiscarded)
-        .map(({ path }) => displayPath(path, this.machine));
-    });
+    return this.editedEntries(folder, paths, staged)?.map(({ path }) => displayPath(path, this.machine));
   }
 
-  untrackedFiles(
-    folder: string,
-    targets: readonly Target[],
-    { folders, ignored, nestedCheckouts, excluded }: CleanOptions,
-  ): Loss {
-    const includes = ({ path, state, isFolder }: StatusEntry): boolean => {
-      const isCleaned = state === 'ignored' ? ignored !== 'keep' : state === 'untracked' && ignored !== 'only';
-      const isExcluded = excluded.some((pattern) => matchesWildcard(pattern.replace(/^\/|\/$/g, ''), baseName(path)));
-      return isCleaned && (folders || !isFolder) && !isExcluded;
-    };
+  editedEntries(folder: string, paths: readonly Target[], staged: boolean): readonly StatusEntry[] | undefined {
+    const isDiscarded = ({ path, state }: StatusEntry): boolean =>
+      (state === 'edited' || (staged && state === 'staged')) &&
+      (paths.length === 0 || paths.some((target) => covers(target, path, this.machine)));
+    return this.inRepository(folder, (repository) => statusOf(this.git, repository, repository)?.filter(isDiscarded));
+  }
+
+  untrackedFiles(folder: string, targets: readonly Target[], options: CleanOptions): Loss {
+    const includes = (entry: StatusEntry): boolean => isCleaned(entry, options);
     return this.inRepository(folder, (repository) =>
-      this.unsaved.find({ targets, includes, entersCheckouts: nestedCheckouts, keepsHistory: true }, repository),
+      this.unsaved.find(
+        { targets, includes, entersCheckouts: options.nestedCheckouts, keepsHistory: true },
+        repository,
+      ),
     );
   }
 
-  stashes(folder: string, entry: string | undefined): Loss {
+  /** All that `git clean` would remove from the whole repository. */
+  cleanedEntries(folder: string, options: CleanOptions): readonly StatusEntry[] | undefined {
+    return this.inRepository(folder, (repository) =>
+      statusOf(this.git, repository, repository)?.filter((entry) => isCleaned(entry, options)),
+    );
+  }
+
+  stashes(folder: string, entry: string | undefined, format = '%gd: %gs'): Loss {
     return this.inRepository(folder, (repository) => {
-      const all = this.lines(repository, ['stash', 'list', '--format=%gd: %gs']);
+      const all = this.lines(repository, ['stash', 'list', `--format=${format}`]);
       const index = /^(?:stash@\{)?(\d+)\}?$/.exec(entry ?? '')?.[1];
       return index === undefined ? all : all?.slice(Number(index), Number(index) + 1);
     });
+  }
+
+  commitAt(folder: string, ref: string): string | undefined {
+    return this.lines(folder, ['rev-parse', '--quiet', '--verify', `${ref}^{commit}`])?.[0];
+  }
+
+  /** The hashes that the last commit has for these paths, or for all of its files. */
+  committedHashes(repository: string, paths: readonly string[]): string[] {
+    const lines = this.lines(repository, ['ls-tree', '-r', 'HEAD', '--', ...paths]) ?? [];
+    return lines.map((line) => line.slice(line.indexOf('blob ') + 'blob '.length, line.indexOf('\t')));
+  }
+
+  /** True when a file has no edits, and no commit made after `commit` has changed it. */
+  isUntouchedSince(path: string, commit: string): boolean {
+    const repository = this.disk.repositoryOf(parentOf(path));
+    if (!repository) return false;
+    const changed = this.git.run(repository, ['diff', '--name-only', '-z', '--no-renames', `${commit}...HEAD`, '--']);
+    if (!changed?.ok || `\0${changed.output}`.includes(`\0${path.slice(repository.length + 1)}\0`)) return false;
+    return (
+      statusOf(this.git, repository, repository)?.every((entry) => !isWithin(path, entry.path, this.machine)) ?? false
+    );
   }
 
   orphanedCommits(folder: string, branch: string, movedTo: string | undefined): Loss {
@@ -123,7 +153,10 @@ export class LocalHost {
   }
 
   /** Outside a repository, or in a folder that does not exist yet, there is nothing for git to discard. */
-  private inRepository(folder: string, look: (repository: string) => Loss): Loss {
+  private inRepository<T>(
+    folder: string,
+    look: (repository: string) => readonly T[] | undefined,
+  ): readonly T[] | undefined {
     const repository = this.disk.repositoryOf(folder);
     if (!repository || this.disk.kindOf(folder) === 'missing')
       return this.disk.kindOf(folder) === 'unknown' ? undefined : [];

@@ -118,6 +118,7 @@ function receiptFields(receipt: ReceiptEntry): Fields {
     Rule: receipt.rule,
     Severity: receipt.severity,
     Reason: receipt.reason,
+    Undo: receipt.undo,
     Receipt: receipt.id,
     Command: receipt.summary,
   };

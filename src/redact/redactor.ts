@@ -81,7 +81,8 @@ export class Redactor {
     return this.digest(`check:${identity}`).slice(0, 4);
   }
 
-  private digest(text: string): string {
+  /** A keyed hash, which gives nothing away about the text. */
+  digest(text: string): string {
     return process.getBuiltinModule('node:crypto').createHmac('sha256', this.key()).update(text).digest('hex');
   }
 }

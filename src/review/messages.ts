@@ -18,8 +18,8 @@ export function reasonOf(finding: Judged, sanitize: Sanitizer): string {
   return [`This call ${whatItDoes(finding, sanitize)}.`, finding.rule.why, ...(loss ? [loss] : [])].join(' ');
 }
 
-/** What the agent and the user read when a call is stopped. */
-export function stopMessage(finding: Judged, sanitize: Sanitizer): string {
+/** What the agent and the user read about a finding, line by line. */
+export function explanationOf(finding: Judged, sanitize: Sanitizer): string[] {
   const { rule, cause, action } = finding;
   const opening = { allow: 'allows', warn: 'warns about', ask: 'wants a person to approve', deny: 'denied' }[action];
   const lines = [
@@ -28,9 +28,20 @@ export function stopMessage(finding: Judged, sanitize: Sanitizer): string {
     `Why: ${printable(sanitize(rule.why))}`,
     lossOf(finding, sanitize),
     rule.safer && `Safer: ${rule.safer[0]} For example: ${rule.safer[1]}`,
-    action === 'deny' && 'Do not try another route to the same effect. If it is needed, ask the user to run it.',
   ];
-  return lines.filter(Boolean).join('\n');
+  return lines.filter((line) => line !== undefined);
+}
+
+/** The last line of a stop. Without a command that approves it, only the user can run the call. */
+export function wayForward(action: Judged['action'], approveCommand: string | undefined): string[] {
+  const noDetour = 'Do not try another route to the same effect. If it is needed, ask the user to';
+  if (action === 'deny')
+    return [
+      approveCommand ? `${noDetour} approve it, then retry the same call: ${approveCommand}` : `${noDetour} run it.`,
+    ];
+  return approveCommand
+    ? [`If no prompt appears, the user can approve one retry of the same call: ${approveCommand}`]
+    : [];
 }
 
 /** The call as a receipt holds it: no file contents, not even those typed into a here-document. */

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { ToolCall } from '../effects/tool-call.ts';
 import { originOf } from '../effects/value.ts';
 import type { Machine } from '../paths/machine.ts';
@@ -8,15 +9,17 @@ import type { Decision } from '../rules/policy.ts';
 import { writeLog } from '../store/audit-log.ts';
 import { verdictEvent } from '../store/events.ts';
 import type { GuardHome } from '../store/guard-home.ts';
-import { awaitOutcome, newId, recordReceipt, recordRun } from '../store/receipts.ts';
+import { takePrompt } from '../store/outcomes.ts';
+import { newId, recordReceipt } from '../store/receipts.ts';
 import { isOwnTool, type Receipt } from '../store/records.ts';
 import { updateSecretCopies } from '../store/secret-copies.ts';
 import { loadSettings } from '../store/settings/load.ts';
 import { messageOf, printable, shortened } from '../text/printable.ts';
-import { reasonOf, stopMessage, summaryOf } from './messages.ts';
+import { destroys } from '../undo/destroys.ts';
+import { explanationOf, reasonOf, summaryOf, wayForward } from './messages.ts';
 import { asSideWork } from './side-work.ts';
 import { liveSituation, type Whereabouts } from './situation.ts';
-import { type Verdict, verdictOn } from './verdict.ts';
+import { isStop, type Verdict, verdictOn } from './verdict.ts';
 
 export interface ReviewRequest extends Whereabouts {
   readonly harness: string;
@@ -26,6 +29,8 @@ export interface ReviewRequest extends Whereabouts {
   readonly session?: string;
   /** The harness's id for this call, by which a later event is matched to it. */
   readonly callId?: string;
+  /** Set when an ask will reach no person. */
+  readonly isUnattended?: boolean;
   /** A check of the installation, which leaves no receipt. */
   readonly isProbe?: boolean;
 }
@@ -37,6 +42,8 @@ export interface Review {
   readonly message?: string;
   /** Absent when the receipt could not be written. */
   readonly receiptId?: string;
+  /** The request that a person can approve. */
+  readonly requestId?: string;
   /** The call to run in place of the one asked for, with real values in the place of masks. */
   readonly rewritten?: ToolCall;
   /** For the user alone. */
@@ -47,6 +54,9 @@ const FAILURE_RULE = 'guard.error';
 
 // Few calls carry a mask, so what handles them is set up on first use.
 export const masks = (): typeof import('./masks.ts') => require('./masks.ts');
+// The same goes for calls that are stopped, and for those that destroy something.
+const stops = (): typeof import('./stops.ts') => require('./stops.ts');
+const safetyCopy = (): typeof import('./safety-copy.ts') => require('./safety-copy.ts');
 
 function carriesMask(call: ToolCall): boolean {
   return (call.kind === 'write' ? call.content : JSON.stringify(call)).includes('[REDACTED:');
@@ -54,43 +64,77 @@ function carriesMask(call: ToolCall): boolean {
 
 /** Judges a call on this machine and records a receipt. A failure to record leaves the verdict standing. */
 export function reviewCall(home: GuardHome, request: ReviewRequest): Review {
-  const { harness, tool, session, callId } = request;
   const situation = liveSituation(home, request);
   const unmasked = carriesMask(request.call) ? masks().unmask(home, request.call, request.cwd) : undefined;
-  const call = isOwnTool(tool) ? ({ kind: 'inert' } as const) : (unmasked?.call ?? request.call);
-  const verdict = verdictOn(call, { ...situation, strayMask: unmasked?.strayMask });
-  const { action } = verdict;
-  const sanitize = (text: string): string => home.sanitize(text);
-  const [worst] = verdict.findings;
-  const review = {
-    action,
-    rule: worst?.rule.id,
-    message: worst && stopMessage(worst, sanitize),
-    rewritten: unmasked?.call === request.call ? undefined : unmasked?.call,
-  };
-  if (request.isProbe) return { ...review, notices: [] };
+  const call = isOwnTool(request.tool) ? ({ kind: 'inert' } as const) : (unmasked?.call ?? request.call);
+  const rewritten = unmasked?.call === request.call ? undefined : unmasked?.call;
+  const byRules = verdictOn(call, { ...situation, strayMask: unmasked?.strayMask });
+  if (request.isProbe) return { ...wordsFor(home, byRules), rewritten, notices: [] };
 
+  const needsPerson = isStop(byRules.action) || existsSync(home.path('grants'));
+  const { verdict, stop } = needsPerson
+    ? stops().withAnswers(home, request, situation, byRules)
+    : { verdict: byRules, stop: undefined };
   const id = newId();
+  const mayRun = verdict.action !== 'deny' || stop !== undefined;
+  const destructions = mayRun ? verdict.effects.filter((effect) => destroys(effect, situation.host)) : [];
+  const summary = (): string => summaryOf(request.call, verdict);
+  const undoing =
+    destructions.length > 0
+      ? safetyCopy().saveBefore(home, situation, verdict, destructions, { id, summary })
+      : undefined;
+
   let receipt: Receipt | undefined;
-  const problem = asSideWork('write the receipt', () => {
-    const found = worst && { rule: worst.rule.id, severity: worst.rule.severity, reason: reasonOf(worst, sanitize) };
-    const summary = summaryOf(request.call, verdict);
-    receipt = recordReceipt(
-      home,
-      { harness, workspace: situation.workspace, session, tool, summary, action, ...found },
-      id,
-    );
-    if (action === 'ask' && callId) awaitOutcome(home, callId, id);
-    if (action !== 'deny') rememberSecretCopies(home, verdict, situation.machine);
-  });
-  const unlogged = asSideWork('write the log', () => receipt && writeLog(home, verdictEvent(receipt)));
-  const notices = [...situation.notices, ...problem, ...unlogged].map((notice) => printable(sanitize(notice)));
-  return { ...review, receiptId: receipt?.id, notices };
+  let words: Pick<Review, 'action' | 'rule' | 'message' | 'requestId'> = wordsFor(home, verdict);
+  const problems = [
+    ...asSideWork('write the receipt', () => {
+      const { harness, session, tool } = request;
+      const draft = {
+        harness,
+        workspace: situation.workspace,
+        session,
+        tool,
+        summary: summary(),
+        action: verdict.action,
+      };
+      receipt = recordReceipt(home, { ...draft, ...foundIn(home, verdict), undo: undoing?.text || undefined }, id);
+      if (verdict.action !== 'deny') rememberSecretCopies(home, verdict, situation.machine);
+    }),
+    ...asSideWork('write the log', () => receipt && writeLog(home, verdictEvent(receipt))),
+    ...asSideWork('file the request for approval', () => {
+      if (receipt && stop) words = { ...words, ...stop.awaitAnswer(receipt, undoing) };
+    }),
+  ];
+  const unsaved =
+    undoing?.state === 'failed' && !isStop(verdict.action)
+      ? [`This call cannot be undone, because ${undoing.text}.`]
+      : [];
+  const notices = [...situation.notices, ...problems, ...unsaved].map((notice) => printable(home.sanitize(notice)));
+  return { ...words, rewritten, receiptId: receipt?.id, notices };
+}
+
+function wordsFor(
+  home: GuardHome,
+  { action, findings: [worst] }: Verdict,
+): Pick<Review, 'action' | 'rule' | 'message'> {
+  const lines = worst && [...explanationOf(worst, (text) => home.sanitize(text)), ...wayForward(action, undefined)];
+  return { action, rule: worst?.rule.id, message: lines?.join('\n') };
+}
+
+/** A receipt names the finding that a person lifted, if that is why the call passed, and else the worst. */
+function foundIn(home: GuardHome, { action, findings }: Verdict): Partial<Receipt> {
+  const finding = (isStop(action) ? undefined : findings.find(({ liftedBy }) => liftedBy)) ?? findings[0];
+  if (!finding) return {};
+  const { rule, liftedBy } = finding;
+  return { rule: rule.id, severity: rule.severity, reason: reasonOf(finding, (text) => home.sanitize(text)), liftedBy };
 }
 
 /** Notes that a call has run, which tells that a person approved it if it had been asked about. */
 export function noteCallRan(home: GuardHome, harness: string, callId: string): readonly string[] {
-  return asSideWork('record the outcome', () => recordRun(home, harness, callId));
+  return asSideWork('record the outcome', () => {
+    const prompted = takePrompt(home, callId);
+    if (prompted) stops().noteApprovedAtPrompt(home, harness, prompted);
+  });
 }
 
 /** The answer when a call could not be reviewed: a denial, unless the user has opted out of that. */

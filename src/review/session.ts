@@ -1,9 +1,12 @@
 import { version } from '../../package.json';
 import { knownRules } from '../rules/late.ts';
+import { Approvals } from '../store/approvals.ts';
 import { recordEvent } from '../store/events.ts';
 import type { GuardHome } from '../store/guard-home.ts';
+import { forgetOldPrompts } from '../store/outcomes.ts';
 import { DEFAULT_SETTINGS } from '../store/settings/defaults.ts';
 import { loadSettings } from '../store/settings/load.ts';
+import { SnapshotStore } from '../undo/snapshot-store.ts';
 import { asksAboutDataSecurity } from './security-questions.ts';
 import { asSideWork } from './side-work.ts';
 
@@ -15,7 +18,16 @@ export function noteStart(home: GuardHome, harness: string): string[] {
   return [
     ...(problem ? [problem] : []),
     ...asSideWork('write the log', () => recordEvent(home, { name: 'start', harness, details })),
+    ...asSideWork('remove expired requests and snapshots', () => removeExpired(home)),
   ];
+}
+
+function removeExpired(home: GuardHome): void {
+  // Listing them is what records the expired ones.
+  new Approvals(home).pending();
+  new Approvals(home).unused();
+  forgetOldPrompts(home);
+  new SnapshotStore(home).prune();
 }
 
 /** The rule to add to the model's context for this prompt, if it asks about data security. */

@@ -18,6 +18,9 @@ export interface Whereabouts {
 }
 
 export interface LiveSituation extends Situation {
+  readonly host: LocalHost;
+  /** The scripts and other files that the verdict has read so far. */
+  readonly textsRead: ReadonlyMap<string, string>;
   /** The project's top folder, or the start folder where there is no project. */
   readonly workspace: string;
   /** Things that the user must be told, whatever the verdict. */
@@ -50,6 +53,7 @@ export function liveSituation(home: GuardHome, { cwd, startFolder = cwd, masksOu
     masksOutput,
     folder: real(cwd),
     host: new LocalHost(machine, disk, record?.git),
+    textsRead: disk.textsRead,
     policies: { user: user.settings, project: project.settings },
     notices: [user.problem, project.problem].filter((problem) => problem !== undefined),
   };

@@ -20,6 +20,10 @@ export interface Situation extends Facts {
   readonly policies: { readonly user: Policy; readonly project?: Policy };
 }
 
+export function isStop(action: Decision): boolean {
+  return action === 'ask' || action === 'deny';
+}
+
 /** The one path from a tool call to a verdict. */
 export function verdictOn(call: ToolCall, situation: Situation): Verdict {
   const { machine, folder, host, policies } = situation;

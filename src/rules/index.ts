@@ -32,7 +32,7 @@ export function findingsOf(effects: readonly Effect[], facts: Facts): Finding[] 
     rulesByKind.set(effect.kind, rules);
     for (const rule of rules) {
       const match = rule.match(effect, facts);
-      if (match) findings.push({ ...match, rule, cause: effect.cause });
+      if (match) findings.push({ ...match, rule, effect, cause: effect.cause });
     }
   }
   return findings;

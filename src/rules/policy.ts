@@ -38,6 +38,8 @@ export interface Policy {
 
 export interface Judged extends Finding {
   readonly action: Decision;
+  /** Who let it through, and how. */
+  readonly liftedBy?: string;
 }
 
 /** Gives each finding its action and adds the findings of custom rules. The worst comes first. */
@@ -54,9 +56,13 @@ export function judge(
   });
   const customRules = [...(user.custom_rules ?? []), ...(project.custom_rules ?? [])];
   const custom = customRules.flatMap((each) => (each.action === 'allow' ? [] : customFindings(each, effects, machine)));
+  return worstFirst([...judged, ...custom]);
+}
+
+export function worstFirst(findings: readonly Judged[]): Judged[] {
   const rank = ({ action, rule }: Judged): number =>
     ACTIONS.indexOf(action) * SEVERITIES.length + SEVERITIES.indexOf(rule.severity);
-  return [...judged, ...custom].sort((one, other) => rank(other) - rank(one));
+  return findings.toSorted((one, other) => rank(other) - rank(one));
 }
 
 function stricter(one: Decision, other: Decision): Decision {
@@ -133,5 +139,5 @@ function customFindings(custom: CustomRule, effects: readonly Effect[], machine:
     does: listed ? `touches ${custom.path}` : `runs ${[custom.program, ...(custom.args ?? [])].join(' ')}`,
     why: custom.reason ?? "A rule in the guard's settings covers it.",
   } as const;
-  return effect ? [{ rule, cause: effect.cause, action: custom.action }] : [];
+  return effect ? [{ rule, effect, cause: effect.cause, action: custom.action }] : [];
 }

@@ -42,6 +42,7 @@ export interface Rule extends RuleText {
 export interface Finding extends Match {
   readonly rule: Pick<RuleText, 'id' | 'severity' | 'does' | 'why'> & Partial<Pick<RuleText, 'safer'>>;
   readonly cause: Cause;
+  readonly effect?: Effect;
 }
 
 export function rule<Kind extends JudgedKind>(

@@ -23,6 +23,7 @@ export function logPaths(home: GuardHome): [security: string, alerts: string] {
 export function writeLog(home: GuardHome, { time, name, harness, details }: GuardEvent): void {
   const isAlert =
     name === 'approval' ||
+    details.approved_by !== undefined ||
     details.action === 'ask' ||
     details.action === 'deny' ||
     String(details.rule).startsWith('guard.');

@@ -12,6 +12,21 @@ export function recordEvent(home: GuardHome, draft: Omit<GuardEvent, 'time'>): v
 }
 
 /** A verdict's event is its receipt, seen another way. */
-export function verdictEvent({ time, harness, action, rule, tool, summary, workspace, id }: Receipt): GuardEvent {
-  return { time, name: 'verdict', harness, details: { action, rule, tool, summary, workspace, receipt: id } };
+export function verdictEvent({
+  time,
+  harness,
+  action,
+  rule,
+  tool,
+  summary,
+  workspace,
+  id,
+  liftedBy,
+}: Receipt): GuardEvent {
+  return {
+    time,
+    name: 'verdict',
+    harness,
+    details: { action, rule, tool, summary, workspace, receipt: id, approved_by: liftedBy },
+  };
 }

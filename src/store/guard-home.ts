@@ -57,6 +57,11 @@ export class GuardHome {
     return join(this.folder, ...names);
   }
 
+  /** The small program that hooks call, which outlives any one copy of the package. */
+  get launcher(): string {
+    return this.path('bin', process.platform === 'win32' ? 'hol-guard.cmd' : 'hol-guard');
+  }
+
   get userHome(): string {
     return resolve(this.options.home ?? this.record()?.home ?? accountHome());
   }

@@ -1,12 +1,11 @@
-import { rmSync } from 'node:fs';
 import { shortened } from '../text/printable.ts';
 import { now } from '../text/time.ts';
-import { recordEvent } from './events.ts';
-import { readIfPresent, writeAtomically } from './files.ts';
 import type { GuardHome } from './guard-home.ts';
 import { append } from './journal.ts';
 import type { Receipt } from './records.ts';
 
+/** How much of an id is shown. Any unique start of one will do. */
+export const SHORT_ID = 8;
 const MAX_SUMMARY = 8000;
 const MAX_FIELD = 1000;
 
@@ -36,23 +35,4 @@ export function recordReceipt(home: GuardHome, draft: ReceiptDraft, id = newId()
   };
   append(home, { type: 'receipt', ...receipt });
   return receipt;
-}
-
-function pendingPath(home: GuardHome, callId: string): string {
-  return home.path('pending', callId.replace(/[^\w-]/g, '_').slice(-200));
-}
-
-/** Notes that a call was put to the harness's own prompt, whose answer the guard does not see. */
-export function awaitOutcome(home: GuardHome, callId: string, receipt: string): void {
-  writeAtomically(pendingPath(home, callId), receipt);
-}
-
-/** Records that a call ran, if it was one that had been asked about. */
-export function recordRun(home: GuardHome, harness: string, callId: string): void {
-  const path = pendingPath(home, callId);
-  const receipt = readIfPresent(path);
-  if (receipt === undefined) return;
-  append(home, { type: 'outcome', time: now(), receipt, outcome: 'ran' });
-  rmSync(path, { force: true });
-  recordEvent(home, { name: 'approval', harness, details: { outcome: 'ran', receipt } });
 }

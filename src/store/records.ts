@@ -16,10 +16,18 @@ export interface Receipt {
   readonly rule?: string;
   readonly severity?: string;
   readonly reason?: string;
+  /** For a call that would have been stopped: who let it through, and how. */
+  readonly liftedBy?: string;
+  /** What was saved before the call, or why nothing could be. */
+  readonly undo?: string;
 }
 
-/** What became of an ask. */
-export type Outcome = 'ran';
+/** What became of a stop. `ran` means approved in the harness's own prompt, and `approved` with the CLI. */
+export interface Answer {
+  readonly outcome: 'ran' | 'approved' | 'rejected' | 'expired' | 'unattended';
+  readonly by?: string;
+  readonly reason?: string;
+}
 
 /** Something that a harness loads: an MCP server, a hook, a skill or a plugin. */
 export interface Artifact {
@@ -44,7 +52,7 @@ export interface Survey {
   readonly artifacts: readonly Artifact[];
 }
 
-export const EVENT_NAMES = ['start', 'verdict', 'approval', 'redaction', 'guidance'] as const;
+export const EVENT_NAMES = ['start', 'verdict', 'approval', 'redaction', 'guidance', 'undo'] as const;
 
 /** Something that the audit logs record. */
 export interface GuardEvent {
@@ -57,7 +65,7 @@ export interface GuardEvent {
 export type JournalRecord =
   | ({ readonly type: 'event' } & GuardEvent)
   | ({ readonly type: 'receipt' } & Receipt)
-  | { readonly type: 'outcome'; readonly time: string; readonly receipt: string; readonly outcome: Outcome }
+  | ({ readonly type: 'outcome'; readonly time: string; readonly receipt: string } & Answer)
   | ({ readonly type: 'survey' } & Survey);
 
 /** The guard's own MCP tools, under whatever prefix a harness gives them. */

@@ -46,7 +46,6 @@ test('command explain shows programs, effects and findings', () => {
     Part: sudo rm -rf ../etc/ssh
     Why: Programs and services depend on these files, and no repository holds them.
     Safer: Let the package manager remove what it installed. For example: apt-get remove nginx
-    Do not try another route to the same effect. If it is needed, ask the user to run it.
 
     Programs
       sudo rm -rf ../etc/ssh

@@ -128,10 +128,10 @@ export class Sandbox {
     };
   }
 
-  /** Everything that the guard has stored, its own program aside. */
+  /** Everything that the guard has stored, its own program and the snapshots aside. */
   stored() {
     const entries = readdirSync(this.guardHome, { recursive: true, withFileTypes: true });
-    const files = entries.filter((entry) => entry.isFile() && !entry.parentPath.includes('/runtime'));
+    const files = entries.filter((entry) => entry.isFile() && !/\/(?:runtime|snapshots)/.test(entry.parentPath));
     return files.map((entry) => readFileSync(join(entry.parentPath, entry.name), 'latin1')).join('\n');
   }
 }

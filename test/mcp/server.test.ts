@@ -103,7 +103,7 @@ test('an ask is a block until it has run, and then a warn', async () => {
   box.bash('git push -f', { hook_event_name: 'PostToolUse' });
   const [item] = await search('warn push');
   expect([item.decision, await search('block push')]).toEqual(['warn', []]);
-  expect((await fetch(item.id)).text).toContain('Outcome: asked, approved and ran');
+  expect((await fetch(item.id)).text).toMatch(/Outcome: asked, approved by .+ in the harness's prompt, and ran/);
 });
 
 test('stored text cannot forge a field, move the cursor or carry a secret', async () => {

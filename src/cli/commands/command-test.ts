@@ -7,7 +7,7 @@ import { fieldsOf, optionalText, parsePayload, requiredText } from '../../harnes
 import { displayPath, type Machine } from '../../paths/machine.ts';
 import { placeOf } from '../../paths/places.ts';
 import { Redactor } from '../../redact/redactor.ts';
-import { reasonOf, type Sanitizer, stopMessage } from '../../review/messages.ts';
+import { explanationOf, reasonOf, type Sanitizer } from '../../review/messages.ts';
 import { liveSituation } from '../../review/situation.ts';
 import { staticSituation, type Verdict, verdictOn } from '../../review/verdict.ts';
 import { UserError } from '../../store/files.ts';
@@ -80,7 +80,7 @@ function judgeOne(command: string | undefined, options: TestOptions, explains: b
     return;
   }
   const [worst] = verdict.findings;
-  print(styledAction(verdict.action), ...(worst ? [stopMessage(worst, sanitize)] : []));
+  print(styledAction(verdict.action), ...(worst ? explanationOf(worst, sanitize) : []));
   if (!explains) return;
   const findings = verdict.findings.map(
     (finding) => `${finding.action} ${finding.rule.id} (${finding.rule.severity}): ${reasonOf(finding, sanitize)}`,

@@ -8,7 +8,6 @@ import {
   planInstall,
   planUninstall,
 } from '../../harnesses/install/install.ts';
-import { launcherPath } from '../../harnesses/install/runtime.ts';
 import { survey } from '../../inventory/survey.ts';
 import { UserError } from '../../store/files.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
@@ -57,7 +56,7 @@ function install(name: string | undefined, options: InstallOptions, bundleFolder
   report(home, plans, options, true, ({ harness, path, before, after }) => [
     `${harness.title} ${before === after ? 'was already' : 'is now'} guarded: the installed hook denied a test call.`,
     `Settings: ${path}`,
-    `Sessions that are already open need a restart. To undo: ${launcherPath(home)} uninstall ${harness.name}`,
+    `Sessions that are already open need a restart. To undo: ${home.launcher} uninstall ${harness.name}`,
   ]);
   for (const { harness, path } of plans) {
     for (const obstacle of harness.obstacles({ home: home.userHome, workspace }, path))
@@ -94,7 +93,7 @@ function report(
       workspace: options.workspace ?? null,
       config_path: plan.path,
       updated_at: new Date().toISOString(),
-      manifest: { launcher: launcherPath(home), changed: plan.before !== plan.after, diff: diffOf(plan) },
+      manifest: { launcher: home.launcher, changed: plan.before !== plan.after, diff: diffOf(plan) },
     }));
     const single = installs.length === 1 ? installs[0] : undefined;
     printJson({

@@ -4,9 +4,10 @@ import { recordSurvey, survey } from '../../inventory/survey.ts';
 import type { InventoryEntry } from '../../store/index/entries.ts';
 import { SearchIndex } from '../../store/index/search-index.ts';
 import type { Artifact } from '../../store/records.ts';
+import { counted } from '../../text/counted.ts';
 import { addCommand, harnessesNamed } from '../common.ts';
 import { type CommonOptions, chosenWorkspace, currentWorkspace, homeOf } from '../common-options.ts';
-import { counted, print, printJson, printTable, warn } from '../output.ts';
+import { print, printJson, printTable, warn } from '../output.ts';
 
 export function addInventory(program: Command): void {
   addCommand(program, 'detect [harness]', 'record the MCP servers, hooks, skills and plugins that harnesses load', [

@@ -12,6 +12,7 @@ import {
   type ReceiptEntry,
 } from '../../store/index/entries.ts';
 import { SearchIndex } from '../../store/index/search-index.ts';
+import { SHORT_ID } from '../../store/receipts.ts';
 import { plainChoice } from '../../store/settings/parse.ts';
 import { addCommand, localTime, parseLimit } from '../common.ts';
 import { type CommonOptions, chosenWorkspace, homeOf } from '../common-options.ts';
@@ -20,7 +21,6 @@ import { inventoryJson, launchOf } from './inventory.ts';
 import { showRule } from './rules.ts';
 
 const DEFAULT_LIMIT = 50;
-const SHORT_ID = 8;
 const UNIT_MS: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
 interface ReceiptOptions extends CommonOptions {
@@ -79,6 +79,7 @@ function receiptJson(receipt: ReceiptEntry): object {
     policy_decision: POLICY_ACTIONS[receipt.action],
     action: receipt.action,
     outcome: outcomeText(receipt),
+    undo: receipt.undo ?? null,
     rule_id: receipt.rule ?? null,
     severity: receipt.severity ?? null,
     reason: receipt.reason ?? null,
@@ -166,6 +167,7 @@ function showReceipt(receipt: ReceiptEntry, { json }: CommonOptions): void {
     Outcome: outcomeText(receipt),
     Rule: receipt.rule && [receipt.rule, receipt.severity].filter(Boolean).join(', '),
     Reason: receipt.reason,
+    Undo: receipt.undo,
     Safer: safer?.join(' For example: '),
   });
 }

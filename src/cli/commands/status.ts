@@ -2,9 +2,11 @@ import type { Command } from 'commander';
 import { type Health, healthOf } from '../../harnesses/install/health.ts';
 import { type HarnessSurvey, survey } from '../../inventory/survey.ts';
 import { knownRules } from '../../rules/late.ts';
+import { Approvals } from '../../store/approvals.ts';
 import { SearchIndex } from '../../store/index/search-index.ts';
 import { DEFAULT_SETTINGS } from '../../store/settings/defaults.ts';
 import { loadProjectSettings, loadSettings } from '../../store/settings/load.ts';
+import { counted } from '../../text/counted.ts';
 import { printable } from '../../text/printable.ts';
 import { addCommand, harnessesNamed } from '../common.ts';
 import { type CommonOptions, currentWorkspace, homeOf } from '../common-options.ts';
@@ -42,6 +44,7 @@ function status(options: CommonOptions): void {
     home.sanitize(problem),
   );
   const receiptCount = new SearchIndex(home).countReceipts();
+  const pending = new Approvals(home).pending();
 
   if (options.json) {
     const managed = harnesses.filter((each) => each.managed);
@@ -50,14 +53,16 @@ function status(options: CommonOptions): void {
       workspace,
       security_level: level,
       receipt_count: receiptCount,
-      pending_approvals: 0,
+      pending_approvals: pending.length,
       managed_harnesses: managed.length,
       recommended_harness: (managed[0] ?? harnesses.find(({ isPresent }) => isPresent))?.harness.name ?? null,
       runtime_status: runtimeStatus(managed),
       approval_center_url: null,
       sync_configured: false,
       problems,
-      harnesses: harnesses.map(harnessJson),
+      harnesses: harnesses.map((each) =>
+        harnessJson(each, pending.filter(({ harness }) => harness === each.harness.name).length),
+      ),
     });
     return;
   }
@@ -66,6 +71,7 @@ function status(options: CommonOptions): void {
     Workspace: home.sanitize(workspace),
     Level: level,
     Receipts: String(receiptCount),
+    Waiting: pending.length > 0 ? `${counted(pending.length, 'request')}: hol-guard approvals open` : undefined,
   });
   print('');
   printTable(
@@ -81,7 +87,7 @@ function runtimeStatus(managed: readonly HarnessStatus[]): string {
   return managed.every(({ problems }) => problems.length === 0) ? 'active' : 'broken';
 }
 
-function harnessJson(each: HarnessStatus): object {
+function harnessJson(each: HarnessStatus, pendingCount: number): object {
   return {
     harness: each.harness.name,
     installed: each.isPresent,
@@ -89,7 +95,7 @@ function harnessJson(each: HarnessStatus): object {
     managed: each.managed,
     protected: each.managed && each.problems.length === 0,
     artifact_count: each.artifacts.length,
-    review_count: 0,
+    review_count: pendingCount,
     warning_count: each.warnings.length + each.problems.length,
     config_paths: each.configPaths,
     next_action: nextAction(each),

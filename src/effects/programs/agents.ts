@@ -13,6 +13,11 @@ const guardCommands = verbs(
     approvals: (call, _options, [verb]) => {
       if (verb && verb.text !== 'list') call.act(CHANGES_GUARD);
     },
+    undo: (call) => {
+      const given = texts(call.args);
+      const onlyLists = given.every((arg) => ['undo', '--json', '--help', '-h'].includes(arg));
+      if (!onlyLists && !given.includes('--dry-run')) call.act(CHANGES_GUARD);
+    },
     'settings set|unset|reset': CHANGES_GUARD,
     'policies clear|remove|rm': CHANGES_GUARD,
     'receipts prune': CHANGES_GUARD,

@@ -86,6 +86,8 @@ function toolEvent(event: string, payload: Fields, environment: NodeJS.ProcessEn
     session,
     callId,
     masksOutput: true,
+    // Claude Code answers an ask with a denial in these modes.
+    isUnattended: payload.permission_mode === 'dontAsk' || environment.CLAUDE_CODE_ENTRYPOINT === 'sdk-cli',
   };
   return { kind: 'before-tool', request, inputFor: (rewritten) => inputFor(input, rewritten) };
 }

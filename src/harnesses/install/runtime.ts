@@ -9,15 +9,11 @@ import { unixLauncher, windowsLauncher } from './launcher.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
 
-export function launcherPath(home: GuardHome): string {
-  return home.path('bin', IS_WINDOWS ? 'hol-guard.cmd' : 'hol-guard');
-}
-
 export function hookCommand(home: GuardHome, harness: string): HookCommand {
   const args = ['hook', '--harness', harness, '--guard-home', home.folder];
   return IS_WINDOWS
-    ? { command: 'cmd.exe', args: ['/d', '/c', 'call', launcherPath(home), ...args] }
-    : { command: launcherPath(home), args };
+    ? { command: 'cmd.exe', args: ['/d', '/c', 'call', home.launcher, ...args] }
+    : { command: home.launcher, args };
 }
 
 /**
@@ -36,7 +32,7 @@ export function installRuntime(home: GuardHome, source: string): void {
     renameSync(draft, folder);
   }
 
-  const previous = readIfPresent(launcherPath(home)) ?? '';
+  const previous = readIfPresent(home.launcher) ?? '';
   const shIsBash = process.platform === 'darwin' || (!IS_WINDOWS && basename(realpathSync('/bin/sh')) === 'bash');
   const facts = {
     node: process.execPath,
@@ -45,7 +41,7 @@ export function installRuntime(home: GuardHome, source: string): void {
     home: home.userHome,
     shIsBash,
   };
-  writeAtomically(launcherPath(home), IS_WINDOWS ? windowsLauncher(facts) : unixLauncher(facts), 0o700);
+  writeAtomically(home.launcher, IS_WINDOWS ? windowsLauncher(facts) : unixLauncher(facts), 0o700);
 
   // The version before stays, for any hook that is starting from it just now.
   const stale = readdirSync(home.path('runtime')).filter(
@@ -55,7 +51,7 @@ export function installRuntime(home: GuardHome, source: string): void {
 }
 
 export function removeRuntime(home: GuardHome): void {
-  rmSync(launcherPath(home), { force: true });
+  rmSync(home.launcher, { force: true });
   rmSync(home.path('runtime'), { recursive: true, force: true });
 }
 

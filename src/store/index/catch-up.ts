@@ -89,7 +89,7 @@ function applyChange(database: Database, record: JournalRecord): void {
   for (const { number, search, entry } of database.rows<{ number: number; search: string; entry: string }>(sql, [
     record.receipt,
   ])) {
-    const receipt: ReceiptEntry = { ...JSON.parse(entry), outcome: record.outcome };
+    const receipt: ReceiptEntry = { ...JSON.parse(entry), answer: record };
     const text = receiptSearchText(receipt);
     database.run("INSERT INTO receipt_text (receipt_text, rowid, search) VALUES ('delete', CAST(? AS INTEGER), ?)", [
       number,

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import type { Artifact, Outcome, Receipt } from '../records.ts';
+import type { Answer, Artifact, Receipt } from '../records.ts';
 
 export interface ReceiptEntry extends Receipt {
-  readonly outcome?: Outcome;
+  readonly answer?: Answer;
 }
 
 export interface InventoryEntry extends Artifact {
@@ -28,9 +28,9 @@ export function inventoryKey({ id, workspace }: Pick<InventoryEntry, 'id' | 'wor
 }
 
 /** The decision in the words of `guard-mcp.v1`, which has none for an ask. */
-export function contractDecision({ action, outcome }: ReceiptEntry): 'allow' | 'warn' | 'deny' | 'block' {
+export function contractDecision({ action, answer }: ReceiptEntry): 'allow' | 'warn' | 'deny' | 'block' {
   if (action !== 'ask') return action;
-  return outcome === 'ran' ? 'warn' : 'block';
+  return answer?.outcome === 'ran' ? 'warn' : 'block';
 }
 
 /** The form in which text is both indexed and searched for. */
@@ -49,7 +49,16 @@ export function inventorySearchText({ name, harness, type, command, args, url }:
   return searchable([name, harness, type, command, args?.join(' '), url].join('\n'));
 }
 
-export function outcomeText({ action, outcome }: ReceiptEntry): string {
-  if (action === 'ask') return outcome === 'ran' ? 'asked, approved and ran' : 'asked, and has not run';
-  return { allow: 'allowed', warn: 'allowed, with a warning', deny: 'denied' }[action];
+export function outcomeText({ action, answer, liftedBy }: ReceiptEntry): string {
+  if (liftedBy) return `allowed: approved by ${liftedBy}`;
+  const decided = { allow: 'allowed', warn: 'allowed, with a warning', ask: 'asked', deny: 'denied' }[action];
+  if (!answer) return action === 'ask' ? 'asked, and has not run' : decided;
+  const answered = {
+    ran: `approved by ${answer.by} in the harness's prompt, and ran`,
+    approved: `approved by ${answer.by} with the CLI`,
+    rejected: `rejected by ${answer.by} with the CLI`,
+    expired: 'and the request expired',
+    unattended: 'with nobody to answer',
+  }[answer.outcome];
+  return `${decided}, ${answered}${answer.reason ? ` (${answer.reason})` : ''}`;
 }

@@ -1,0 +1,183 @@
+import { resolve } from 'node:path';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { harnessNamed } from '../../harnesses/names.ts';
+import { LocalDisk } from '../../host/disk.ts';
+import { withHome } from '../../paths/machine.ts';
+import { mayBeGranted } from '../../review/grants.ts';
+import { accountName } from '../../review/stops.ts';
+import { realPath } from '../../review/workspace.ts';
+import { RULES } from '../../rules/index.ts';
+import { byIdPrefix } from '../../store/documents.ts';
+import { UserError } from '../../store/files.ts';
+import { addGrant, type Grant, listGrants, removeGrant } from '../../store/grants.ts';
+import { SHORT_ID } from '../../store/receipts.ts';
+import { counted } from '../../text/counted.ts';
+import { printable } from '../../text/printable.ts';
+import { addCommand, localTime } from '../common.ts';
+import { type CommonOptions, chosenWorkspace, currentWorkspace, homeOf, startFolderOf } from '../common-options.ts';
+import { print, printJson } from '../output.ts';
+
+const SCOPES = ['artifact', 'workspace', 'harness', 'global'];
+
+interface GrantOptions extends CommonOptions {
+  readonly rule?: string;
+  readonly path?: string[];
+  readonly command?: string[];
+  readonly artifactId?: string;
+  readonly scope: string;
+  readonly reason?: string;
+  readonly expiresInHours?: number;
+}
+
+interface FilterOptions extends CommonOptions {
+  readonly harness?: string;
+  readonly artifactId?: string;
+  readonly decisionId?: string;
+  readonly all?: boolean;
+}
+
+export function addGrants(program: Command): void {
+  const examples = [
+    'allow --rule git.force-push --command "git push -f origin spike"',
+    'deny claude-code --artifact-id claude-code:tool:WebFetch',
+  ];
+  for (const action of ['allow', 'deny'] as const) {
+    addCommand(program, `${action} [harness]`, `always ${action} a rule's findings, a tool or an MCP server`, examples)
+      .option('--rule <id>', 'the rule')
+      .option('--path <paths...>', 'only for these exact paths')
+      .option('--command <commands...>', 'only for these commands, as a stop message names the part')
+      .option('--artifact-id <id>', 'a tool (<harness>:tool:<name>), or an MCP server as the inventory names it')
+      .addOption(
+        new Option('--scope <scope>', 'harness and global reach beyond this workspace')
+          .choices(SCOPES)
+          .default('workspace'),
+      )
+      .option('--reason <text>', 'a note for the record')
+      .option('--expires-in-hours <hours>', 'end the grant after this long', parseHours)
+      .action((harness: string | undefined, options: GrantOptions) => add(action, harness, options));
+  }
+
+  const policies = program.command('policies').description('list and remove grants');
+  const withFilters = (command: Command): Command =>
+    command
+      .option('--harness <name>', 'only this harness')
+      .option('--artifact-id <id>', 'only this artifact')
+      .option('--decision-id <id>', 'only this grant');
+  withFilters(addCommand(policies, 'list', 'list the grants', ['policies'], true)).action(list);
+  withFilters(addCommand(policies, 'clear [id]', 'remove grants', ['policies remove 7c01', 'policies clear --all']))
+    .alias('remove')
+    .option('--all', 'every grant')
+    .action(clear);
+}
+
+function parseHours(text: string): number {
+  const hours = Number(text);
+  if (!(hours > 0 && hours < 1_000_000)) throw new InvalidArgumentError('Use a number of hours above 0.');
+  return hours;
+}
+
+function check(
+  action: Grant['action'],
+  harness: string | undefined,
+  { rule, path, command, artifactId, scope }: GrantOptions,
+): void {
+  const refuse = (problem: string): never => {
+    throw new UserError(problem, 2);
+  };
+  if (rule === undefined && artifactId === undefined) refuse(`Say what to ${action}, with --rule or --artifact-id.`);
+  if (rule === undefined && (path || command)) refuse('--path and --command narrow a rule. Name it with --rule.');
+  if (scope === 'harness' && harness === undefined) refuse('--scope harness needs the name of a harness.');
+  if (artifactId !== undefined && !/^[\w-]+:(?:tool|(?:global|project):mcp):./.test(artifactId))
+    refuse(
+      `"${artifactId}" is neither a tool (such as claude-code:tool:Bash) nor an MCP server from "hol-guard inventory".`,
+    );
+  if (rule === undefined || rule.startsWith('custom.')) return;
+  const known =
+    RULES.find(({ id }) => id === rule) ?? refuse(`No rule has the id "${rule}". "hol-guard rules" lists them.`);
+  if (action === 'allow' && !mayBeGranted(known))
+    refuse(`No grant lifts ${rule}: it is critical, or protects the guard itself.`);
+}
+
+function add(action: Grant['action'], harness: string | undefined, options: GrantOptions): void {
+  check(action, harness, options);
+  const home = homeOf(options);
+  const { rule, path = [], command = [], artifactId, scope, reason, expiresInHours } = options;
+  const located = (written: string): string =>
+    realPath(resolve(startFolderOf(options), withHome(written, home.userHome)), new LocalDisk());
+  const targets = [...path.map(located), ...command].map((target) => home.sanitize(target));
+  const isEverywhere = (scope === 'harness' || scope === 'global') && options.workspace === undefined;
+  const grant = addGrant(home, {
+    action,
+    rule,
+    targets: targets.length > 0 ? targets : undefined,
+    artifact: artifactId && home.sanitize(artifactId),
+    workspace: isEverywhere ? undefined : home.sanitize(currentWorkspace(home, options)),
+    harness: harness && harnessNamed(harness),
+    by: accountName(),
+    reason: reason && home.sanitize(reason),
+    expires: expiresInHours === undefined ? undefined : new Date(Date.now() + expiresInHours * 3_600_000).toISOString(),
+  });
+  if (options.json) printJson({ decision: grantJson(grant) });
+  else print(`Saved: ${printable(describeGrant(grant))}`);
+}
+
+export function describeGrant({ id, action, rule, targets, artifact, workspace, harness, expires }: Grant): string {
+  const parts = [
+    `${id.slice(0, SHORT_ID)}  ${action} ${rule ?? artifact}`,
+    rule && artifact && `from ${artifact}`,
+    targets && `for ${targets.map((target) => `"${target}"`).join(', ')}`,
+    `in ${workspace ?? 'every workspace'}`,
+    harness && `under ${harness}`,
+    expires && `until ${localTime(expires)}`,
+  ];
+  return parts.filter(Boolean).join(' ');
+}
+
+export function grantJson(grant: Grant): object {
+  const wideScope = grant.harness ? 'harness' : 'global';
+  return {
+    decision_id: grant.id,
+    action: grant.action === 'deny' ? 'block' : 'allow',
+    scope: grant.workspace ? 'workspace' : wideScope,
+    harness: grant.harness ?? null,
+    workspace: grant.workspace ?? null,
+    rule_id: grant.rule ?? null,
+    targets: grant.targets ?? null,
+    artifact_id: grant.artifact ?? null,
+    reason: grant.reason ?? null,
+    source: 'local',
+    owner: grant.by,
+    expires_at: grant.expires ?? null,
+    updated_at: grant.time,
+  };
+}
+
+function chosenGrants(options: FilterOptions): Grant[] {
+  const home = homeOf(options);
+  const { harness, artifactId, decisionId } = options;
+  const workspace = chosenWorkspace(home, options);
+  const grants = decisionId === undefined ? listGrants(home) : [byIdPrefix(listGrants(home), decisionId, 'grant')];
+  return grants.filter(
+    (grant) =>
+      (harness === undefined || grant.harness === harnessNamed(harness)) &&
+      (artifactId === undefined || grant.artifact === artifactId) &&
+      (workspace === undefined || grant.workspace === home.sanitize(workspace)),
+  );
+}
+
+function list(options: FilterOptions): void {
+  const grants = chosenGrants(options);
+  if (options.json) printJson({ items: grants.map(grantJson) });
+  else if (grants.length > 0) print(...grants.map((grant) => printable(describeGrant(grant))));
+  else print('No grants. "approvals approve <id> --remember", "allow" and "deny" add them.');
+}
+
+function clear(id: string | undefined, options: FilterOptions): void {
+  const { all, harness, artifactId, workspace, decisionId = id } = options;
+  if (!all && [harness, artifactId, workspace, decisionId].every((filter) => filter === undefined))
+    throw new UserError("Give a grant's id, a filter, or --all.", 2);
+  const grants = chosenGrants({ ...options, decisionId });
+  for (const grant of grants) removeGrant(homeOf(options), grant);
+  if (options.json) printJson({ cleared: grants.length });
+  else print(`Removed ${counted(grants.length, 'grant')}.`);
+}
