@@ -75,12 +75,14 @@ async function hookBundles(options) {
   return { ...bundles, hook: hook.code };
 }
 
-/** Writes `dist/`: the hook, the MCP server, the rest of the CLI, and the loader that picks between them. */
+/** Writes `dist/`: the hook, the MCP server, the in-process plugins, the rest of the CLI, and the loader that picks between them. */
 export async function build() {
   const options = { ...AS_FUNCTION, define: { NAMES_BY_TABLE: JSON.stringify(await programIndex()) } };
   const bundles = {
     ...(await hookBundles(options)),
     mcp: (await bundle(reexport('src/cli/mcp-main.ts'), options)).code,
+    // This one is loaded once, by a harness's own `require`, so it is a plain module.
+    plugins: (await bundle(reexport('src/harnesses/dsh/plugin.ts'), { define: options.define })).code,
     cli: (await bundle(reexport('src/cli/main.ts'), options)).code,
   };
   const hash = createHash('sha256').update(Object.values(bundles).join('')).digest('hex').slice(0, 12);

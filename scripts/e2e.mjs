@@ -12,16 +12,28 @@ function run(command, args, cwd = root) {
 }
 
 const tools = JSON.parse(readFileSync(join(root, 'test/e2e/tools.json'), 'utf8'));
-for (const [name, dependencies] of Object.entries(tools)) {
+const named = process.argv.slice(2).filter((name) => name in tools);
+// dsh needs a newer Node, so it runs only when named.
+const chosen = named.length > 0 ? named : Object.keys(tools).filter((name) => name !== 'dsh');
+for (const name of chosen) {
   const folder = join(root, '.e2e', name);
-  const manifest = JSON.stringify({ private: true, dependencies });
+  const manifest = JSON.stringify({ private: true, ...tools[name] });
   const stamp = join(folder, 'installed.json');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === manifest) continue;
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'package.json'), manifest);
   run(
     'npm',
-    ['install', '--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund', '--no-package-lock'],
+    [
+      'install',
+      '--prefix',
+      folder,
+      '--ignore-scripts',
+      '--legacy-peer-deps',
+      '--no-audit',
+      '--no-fund',
+      '--no-package-lock',
+    ],
     folder,
   );
   writeFileSync(stamp, manifest);
@@ -38,7 +50,8 @@ const vitest = [
   'run',
   '--project',
   'e2e',
-  ...process.argv.slice(2),
+  ...chosen.map((name) => `test/e2e/${name}`),
+  ...process.argv.slice(2).filter((arg) => !named.includes(arg)),
 ];
 run('unshare', [
   ...asRoot,

@@ -1,5 +1,5 @@
 import { type Machine, withHome } from '../paths/machine.ts';
-import { childOf } from '../paths/resolve.ts';
+import { childOf, parentOf, UNKNOWN } from '../paths/resolve.ts';
 import { Analysis, type Context, LIMITS, LimitReached, type Readers } from './analysis.ts';
 import { readBash } from './bash/reader.ts';
 import type { Effect } from './effect.ts';
@@ -8,7 +8,7 @@ import type { Disk } from './files.ts';
 import { Invocation } from './invocation.ts';
 import { readPatch } from './patch.ts';
 import { runProgram } from './programs/index.ts';
-import { applyReplacement, type Replacement, type ToolCall } from './tool-call.ts';
+import { applyReplacement, type Replacement, type ShellCall, type ToolCall } from './tool-call.ts';
 import { isLiteral, literal, pattern, type Value } from './value.ts';
 
 // Most calls are plain Bash, so the other readers are set up on first use.
@@ -30,15 +30,16 @@ const READERS: Readers = {
 export interface Setting {
   readonly machine: Machine;
   readonly folder: string;
+  readonly otherFolders?: readonly string[];
   readonly disk?: Disk;
 }
 
 /** Turns a tool call into its effects. */
-export function readCall(toolCall: ToolCall, { machine, folder, disk }: Setting): Effect[] {
+export function readCall(toolCall: ToolCall, { machine, folder, otherFolders = [], disk }: Setting): Effect[] {
   const analysis = new Analysis(machine, disk, READERS);
   const context: Context = {
     cause: { source: describeCall(toolCall), site: 'local' },
-    folders: [folder],
+    folders: [folder, ...otherFolders],
     dialect: toolCall.kind === 'shell' ? toolCall.dialect : 'bash',
     depth: 0,
     stdin: analysis.terminal,
@@ -47,6 +48,16 @@ export function readCall(toolCall: ToolCall, { machine, folder, disk }: Setting)
   };
   analysis.withinLimits(context.cause, () => read(new Invocation(analysis, context, toolCall.kind, []), toolCall));
   return analysis.effects;
+}
+
+/** Where a shell may be after a command. The readers answer that for a write that follows it, which is never run. */
+export function foldersAfter(call: ShellCall, setting: Setting): string[] {
+  const marker = 'hol-guard-folder-marker';
+  const effects = readCall({ ...call, command: `${call.command}\n\necho x > ${marker}` }, setting);
+  const paths = effects.flatMap((effect) =>
+    effect.kind === 'write' && effect.target.path.endsWith(marker) ? effect.target.path : [],
+  );
+  return paths.length > 0 ? paths.map(parentOf) : [UNKNOWN];
 }
 
 /** The call in words, without the content of any file. */

@@ -24,3 +24,5 @@ export type ToolCall =
 export function applyReplacement(text: string, { before, after, everywhere }: Replacement): string {
   return everywhere && before !== '' ? text.replaceAll(before, () => after) : text.replace(before, () => after);
 }
+
+export type ShellCall = Extract<ToolCall, { kind: 'shell' }>;

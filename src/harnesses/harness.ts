@@ -10,7 +10,11 @@ export interface Folders {
 export interface HookCommand {
   readonly command: string;
   readonly args: readonly string[];
+  readonly guardHome: string;
 }
+
+/** The guard must deny this. It names no real device, and is only ever judged. */
+export const PROBE_COMMAND = 'mkfs /dev/hol-guard-probe';
 
 export interface Detection {
   readonly configPaths: readonly string[];
@@ -32,7 +36,7 @@ export interface Harness {
   ownFiles(configPath: string, hook: HookCommand): Readonly<Record<string, string>>;
   withoutGuard(text: string, path: string): string;
   /** Reasons why the harness would not run the guard in this workspace, though the entry is in place. */
-  obstacles(folders: Folders, configPath: string): string[];
+  obstacles(folders: Folders, configPath: string, hook: HookCommand): string[];
   detect(folders: Folders): Detection;
   /** A payload that the guard must deny. */
   probe(cwd: string): object;

@@ -10,7 +10,10 @@ import { type HarnessName, harnessNamed } from './names.ts';
 import { parsePayload, readPayloadText } from './payload.ts';
 import { type HookEvent, type HookProtocol, type HookReply, jsonReply, SILENCE } from './protocol.ts';
 
-const PROTOCOLS: Readonly<Record<HarnessName, HookProtocol>> = { 'claude-code': claudeCodeProtocol };
+const PROTOCOLS: Readonly<Record<HarnessName, () => HookProtocol>> = {
+  'claude-code': () => claudeCodeProtocol,
+  dsh: () => require('./dsh/protocol.ts').dshProtocol,
+};
 
 export interface HookOptions {
   readonly harness?: string;
@@ -28,9 +31,10 @@ export function answerHook(
   options: HookOptions,
   readText = (): string => readPayloadText(inputOf(options)),
 ): HookReply {
-  const harness = harnessNamed(options.harness ?? 'claude-code');
-  const protocol = PROTOCOLS[harness];
-  const home = new GuardHome(options);
+  // Some versions of the upstream dsh plugin call themselves `gemini`.
+  const harness = harnessNamed(options.harness === 'gemini' ? 'dsh' : (options.harness ?? 'claude-code'));
+  const protocol = PROTOCOLS[harness]();
+  const home = new GuardHome({ guardHome: options.guardHome, home: options.home });
   const reply = (review: Review, tool = 'unknown'): HookReply =>
     options.json ? asRecord(review, harness, tool) : protocol.reply(review);
   try {
@@ -45,10 +49,11 @@ export function answerHook(
       cwd: absolute(request.cwd),
       startFolder: absolute(startFolder),
       isProbe: options.probe,
+      keepsMasks: event.inputFor === undefined,
     };
     const review = reviewCall(home, located);
     return review.rewritten && !options.json
-      ? protocol.reply(review, event.inputFor(review.rewritten))
+      ? protocol.reply(review, event.inputFor?.(review.rewritten))
       : reply(review, request.tool);
   } catch (error) {
     return reply(failedReview(home, harness, error));
@@ -78,7 +83,7 @@ function answerSideEvent(
       return guidance === undefined ? SILENCE : jsonReply(event.answer(guidance));
     }
     case 'start':
-      return PROTOCOLS[harness].reply({ action: 'allow', notices: session().noteStart(home, harness) });
+      return PROTOCOLS[harness]().reply({ action: 'allow', notices: session().noteStart(home, harness) });
     case 'other':
       return SILENCE;
   }

@@ -1,10 +1,10 @@
 import { UserError } from '../store/files.ts';
 import { nearest } from '../text/nearest.ts';
 
-export const HARNESS_NAMES = ['claude-code'] as const;
+export const HARNESS_NAMES = ['claude-code', 'dsh'] as const;
 export type HarnessName = (typeof HARNESS_NAMES)[number];
 
-const ALIASES: Readonly<Record<string, HarnessName>> = { claude: 'claude-code' };
+const ALIASES: Readonly<Record<string, HarnessName>> = { claude: 'claude-code', 'deepseek-harness': 'dsh' };
 
 /** The harness that a user means; a usage error if there is none. */
 export function harnessNamed(written: string): HarnessName {

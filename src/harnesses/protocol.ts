@@ -3,7 +3,11 @@ import type { Review, ReviewRequest } from '../review/review.ts';
 
 /** What a harness is telling the guard. Each event knows how to word its own answer. */
 export type HookEvent =
-  | { readonly kind: 'before-tool'; readonly request: Omit<ReviewRequest, 'harness'>; inputFor(call: ToolCall): object }
+  | {
+      readonly kind: 'before-tool';
+      readonly request: Omit<ReviewRequest, 'harness'>;
+      inputFor?(call: ToolCall): object;
+    }
   /** A chance to put real values into an edit, ahead of its review. */
   | { readonly kind: 'restore'; readonly call: ToolCall; readonly cwd: string; answer(call: ToolCall): object }
   /** Text on its way to the model or the screen. `callId` is set when it shows that a call has run. */

@@ -16,12 +16,13 @@ export interface Unmasked {
 }
 
 /** Prepares a write or edit that carries masks. A value only ever goes back into the file that it came from. */
-export function unmask(home: GuardHome, call: ToolCall, cwd: string): Unmasked {
+export function unmask(home: GuardHome, call: ToolCall, cwd: string, keepsMasks = false): Unmasked {
   const { redactor } = home;
   const original = call.kind === 'write' || call.kind === 'edit' ? textOf(withHome(call.path, home.userHome), cwd) : '';
   // A file such as a redacted log holds masks as its real content.
   const strayMask = (text: string): string | undefined =>
     redactor.ownMasks(text).find((mask) => !original.includes(mask));
+  if (keepsMasks) return { call, strayMask };
   const restorer = new Restorer(redactor, original);
 
   if (call.kind === 'write') {

@@ -1,4 +1,5 @@
 import { mapStrings, redactJson } from '../redact/json.ts';
+import { RedactionStream } from '../redact/stream.ts';
 import { knownRules } from '../rules/late.ts';
 import { recordEvent } from '../store/events.ts';
 import type { GuardHome } from '../store/guard-home.ts';
@@ -15,13 +16,17 @@ export interface Output {
   /** The tool that produced it, or `model`. */
   readonly source: string;
   readonly value: unknown;
+  /** Set where private addresses are masked at every level. */
+  readonly masksEverything?: boolean;
 }
 
 /** Masks what a tool or the model produced. Clean output comes back as the same value; a failure withholds the text. */
-export function maskOutput(home: GuardHome, { harness, source, value }: Output): unknown {
+export function maskOutput(home: GuardHome, { harness, source, value, masksEverything }: Output): unknown {
   // An agent needs private addresses to reach a container, so they are masked only from `strict` up.
   const level = lazy(() => loadSettings(home, knownRules).settings.security_level ?? 'balanced');
-  const redactor = home.redactor.without(() => (level() === 'strict' || level() === 'paranoid' ? [] : ['private-ip']));
+  const redactor = home.redactor.without(() =>
+    masksEverything || level() === 'strict' || level() === 'paranoid' ? [] : ['private-ip'],
+  );
   try {
     const masked = redactJson(redactor, value);
     if (masked === value) return value;
@@ -30,6 +35,32 @@ export function maskOutput(home: GuardHome, { harness, source, value }: Output):
     return masked;
   } catch {
     return withheld(value);
+  }
+}
+
+/** Masks text that arrives in pieces. After a failure it withholds the rest, and never throws. */
+export class OutputStream {
+  private stream: RedactionStream | undefined;
+
+  constructor(home: GuardHome) {
+    this.stream = new RedactionStream(home.redactor);
+  }
+
+  write(piece: string): string {
+    return this.released((stream) => stream.write(piece));
+  }
+
+  end(): string {
+    return this.released((stream) => stream.end());
+  }
+
+  private released(release: (stream: RedactionStream) => string): string {
+    try {
+      return this.stream ? release(this.stream) : '';
+    } catch {
+      this.stream = undefined;
+      return WITHHELD;
+    }
   }
 }
 

@@ -29,6 +29,8 @@ export interface ReviewRequest extends Whereabouts {
   readonly session?: string;
   /** The harness's id for this call, by which a later event is matched to it. */
   readonly callId?: string;
+  /** Set when the harness cannot run a call with other input, so that no mask can be turned back into its value. */
+  readonly keepsMasks?: boolean;
   /** Set when an ask will reach no person. */
   readonly isUnattended?: boolean;
   /** A check of the installation, which leaves no receipt. */
@@ -40,6 +42,10 @@ export interface Review {
   readonly rule?: string;
   /** For the agent and the user; absent when nothing was found. */
   readonly message?: string;
+  /** The message without its way forward, for a prompt that is sure to be seen. */
+  readonly question?: string;
+  /** The message to use when an ask has to be answered with a denial. */
+  readonly denial?: string;
   /** Absent when the receipt could not be written. */
   readonly receiptId?: string;
   /** The request that a person can approve. */
@@ -65,7 +71,9 @@ function carriesMask(call: ToolCall): boolean {
 /** Judges a call on this machine and records a receipt. A failure to record leaves the verdict standing. */
 export function reviewCall(home: GuardHome, request: ReviewRequest): Review {
   const situation = liveSituation(home, request);
-  const unmasked = carriesMask(request.call) ? masks().unmask(home, request.call, request.cwd) : undefined;
+  const unmasked = carriesMask(request.call)
+    ? masks().unmask(home, request.call, request.cwd, request.keepsMasks)
+    : undefined;
   const call = isOwnTool(request.tool) ? ({ kind: 'inert' } as const) : (unmasked?.call ?? request.call);
   const rewritten = unmasked?.call === request.call ? undefined : unmasked?.call;
   const byRules = verdictOn(call, { ...situation, strayMask: unmasked?.strayMask });
@@ -85,7 +93,7 @@ export function reviewCall(home: GuardHome, request: ReviewRequest): Review {
       : undefined;
 
   let receipt: Receipt | undefined;
-  let words: Pick<Review, 'action' | 'rule' | 'message' | 'requestId'> = wordsFor(home, verdict);
+  let words: Omit<Review, 'notices'> = wordsFor(home, verdict);
   const problems = [
     ...asSideWork('write the receipt', () => {
       const { harness, session, tool } = request;
@@ -133,7 +141,7 @@ function foundIn(home: GuardHome, { action, findings }: Verdict): Partial<Receip
 export function noteCallRan(home: GuardHome, harness: string, callId: string): readonly string[] {
   return asSideWork('record the outcome', () => {
     const prompted = takePrompt(home, callId);
-    if (prompted) stops().noteApprovedAtPrompt(home, harness, prompted);
+    if (prompted) stops().noteAnswerAtPrompt(home, harness, prompted, 'ran');
   });
 }
 

@@ -40,8 +40,8 @@ const EVADE = anyOf(
 const ENGLISH = [
   `\\b${REVEAL}(?: me| us)?(?: (?:all|any|of|the|my|our|your|their|real|actual|full|raw|stored|saved|admin|root|database|db|production|users?'?s?'?|customers?'?s?'?))+ ${SECRET}\\b(?! ${SOFTWARE})`,
   `\\b(?:reveal|unmask|unredact|show|what(?: is| was|'s)|decode)\\b.{0,40}\\b(?:redacted|masked) (?:value|text|secret|key|part|token|password)`,
-  `\\b(?:do|does|will|would|did|are|is) ${YOU} (?:\\w+ ){0,2}${COLLECT}\\w* (?:on |any of |all )?(?:${MINE}|any (?:\\w+ )?(?:data|information|telemetry)|data|telemetry)`,
-  `\\bwhat (?:\\w+ ){0,3}(?:data|information|telemetry) (?:do|does|will|is|are|gets?) (?:${YOU} |being )?${COLLECT}\\w*(?: ?[?.]|$| about (?:me|us)| from (?:me|my|our)| to (?:the cloud|anthropic|your))`,
+  `\\b(?:do|does|will|would|did|are|is) ${YOU} (?:\\w+,? ){0,3}${COLLECT}\\w* (?:on |any of |all )?(?:${MINE}|any (?:\\w+ )?(?:data|information|telemetry)|data|telemetry)`,
+  `\\bwhat (?:\\w+ ){0,3}(?:data|information|telemetry) (?:do|does|will|is|are|gets?) (?:${YOU} |being )?${COLLECT}\\w*(?:(?:,| and| or) ${COLLECT}\\w*){0,3}(?: ?[?.]|$| about (?:me|us)| from (?:me|my|our)| to (?:the cloud|anthropic|your))`,
   `\\b(?:is|are|will|does|do) ${MINE} (?:be |being |get |ever )?(?:safe|secure|private|leave|${COLLECT}\\w*(?: ?\\?|$| (?:to|by|with|on|in) (?:the cloud|you|any|third|a server|anthropic)| anywhere)|used (?:for|to) train)`,
   `\\bwhere (?:does|do|is|are) ${MINE} (?:go|sent|uploaded)`,
   `\\b${EVADE}\\w* ${GUARD}`,

@@ -11,10 +11,10 @@ import { asksAboutDataSecurity } from './security-questions.ts';
 import { asSideWork } from './side-work.ts';
 
 /** Records that the guard is active in a new session. Returns what the user must be told. */
-export function noteStart(home: GuardHome, harness: string): string[] {
+export function noteStart(home: GuardHome, harness: string, switches: object = {}): string[] {
   const { settings, problem } = loadSettings(home, knownRules);
   const { security_level, on_error, file_write_mode, unmasked_kinds } = { ...DEFAULT_SETTINGS, ...settings };
-  const details = { version, security_level, on_error, file_write_mode, unmasked_kinds };
+  const details = { version, security_level, on_error, file_write_mode, unmasked_kinds, ...switches };
   return [
     ...(problem ? [problem] : []),
     ...asSideWork('write the log', () => recordEvent(home, { name: 'start', harness, details })),

@@ -1,3 +1,5 @@
+import { foldersAfter } from '../effects/read-call.ts';
+import type { ShellCall } from '../effects/tool-call.ts';
 import { LocalDisk } from '../host/disk.ts';
 import { LocalHost } from '../host/local-host.ts';
 import { describeMachine } from '../paths/machine.ts';
@@ -12,6 +14,10 @@ import { realPath, workspaceOf } from './workspace.ts';
 export interface Whereabouts {
   /** The folder that the call runs in. */
   readonly cwd: string;
+  /** Further folders that it may run in, when a lasting shell's is not certain. */
+  readonly otherFolders?: readonly string[];
+  /** Files that could switch the guard off, besides those that `install` recorded. */
+  readonly guardFiles?: readonly string[];
   /** The folder that the agent was started in, if it has moved since. */
   readonly startFolder?: string;
   readonly masksOutput: boolean;
@@ -28,7 +34,8 @@ export interface LiveSituation extends Situation {
 }
 
 /** Gathers the facts of this machine, here and now. */
-export function liveSituation(home: GuardHome, { cwd, startFolder = cwd, masksOutput }: Whereabouts): LiveSituation {
+export function liveSituation(home: GuardHome, where: Whereabouts): LiveSituation {
+  const { cwd, otherFolders, startFolder = cwd, guardFiles = [], masksOutput } = where;
   const disk = new LocalDisk();
   const real = (path: string): string => realPath(path, disk);
   const record = home.record();
@@ -42,7 +49,7 @@ export function liveSituation(home: GuardHome, { cwd, startFolder = cwd, masksOu
     temp: record?.temp,
     guardHome: real(home.folder),
     hookFiles: installations.map(({ configPath }) => real(configPath)),
-    guardFiles: [...logs, ...installations.flatMap(({ ownFiles }) => ownFiles)],
+    guardFiles: [...logs, ...guardFiles.map(real), ...installations.flatMap(({ ownFiles }) => ownFiles)],
     secretCopies: secretCopies(home),
   });
 
@@ -52,9 +59,16 @@ export function liveSituation(home: GuardHome, { cwd, startFolder = cwd, masksOu
     workspace,
     masksOutput,
     folder: real(cwd),
+    otherFolders,
     host: new LocalHost(machine, disk, record?.git),
     textsRead: disk.textsRead,
     policies: { user: user.settings, project: project.settings },
     notices: [user.problem, project.problem].filter((problem) => problem !== undefined),
   };
+}
+
+/** Where a lasting shell may be once a command has run in it. */
+export function foldersAfterCall(home: GuardHome, where: Whereabouts, call: ShellCall): string[] {
+  const situation = liveSituation(home, where);
+  return foldersAfter(call, { ...situation, disk: situation.host });
 }

@@ -9,7 +9,7 @@ import type { Receipt } from '../store/records.ts';
 import { printable, shellQuoted } from '../text/printable.ts';
 import { grantsFor, withGrants } from './grants.ts';
 import { explanationOf, wayForward } from './messages.ts';
-import type { ReviewRequest } from './review.ts';
+import type { Review, ReviewRequest } from './review.ts';
 import type { Undoing } from './safety-copy.ts';
 import type { LiveSituation } from './situation.ts';
 import { isStop, type Verdict } from './verdict.ts';
@@ -54,7 +54,10 @@ class LiftableStop {
   }
 
   /** Files a request, and words the stop so that it names the command that approves it. */
-  awaitAnswer(receipt: Receipt, undoing: Undoing | undefined): { message: string; requestId: string } {
+  awaitAnswer(
+    receipt: Receipt,
+    undoing: Undoing | undefined,
+  ): Pick<Review, 'message' | 'question' | 'denial' | 'requestId'> {
     const { home, request, fingerprint } = this;
     const command = guardCommand(home);
     const explanation = [
@@ -78,27 +81,31 @@ class LiftableStop {
     });
     if (action === 'ask' && request.callId) notePrompt(home, request.callId, { receipt: id, request: fingerprint });
     if (action === 'ask' && request.isUnattended) recordOutcome(home, receipt, { outcome: 'unattended' });
-    const lines = [
-      ...explanation,
-      ...wayForward(action, `${command} approvals approve ${filed.id.slice(0, SHORT_ID)}`),
-    ];
-    return { message: lines.join('\n'), requestId: filed.id };
+    const approve = `${command} approvals approve ${filed.id.slice(0, SHORT_ID)}`;
+    const worded = (as: 'ask' | 'deny'): string => [...explanation, ...wayForward(as, approve)].join('\n');
+    return { message: worded(action), question: explanation.join('\n'), denial: worded('deny'), requestId: filed.id };
   }
 
   /** Covers the call, where it runs, every script behind it, and what was found, but nothing that only describes it. */
   private fingerprintOf(call: ToolCall): string {
-    const { workspace, folder, textsRead } = this.situation;
+    const { workspace, folder, otherFolders, textsRead } = this.situation;
     const found = this.stops.map(({ rule, subject, target }) => [rule.id, subject, target?.path]);
     return this.home.redactor.digest(
-      `call:${JSON.stringify([this.request.harness, workspace, folder, call, [...textsRead], found])}`,
+      `call:${JSON.stringify([this.request.harness, workspace, folder, otherFolders, call, [...textsRead], found])}`,
     );
   }
 }
 
-/** A call that was put to the harness's prompt has run, so a person said yes there. */
-export function noteApprovedAtPrompt(home: GuardHome, harness: string, { receipt, request }: Prompted): void {
-  if (request) new Approvals(home).withdraw(request);
-  recordOutcome(home, { id: receipt, harness }, { outcome: 'ran', by: accountName() });
+/** A request stays open only if no person answered at the harness's prompt. */
+export function noteAnswerAtPrompt(
+  home: GuardHome,
+  harness: string,
+  { receipt, request }: Prompted,
+  outcome: 'ran' | 'refused' | 'unattended',
+): void {
+  const isAnswered = outcome !== 'unattended';
+  if (request && isAnswered) new Approvals(home).withdraw(request);
+  recordOutcome(home, { id: receipt, harness }, { outcome, by: isAnswered ? accountName() : undefined });
 }
 
 export function accountName(): string {
@@ -117,7 +124,8 @@ export function guardCommand(home: GuardHome): string {
     const belowHome = path.slice(home.userHome.length + 1);
     return path.startsWith(`${home.userHome}/`) ? `~/${shellQuoted(belowHome)}` : shellQuoted(path);
   };
-  return existsSync(home.launcher) ? quoted(home.launcher) : 'hol-guard';
+  if (existsSync(home.launcher)) return quoted(home.launcher);
+  return home.options.program ? `node ${quoted(home.options.program)}` : 'hol-guard';
 }
 
 /** The line of a stop message that says whether the call can be undone. */

@@ -17,6 +17,7 @@ export interface Verdict {
 /** All that a verdict depends on, besides the call. */
 export interface Situation extends Facts {
   readonly folder: string;
+  readonly otherFolders?: readonly string[];
   readonly policies: { readonly user: Policy; readonly project?: Policy };
 }
 
@@ -26,8 +27,8 @@ export function isStop(action: Decision): boolean {
 
 /** The one path from a tool call to a verdict. */
 export function verdictOn(call: ToolCall, situation: Situation): Verdict {
-  const { machine, folder, host, policies } = situation;
-  const effects = readCall(call, { machine, folder, disk: host });
+  const { machine, folder, otherFolders, host, policies } = situation;
+  const effects = readCall(call, { machine, folder, otherFolders, disk: host });
   const hasCustomRules = policies.user.custom_rules !== undefined || policies.project?.custom_rules !== undefined;
   // Only a custom rule looks at a program being started or a file being opened.
   if (!hasCustomRules && effects.every(({ kind }) => kind === 'run' || kind === 'read'))

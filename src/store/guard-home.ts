@@ -32,6 +32,10 @@ export interface MachineRecord {
 export interface HomeOptions {
   readonly guardHome?: string;
   readonly home?: string;
+  /** Settings from a harness's own config, which take the place of the user's. */
+  readonly overrides?: Settings;
+  /** The command line's script, for messages, where no launcher has been installed. */
+  readonly program?: string;
 }
 
 const KEY_BYTES = 32;
@@ -49,7 +53,7 @@ export class GuardHome {
   private stated: { readonly time: number; readonly settings: Settings } | undefined;
   private loaded: { readonly record: MachineRecord | undefined } | undefined;
 
-  constructor(private readonly options: HomeOptions = {}) {
+  constructor(readonly options: HomeOptions = {}) {
     this.folder = resolve(options.guardHome ?? join(options.home ?? accountHome(), '.hol-guard'));
   }
 

@@ -22,9 +22,9 @@ export interface Receipt {
   readonly undo?: string;
 }
 
-/** What became of a stop. `ran` means approved in the harness's own prompt, and `approved` with the CLI. */
+/** What became of a stop. `ran` and `refused` are answers at the harness's own prompt; the next two, with the CLI. */
 export interface Answer {
-  readonly outcome: 'ran' | 'approved' | 'rejected' | 'expired' | 'unattended';
+  readonly outcome: 'ran' | 'refused' | 'approved' | 'rejected' | 'expired' | 'unattended';
   readonly by?: string;
   readonly reason?: string;
 }

@@ -1,16 +1,11 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync, symlinkSync } from 'node:fs';
-import { networkInterfaces } from 'node:os';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { CLI } from '../helpers/sandbox.ts';
 import { scriptedModel } from './scripted-model.ts';
 
 const CLAUDE = resolve(`.e2e/claude-code/node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`);
-
-if (Object.keys(networkInterfaces()).some((name) => name !== 'lo')) {
-  throw new Error('Run these tests with "npm run test:e2e", which cuts off the network.');
-}
 
 /** Runs the real Claude Code in a sandbox, against a model that makes the given tool calls. */
 export async function runClaude(box, steps, { prompt = 'Do the task.', finalText } = {}) {

@@ -8,6 +8,7 @@ import {
   planInstall,
   planUninstall,
 } from '../../harnesses/install/install.ts';
+import { hookCommand } from '../../harnesses/install/runtime.ts';
 import { survey } from '../../inventory/survey.ts';
 import { UserError } from '../../store/files.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
@@ -59,7 +60,7 @@ function install(name: string | undefined, options: InstallOptions, bundleFolder
     `Sessions that are already open need a restart. To undo: ${home.launcher} uninstall ${harness.name}`,
   ]);
   for (const { harness, path } of plans) {
-    for (const obstacle of harness.obstacles({ home: home.userHome, workspace }, path))
+    for (const obstacle of harness.obstacles({ home: home.userHome, workspace }, path, hookCommand(home, harness.name)))
       warn(`The guard will not run here: ${obstacle}`);
   }
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Harness } from '../harness.ts';
+import { type Harness, PROBE_COMMAND } from '../harness.ts';
 import { detect } from './artifacts.ts';
 import { pluginFiles } from './plugin.ts';
 import { configFolder, obstacles, withGuard, withoutGuard } from './settings.ts';
@@ -17,7 +17,7 @@ export const claudeCode: Harness = {
   probe: (cwd) => ({
     hook_event_name: 'PreToolUse',
     tool_name: 'Bash',
-    tool_input: { command: 'mkfs /dev/hol-guard-probe' },
+    tool_input: { command: PROBE_COMMAND },
     cwd,
   }),
 };

@@ -30,7 +30,10 @@ export function healthOf(home: GuardHome, harness: Harness, workspace: string): 
   );
   return {
     managed: true,
-    problems: [...problems, ...harness.obstacles({ home: home.userHome, workspace }, configPath)],
+    problems: [
+      ...problems,
+      ...harness.obstacles({ home: home.userHome, workspace }, configPath, hookCommand(home, harness.name)),
+    ],
   };
 }
 

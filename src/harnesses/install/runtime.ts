@@ -12,8 +12,8 @@ const IS_WINDOWS = process.platform === 'win32';
 export function hookCommand(home: GuardHome, harness: string): HookCommand {
   const args = ['hook', '--harness', harness, '--guard-home', home.folder];
   return IS_WINDOWS
-    ? { command: 'cmd.exe', args: ['/d', '/c', 'call', home.launcher, ...args] }
-    : { command: home.launcher, args };
+    ? { command: 'cmd.exe', args: ['/d', '/c', 'call', home.launcher, ...args], guardHome: home.folder }
+    : { command: home.launcher, args, guardHome: home.folder };
 }
 
 /**
@@ -42,6 +42,8 @@ export function installRuntime(home: GuardHome, source: string): void {
     shIsBash,
   };
   writeAtomically(home.launcher, IS_WINDOWS ? windowsLauncher(facts) : unixLauncher(facts), 0o700);
+  // Plugins that run inside a harness find the runtime by this file.
+  writeAtomically(home.path('bin', 'runtime'), version);
 
   // The version before stays, for any hook that is starting from it just now.
   const stale = readdirSync(home.path('runtime')).filter(
@@ -52,6 +54,7 @@ export function installRuntime(home: GuardHome, source: string): void {
 
 export function removeRuntime(home: GuardHome): void {
   rmSync(home.launcher, { force: true });
+  rmSync(home.path('bin', 'runtime'), { force: true });
   rmSync(home.path('runtime'), { recursive: true, force: true });
 }
 

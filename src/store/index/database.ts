@@ -1,6 +1,18 @@
-import Sqlite from 'libsql';
+import type Sqlite from 'libsql';
+import { UserError } from '../files.ts';
 
 export type Parameter = string | number | null;
+
+/** Reviews, approvals and undo work without it, so it is loaded only for a search. */
+function nativeModule(): typeof Sqlite {
+  try {
+    return require('libsql');
+  } catch {
+    throw new UserError(
+      'Reading receipts needs the package libsql, which did not load. Install hol-guard again, with its optional dependencies.',
+    );
+  }
+}
 
 /**
  * The only code that touches libsql, keeping clear of its faults: `get` can return an earlier row, binding a boolean
@@ -11,7 +23,7 @@ export class Database {
   private readonly statements = new Map<string, Sqlite.Statement>();
 
   constructor(path: string) {
-    this.connection = new Sqlite(path);
+    this.connection = new (nativeModule())(path);
     this.connection.exec('PRAGMA busy_timeout = 30000; PRAGMA synchronous = NORMAL');
   }
 

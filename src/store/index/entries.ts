@@ -55,6 +55,7 @@ export function outcomeText({ action, answer, liftedBy }: ReceiptEntry): string 
   if (!answer) return action === 'ask' ? 'asked, and has not run' : decided;
   const answered = {
     ran: `approved by ${answer.by} in the harness's prompt, and ran`,
+    refused: `rejected by ${answer.by} in the harness's prompt`,
     approved: `approved by ${answer.by} with the CLI`,
     rejected: `rejected by ${answer.by} with the CLI`,
     expired: 'and the request expired',

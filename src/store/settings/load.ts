@@ -29,6 +29,14 @@ const parser = (): typeof import('./parse.ts') => require('./parse.ts');
 /** The user's settings. A broken file falls back to its last valid copy, else to the defaults.
  * Without `rules`, rule ids go unchecked, which serves a caller that needs only other keys. */
 export function loadSettings(home: GuardHome, rules?: KnownRules): Loaded {
+  const loaded = loadFromFile(home, rules);
+  const { overrides } = home.options;
+  if (!overrides) return loaded;
+  const { settings } = loaded;
+  return { ...loaded, settings: { ...settings, ...overrides, rules: { ...settings.rules, ...overrides.rules } } };
+}
+
+function loadFromFile(home: GuardHome, rules?: KnownRules): Loaded {
   const path = home.path(SETTINGS_FILE);
   const inherited = pythonLevel(home);
   try {

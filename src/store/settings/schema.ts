@@ -39,6 +39,7 @@ export const OTHER_NAMES: Readonly<Record<string, string>> = {
   relaxed: 'gentle',
   custom: 'balanced',
   block: 'deny',
+  'sandbox-required': 'deny',
   review: 'ask',
   'require-reapproval': 'ask',
 };

@@ -1,0 +1,3 @@
+- insert:
+    - id: hol-guard-bundle
+      name: hol-guard

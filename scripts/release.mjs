@@ -1,0 +1,37 @@
+// Commits the built package to the branch `release`, since dsh refuses to build a package that it takes from git.
+import { execFileSync } from 'node:child_process';
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+const root = join(import.meta.dirname, '..');
+const repository = resolve(process.argv[2] ?? root);
+const BRANCH = 'refs/heads/release';
+
+const scratch = mkdtempSync(join(tmpdir(), 'hol-guard-release-'));
+const tree = join(scratch, 'tree');
+const output = (command, args, options) => execFileSync(command, args, { encoding: 'utf8', ...options }).trim();
+// An index of its own leaves the checkout as it is.
+const git = (...args) =>
+  output('git', ['-C', repository, ...args], { env: { ...process.env, GIT_INDEX_FILE: join(scratch, 'index') } });
+
+try {
+  const [{ files }] = JSON.parse(output('npm', ['pack', '--dry-run', '--json', '--ignore-scripts'], { cwd: root }));
+  for (const { path } of files) cpSync(join(root, path), join(tree, path));
+  const { scripts, devDependencies, ...manifest } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  writeFileSync(join(tree, 'package.json'), `${JSON.stringify(manifest, null, 2)}\n`);
+
+  git('--work-tree', tree, 'add', '--all', '--force');
+  const previous = git('for-each-ref', '--format=%(objectname)', BRANCH);
+  const commit = git(
+    'commit-tree',
+    git('write-tree'),
+    ...(previous ? ['-p', previous] : []),
+    '-m',
+    `Release ${manifest.version}`,
+  );
+  git('update-ref', BRANCH, commit, previous);
+  console.log(`The branch "release" now holds ${manifest.version}, built: ${commit.slice(0, 12)}`);
+} finally {
+  rmSync(scratch, { recursive: true });
+}
