@@ -23,7 +23,15 @@ export default defineConfig({
         test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/e2e/**', 'test/oracles/**'] },
       },
       { extends: true, test: { name: 'oracles', include: ['test/oracles/*.test.ts'] } },
-      { extends: true, test: { name: 'e2e', include: ['test/e2e/*.test.ts'], setupFiles: ['test/e2e/offline.ts'] } },
+      {
+        extends: true,
+        test: {
+          name: 'e2e',
+          include: ['test/e2e/*.test.ts'],
+          testTimeout: 300_000,
+          setupFiles: ['test/e2e/offline.ts'],
+        },
+      },
     ],
   },
 });

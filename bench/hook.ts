@@ -29,6 +29,7 @@ export function benchHook(sandbox: Sandbox): void {
       'PowerShell command',
       sandbox.payload('PowerShell', { command: 'Get-ChildItem src -Recurse | Select-Object -First 5' }),
     ],
+    ['delete that is saved first', bash('rm src/main.ts')],
     ['file edit', sandbox.payload('Edit', { file_path: file, old_string: 'a', new_string: 'b' })],
     ['file read', sandbox.payload('Read', { file_path: file })],
     [

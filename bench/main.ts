@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { cpus } from 'node:os';
+import { benchDsh, benchHarnesses } from './harnesses.ts';
 import { benchHook } from './hook.ts';
 import { benchMcp } from './mcp.ts';
 import { benchRedaction } from './redaction.ts';
@@ -8,7 +9,9 @@ import { Sandbox } from './sandbox.ts';
 
 const SECTIONS: Record<string, (sandbox: Sandbox) => unknown> = {
   hook: benchHook,
+  harnesses: benchHarnesses,
   review: benchReview,
+  dsh: benchDsh,
   large: benchLargeCommands,
   mcp: benchMcp,
   redaction: benchRedaction,

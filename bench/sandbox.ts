@@ -52,7 +52,7 @@ export class Sandbox {
   }
 }
 
-function answers(expected: string): Subject['check'] {
+export function answers(expected: string): Subject['check'] {
   return (stdout, status) => {
     const isRight = expected === '' ? stdout === '' && status === 0 : stdout.includes(expected);
     if (!isRight) throw new Error(`expected "${expected}", but got status ${status} and: ${stdout.slice(0, 300)}`);

@@ -82,7 +82,7 @@ export async function build() {
     ...(await hookBundles(options)),
     mcp: (await bundle(reexport('src/cli/mcp-main.ts'), options)).code,
     // This one is loaded once, by a harness's own `require`, so it is a plain module.
-    plugins: (await bundle(reexport('src/harnesses/dsh/plugin.ts'), { define: options.define })).code,
+    plugins: (await bundle(reexport('src/harnesses/in-process.ts'), { define: options.define })).code,
     cli: (await bundle(reexport('src/cli/main.ts'), options)).code,
   };
   const hash = createHash('sha256').update(Object.values(bundles).join('')).digest('hex').slice(0, 12);

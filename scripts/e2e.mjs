@@ -13,8 +13,7 @@ function run(command, args, cwd = root) {
 
 const tools = JSON.parse(readFileSync(join(root, 'test/e2e/tools.json'), 'utf8'));
 const named = process.argv.slice(2).filter((name) => name in tools);
-// dsh needs a newer Node, so it runs only when named.
-const chosen = named.length > 0 ? named : Object.keys(tools).filter((name) => name !== 'dsh');
+const chosen = named.length > 0 ? named : Object.keys(tools);
 for (const name of chosen) {
   const folder = join(root, '.e2e', name);
   const manifest = JSON.stringify({ private: true, ...tools[name] });

@@ -4,8 +4,10 @@ import { UserError } from '../store/files.ts';
 import { messageOf } from '../text/printable.ts';
 import { addApprovals } from './commands/approvals.ts';
 import { addCommandTest } from './commands/command-test.ts';
+import { addDoctor } from './commands/doctor.ts';
 import { addEvents } from './commands/events.ts';
 import { addGrants } from './commands/grants.ts';
+import { addInit } from './commands/init.ts';
 import { addInstall } from './commands/install.ts';
 import { addInventory } from './commands/inventory.ts';
 import { addReceipts } from './commands/receipts.ts';
@@ -26,9 +28,11 @@ function buildProgram(bundleFolder: string): Command {
     .exitOverride()
     .addHelpText(
       'after',
-      '\nStart with:\n  hol-guard install claude-code\n  hol-guard command test "git reset --hard"\n  hol-guard receipts',
+      '\nStart with:\n  hol-guard init\n  hol-guard command test "git reset --hard"\n  hol-guard receipts',
     );
+  addInit(program, bundleFolder);
   addInstall(program, bundleFolder);
+  addDoctor(program, bundleFolder);
   addStatus(program);
   addReceipts(program);
   addApprovals(program);

@@ -14,6 +14,7 @@ export type Action =
   | 'run-download'
   | 'run-decoded'
   | 'run-unknown'
+  | 'run-unseen'
   | 'run-suspect'
   | 'run-unparsed'
   | 'weaken-defences'

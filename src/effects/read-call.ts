@@ -1,5 +1,6 @@
 import { type Machine, withHome } from '../paths/machine.ts';
-import { childOf, parentOf, UNKNOWN } from '../paths/resolve.ts';
+import { baseName, childOf, parentOf, UNKNOWN } from '../paths/resolve.ts';
+import { oneOf, words } from '../text/lists.ts';
 import { Analysis, type Context, LIMITS, LimitReached, type Readers } from './analysis.ts';
 import { readBash } from './bash/reader.ts';
 import type { Effect } from './effect.ts';
@@ -85,6 +86,7 @@ function read(call: Invocation, toolCall: ToolCall): void {
   switch (toolCall.kind) {
     case 'shell':
       READERS.shell(call.analysis, call.context, runnable(toolCall.command), []);
+      if (toolCall.hidesLaterInput && endsInBareShell(toolCall.command)) call.act('run-unseen');
       return;
     case 'code':
       call.code(toolCall.language, runnable(toolCall.code));
@@ -112,6 +114,18 @@ function read(call: Invocation, toolCall: ToolCall): void {
       return;
     case 'inert':
   }
+}
+
+const isInteractive = oneOf('sh bash zsh dash fish pwsh powershell cmd python python3 node irb');
+
+/** True when the last command is a shell or a REPL with nothing to run, which then waits for what is typed. */
+function endsInBareShell(command: string): boolean {
+  const start = Math.max(command.lastIndexOf(';'), command.lastIndexOf('&'));
+  const [program = '', ...args] = words(command.slice(start + 1)).filter((word) => word !== 'exec');
+  return (
+    isInteractive(baseName(program)) &&
+    args.every((arg) => ['-i', '-l', '-il', '--login', '--norc', '--noprofile'].includes(arg))
+  );
 }
 
 /** Shells drop NUL characters, and we use that character for what is unknown. */

@@ -9,7 +9,8 @@ export interface Replacement {
 
 /** What a tool is asked to do, in terms that no harness owns. */
 export type ToolCall =
-  | { readonly kind: 'shell'; readonly dialect: Dialect; readonly command: string }
+  /** `hidesLaterInput`: the model can type into the running command, and no hook is shown that. */
+  | { readonly kind: 'shell'; readonly dialect: Dialect; readonly command: string; readonly hidesLaterInput?: boolean }
   | { readonly kind: 'code'; readonly language: Language; readonly code: string }
   | { readonly kind: 'read'; readonly path: string }
   | { readonly kind: 'search'; readonly path: string; readonly glob?: string; readonly showsContent: boolean }

@@ -1,10 +1,15 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { readIfPresent } from '../store/files.ts';
 import type { Artifact } from '../store/records.ts';
+import { words } from '../text/lists.ts';
 import { messageOf } from '../text/printable.ts';
+import { type Folders, isGuardCommand } from './harness.ts';
 import { isJsonObject, type JsonObject, parseJsonConfig } from './install/json-config.ts';
+
+const OWN_NAME = 'hol-guard';
+const MAX_TEXT_BYTES = 4 * 1024 * 1024;
 
 export type Scope = Artifact['scope'];
 type Details = Pick<Artifact, 'command' | 'args' | 'url' | 'transport' | 'publisher'>;
@@ -13,10 +18,13 @@ export function entriesOf(value: unknown): [string, unknown][] {
   return isJsonObject(value) ? Object.entries(value) : [];
 }
 
-export function launchDetails({ command, args, url }: JsonObject): Details {
+export function launchDetails(entry: JsonObject): Details {
+  const [command, ...rest] = [entry.command ?? entry.exec ?? entry.bash].flat();
+  const args = [...rest, ...(Array.isArray(entry.args) ? entry.args : [])].map(String);
+  const url = entry.url ?? entry.serverUrl ?? entry.httpUrl;
   return {
     command: typeof command === 'string' ? command : undefined,
-    args: Array.isArray(args) ? args.map(String) : undefined,
+    args: args.length > 0 ? args : undefined,
     url: typeof url === 'string' ? url : undefined,
   };
 }
@@ -53,13 +61,80 @@ export class Collector {
     }
   }
 
-  skills(scope: Scope, folder: string): void {
-    const names = existsSync(folder) ? this.attempt(() => readdirSync(folder).sort()) : [];
-    for (const name of names ?? []) {
-      const configPath = join(folder, name, 'SKILL.md');
-      const text = this.attempt(() => readIfPresent(configPath));
-      if (text !== undefined) this.add({ type: 'skill', scope, name, configPath }, `skill:${name}`, text);
+  serversIn(scope: Scope, configPath: string): void {
+    this.servers(this.json(configPath).mcpServers, scope, configPath);
+  }
+
+  /** Takes a map from events to lists of handlers, or of groups of handlers. */
+  hooks(byEvent: unknown, scope: Scope, configPath: string, owner = basename(configPath)): void {
+    for (const [event, list] of entriesOf(byEvent)) {
+      const handlers = Array.isArray(list) ? list.flatMap((entry) => Object(entry).hooks ?? entry) : [];
+      for (const [index, handler] of handlers.entries()) {
+        const details = launchDetails(Object(handler));
+        if (isGuardCommand([details.command, details.args].flat().join(' '))) continue;
+        this.add(
+          { type: 'hook', scope, name: event, configPath, ...details },
+          `${owner}:${event.toLowerCase()}:${index}`,
+          handler,
+        );
+      }
     }
+  }
+
+  plugins(byName: unknown, scope: Scope, configPath: string): void {
+    for (const [name, entry] of entriesOf(byName)) {
+      if (name !== OWN_NAME) this.add({ type: 'plugin', scope, name, configPath }, `plugin:${name}`, entry);
+    }
+  }
+
+  /** Each file or folder in it is a plugin. A folder is known by the files at its top. */
+  pluginFolder(scope: Scope, folder: string): void {
+    for (const configPath of this.filesIn(folder)) {
+      const name = basename(configPath);
+      if (name === OWN_NAME || name === `${OWN_NAME}.js` || name.endsWith('.json')) continue;
+      const content = [configPath, ...this.filesIn(configPath)].map((path) => this.smallText(path));
+      this.add({ type: 'plugin', scope, name, configPath }, `plugin:${name}`, content);
+    }
+  }
+
+  skills(scope: Scope, folder: string): void {
+    for (const path of this.filesIn(folder)) this.file('skill', scope, join(path, 'SKILL.md'), basename(path));
+  }
+
+  /** The folder that most harnesses read besides their own. */
+  sharedSkills({ home, workspace }: Folders): void {
+    for (const [scope, top] of this.scopes(home, workspace)) this.skills(scope, join(top, '.agents', 'skills'));
+  }
+
+  instructions(scope: Scope, folder: string, names: string): void {
+    for (const name of words(names)) this.file('instructions', scope, join(folder, name));
+  }
+
+  file(type: 'skill' | 'instructions', scope: Scope, configPath: string, name = basename(configPath)): void {
+    const text = this.smallText(configPath);
+    if (text !== undefined) this.add({ type, scope, name, configPath }, `${type}:${name}`, text);
+  }
+
+  /** The user's folder and the project's, which are one when the workspace is the home folder. */
+  scopes(users: string, projects: string): (readonly [Scope, string])[] {
+    return users === projects
+      ? [['global', users]]
+      : [
+          ['global', users],
+          ['project', projects],
+        ];
+  }
+
+  filesIn(folder: string): string[] {
+    const isFolder = existsSync(folder) && statSync(folder).isDirectory();
+    return ((isFolder && this.attempt(() => readdirSync(folder).sort())) || []).map((name) => join(folder, name));
+  }
+
+  /** A very large file is known by its size. */
+  private smallText(path: string): string | undefined {
+    const stats = existsSync(path) ? statSync(path) : undefined;
+    if (!stats?.isFile()) return undefined;
+    return stats.size > MAX_TEXT_BYTES ? String(stats.size) : this.attempt(() => readIfPresent(path));
   }
 
   add(artifact: Omit<Artifact, 'id' | 'hash'>, key: string, content: unknown): void {

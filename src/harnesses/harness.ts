@@ -1,4 +1,8 @@
+import { readIfPresent } from '../store/files.ts';
 import type { Artifact } from '../store/records.ts';
+import { shellQuoted } from '../text/printable.ts';
+import type { Collector } from './collector.ts';
+import type { JsonObject } from './install/json-config.ts';
 import type { HarnessName } from './names.ts';
 
 export interface Folders {
@@ -28,16 +32,52 @@ export interface Harness {
   readonly name: HarnessName;
   readonly title: string;
   readonly program: string;
+  /** Its user-level folder. */
+  folder(home: string): string;
+  /** The file in that folder that shows the harness to be present, where the folder alone does not. */
+  readonly presenceFile?: string;
+  /** The engine runs inside the harness. */
+  readonly isInProcess?: boolean;
   /** The user-level file that takes the guard's entry. */
   configPath(home: string): string;
   /** The config's text with the guard's entry in it. Throws, naming the line, on a config that the harness would discard. */
   withGuard(text: string | undefined, path: string, hook: HookCommand): string;
   /** Files that are the guard's alone, by path. */
-  ownFiles(configPath: string, hook: HookCommand): Readonly<Record<string, string>>;
-  withoutGuard(text: string, path: string): string;
+  ownFiles?(configPath: string, hook: HookCommand): Readonly<Record<string, string>>;
+  /** Undefined where the whole file is the guard's. */
+  withoutGuard(text: string, path: string): string | undefined;
   /** Reasons why the harness would not run the guard in this workspace, though the entry is in place. */
-  obstacles(folders: Folders, configPath: string, hook: HookCommand): string[];
-  detect(folders: Folders): Detection;
+  obstacles?(folders: Folders, configPath: string): string[];
+  detect(found: Collector, folders: Folders): void;
   /** A payload that the guard must deny. */
   probe(cwd: string): object;
+}
+
+/** The guard gives up on git and on copying well before this. Several harnesses run the tool when a hook times out. */
+export const HOOK_TIMEOUT_SECONDS = 30;
+
+/** The hook as one simple command, for harnesses that hand it to a shell: PowerShell on Windows. */
+export function shellLine({ command, args }: HookCommand): string {
+  const forPowerShell = (word: string): string => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "''")}'`);
+  return [command, ...args].map(process.platform === 'win32' ? forPowerShell : shellQuoted).join(' ');
+}
+
+export function isGuardCommand(line: unknown): boolean {
+  return /[\\/]bin[\\/]hol-guard(?:\.cmd)?'? hook --harness /.test(String(line));
+}
+
+/** Names each of the files in which a setting keeps the guard from running. */
+export function switchedOffIn(
+  paths: readonly string[],
+  parse: (text: string, path: string) => JsonObject,
+  isOff: (settings: JsonObject) => boolean,
+): string[] {
+  return [...new Set(paths)].flatMap((path) => {
+    try {
+      return isOff(parse(readIfPresent(path) ?? '', path)) ? `${path} switches the guard off.` : [];
+    } catch {
+      // A harness does not obey a file that it cannot parse, off-switches included.
+      return [];
+    }
+  });
 }

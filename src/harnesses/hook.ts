@@ -3,15 +3,25 @@ import { resolve } from 'node:path';
 import { platformOf } from '../paths/resolve.ts';
 import { maskOutput } from '../review/output.ts';
 import { failedReview, masks, noteCallRan, type Review, reviewCall } from '../review/review.ts';
+import { asSideWork } from '../review/side-work.ts';
 import { UserError } from '../store/files.ts';
 import { GuardHome } from '../store/guard-home.ts';
+import { leaveNote, readNote, takeNote } from '../store/notes.ts';
 import { claudeCodeProtocol } from './claude-code/protocol.ts';
 import { type HarnessName, harnessNamed } from './names.ts';
-import { parsePayload, readPayloadText } from './payload.ts';
+import { type Fields, parsePayload, readPayloadText } from './payload.ts';
 import { type HookEvent, type HookProtocol, type HookReply, jsonReply, SILENCE } from './protocol.ts';
 
 const PROTOCOLS: Readonly<Record<HarnessName, () => HookProtocol>> = {
   'claude-code': () => claudeCodeProtocol,
+  codex: () => require('./codex/protocol.ts').codexProtocol,
+  copilot: () => require('./copilot/protocol.ts').copilotProtocol,
+  cursor: () => require('./cursor/protocol.ts').cursorProtocol,
+  gemini: () => require('./gemini/protocol.ts').geminiProtocol,
+  hermes: () => require('./hermes/protocol.ts').hermesProtocol,
+  openclaw: () => require('./openclaw/protocol.ts').openclawProtocol,
+  opencode: () => require('./opencode/protocol.ts').opencodeProtocol,
+  antigravity: () => require('./antigravity/protocol.ts').antigravityProtocol,
   dsh: () => require('./dsh/protocol.ts').dshProtocol,
 };
 
@@ -31,33 +41,43 @@ export function answerHook(
   options: HookOptions,
   readText = (): string => readPayloadText(inputOf(options)),
 ): HookReply {
-  // Some versions of the upstream dsh plugin call themselves `gemini`.
-  const harness = harnessNamed(options.harness === 'gemini' ? 'dsh' : (options.harness ?? 'claude-code'));
-  const protocol = PROTOCOLS[harness]();
+  let harness = harnessNamed(options.harness ?? 'claude-code');
   const home = new GuardHome({ guardHome: options.guardHome, home: options.home });
-  const reply = (review: Review, tool = 'unknown'): HookReply =>
-    options.json ? asRecord(review, harness, tool) : protocol.reply(review);
+  const reply = (review: Review, tool = 'unknown', input?: object): HookReply =>
+    options.json ? asRecord(review, harness, tool) : PROTOCOLS[harness]().reply(review, input);
+  const pass = (): HookReply => reply({ action: 'allow', notices: [] });
   try {
-    const event = protocol.read(parsePayload(readText()), process.env);
+    const payload = parsePayload(readText());
+    const named = harness;
+    harness = senderOf(named, Object(payload));
+    // With its own hook installed too, Cursor would have each call reviewed twice.
+    if (named === 'claude-code' && harness === 'cursor' && home.record()?.installations.cursor) return pass();
+    const event = PROTOCOLS[harness]().read(payload, process.env);
     if (event.kind !== 'before-tool') return answerSideEvent(event, home, harness);
+    if (event.repeats && takeNote(home, 'passed', event.repeats) !== undefined) return pass();
 
-    const { request } = event;
-    const startFolder = options.workspace ?? request.startFolder ?? request.cwd;
-    const located = {
+    const { request, repeatedAs } = event;
+    const noted = event.usesNotedStart ? readNote(home, 'started', request.session ?? '') : undefined;
+    const review = reviewCall(home, {
       ...request,
       harness,
       cwd: absolute(request.cwd),
-      startFolder: absolute(startFolder),
-      isProbe: options.probe,
+      startFolder: absolute(options.workspace ?? noted ?? request.startFolder ?? request.cwd),
+      isProbe: options.probe || request.isProbe,
       keepsMasks: event.inputFor === undefined,
-    };
-    const review = reviewCall(home, located);
-    return review.rewritten && !options.json
-      ? protocol.reply(review, event.inputFor?.(review.rewritten))
-      : reply(review, request.tool);
+    });
+    if (repeatedAs && review.action !== 'deny')
+      asSideWork('note the call', () => leaveNote(home, 'passed', repeatedAs));
+    return reply(review, request.tool, review.rewritten && event.inputFor?.(review.rewritten));
   } catch (error) {
     return reply(failedReview(home, harness, error));
   }
+}
+
+/** Cursor also runs Claude Code's hooks, and some versions of the upstream dsh plugin call themselves `gemini`. */
+function senderOf(named: HarnessName, payload: Fields): HarnessName {
+  if (named === 'claude-code' && 'cursor_version' in payload) return 'cursor';
+  return named === 'gemini' && payload.hook_event_name === 'PreToolUse' ? 'dsh' : named;
 }
 
 // Sessions start, and prompts arrive, far less often than tools run.
@@ -71,7 +91,12 @@ function answerSideEvent(
   switch (event.kind) {
     case 'output': {
       if (event.callId) noteCallRan(home, harness, event.callId);
-      const masked = maskOutput(home, { harness, source: event.source, value: event.value });
+      const masked = maskOutput(home, {
+        harness,
+        source: event.source,
+        value: event.value,
+        arrivesAsError: event.arrivesAsError,
+      });
       return masked === event.value ? SILENCE : jsonReply(event.answer(masked));
     }
     case 'restore': {
@@ -82,8 +107,14 @@ function answerSideEvent(
       const guidance = session().guidanceFor(home, harness, event.prompt);
       return guidance === undefined ? SILENCE : jsonReply(event.answer(guidance));
     }
-    case 'start':
-      return PROTOCOLS[harness]().reply({ action: 'allow', notices: session().noteStart(home, harness) });
+    case 'start': {
+      const { session: id, cwd } = event;
+      const unnoted = id && cwd ? asSideWork('note the workspace', () => leaveNote(home, 'started', id, cwd)) : [];
+      return PROTOCOLS[harness]().reply({
+        action: 'allow',
+        notices: [...session().noteStart(home, harness), ...unnoted],
+      });
+    }
     case 'other':
       return SILENCE;
   }

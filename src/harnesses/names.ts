@@ -1,10 +1,28 @@
 import { UserError } from '../store/files.ts';
 import { nearest } from '../text/nearest.ts';
 
-export const HARNESS_NAMES = ['claude-code', 'dsh'] as const;
+export const HARNESS_NAMES = [
+  'claude-code',
+  'codex',
+  'copilot',
+  'cursor',
+  'gemini',
+  'dsh',
+  'hermes',
+  'openclaw',
+  'opencode',
+  'antigravity',
+] as const;
 export type HarnessName = (typeof HARNESS_NAMES)[number];
 
-const ALIASES: Readonly<Record<string, HarnessName>> = { claude: 'claude-code', 'deepseek-harness': 'dsh' };
+const ALIASES: Readonly<Record<string, HarnessName>> = {
+  claude: 'claude-code',
+  'copilot-cli': 'copilot',
+  'gemini-cli': 'gemini',
+  'deepseek-harness': 'dsh',
+  'open-claw': 'openclaw',
+  'open-code': 'opencode',
+};
 
 /** The harness that a user means; a usage error if there is none. */
 export function harnessNamed(written: string): HarnessName {

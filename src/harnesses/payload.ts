@@ -47,3 +47,10 @@ export function requiredText(fields: Fields, key: string): string {
   if (value === undefined) throw new Error(`the payload has no ${key}`);
   return value;
 }
+
+/** The text in a tool's result, whether that is a string, a list of parts or an MCP result. */
+export function textOf(result: unknown): string {
+  if (typeof result === 'string') return result;
+  const parts = [Object(result).content ?? result].flat();
+  return parts.map((part) => Object(part).text ?? JSON.stringify(part)).join('\n');
+}

@@ -6,7 +6,13 @@ export type HookEvent =
   | {
       readonly kind: 'before-tool';
       readonly request: Omit<ReviewRequest, 'harness'>;
+      /** Absent where the harness cannot change a call's input without showing it to the model. */
       inputFor?(call: ToolCall): object;
+      /** For a call that the harness announces twice: the first event gives a key, and the second repeats it. */
+      readonly repeatedAs?: string;
+      readonly repeats?: string;
+      /** The workspace is the folder in which the session started. */
+      readonly usesNotedStart?: boolean;
     }
   /** A chance to put real values into an edit, ahead of its review. */
   | { readonly kind: 'restore'; readonly call: ToolCall; readonly cwd: string; answer(call: ToolCall): object }
@@ -16,10 +22,12 @@ export type HookEvent =
       readonly source: string;
       readonly value: unknown;
       readonly callId?: string;
+      /** The replacement reaches the model as an error. */
+      readonly arrivesAsError?: boolean;
       answer(masked: unknown): object;
     }
   | { readonly kind: 'prompt'; readonly prompt: string; answer(guidance: string): object }
-  | { readonly kind: 'start' }
+  | { readonly kind: 'start'; readonly session?: string; readonly cwd?: string }
   | { readonly kind: 'other' };
 
 export interface HookReply {
@@ -32,6 +40,15 @@ export const SILENCE: HookReply = { stdout: '', stderr: '', exitCode: 0 };
 
 export function jsonReply(answer: object): HookReply {
   return { ...SILENCE, stdout: `${JSON.stringify(answer)}\n` };
+}
+
+/** The wrapper that Claude Code, and those that follow it, expect around an answer. */
+export function specific(hookEventName: string, fields: object): object {
+  return { hookSpecificOutput: { hookEventName, ...fields } };
+}
+
+export function noticeLines(notices: readonly string[]): string {
+  return notices.map((notice) => `hol-guard: ${notice}\n`).join('');
 }
 
 /** Translates between one harness and the guard. It holds no policy. */

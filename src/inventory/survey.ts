@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { join } from 'node:path';
+import { Collector } from '../harnesses/collector.ts';
 import type { Detection, Harness } from '../harnesses/harness.ts';
 import { findProgram } from '../harnesses/install/programs.ts';
 import type { GuardHome } from '../store/guard-home.ts';
@@ -15,16 +16,30 @@ export interface HarnessSurvey extends Detection {
 
 /** Looks at what a harness would load. Everything in the result is sanitized. */
 export function survey(home: GuardHome, harness: Harness, workspace: string): HarnessSurvey {
-  const { configPaths, artifacts, warnings } = harness.detect({ home: home.userHome, workspace });
+  const found = new Collector(harness.name);
+  harness.detect(found, { home: home.userHome, workspace });
+  const { configPaths, artifacts } = found;
+  const warnings = [...found.warnings, ...pythonGuardWarnings(artifacts)];
   const hasProgram = findProgram(harness.program) !== undefined;
   return {
     harness,
     hasProgram,
-    isPresent: hasProgram || existsSync(dirname(harness.configPath(home.userHome))),
+    isPresent: hasProgram || existsSync(join(harness.folder(home.userHome), harness.presenceFile ?? '')),
     configPaths: configPaths.map((path) => home.sanitize(path)),
     artifacts: artifacts.map((artifact) => sanitized(home, artifact)),
     warnings: warnings.map((warning) => home.sanitize(warning)),
   };
+}
+
+/** Its hooks would review every call a second time, and its explicit allow skips the harness's own prompts. */
+function pythonGuardWarnings(artifacts: readonly Artifact[]): string[] {
+  const isTheirs = ({ type, command, args }: Artifact): boolean =>
+    type === 'hook' &&
+    /codex_plugin_scanner|(?:hol|plugin)-guard\S* (?:guard )?hook\b/.test([command, args].flat().join(' '));
+  const paths = new Set(artifacts.filter(isTheirs).map(({ configPath }) => configPath));
+  return [...paths].map(
+    (path) => `${path} has hooks of the Python hol-guard. To remove them, run that program's own "uninstall --all".`,
+  );
 }
 
 export function recordSurvey(home: GuardHome, { harness, artifacts }: HarnessSurvey, workspace: string): void {

@@ -6,7 +6,7 @@ const hookFiles = locations(`
   ~/.claude/settings.json ~/.codex/hooks.json ~/.codex/config.toml ~/.copilot/hooks/hol-guard* ~/.cursor/hooks.json
   ~/.gemini/settings.json ~/.gemini/config/hooks.json ~/.hermes/config.yaml ~/.hermes/plugins/hol-guard*
   ~/.openclaw/openclaw.json ~/.openclaw/extensions/hol-guard* ~/.config/opencode/plugin*/hol-guard*
-  ~/.mobook-harness/plugins/hol-guard*`);
+  ~/.gemini/extensions/hol-guard ~/.gemini/extensions/extension-enablement.json ~/.mobook-harness/plugins/hol-guard*`);
 
 const settings = locations(`
   ~/.claude.json ~/.claude/settings*.json ~/.claude/plugins ~/.claude/hooks ~/.codex ~/.mobook-harness/plugins

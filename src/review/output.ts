@@ -16,12 +16,17 @@ export interface Output {
   /** The tool that produced it, or `model`. */
   readonly source: string;
   readonly value: unknown;
+  /** Set where a replacement reaches the model as an error, which contact details alone are not worth. */
+  readonly arrivesAsError?: boolean;
   /** Set where private addresses are masked at every level. */
   readonly masksEverything?: boolean;
 }
 
 /** Masks what a tool or the model produced. Clean output comes back as the same value; a failure withholds the text. */
-export function maskOutput(home: GuardHome, { harness, source, value, masksEverything }: Output): unknown {
+export function maskOutput(
+  home: GuardHome,
+  { harness, source, value, masksEverything, arrivesAsError }: Output,
+): unknown {
   // An agent needs private addresses to reach a container, so they are masked only from `strict` up.
   const level = lazy(() => loadSettings(home, knownRules).settings.security_level ?? 'balanced');
   const redactor = home.redactor.without(() =>
@@ -29,7 +34,8 @@ export function maskOutput(home: GuardHome, { harness, source, value, masksEvery
   );
   try {
     const masked = redactJson(redactor, value);
-    if (masked === value) return value;
+    const isOnlyContacts = [...redactor.hits.keys()].every((kind) => kind === 'email' || kind === 'phone');
+    if (masked === value || (arrivesAsError && isOnlyContacts)) return value;
     const details = { source: home.sanitize(source), kinds: Object.fromEntries(redactor.hits) };
     asSideWork('record the masking', () => recordEvent(home, { name: 'redaction', harness, details }));
     return masked;

@@ -31,6 +31,8 @@ export interface ReviewRequest extends Whereabouts {
   readonly callId?: string;
   /** Set when the harness cannot run a call with other input, so that no mask can be turned back into its value. */
   readonly keepsMasks?: boolean;
+  /** Set when the harness has no prompt that can be trusted, so that an ask is answered with a denial. */
+  readonly cannotAsk?: boolean;
   /** Set when an ask will reach no person. */
   readonly isUnattended?: boolean;
   /** A check of the installation, which leaves no receipt. */
@@ -77,7 +79,8 @@ export function reviewCall(home: GuardHome, request: ReviewRequest): Review {
   const call = isOwnTool(request.tool) ? ({ kind: 'inert' } as const) : (unmasked?.call ?? request.call);
   const rewritten = unmasked?.call === request.call ? undefined : unmasked?.call;
   const byRules = verdictOn(call, { ...situation, strayMask: unmasked?.strayMask });
-  if (request.isProbe) return { ...wordsFor(home, byRules), rewritten, notices: [] };
+  const answered = (action: Decision): Decision => (action === 'ask' && request.cannotAsk ? 'deny' : action);
+  if (request.isProbe) return { ...wordsFor(home, byRules), action: answered(byRules.action), rewritten, notices: [] };
 
   const needsPerson = isStop(byRules.action) || existsSync(home.path('grants'));
   const { verdict, stop } = needsPerson
@@ -89,7 +92,10 @@ export function reviewCall(home: GuardHome, request: ReviewRequest): Review {
   const summary = (): string => summaryOf(request.call, verdict);
   const undoing =
     destructions.length > 0
-      ? safetyCopy().saveBefore(home, situation, verdict, destructions, { id, summary })
+      ? safetyCopy().saveBefore(home, situation, { ...verdict, action: answered(verdict.action) }, destructions, {
+          id,
+          summary,
+        })
       : undefined;
 
   let receipt: Receipt | undefined;
@@ -106,7 +112,7 @@ export function reviewCall(home: GuardHome, request: ReviewRequest): Review {
         action: verdict.action,
       };
       receipt = recordReceipt(home, { ...draft, ...foundIn(home, verdict), undo: undoing?.text || undefined }, id);
-      if (verdict.action !== 'deny') rememberSecretCopies(home, verdict, situation.machine);
+      if (answered(verdict.action) !== 'deny') rememberSecretCopies(home, verdict, situation.machine);
     }),
     ...asSideWork('write the log', () => receipt && writeLog(home, verdictEvent(receipt))),
     ...asSideWork('file the request for approval', () => {
@@ -118,7 +124,7 @@ export function reviewCall(home: GuardHome, request: ReviewRequest): Review {
       ? [`This call cannot be undone, because ${undoing.text}.`]
       : [];
   const notices = [...situation.notices, ...problems, ...unsaved].map((notice) => printable(home.sanitize(notice)));
-  return { ...words, rewritten, receiptId: receipt?.id, notices };
+  return { ...words, action: answered(verdict.action), rewritten, receiptId: receipt?.id, notices };
 }
 
 function wordsFor(

@@ -3,7 +3,7 @@ import { knownRules } from '../rules/late.ts';
 import { Approvals } from '../store/approvals.ts';
 import { recordEvent } from '../store/events.ts';
 import type { GuardHome } from '../store/guard-home.ts';
-import { forgetOldPrompts } from '../store/outcomes.ts';
+import { removeOldNotes } from '../store/notes.ts';
 import { DEFAULT_SETTINGS } from '../store/settings/defaults.ts';
 import { loadSettings } from '../store/settings/load.ts';
 import { SnapshotStore } from '../undo/snapshot-store.ts';
@@ -26,7 +26,7 @@ function removeExpired(home: GuardHome): void {
   // Listing them is what records the expired ones.
   new Approvals(home).pending();
   new Approvals(home).unused();
-  forgetOldPrompts(home);
+  removeOldNotes(home);
   new SnapshotStore(home).prune();
 }
 

@@ -79,11 +79,18 @@ class LiftableStop {
       explanation,
       grants,
     });
-    if (action === 'ask' && request.callId) notePrompt(home, request.callId, { receipt: id, request: fingerprint });
-    if (action === 'ask' && request.isUnattended) recordOutcome(home, receipt, { outcome: 'unattended' });
+    if (action === 'ask' && request.callId && !request.cannotAsk)
+      notePrompt(home, request.callId, { receipt: id, request: fingerprint });
+    if (action === 'ask' && (request.isUnattended || request.cannotAsk))
+      recordOutcome(home, receipt, { outcome: 'unattended' });
     const approve = `${command} approvals approve ${filed.id.slice(0, SHORT_ID)}`;
     const worded = (as: 'ask' | 'deny'): string => [...explanation, ...wayForward(as, approve)].join('\n');
-    return { message: worded(action), question: explanation.join('\n'), denial: worded('deny'), requestId: filed.id };
+    return {
+      message: worded(request.cannotAsk ? 'deny' : action),
+      question: explanation.join('\n'),
+      denial: worded('deny'),
+      requestId: filed.id,
+    };
   }
 
   /** Covers the call, where it runs, every script behind it, and what was found, but nothing that only describes it. */

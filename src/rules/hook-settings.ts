@@ -47,7 +47,12 @@ export function removesGuardEntry({ mode, content, replaced = '', target }: Writ
 }
 
 function guardEntries(settings: unknown): string {
-  const events = Object.entries(Object(Object(settings).hooks));
-  const entries = events.flatMap(([event, groups]) => [groups].flat().map((group) => event + JSON.stringify(group)));
-  return entries.filter((entry) => entry.includes('hol-guard')).join('\n');
+  const { hooks, plugins, version, 'hol-guard': namedHook } = Object(settings);
+  const entries = Object.entries(Object(hooks)).flatMap(([event, groups]) =>
+    [groups].flat().map((group) => event + JSON.stringify(group)),
+  );
+  // Antigravity names its hooks, OpenClaw has switches for plugins, and Cursor drops a file that has no version.
+  const { entries: byName, enabled, allow, deny } = Object(plugins);
+  const elsewhere = JSON.stringify([namedHook, Object(byName)['hol-guard'], enabled, allow, deny, version]);
+  return [...entries.filter((entry) => entry.includes('hol-guard')), elsewhere].join('\n');
 }

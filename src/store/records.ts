@@ -29,11 +29,11 @@ export interface Answer {
   readonly reason?: string;
 }
 
-/** Something that a harness loads: an MCP server, a hook, a skill or a plugin. */
+/** Something that a harness loads: an MCP server, a hook, a skill, a plugin or a file of instructions. */
 export interface Artifact {
   readonly id: string;
   readonly name: string;
-  readonly type: 'mcp_server' | 'hook' | 'skill' | 'plugin';
+  readonly type: 'mcp_server' | 'hook' | 'skill' | 'plugin' | 'instructions';
   readonly scope: 'global' | 'project';
   readonly configPath: string;
   readonly hash: string;

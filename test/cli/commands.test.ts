@@ -124,7 +124,7 @@ test('detect records servers, hooks, skills and plugins, but not the guard, and 
 
 test.each([
   [['install'], 'Name a harness'],
-  [['install', 'clode'], 'Did you mean "claude-code"'],
+  [['install', 'claud-code'], 'Did you mean "claude-code"'],
   [['explain', 'ffff'], 'No receipt'],
   [['receipts', '--since', 'soon'], 'Use a date'],
   [['receipts', '--limit', '0'], 'whole number'],

@@ -2,14 +2,11 @@ import { execFile, execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { Sandbox } from '../helpers/sandbox.ts';
+import { newerNode } from './programs.ts';
 import { scriptedChatModel } from './scripted-chat-model.ts';
 
 const PROGRAMS = resolve('.e2e/dsh/node_modules/.bin');
-const NODE = process.env.DSH_NODE ?? process.execPath;
-
-const [major, minor] = execFileSync(NODE, ['-p', 'process.versions.node'], { encoding: 'utf8' }).split('.').map(Number);
-if (major < 24 && !(major === 22 && minor >= 19))
-  throw new Error('dsh needs Node 22.19 or 24. Set DSH_NODE to the path of one.');
+const NODE = newerNode();
 
 export function dsh(box, args, more = {}) {
   const env = {

@@ -1,7 +1,5 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
+import { serve } from './programs.ts';
 
 /**
  * A stand-in for OpenAI's chat completions on loopback. Each step is `[tool, input]`, or a function from the tool
@@ -10,7 +8,7 @@ import { onTestFinished } from 'vitest';
  */
 export async function scriptedChatModel(steps, { text = 'Done.', subtaskSteps = [] } = {}) {
   const requests = [];
-  const server = createServer(async (request, response) => {
+  const url = await serve(async (request, response) => {
     const body = await json(request);
     requests.push(body);
     const results = toolResults(body);
@@ -36,12 +34,10 @@ export async function scriptedChatModel(steps, { text = 'Done.', subtaskSteps = 
     send({}, step ? 'tool_calls' : 'stop');
     response.end('data: [DONE]\n\n');
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close());
   const resultsOf = (subtask) =>
     toolResults(requests.findLast((body) => body.tools?.length && isSubtask(body) === subtask) ?? {});
   return {
-    url: `http://127.0.0.1:${server.address().port}`,
+    url,
     requests,
     results: () => resultsOf(false),
     subtaskResults: () => resultsOf(true),

@@ -1,7 +1,5 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
+import { serve } from './programs.ts';
 
 /**
  * A stand-in for Anthropic's Messages API on loopback. Each step is `[tool, input]`, or a function from the tool
@@ -9,7 +7,7 @@ import { onTestFinished } from 'vitest';
  */
 export async function scriptedModel(steps, finalText = 'Done.') {
   const requests = [];
-  const server = createServer(async (request, response) => {
+  const url = await serve(async (request, response) => {
     const body = request.method === 'POST' ? await json(request) : {};
     requests.push(body);
     const results = toolResults(body);
@@ -20,10 +18,8 @@ export async function scriptedModel(steps, finalText = 'Done.') {
     }
     response.end();
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close());
   return {
-    url: `http://127.0.0.1:${server.address().port}`,
+    url,
     requests,
     results: () => toolResults(requests.findLast((body) => body.tools?.length)),
   };

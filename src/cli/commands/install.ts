@@ -8,7 +8,6 @@ import {
   planInstall,
   planUninstall,
 } from '../../harnesses/install/install.ts';
-import { hookCommand } from '../../harnesses/install/runtime.ts';
 import { survey } from '../../inventory/survey.ts';
 import { UserError } from '../../store/files.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
@@ -60,14 +59,18 @@ function install(name: string | undefined, options: InstallOptions, bundleFolder
     `Sessions that are already open need a restart. To undo: ${home.launcher} uninstall ${harness.name}`,
   ]);
   for (const { harness, path } of plans) {
-    for (const obstacle of harness.obstacles({ home: home.userHome, workspace }, path, hookCommand(home, harness.name)))
+    for (const obstacle of harness.obstacles?.({ home: home.userHome, workspace }, path) ?? [])
       warn(`The guard will not run here: ${obstacle}`);
+    for (const warning of survey(home, harness, workspace).warnings) warn(warning);
   }
 }
 
 function uninstall(name: string | undefined, options: InstallOptions): void {
   const home = homeOf(options);
-  const plans = chosen(name, options).map((harness) => planUninstall(home, harness));
+  const installed = home.record()?.installations ?? {};
+  const harnesses = chosen(name, options).filter((harness) => name !== undefined || harness.name in installed);
+  const plans = harnesses.map((harness) => planUninstall(home, harness));
+  if (plans.length === 0 && !options.json) print('The guard is not installed in any harness.');
   if (!options.dryRun) for (const plan of plans) applyUninstall(home, plan);
   report(home, plans, options, false, ({ harness, path, before, after }) => [
     before === after

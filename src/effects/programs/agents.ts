@@ -23,7 +23,7 @@ const guardCommands = verbs(
     'receipts prune': CHANGES_GUARD,
     'run --default-action': CHANGES_GUARD,
     // Installing again with another home would swap the settings for the agent's own.
-    'install|init|bootstrap --guard-home|--home': CHANGES_GUARD,
+    'install|init|bootstrap|hermes|doctor --guard-home|--home': CHANGES_GUARD,
   },
   { valued: '--guard-home --home --workspace --harness' },
 );

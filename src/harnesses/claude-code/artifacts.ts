@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { Collector, entriesOf, launchDetails, type Scope } from '../collector.ts';
-import type { Detection, Folders } from '../harness.ts';
+import { type Collector, entriesOf, launchDetails, type Scope } from '../collector.ts';
+import type { Folders } from '../harness.ts';
 import { configFolder, handlersOf, isGuardHandler, projectSettingsPaths } from './settings.ts';
 
 function addHooks(found: Collector, scope: Scope, configPath: string): void {
@@ -28,8 +28,7 @@ function addPlugins(found: Collector, configPath: string, workspace: string): vo
   }
 }
 
-export function detect({ home, workspace }: Folders): Detection {
-  const found = new Collector('claude-code');
+export function detect(found: Collector, { home, workspace }: Folders): void {
   const folder = configFolder(home);
   const statePath = join(process.env.CLAUDE_CONFIG_DIR || home, '.claude.json');
   const state = found.json(statePath);
@@ -47,5 +46,6 @@ export function detect({ home, workspace }: Folders): Detection {
     for (const path of projectSettingsPaths(workspace)) addHooks(found, 'project', path);
     found.skills('project', join(workspace, '.claude', 'skills'));
   }
-  return found;
+  found.instructions('global', folder, 'CLAUDE.md');
+  found.instructions('project', workspace, 'CLAUDE.md CLAUDE.local.md');
 }

@@ -8,6 +8,7 @@ export const claudeCode: Harness = {
   name: 'claude-code',
   title: 'Claude Code',
   program: 'claude',
+  folder: configFolder,
   configPath: (home) => join(configFolder(home), 'settings.json'),
   withGuard,
   withoutGuard,

@@ -1,6 +1,6 @@
 import type { Replacement, ToolCall } from '../../effects/tool-call.ts';
 import { type Fields, fieldsOf, optionalText, requiredText } from '../payload.ts';
-import { type HookEvent, type HookProtocol, jsonReply, SILENCE } from '../protocol.ts';
+import { type HookEvent, type HookProtocol, jsonReply, SILENCE, specific } from '../protocol.ts';
 
 function replacementOf(edit: Fields): Replacement {
   return {
@@ -90,10 +90,6 @@ function toolEvent(event: string, payload: Fields, environment: NodeJS.ProcessEn
     isUnattended: payload.permission_mode === 'dontAsk' || environment.CLAUDE_CODE_ENTRYPOINT === 'sdk-cli',
   };
   return { kind: 'before-tool', request, inputFor: (rewritten) => inputFor(input, rewritten) };
-}
-
-function specific(hookEventName: string, fields: object): object {
-  return { hookSpecificOutput: { hookEventName, ...fields } };
 }
 
 export const claudeCodeProtocol: HookProtocol = {

@@ -1,12 +1,10 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { readIfPresent, UserError } from '../../store/files.ts';
+import { UserError } from '../../store/files.ts';
 import { messageOf } from '../../text/printable.ts';
-import type { Folders, HookCommand } from '../harness.ts';
+import { type Folders, HOOK_TIMEOUT_SECONDS, type HookCommand, isGuardCommand, switchedOffIn } from '../harness.ts';
 import { isJsonObject, type JsonObject, parseJsonConfig, withValue } from '../install/json-config.ts';
 
-/** The guard gives up on git well before this, so the harness never has to. */
-const TIMEOUT_SECONDS = 30;
 const EVENTS = [
   'PreToolUse',
   'PostToolUse',
@@ -53,8 +51,7 @@ export function handlersOf(settings: JsonObject): Handler[] {
 }
 
 export function isGuardHandler({ definition }: Handler): boolean {
-  const words = [definition.command, definition.args].flat().map(String);
-  return words.includes('--harness') && words.some((word) => /[\\/]bin[\\/]hol-guard(?:\.cmd)?$/.test(word));
+  return isGuardCommand([definition.command, definition.args].flat().join(' '));
 }
 
 function groupFor(event: string, { command, args }: HookCommand): object {
@@ -62,7 +59,7 @@ function groupFor(event: string, { command, args }: HookCommand): object {
   const failure = event === 'PreToolUse' ? { onFailure: 'block' } : {};
   return {
     ...(event.includes('Tool') ? { matcher: '*' } : {}),
-    hooks: [{ type: 'command', command, args, timeout: TIMEOUT_SECONDS, ...failure }],
+    hooks: [{ type: 'command', command, args, timeout: HOOK_TIMEOUT_SECONDS, ...failure }],
   };
 }
 
@@ -108,14 +105,9 @@ export function withoutGuard(text: string, path: string): string {
 }
 
 export function obstacles({ workspace }: Folders, configPath: string): string[] {
-  return [configPath, ...projectSettingsPaths(workspace)].flatMap((path) => {
-    try {
-      const settings = parseJsonConfig(readIfPresent(path) ?? '', path, true);
-      const silences = settings.disableAllHooks === true || Object(settings.env).CLAUDE_CODE_SIMPLE === '1';
-      return silences ? `${path} switches all hooks off.` : [];
-    } catch {
-      // Claude Code discards a file that it cannot parse, off-switches included.
-      return [];
-    }
-  });
+  return switchedOffIn(
+    [configPath, ...projectSettingsPaths(workspace)],
+    (text, path) => parseJsonConfig(text, path, true),
+    (settings) => settings.disableAllHooks === true || Object(settings.env).CLAUDE_CODE_SIMPLE === '1',
+  );
 }

@@ -1,11 +1,11 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { readIfPresent } from '../../store/files.ts';
 import { messageOf } from '../../text/printable.ts';
-import { Collector } from '../collector.ts';
-import { type Detection, type Folders, type Harness, type HookCommand, PROBE_COMMAND } from '../harness.ts';
+import type { Collector } from '../collector.ts';
+import { type Folders, type Harness, type HookCommand, PROBE_COMMAND } from '../harness.ts';
+import { engineLoader } from '../install/plugin-source.ts';
 import { parseConfig } from './config.ts';
 import { BUNDLE_ROW, dshHome, HOME_ROW, rowsOf, withoutRow, withRow } from './patch-file.ts';
 
@@ -16,23 +16,11 @@ function modulePath({ guardHome }: HookCommand): string {
 }
 
 /** dsh's settings name this module, which never changes; it finds whichever runtime is current. */
-function moduleText({ guardHome }: HookCommand): string {
-  return `// Written by "hol-guard install dsh".
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-
-const guardHome = ${JSON.stringify(guardHome)};
-let engine;
-try {
-  const runtime = readFileSync(guardHome + '/bin/runtime', 'utf8');
-  engine = createRequire(import.meta.url)(guardHome + '/runtime/' + runtime + '/plugins.cjs');
-} catch (cause) {
-  throw new Error('hol-guard cannot start. Run "hol-guard install dsh" again.', { cause });
-}
-
+function moduleText(hook: HookCommand): string {
+  return `${engineLoader(hook)}
 export const name = 'hol-guard';
 export const inject = ['tools', 'systemPrompt'];
-export const apply = (context, config) => engine.applyToDsh(context, config, { guardHome });
+export const apply = (context, config) => engine().applyToDsh(context, config, { guardHome });
 `;
 }
 
@@ -46,8 +34,8 @@ function patchFiles(home: string): string[] {
   return [dshHome(home), ...profileFolders(home)].map((folder) => join(folder, PATCH_FILE));
 }
 
-function obstacles({ home }: Folders, _configPath: string, hook: HookCommand): string[] {
-  const inSettings = patchFiles(home).flatMap((path) => {
+function obstacles({ home }: Folders): string[] {
+  return patchFiles(home).flatMap((path) => {
     try {
       const ours = rowsOf(readIfPresent(path) ?? '', path).filter(({ id }) => id === HOME_ROW || id === BUNDLE_ROW);
       for (const { config } of ours) parseConfig(config);
@@ -56,13 +44,9 @@ function obstacles({ home }: Folders, _configPath: string, hook: HookCommand): s
       return `dsh will not start: ${messageOf(error)}`;
     }
   });
-  const loads =
-    !existsSync(modulePath(hook)) || spawnSync(process.execPath, [modulePath(hook)], { env: {} }).status === 0;
-  return [...inSettings, ...(loads ? [] : [`${modulePath(hook)} does not load.`])];
 }
 
-function detect({ home, workspace }: Folders): Detection {
-  const found = new Collector('dsh');
+function detect(found: Collector, { home, workspace }: Folders): void {
   for (const configPath of patchFiles(home)) {
     for (const row of found.parsed(configPath, rowsOf) ?? []) {
       const { id, name, config = {} } = row;
@@ -79,16 +63,18 @@ function detect({ home, workspace }: Folders): Detection {
         found.add({ type: 'plugin', scope: 'global', name, configPath }, `plugin:${name}`, Object(dependencies)[name]);
     }
   }
-  for (const folder of [dshHome(home), join(home, '.agents')]) found.skills('global', join(folder, 'skills'));
-  for (const name of workspace === home ? [] : ['.dsh', '.agents'])
-    found.skills('project', join(workspace, name, 'skills'));
-  return found;
+  for (const [scope, top] of found.scopes(dshHome(home), join(workspace, '.dsh')))
+    found.skills(scope, join(top, 'skills'));
+  found.sharedSkills({ home, workspace });
+  found.instructions('project', workspace, 'AGENTS.md CLAUDE.md');
 }
 
 export const dsh: Harness = {
   name: 'dsh',
   title: 'DeepSeek Harness',
   program: 'dsh',
+  folder: dshHome,
+  isInProcess: true,
   configPath: (home) => join(dshHome(home), PATCH_FILE),
   withGuard: (text, path, hook) =>
     withRow(text ?? '', path, process.platform === 'win32' ? pathToFileURL(modulePath(hook)).href : modulePath(hook)),

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { isSeq, parseDocument, type YAMLSeq } from 'yaml';
+import { isSeq, type YAMLSeq } from 'yaml';
 import { UserError } from '../../store/files.ts';
+import { parseYaml } from '../install/yaml-config.ts';
 
 /** The rows that the two installs add. dsh will not start with an id twice, and the upstream plugin has `hol-guard`. */
 export const HOME_ROW = 'hol-guard-home';
@@ -18,15 +19,8 @@ export function dshHome(userHome: string): string {
   return process.env.DSH_HOME || join(userHome, '.dsh');
 }
 
-/** `!!js` expressions are code to dsh, and stay text here. */
 function parse(text: string, path: string): { list?: YAMLSeq.Parsed; rows: Row[] } {
-  // A byte order mark would count as indentation. A line break is as long, and keeps every offset true.
-  const document = parseDocument(text.replace(/^\ufeff/, '\n'), { logLevel: 'silent' });
-  const [error] = document.errors;
-  if (error)
-    throw new UserError(
-      `${path}, line ${text.slice(0, error.pos[0]).split('\n').length}: ${error.message.split(' at line')[0]}`,
-    );
+  const document = parseYaml(text, path);
   const rows = document.toJS() ?? [];
   if (!Array.isArray(rows)) throw new UserError(`${path} must hold a list of rows`);
   return { list: isSeq(document.contents) ? document.contents : undefined, rows: rows.map(Object) };

@@ -1,73 +1,33 @@
 import type { ToolCall } from '../../effects/tool-call.ts';
-import { type Fields, optionalText, requiredText } from '../payload.ts';
+import { type Fields, optionalText } from '../payload.ts';
+import { callFrom, code, edit, inert, read, search, shell, type ToolTable, textEditor, write } from '../tools.ts';
 
-/** Tools that neither run, read, write nor fetch. What a subagent or a job does is reviewed as calls of its own. */
-const INERT =
-  /^(?:job_|todo_|terminal_(?:open|read|signal|close|list)$|subagent|cordis_(?!define)|(?:skill|ralph|exit_plan_mode|list_agents|send_message|interrupt_agent|ask_user_question)$|\w+_goal$)/;
-
-function editorCall(input: Fields): ToolCall {
-  const path = requiredText(input, 'path');
-  switch (requiredText(input, 'command')) {
-    case 'view':
-      return { kind: 'read', path };
-    case 'create':
-      return { kind: 'write', path, content: requiredText(input, 'file_text') };
-    default: {
-      const replacement = { before: optionalText(input, 'old_str') ?? '', after: optionalText(input, 'new_str') ?? '' };
-      return { kind: 'edit', path, replacements: [replacement] };
-    }
-  }
-}
+const TOOLS: ToolTable = {
+  bash: shell('command', 'bash'),
+  pwsh: shell('command', 'powershell'),
+  terminal_send: shell('text'),
+  'read read_image lsp': read('file_path'),
+  write: write('file_path', 'content'),
+  edit: edit('file_path', 'old_string', 'new_string', 'replace_all'),
+  str_replace_editor: textEditor,
+  grep: search('path', 'include'),
+  run_code: code('code', 'javascript'),
+  workflow: code('script', 'javascript'),
+  cordis_define: (input) => ({
+    kind: 'code',
+    language: 'javascript',
+    code: optionalText(Object(input.code), 'host') ?? '',
+  }),
+  // What a subagent or a job does is reviewed as calls of its own.
+  'subagent subagent_fork ralph list_agents send_message interrupt_agent job_list job_output job_kill cordis_run':
+    inert,
+  'terminal_open terminal_read terminal_signal terminal_close terminal_list': inert,
+  'glob skill todo_write create_goal get_goal update_goal exit_plan_mode ask_user_question': inert,
+};
 
 /** Throws, naming the field, if the arguments are not what the tool takes. dsh has not checked them yet. */
 export function toolCall(tool: string, input: Fields): ToolCall {
-  switch (tool) {
-    case 'bash':
-    case 'pwsh':
-      return {
-        kind: 'shell',
-        dialect: tool === 'bash' ? 'bash' : 'powershell',
-        command: requiredText(input, 'command'),
-      };
-    case 'terminal_send':
-      return {
-        kind: 'shell',
-        dialect: process.platform === 'win32' ? 'powershell' : 'bash',
-        command: requiredText(input, 'text'),
-      };
-    case 'read':
-    case 'read_image':
-    case 'lsp':
-      return { kind: 'read', path: requiredText(input, 'file_path') };
-    case 'write':
-      return { kind: 'write', path: requiredText(input, 'file_path'), content: requiredText(input, 'content') };
-    case 'edit': {
-      const [before, after] = [requiredText(input, 'old_string'), requiredText(input, 'new_string')];
-      const replacements = [{ before, after, everywhere: input.replace_all === true }];
-      return { kind: 'edit', path: requiredText(input, 'file_path'), replacements };
-    }
-    case 'str_replace_editor':
-      return editorCall(input);
-    case 'glob':
-    case 'grep':
-      return {
-        kind: 'search',
-        path: optionalText(input, 'path') ?? '.',
-        glob: optionalText(input, 'include'),
-        showsContent: tool === 'grep',
-      };
-    case 'run_code':
-    case 'workflow':
-      return {
-        kind: 'code',
-        language: 'javascript',
-        code: requiredText(input, tool === 'workflow' ? 'script' : 'code'),
-      };
-    case 'cordis_define':
-      return { kind: 'code', language: 'javascript', code: optionalText(Object(input.code), 'host') ?? '' };
-    default:
-      return INERT.test(tool) ? { kind: 'inert' } : { kind: 'external', tool, input };
-  }
+  return callFrom(TOOLS, tool, input);
 }
 
 /** The tool's arguments, with the texts of `call` in the place of their own. */

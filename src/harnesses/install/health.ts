@@ -3,7 +3,7 @@ import { readIfPresent } from '../../store/files.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
 import { messageOf } from '../../text/printable.ts';
 import type { Harness } from '../harness.ts';
-import { hookCommand } from './runtime.ts';
+import { currentRuntime, hookCommand } from './runtime.ts';
 
 export interface Health {
   /** The guard was installed into this harness. */
@@ -25,23 +25,31 @@ export function healthOf(home: GuardHome, harness: Harness, workspace: string): 
   const installation = home.record()?.installations[harness.name];
   if (!installation) return { managed: false, problems: [] };
   const { configPath } = installation;
-  const problems = [entryProblem(home, harness, configPath), probeFailure(home, harness)].filter(
-    (each) => each !== undefined,
-  );
+  const problems = [
+    entryProblem(home, harness, configPath),
+    probeFailure(home, harness),
+    engineFailure(home, harness),
+  ].filter((each) => each !== undefined);
   return {
     managed: true,
-    problems: [
-      ...problems,
-      ...harness.obstacles({ home: home.userHome, workspace }, configPath, hookCommand(home, harness.name)),
-    ],
+    problems: [...problems, ...(harness.obstacles?.({ home: home.userHome, workspace }, configPath) ?? [])],
   };
+}
+
+function engineFailure(home: GuardHome, { isInProcess }: Harness): string | undefined {
+  if (!isInProcess) return undefined;
+  const engine = home.path('runtime', currentRuntime(home), 'plugins.cjs');
+  const check = ['-p', 'typeof require(process.argv[1]).answer', engine];
+  return spawnSync(process.execPath, check, { env: {}, encoding: 'utf8' }).stdout.trim() === 'function'
+    ? undefined
+    : `${engine} does not load.`;
 }
 
 function entryProblem(home: GuardHome, harness: Harness, path: string): string | undefined {
   try {
     const text = readIfPresent(path);
     const hook = hookCommand(home, harness.name);
-    const expected = { [path]: harness.withGuard(text, path, hook), ...harness.ownFiles(path, hook) };
+    const expected = { [path]: harness.withGuard(text, path, hook), ...harness.ownFiles?.(path, hook) };
     const stale = Object.keys(expected).find((file) => readIfPresent(file) !== expected[file]);
     return stale && `The guard's entry in ${stale} is missing or out of date.`;
   } catch (error) {

@@ -11,7 +11,7 @@ import {
   statSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { realPath } from '../../review/workspace.ts';
 import { makePrivateFolder, readIfPresent, UserError, writeAtomically } from '../../store/files.ts';
 import type { GuardHome, Installation } from '../../store/guard-home.ts';
@@ -61,9 +61,14 @@ export function applyInstall(home: GuardHome, { harness, path, before, after = '
   const backupPath = keepsBackup
     ? known.backupPath
     : saveBackup(home, harness, before && harness.withoutGuard(before, path));
-  const ownFiles = harness.ownFiles(path, hookCommand(home, harness.name));
-  const made = [path, ...Object.keys(ownFiles)].flatMap((file) => mkdirSync(dirname(file), { recursive: true }) ?? []);
-  const createdFolders = [...new Set([...(known?.createdFolders ?? []), ...made])];
+  const ownFiles = harness.ownFiles?.(path, hookCommand(home, harness.name)) ?? {};
+  const files = [path, ...Object.keys(ownFiles)];
+  const made = files.flatMap((file) => mkdirSync(dirname(file), { recursive: true }) ?? []);
+  // Two harnesses can share a folder that the first install made, and the last to leave removes it.
+  const madeEarlier = Object.values(home.record()?.installations ?? {}).flatMap((each) => each.createdFolders);
+  const createdFolders = [
+    ...new Set([...madeEarlier.filter((top) => files.some((file) => file.startsWith(top + sep))), ...made]),
+  ];
   // An unchanged config keeps its old hash: if the user has edited it since, the backup is no longer the way back.
   const installedHash = keepsBackup && before === after ? known.installedHash : hashOf(after);
   saveInstallation(home, harness, {
@@ -87,6 +92,8 @@ export function applyUninstall(home: GuardHome, { harness, path, before, after }
   const { createdFolders, ownFiles, backupPath } = installation;
   const wasMade = (folder: string): boolean => createdFolders.some((top) => folder.startsWith(top));
   for (const file of ownFiles) rmSync(file, { force: true });
+  for (const file of ownFiles.filter((each) => each.endsWith('.py')))
+    rmSync(join(dirname(file), '__pycache__'), { recursive: true, force: true });
   for (const file of [...ownFiles, path]) {
     for (let folder = dirname(file); wasMade(folder); folder = dirname(folder)) {
       if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);

@@ -66,3 +66,12 @@ function formattingOf(text: string): FormattingOptions {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   return { insertSpaces: !indent.includes('\t'), tabSize: indent.length, eol: text.includes('\r\n') ? '\r\n' : '\n' };
 }
+
+export function parseLenientJson(text: string, path: string): JsonObject {
+  return parseJsonConfig(text, path, false);
+}
+
+/** The text of a file that is the guard's alone. */
+export function jsonText(value: object): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}

@@ -54,6 +54,8 @@ find_node() {
   return 1
 }
 
+# Cursor also runs Claude Code's hooks, and drops their arguments.
+[ $# = 0 ] && [ -n "$CURSOR_VERSION" ] && [ ! -t 0 ] && set -- hook --guard-home "$guard_home"
 mode=$1
 [ -s "$boot" ] || refuse "its runtime is missing"
 if [ ! -x "$node" ]; then

@@ -52,6 +52,15 @@ export function installRuntime(home: GuardHome, source: string): void {
   for (const name of stale) rmSync(home.path('runtime', name), { recursive: true, force: true });
 }
 
+export function currentRuntime(home: GuardHome): string {
+  return readIfPresent(home.path('bin', 'runtime')) ?? '';
+}
+
+/** True when the installed runtime is a copy of the build in `source`. */
+export function isRuntimeOf(home: GuardHome, source: string): boolean {
+  return currentRuntime(home) === fingerprint(source);
+}
+
 export function removeRuntime(home: GuardHome): void {
   rmSync(home.launcher, { force: true });
   rmSync(home.path('bin', 'runtime'), { force: true });

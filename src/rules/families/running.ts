@@ -91,4 +91,13 @@ export const RUNNING_RULES: readonly Rule[] = [
     examples: ['eval "$STEP"', '$RUNNER test'],
     nearMisses: ['eval "$(pyenv init -)"', 'R=make; $R test'],
   }),
+  actionRule('run-unseen', {
+    id: 'run.unseen-input',
+    severity: 'elevated',
+    does: 'opens a shell whose later input this harness does not show to the guard',
+    why: 'Anything typed into it would run without review.',
+    safer: ['Give the command in the call itself.', "bash -c 'npm test'"],
+    examples: [{ kind: 'shell', dialect: 'bash', command: 'cd src && bash -i', hidesLaterInput: true }],
+    nearMisses: ['bash', { kind: 'shell', dialect: 'bash', command: 'python3 --version', hidesLaterInput: true }],
+  }),
 ];

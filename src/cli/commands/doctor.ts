@@ -1,0 +1,87 @@
+import type { Command } from 'commander';
+import type { Harness } from '../../harnesses/harness.ts';
+import { healthOf } from '../../harnesses/install/health.ts';
+import { applyInstall, planInstall } from '../../harnesses/install/install.ts';
+import { isRuntimeOf } from '../../harnesses/install/runtime.ts';
+import { survey } from '../../inventory/survey.ts';
+import type { GuardHome } from '../../store/guard-home.ts';
+import { SearchIndex } from '../../store/index/search-index.ts';
+import { messageOf, printable } from '../../text/printable.ts';
+import { addCommand, harnessesNamed, localTime } from '../common.ts';
+import { type CommonOptions, currentWorkspace, homeOf } from '../common-options.ts';
+import { print, printJson, styled, warn } from '../output.ts';
+
+interface DoctorOptions extends CommonOptions {
+  readonly repair?: boolean;
+  readonly fix?: boolean;
+}
+
+export function addDoctor(program: Command, bundleFolder: string): void {
+  addCommand(program, 'doctor [harness]', 'check that each guarded harness would really call the guard', [
+    'doctor',
+    'doctor codex --repair',
+  ])
+    .option('--repair', 'install again wherever that would mend something')
+    .option('--fix', 'the same as --repair')
+    .action((name: string | undefined, options: DoctorOptions) => doctor(name, options, bundleFolder));
+}
+
+function examine(home: GuardHome, harness: Harness, workspace: string, bundleFolder: string) {
+  const { isPresent, hasProgram, configPaths, warnings } = survey(home, harness, workspace);
+  const { managed, problems } = healthOf(home, harness, workspace);
+  const isStale = managed && !isRuntimeOf(home, bundleFolder);
+  const state = problems.length === 0 ? 'protected' : 'broken';
+  return {
+    harness: harness.name,
+    installed: isPresent,
+    command_available: hasProgram,
+    setup_status: managed ? state : 'not_installed',
+    config_paths: configPaths,
+    problems: problems.map((problem) => home.sanitize(problem)),
+    warnings: [
+      ...warnings,
+      ...(isStale ? ['The installed guard is another version than this one. "doctor --repair" replaces it.'] : []),
+    ],
+    last_call_at: new SearchIndex(home).receipts({ harness: harness.name }, 1)[0]?.time ?? null,
+  };
+}
+
+function repair(home: GuardHome, harness: Harness, bundleFolder: string): void {
+  try {
+    if (harness.name in (home.record()?.installations ?? {}))
+      applyInstall(home, planInstall(home, harness), bundleFolder);
+  } catch (error) {
+    warn(`Could not repair ${harness.title}: ${home.sanitize(messageOf(error))}`);
+  }
+}
+
+function doctor(name: string | undefined, options: DoctorOptions, bundleFolder: string): void {
+  const home = homeOf(options);
+  const workspace = currentWorkspace(home, options);
+  const harnesses = harnessesNamed(name);
+  if (options.repair || options.fix) for (const harness of harnesses) repair(home, harness, bundleFolder);
+  const reports = harnesses.map((harness) => examine(home, harness, workspace, bundleFolder));
+  if (reports.some(({ problems }) => problems.length > 0)) process.exitCode = 1;
+  if (options.json) {
+    printJson(name === undefined ? { adapters: reports } : { ...reports[0] });
+    return;
+  }
+
+  const shown = reports.filter(
+    (report) => name !== undefined || report.installed || report.setup_status !== 'not_installed',
+  );
+  if (shown.length === 0) print('No supported harness was found.');
+  for (const { harness, setup_status: status, problems, warnings, last_call_at: lastCall } of shown) {
+    const called = lastCall
+      ? `It last called the guard at ${localTime(lastCall)}.`
+      : 'It has not called the guard yet.';
+    const state = status === 'protected' ? styled('green', 'protected') : styled('red', 'NOT PROTECTED');
+    print(
+      status === 'not_installed'
+        ? `${harness}: not guarded. To guard it: hol-guard install ${harness}`
+        : `${harness}: ${state}. ${called}`,
+      ...problems.map((problem) => `  Problem: ${printable(problem)}`),
+      ...warnings.map((warning) => `  Note: ${printable(warning)}`),
+    );
+  }
+}

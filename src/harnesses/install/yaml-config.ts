@@ -1,0 +1,12 @@
+import { type Document, parseDocument } from 'yaml';
+import { UserError } from '../../store/files.ts';
+
+/** Parses a YAML config, naming the line of any error. Tags such as `!!js` stay text. */
+export function parseYaml(text: string, path: string): Document.Parsed {
+  // A byte order mark would count as indentation. A line break is as long, and keeps every offset true.
+  const document = parseDocument(text.replace(/^\ufeff/, '\n'), { logLevel: 'silent' });
+  const [error] = document.errors;
+  if (!error) return document;
+  const line = text.slice(0, error.pos[0]).split('\n').length;
+  throw new UserError(`${path}, line ${line}: ${error.message.split(' at line')[0]}`);
+}
