@@ -31,6 +31,20 @@ export function survey(home: GuardHome, harness: Harness, workspace: string): Ha
   };
 }
 
+/** Many harnesses read the same files. One that is not on this machine does not list them again. */
+export function surveyAll(home: GuardHome, harnesses: readonly Harness[], workspace: string): HarnessSurvey[] {
+  const surveys = harnesses.map((harness) => survey(home, harness, workspace));
+  const listed = new Set(
+    surveys.flatMap(({ isPresent, artifacts }) => (isPresent ? artifacts.map(({ configPath }) => configPath) : [])),
+  );
+  return surveys.map((each) => {
+    if (each.isPresent) return each;
+    const artifacts = each.artifacts.filter(({ configPath }) => !listed.has(configPath));
+    for (const { configPath } of artifacts) listed.add(configPath);
+    return { ...each, artifacts };
+  });
+}
+
 /** Its hooks would review every call a second time, and its explicit allow skips the harness's own prompts. */
 function pythonGuardWarnings(artifacts: readonly Artifact[]): string[] {
   const isTheirs = ({ type, command, args }: Artifact): boolean =>

@@ -7,5 +7,5 @@ const agent = await Agent.create({
   model: { id: 'mock' },
   local: { cwd: process.cwd(), settingSources: ['user', 'project'] },
 });
-await (await agent.send(process.argv[3])).wait();
+console.log(JSON.stringify(await (await agent.send(process.argv[3])).wait()));
 process.exit(0);

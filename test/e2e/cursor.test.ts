@@ -54,11 +54,16 @@ async function run(box, commands, prompt) {
     const control = decode(message)[5];
     if (control && decode(control)[1]) operations.emit('closed');
   });
-  const { stderr } = await runIn(box, NODE, [resolve('test/e2e/cursor-agent.mjs'), installed('cursor', '.'), prompt], {
-    CURSOR_BACKEND_URL: url,
-  });
-  if (received.length === 0) throw new Error(stderr);
-  return received.join('\n');
+  const { stdout, stderr } = await runIn(
+    box,
+    NODE,
+    [resolve('test/e2e/cursor-agent.mjs'), installed('cursor', '.'), prompt],
+    {
+      CURSOR_BACKEND_URL: url,
+    },
+  );
+  // A hook that fails on the prompt ends the run before any request.
+  return received.length > 0 ? received.join('\n') : stdout + stderr;
 }
 
 // Cursor lets no hook replace a shell's output, and this server never asks for the prompt hook to be run.

@@ -192,7 +192,7 @@ test('status does not say protected when a project switches hooks off, or the en
   const box = installed().write({ '.claude/settings.json': { disableAllHooks: true } });
   expect(box.json('status')).toMatchObject({
     runtime_status: 'broken',
-    problems: [expect.stringContaining('switches all hooks off')],
+    problems: [expect.stringContaining('switches the guard off')],
   });
   box.write({ '.claude/settings.json': {}, [SETTINGS]: {} });
   expect(box.json('status').problems).toEqual([expect.stringContaining('is missing')]);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { harnessNamed } from '../../harnesses/names.ts';
-import { recordSurvey, survey } from '../../inventory/survey.ts';
+import { recordSurvey, surveyAll } from '../../inventory/survey.ts';
 import type { InventoryEntry } from '../../store/index/entries.ts';
 import { SearchIndex } from '../../store/index/search-index.ts';
 import type { Artifact } from '../../store/records.ts';
@@ -56,7 +56,7 @@ export function inventoryJson(entry: InventoryEntry): object {
 function detect(name: string | undefined, options: CommonOptions): void {
   const home = homeOf(options);
   const workspace = currentWorkspace(home, options);
-  const surveys = harnessesNamed(name).map((harness) => survey(home, harness, workspace));
+  const surveys = surveyAll(home, harnessesNamed(name), workspace);
   for (const each of surveys) recordSurvey(home, each, workspace);
 
   if (options.json) {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type Health, healthOf } from '../../harnesses/install/health.ts';
-import { type HarnessSurvey, survey } from '../../inventory/survey.ts';
+import { type HarnessSurvey, surveyAll } from '../../inventory/survey.ts';
 import { knownRules } from '../../rules/late.ts';
 import { Approvals } from '../../store/approvals.ts';
 import { SearchIndex } from '../../store/index/search-index.ts';
@@ -31,9 +31,9 @@ function nextAction({ harness, managed, problems, isPresent }: HarnessStatus): s
 function status(options: CommonOptions): void {
   const home = homeOf(options);
   const workspace = currentWorkspace(home, options);
-  const harnesses = harnessesNamed(undefined).map((harness) => ({
-    ...survey(home, harness, workspace),
-    ...healthOf(home, harness, workspace),
+  const harnesses = surveyAll(home, harnessesNamed(undefined), workspace).map((found) => ({
+    ...found,
+    ...healthOf(home, found.harness, workspace),
   }));
   const user = loadSettings(home, knownRules);
   const level = user.settings.security_level ?? DEFAULT_SETTINGS.security_level;
