@@ -1,5 +1,5 @@
 const STAND_IN_WORDS =
-  /example|placeholder|redacted|changeme|change[-_]?(?:me|this)|your[-_ ]|[-_]here\b|dummy|x{4}|\*{3}|\.{3}|…/i;
+  /example|placeholder|redacted|changeme|(?:change|replace)[-_]?(?:me|this)|your[-_ ]|[-_]here\b|dummy|x{4}|\*{3}|\.{3}|…/i;
 const TEMPLATE = /^[<[{(].*[>\]})]$|\$[{(]|\{\{|^\$[A-Za-z_][\w:]*$|^%\w+%$|^%[sdv]$|^\$\d$|#\{/;
 
 /** True for text that only stands where a secret would go: `<token>`, `${KEY}`, `your-key-here`, `xxxx`. */

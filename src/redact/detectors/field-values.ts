@@ -8,7 +8,8 @@ const isTypeOrKeyword = oneOf(`
   bytes yes no on off include omit inherit hidden empty write read value default test prompt auto`);
 
 /** A resource's name, a version, a short hexadecimal constant, or a pattern. */
-const NAME_OR_NUMBER = /^arn:|^[\^~]?\d+\.\d+\.\d+$|^0x[\dA-Fa-f]{1,8}$|^\^.*\$$|\[(?:a-z|A-Z|0-9)|\\[dws][+*]/;
+const NAME_OR_NUMBER =
+  /^arn:|^[\^~]?\d+\.\d+\.\d+(?:-[\w.]+)?$|^0x[\dA-Fa-f]{1,8}$|^\^.*\$$|\[(?:a-z|A-Z|0-9)|\\[dws][+*]/;
 
 /** Judges a field's value. It is `literal` where the syntax shows that it is text, and not the name of a variable. */
 export function isSecretValue(value: string, kind: FieldKind, form: 'literal' | 'bare'): boolean {
@@ -16,6 +17,8 @@ export function isSecretValue(value: string, kind: FieldKind, form: 'literal' | 
     return false;
   if (/^(?:[~.]{0,2}\/[\w.-]+\/[a-z]|[~.]{1,2}\/|https?:)|[^ -~]/.test(value)) return false;
   if (NAME_OR_NUMBER.test(value) || isTypeName(value)) return false;
+  // `x-amz-security-token` and `a1B2c3_metricToken` are names for a token.
+  if (kind === 'secret' && /[a-z_-][Tt]oken$/.test(value)) return false;
   if (looksRandom(value)) return true;
   if (kind === 'secret')
     return /\d/.test(value) && /[a-z]/i.test(value) && !value.includes(' ') && !isIdentifier(value);
@@ -51,7 +54,7 @@ function isIdentifier(value: string): boolean {
 }
 
 const CALL_OR_INDEX =
-  /^[!@*&]?[A-Za-z_$][\w$]*(?:(?:[?!]?\.|->|::)[\w$#]+)*[([<](?:[\w.$([+-]*$|.*[)\]>](?:\.\w+)*\(?$)/;
+  /^[!@*&]?[A-Za-z_$][\w$]*(?:(?:[?!]?\.|->|::)[\w$#]+)*[([<](?:[\w.$([+-]*$|.*[)\]>](?:\.\w+)*(?:\(\w*)?$|[\w[\]()]*(?:\}|==))/;
 const MEMBER = /^[A-Za-z_$][\w$]*(?:(?:[?!]?\.|->|::)[A-Za-z_$#]\w{0,23})+[)\]}.]*$/;
 
 export function looksLikeCode(value: string): boolean {
