@@ -6,6 +6,7 @@ import { benchMcp } from './mcp.ts';
 import { benchRedaction } from './redaction.ts';
 import { benchLargeCommands, benchReview } from './review.ts';
 import { Sandbox } from './sandbox.ts';
+import { benchScan } from './scan.ts';
 
 const SECTIONS: Record<string, (sandbox: Sandbox) => unknown> = {
   hook: benchHook,
@@ -15,6 +16,7 @@ const SECTIONS: Record<string, (sandbox: Sandbox) => unknown> = {
   large: benchLargeCommands,
   mcp: benchMcp,
   redaction: benchRedaction,
+  scan: benchScan,
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS);

@@ -14,9 +14,10 @@ const MAY_IMPORT = {
   undo: ['text', 'paths', 'effects', 'host', 'store'],
   review: [...ENGINE, 'undo'],
   harnesses: ['text', 'paths', 'effects', 'store', 'review'],
-  inventory: ['store', 'harnesses'],
+  scanner: [...ENGINE, 'harnesses'],
+  inventory: ['text', 'paths', 'store', 'harnesses', 'scanner'],
   mcp: ['text', 'store'],
-  cli: [...ENGINE, 'undo', 'review', 'harnesses', 'inventory', 'mcp'],
+  cli: [...ENGINE, 'scanner', 'undo', 'review', 'harnesses', 'inventory', 'mcp'],
 };
 const WITHOUT_IO = ['paths', 'effects', 'rules'];
 

@@ -1,10 +1,12 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
+import { ECOSYSTEMS } from '../scanner/target.ts';
 import { UserError } from '../store/files.ts';
 import { messageOf } from '../text/printable.ts';
 import { addApprovals } from './commands/approvals.ts';
 import { addCommandTest } from './commands/command-test.ts';
 import { addDoctor } from './commands/doctor.ts';
+import { addDrift } from './commands/drift.ts';
 import { addEvents } from './commands/events.ts';
 import { addGrants } from './commands/grants.ts';
 import { addInit } from './commands/init.ts';
@@ -13,11 +15,12 @@ import { addInventory } from './commands/inventory.ts';
 import { addReceipts } from './commands/receipts.ts';
 import { addRedact } from './commands/redact.ts';
 import { addRules } from './commands/rules.ts';
+import { addScan, addScannerCommands } from './commands/scanner.ts';
 import { addSettings } from './commands/settings.ts';
 import { addStatus } from './commands/status.ts';
 import { addUndo } from './commands/undo.ts';
 import { addCommand } from './common.ts';
-import { warn } from './output.ts';
+import { print, warn } from './output.ts';
 
 const USAGE_ERROR = 2;
 
@@ -40,6 +43,8 @@ function buildProgram(bundleFolder: string): Command {
   addUndo(program);
   addEvents(program);
   addInventory(program);
+  addDrift(program);
+  addScan(program, true);
   addCommandTest(program);
   addRules(program);
   addSettings(program);
@@ -59,9 +64,27 @@ function buildProgram(bundleFolder: string): Command {
   return program;
 }
 
-export async function main(args: string[], bundleFolder: string): Promise<void> {
+function buildScanner(): Command {
+  const program = new Command('plugin-scanner')
+    .description('Checks agent plugins, skills and settings, offline and without running them.')
+    .version(version)
+    .option('--list-ecosystems', 'list the kinds of package that it knows')
+    .exitOverride()
+    .on('option:list-ecosystems', () => {
+      print(...ECOSYSTEMS);
+      throw new CommanderError(0, 'listed', '');
+    });
+  addScannerCommands(program);
+  return program;
+}
+
+export async function main(given: string[], bundleFolder: string): Promise<void> {
+  const isScanner = given[0] === 'plugin-scanner';
+  const args = given.slice(Number(isScanner));
   try {
-    await buildProgram(bundleFolder).parseAsync(args.length > 0 ? args : ['--help'], { from: 'user' });
+    await (isScanner ? buildScanner() : buildProgram(bundleFolder)).parseAsync(args.length > 0 ? args : ['--help'], {
+      from: 'user',
+    });
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : USAGE_ERROR;

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { readIfPresent } from '../store/files.ts';
 import type { Artifact } from '../store/records.ts';
 import { words } from '../text/lists.ts';
@@ -9,6 +9,8 @@ import { type Folders, isGuardCommand } from './harness.ts';
 import { isJsonObject, type JsonObject, parseJsonConfig } from './install/json-config.ts';
 
 const OWN_NAME = 'hol-guard';
+const UNHASHED = ['node_modules', '.git', '__pycache__', '.venv', '.DS_Store'];
+const MAX_DEPTH = 6;
 const MAX_TEXT_BYTES = 4 * 1024 * 1024;
 
 export type Scope = Artifact['scope'];
@@ -87,12 +89,12 @@ export class Collector {
     }
   }
 
-  /** Each file or folder in it is a plugin. A folder is known by the files at its top. */
+  /** Each file or folder in it is a plugin. */
   pluginFolder(scope: Scope, folder: string): void {
     for (const configPath of this.filesIn(folder)) {
       const name = basename(configPath);
       if (name === OWN_NAME || name === `${OWN_NAME}.js` || name.endsWith('.json')) continue;
-      const content = [configPath, ...this.filesIn(configPath)].map((path) => this.smallText(path));
+      const content = this.contentOf(configPath);
       this.add({ type: 'plugin', scope, name, configPath }, `plugin:${name}`, content);
     }
   }
@@ -112,7 +114,12 @@ export class Collector {
 
   file(type: 'skill' | 'instructions', scope: Scope, configPath: string, name = basename(configPath)): void {
     const text = this.smallText(configPath);
-    if (text !== undefined) this.add({ type, scope, name, configPath }, `${type}:${name}`, text);
+    if (text !== undefined)
+      this.add(
+        { type, scope, name, configPath },
+        `${type}:${name}`,
+        type === 'skill' ? this.contentOf(dirname(configPath)) : text,
+      );
   }
 
   /** The user's folder and the project's, which are one when the workspace is the home folder. */
@@ -128,6 +135,12 @@ export class Collector {
   filesIn(folder: string): string[] {
     const isFolder = existsSync(folder) && statSync(folder).isDirectory();
     return ((isFolder && this.attempt(() => readdirSync(folder).sort())) || []).map((name) => join(folder, name));
+  }
+
+  /** A file's text, or the names and content of all that a folder holds, so that a changed script is a change. */
+  private contentOf(path: string, depth = 0): unknown {
+    const children = depth < MAX_DEPTH ? this.filesIn(path).filter((child) => !UNHASHED.includes(basename(child))) : [];
+    return this.smallText(path) ?? children.map((child) => [basename(child), this.contentOf(child, depth + 1)]);
   }
 
   /** A very large file is known by its size. */

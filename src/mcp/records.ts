@@ -3,6 +3,7 @@ import {
   contractDecision,
   type InventoryEntry,
   inventoryKey,
+  isChangedSinceApproval,
   outcomeText,
   publicDigits,
   type ReceiptEntry,
@@ -95,7 +96,7 @@ export class Records {
       kind: 'inventory',
       harness: harnessLabel(entry.harness),
       decision: 'unknown',
-      changedSinceLastApproval: entry.hash !== entry.baselineHash,
+      changedSinceLastApproval: isChangedSinceApproval(entry),
       time: entry.lastChanged,
     };
   }

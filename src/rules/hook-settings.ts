@@ -20,7 +20,7 @@ function parsed(text: string): unknown {
   }
 }
 
-function holdsOffSwitch(text: string): boolean {
+export function holdsOffSwitch(text: string): boolean {
   // Parsing undoes escapes such as `\u0064isableAllHooks`.
   const plain = JSON.stringify(parsed(text)) ?? text;
   return OFF_SWITCHES.some((offSwitch) => offSwitch.test(plain));

@@ -42,6 +42,8 @@ export interface Artifact {
   readonly url?: string;
   readonly transport?: string;
   readonly publisher?: string;
+  /** The scanner's worst finding, or `clean`. */
+  readonly scan?: string;
 }
 
 /** All that one harness was seen to load, for the user and for one workspace. */
@@ -66,6 +68,8 @@ export type JournalRecord =
   | ({ readonly type: 'event' } & GuardEvent)
   | ({ readonly type: 'receipt' } & Receipt)
   | ({ readonly type: 'outcome'; readonly time: string; readonly receipt: string } & Answer)
+  /** An artifact, by its inventory key, was approved with this content. */
+  | { readonly type: 'acceptance'; readonly time: string; readonly key: string; readonly hash: string }
   | ({ readonly type: 'survey' } & Survey);
 
 /** The guard's own MCP tools, under whatever prefix a harness gives them. */

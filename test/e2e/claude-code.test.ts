@@ -57,8 +57,12 @@ test("a project's env block cannot get round the guard, or move the workspace", 
 
 test.each(['runtime', 'bin'])("with the guard's %s folder gone, nothing runs", async (folder) => {
   const box = guarded();
-  rmSync(join(box.guardHome, folder), { recursive: true });
-  const { results } = await runClaude(box, [STAND_IN, ORDINARY]);
+  // It goes once the session is under way, since a prompt is refused too when the guard cannot start.
+  const first = () => {
+    rmSync(join(box.guardHome, folder), { recursive: true, force: true });
+    return STAND_IN;
+  };
+  const { results } = await runClaude(box, [first, ORDINARY]);
   expect([made(box), results.length]).toEqual([[], 2]);
 });
 

@@ -1,4 +1,7 @@
 import { json } from 'node:stream/consumers';
+import { expect, test } from 'vitest';
+import { packedInto } from '../helpers/packed.ts';
+import { Sandbox } from '../helpers/sandbox.ts';
 import { provesGuarding } from './guarding.ts';
 import { installed, runIn, serve } from './programs.ts';
 
@@ -52,3 +55,11 @@ async function run(box, commands, prompt) {
 }
 
 provesGuarding('codex', { prepare: (box) => box.write({ '~/.codex/config.toml': CONFIG }), run });
+
+test('the package installs as a Codex plugin', async () => {
+  const box = new Sandbox().write({ '~/.codex/config.toml': '' });
+  const codex = (...args) => runIn(box, installed('codex', '.bin/codex'), ['plugin', ...args], { TMPDIR: box.project });
+  expect(await codex('marketplace', 'add', packedInto(box.path('~/plugin')))).toMatchObject({ status: 0 });
+  expect(await codex('add', 'hol-guard@hol-guard')).toMatchObject({ status: 0 });
+  expect(box.read('~/.codex/config.toml')).toContain('[plugins."hol-guard@hol-guard"]');
+});

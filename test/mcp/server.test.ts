@@ -135,7 +135,9 @@ test('an inventory item is changed only when it is', async () => {
     box.write({ '.mcp.json': { mcpServers: { docs: { command } } } }).cli('detect');
     return (await search('docs'))[0].changedSinceLastApproval;
   };
-  expect([await changedWith('a'), await changedWith('a'), await changedWith('b')]).toEqual([false, false, true]);
+  expect([await changedWith('never approved'), await changedWith('a')]).toEqual([false, false]);
+  box.cli('run', 'claude-code', '--dry-run');
+  expect([await changedWith('a'), await changedWith('b'), await changedWith('a')]).toEqual([false, true, false]);
 });
 
 test('--workspace narrows all three tools, and their own calls never show', async () => {

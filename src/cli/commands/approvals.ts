@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline';
 import { isatty } from 'node:tty';
 import { type Command, Option } from 'commander';
 import { POLICY_ACTIONS } from '../../harnesses/hook.ts';
+import { DRIFT_RULE } from '../../inventory/drift.ts';
 import { accountName, guardCommand } from '../../review/stops.ts';
 import { APPROVAL_HOURS, type ApprovalRequest, Approvals } from '../../store/approvals.ts';
 import { byIdPrefix } from '../../store/documents.ts';
@@ -98,7 +99,10 @@ function answer(
   { remember, reason: note }: AnswerOptions,
 ): Grant[] {
   if (remember && !request.grants)
-    throw new UserError('A change to the guard itself is answered one call at a time. Leave out --remember.', 2);
+    throw new UserError(
+      'A change to the guard, or to what a harness loads, is answered each time. Leave out --remember.',
+      2,
+    );
   const [by, reason] = [accountName(), note && home.sanitize(note)];
   if (verb === 'approve') new Approvals(home).approve(request, by, { reason, isGranted: remember });
   else new Approvals(home).reject(request, by, reason);
@@ -106,12 +110,14 @@ function answer(
   return remember ? (request.grants ?? []).map((scope) => addGrant(home, { ...scope, action, by, reason })) : [];
 }
 
-function report(verb: 'approve' | 'deny', { summary }: ApprovalRequest, grants: readonly Grant[]): void {
+function report(verb: 'approve' | 'deny', { summary, rule }: ApprovalRequest, grants: readonly Grant[]): void {
   print(
     `${verb === 'approve' ? 'Approved' : 'Rejected'}: ${printable(summary)}`,
     ...grants.map((grant) => `Saved: ${printable(describeGrant(grant))}`),
   );
-  if (verb === 'approve')
+  if (verb === 'approve' && rule === DRIFT_RULE)
+    print('Start the harness with "hol-guard run" again, within the hour.');
+  else if (verb === 'approve')
     print(
       grants.length > 0
         ? 'Tell the agent to retry.'

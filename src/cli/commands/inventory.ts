@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { harnessNamed } from '../../harnesses/names.ts';
 import { recordSurvey, surveyAll } from '../../inventory/survey.ts';
+import { withVerdicts } from '../../inventory/verdicts.ts';
 import type { InventoryEntry } from '../../store/index/entries.ts';
+import { isChangedSinceApproval } from '../../store/index/entries.ts';
 import { SearchIndex } from '../../store/index/search-index.ts';
 import type { Artifact } from '../../store/records.ts';
 import { counted } from '../../text/counted.ts';
@@ -45,7 +47,8 @@ export function inventoryJson(entry: InventoryEntry): object {
     first_seen_at: entry.firstSeen,
     last_seen_at: entry.lastSeen,
     last_changed_at: entry.lastChanged,
-    last_approved_at: null,
+    last_approved_at: entry.approved?.time ?? null,
+    scan_verdict: entry.scan ?? null,
     removed_at: entry.present ? null : entry.lastChanged,
     present: entry.present,
     last_policy_action: null,
@@ -57,7 +60,7 @@ function detect(name: string | undefined, options: CommonOptions): void {
   const home = homeOf(options);
   const workspace = currentWorkspace(home, options);
   const surveys = surveyAll(home, harnessesNamed(name), workspace);
-  for (const each of surveys) recordSurvey(home, each, workspace);
+  for (const each of surveys) recordSurvey(home, withVerdicts(home, each), workspace);
 
   if (options.json) {
     const harnesses = surveys.map(({ harness, isPresent, hasProgram, configPaths, warnings, artifacts }) => ({
@@ -87,9 +90,9 @@ function detect(name: string | undefined, options: CommonOptions): void {
   }
 }
 
-function stateOf({ present, hash, baselineHash }: InventoryEntry): string {
-  if (!present) return 'removed';
-  return hash === baselineHash ? 'present' : 'changed';
+function stateOf(entry: InventoryEntry): string {
+  if (!entry.present) return 'removed';
+  return isChangedSinceApproval(entry) ? 'changed' : 'present';
 }
 
 function inventory(options: CommonOptions & { readonly harness?: string }): void {

@@ -12,7 +12,7 @@ import {
 } from './entries.ts';
 
 /** The index is only a cache: an index of any other version is thrown away and rebuilt. */
-const INDEX_VERSION = 1;
+const INDEX_VERSION = 2;
 
 const SCHEMA = `
   DROP TABLE IF EXISTS progress; DROP TABLE IF EXISTS receipt_text; DROP TABLE IF EXISTS receipts;
@@ -84,6 +84,7 @@ function applyChange(database: Database, record: JournalRecord): void {
   if (record.type === 'event')
     database.run('INSERT INTO events VALUES (NULL, ?, ?)', [record.name, JSON.stringify(record)]);
   if (record.type === 'survey') applySurvey(database, record);
+  if (record.type === 'acceptance') applyAcceptance(database, record);
   if (record.type !== 'outcome') return;
   const sql = 'SELECT number, search, entry FROM receipts WHERE id = ?';
   for (const { number, search, entry } of database.rows<{ number: number; search: string; entry: string }>(sql, [
@@ -97,6 +98,16 @@ function applyChange(database: Database, record: JournalRecord): void {
     ]);
     database.run('INSERT INTO receipt_text (rowid, search) VALUES (CAST(? AS INTEGER), ?)', [number, text]);
     database.run('UPDATE receipts SET search = ?, entry = ? WHERE number = ?', [text, JSON.stringify(receipt), number]);
+  }
+}
+
+function applyAcceptance(database: Database, { time, key, hash }: { time: string; key: string; hash: string }): void {
+  for (const row of database.rows<{ entry: string }>('SELECT entry FROM inventory WHERE key = ?', [key])) {
+    const { approved: _earlier, ...entry }: InventoryEntry = JSON.parse(row.entry);
+    database.run('UPDATE inventory SET entry = ? WHERE key = ?', [
+      JSON.stringify({ ...entry, approved: { ...entry, hash, time } }),
+      key,
+    ]);
   }
 }
 
@@ -123,7 +134,7 @@ function applySurvey(database: Database, { time, harness, workspace, artifacts }
       firstSeen: before?.firstSeen ?? time,
       lastSeen: time,
       lastChanged: before?.present && before.hash === artifact.hash ? before.lastChanged : time,
-      baselineHash: before?.baselineHash ?? artifact.hash,
+      approved: before?.approved,
     });
   }
   for (const gone of known.values()) if (gone.present) save({ ...gone, present: false, lastChanged: time });

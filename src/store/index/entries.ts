@@ -13,8 +13,8 @@ export interface InventoryEntry extends Artifact {
   readonly firstSeen: string;
   readonly lastSeen: string;
   readonly lastChanged: string;
-  /** The hash when it was first recorded. */
-  readonly baselineHash: string;
+  /** The artifact as it was when last approved, and when that was. */
+  readonly approved?: Artifact & { readonly time: string };
 }
 
 /** The 24 digits by which MCP clients know an entry. */
@@ -62,4 +62,8 @@ export function outcomeText({ action, answer, liftedBy }: ReceiptEntry): string 
     unattended: 'with nobody to answer',
   }[answer.outcome];
   return `${decided}, ${answered}${answer.reason ? ` (${answer.reason})` : ''}`;
+}
+
+export function isChangedSinceApproval({ approved, hash }: InventoryEntry): boolean {
+  return approved !== undefined && approved.hash !== hash;
 }

@@ -1,0 +1,95 @@
+import { randomBytes } from 'node:crypto';
+import { Redactor } from '../redact/redactor.ts';
+import { printable, shortened } from '../text/printable.ts';
+import { isAtLeast, SCAN_RULES, type ScanRule, SEVERITIES, type Severity } from './rules.ts';
+
+const EXCERPT_LENGTH = 200;
+/** Far enough on each side to take in the whole of any secret that the excerpt touches. */
+const MASKED_AROUND = 20_000;
+const MOST_PER_RULE_AND_FILE = 20;
+
+export interface Finding {
+  readonly rule: ScanRule;
+  readonly severity: Severity;
+  readonly description: string;
+  readonly path: string;
+  readonly line: number;
+  readonly excerpt: string;
+}
+
+export interface Source {
+  readonly path: string;
+  readonly text: string;
+}
+
+export interface Details {
+  /** An index into the text, or the words to look for in it. */
+  readonly at?: number | string;
+  readonly says?: string;
+  readonly severity?: Severity;
+}
+
+/** Collects findings. Whatever comes from the target is masked and made printable here, once. */
+export class Findings {
+  private readonly byPlace = new Map<string, Finding>();
+  private readonly counts = new Map<string, number>();
+  private readonly key = randomBytes(32);
+  private readonly redactor = new Redactor(() => this.key);
+
+  add(id: string, { path, text }: Source, { at = 0, says, severity: given }: Details = {}): void {
+    const rule = SCAN_RULES.get(id);
+    if (!rule) throw new Error(`no scanner rule ${id}`);
+    const severity = given ?? rule.severity;
+    const kind = `${id} ${severity} ${path}`;
+    this.counts.set(kind, (this.counts.get(kind) ?? 0) + 1);
+    if ((this.counts.get(kind) ?? 0) > MOST_PER_RULE_AND_FILE) return;
+
+    const index = typeof at === 'number' ? at : indexOf(text, at);
+    const line = text.slice(0, index).split('\n').length;
+    const description = this.safe(says ?? `${rule.title}.`);
+    // A script that a hook starts is also a bundled script, and is reported once, as the worse.
+    const place = `${id.startsWith('DANGEROUS_') ? description : id} ${path} ${line} ${text === '' ? description : ''}`;
+    const known = this.byPlace.get(place);
+    if (known && isAtLeast(known.severity, severity)) return;
+    this.byPlace.set(place, {
+      rule,
+      severity,
+      description,
+      path: this.safe(path),
+      line,
+      excerpt: this.excerptAt(text, index),
+    });
+  }
+
+  /** Worst first. */
+  all(): Finding[] {
+    return [...this.byPlace.values()].sort(
+      (one, other) => SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity),
+    );
+  }
+
+  safe(text: string): string {
+    return printable(shortened(this.redactor.text(text), 500));
+  }
+
+  private excerptAt(text: string, index: number): string {
+    const offset = Math.max(index - MASKED_AROUND, 0);
+    const around = text.slice(offset, index + MASKED_AROUND);
+    const at = index - offset;
+    const start = Math.max(around.lastIndexOf('\n', at - 1) + 1, at - EXCERPT_LENGTH / 2);
+    const lineEnd = around.indexOf('\n', at);
+    const end = Math.min(lineEnd < 0 ? around.length : lineEnd, start + EXCERPT_LENGTH);
+    return printable(this.redactor.masked(around, this.redactor.spans(around), start, end).trim());
+  }
+}
+
+/** Words from a parsed file may be written there with escapes. */
+function indexOf(text: string, words: string): number {
+  const [firstLine = ''] = words.split('\n');
+  const forms = [
+    firstLine,
+    JSON.stringify(firstLine).slice(1, -1),
+    ...firstLine.split(/[\s"']+/).sort((one, other) => other.length - one.length),
+  ];
+  return forms.map((form) => text.indexOf(form)).find((index) => index >= 0) ?? 0;
+}
