@@ -6,6 +6,7 @@ import { benchMcp } from './mcp.ts';
 import { benchRedaction } from './redaction.ts';
 import { benchLargeCommands, benchReview } from './review.ts';
 import { Sandbox } from './sandbox.ts';
+import { benchScale } from './scale.ts';
 import { benchScan } from './scan.ts';
 
 const SECTIONS: Record<string, (sandbox: Sandbox) => unknown> = {
@@ -17,6 +18,7 @@ const SECTIONS: Record<string, (sandbox: Sandbox) => unknown> = {
   mcp: benchMcp,
   redaction: benchRedaction,
   scan: benchScan,
+  scale: benchScale,
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS);

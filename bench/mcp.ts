@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { against, compare, heading, median, milliseconds, percentile, row } from './measure.ts';
 import { CLI, type Sandbox } from './sandbox.ts';
 
 /** A bare client, so that the time is the server's alone. */
-class Session {
+export class Session {
   private readonly server;
   private readonly lines;
 
@@ -31,6 +32,10 @@ class Session {
 
   search(query: string): Promise<void> {
     return this.request('tools/call', { name: 'search', arguments: { query } });
+  }
+
+  peakMegabytes(): number {
+    return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${this.server.pid}/status`, 'utf8'))?.[1]) / 1024;
   }
 
   async close(): Promise<void> {

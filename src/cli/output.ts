@@ -29,15 +29,14 @@ export function warn(text: string): void {
   writeAll(2, `hol-guard: ${printable(text)}\n`);
 }
 
-export function printJson(value: object): void {
-  const json = JSON.stringify({ generated_at: new Date().toISOString(), ...value }, null, 2);
+export function inertJson(value: object, indent?: number): string {
   // JSON leaves these as they are, but a terminal would act on them.
-  print(
-    json.replace(
-      /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g,
-      (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`,
-    ),
-  );
+  const escaped = (found: string): string => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value, null, indent).replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g, escaped);
+}
+
+export function printJson(value: object): void {
+  print(inertJson({ generated_at: new Date().toISOString(), ...value }, 2));
 }
 
 /** Prints aligned columns. In a terminal, the last column is cut to fit. */

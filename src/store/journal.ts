@@ -1,5 +1,6 @@
-import { closeSync, existsSync, openSync, readdirSync, readSync, statSync, writeSync } from 'node:fs';
-import { makePrivateFolder, UserError } from './files.ts';
+import { closeSync, existsSync, openSync, readdirSync, readSync, rmSync, statSync, writeSync } from 'node:fs';
+import { now } from '../text/time.ts';
+import { makePrivateFolder, UserError, writeAtomically } from './files.ts';
 import type { GuardHome } from './guard-home.ts';
 import { FORMAT_VERSION, type JournalRecord } from './records.ts';
 
@@ -51,6 +52,27 @@ export function readChunk(
   } finally {
     closeSync(descriptor);
   }
+}
+
+/** Removes the receipts and events of each day that ended before a time, and counts those receipts. The inventory stays. */
+export function pruneJournal(home: GuardHome, before: string): number {
+  // Today's file may be being written.
+  const firstKept = (before < now() ? before : now()).slice(0, 10);
+  let removed = 0;
+  for (const [name, size] of journalFiles(home)) {
+    if (name >= firstKept) break;
+    let kept = '';
+    for (let offset = 0, previous = -1; offset < size && offset !== previous; ) {
+      const chunk = readChunk(home, name, offset, size);
+      [previous, offset] = [offset, chunk.end];
+      removed += chunk.records.filter(({ type }) => type === 'receipt').length;
+      for (const record of chunk.records)
+        if (record.type === 'survey' || record.type === 'acceptance') kept += `\n${JSON.stringify(record)}\n`;
+    }
+    if (kept === '') rmSync(home.path('journal', name));
+    else writeAtomically(home.path('journal', name), kept);
+  }
+  return removed;
 }
 
 /** Undefined for a blank or torn line. */

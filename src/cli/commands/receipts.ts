@@ -12,12 +12,16 @@ import {
   type ReceiptEntry,
 } from '../../store/index/entries.ts';
 import { SearchIndex } from '../../store/index/search-index.ts';
+import { pruneJournal } from '../../store/journal.ts';
 import { SHORT_ID } from '../../store/receipts.ts';
 import { plainChoice } from '../../store/settings/parse.ts';
+import { counted } from '../../text/counted.ts';
+import { printable } from '../../text/printable.ts';
 import { addCommand, localTime, parseLimit } from '../common.ts';
 import { type CommonOptions, chosenWorkspace, homeOf } from '../common-options.ts';
-import { print, printFields, printJson, printTable } from '../output.ts';
+import { inertJson, print, printFields, printJson, printTable } from '../output.ts';
 import { inventoryJson, launchOf } from './inventory.ts';
+import { streamReceipts } from './receipt-stream.ts';
 import { showRule } from './rules.ts';
 
 const DEFAULT_LIMIT = 50;
@@ -29,19 +33,26 @@ interface ReceiptOptions extends CommonOptions {
   readonly since?: string;
   readonly until?: string;
   readonly text?: string;
+  readonly jsonl?: boolean;
+  readonly follow?: boolean;
   readonly limit: number;
 }
 
 export function addReceipts(program: Command): void {
   const examples = ['receipts --action ask,deny --since 2h', 'receipts --text "git push" --limit 5 --json'];
-  addCommand(program, 'receipts', 'list reviewed calls, newest first', examples)
+  const receipts = addCommand(program, 'receipts', 'list reviewed calls, newest first', examples)
     .option('--action <actions>', `only these, separated by commas: ${ACTIONS.join(', ')}`, parseActions)
     .option('--harness <name>', 'only this harness')
     .option('--since <time>', 'from this date, or this long ago (30m, 2h, 7d)', parseTime)
     .option('--until <time>', 'before this date, or this long ago', parseTime)
     .option('--text <words>', 'words that must all occur in the command, rule or reason')
     .option('--limit <count>', 'at most this many', parseLimit, DEFAULT_LIMIT)
+    .option('--jsonl', 'print every match as a line of JSON, oldest first')
+    .option('--follow', 'print new receipts as they arrive')
     .action(listReceipts);
+  addCommand(receipts, 'prune', 'remove old receipts for good', ['receipts prune --before 90d'])
+    .requiredOption('--before <time>', 'a date, or an age; whole UTC days are removed', parseTime)
+    .action((_options, command: Command) => prune(command.optsWithGlobals()));
   addCommand(program, 'explain <id>', 'show one receipt, inventory item or rule in full', [
     'explain 3f9a1c2e',
     'explain git.discard',
@@ -89,7 +100,15 @@ function receiptJson(receipt: ReceiptEntry): object {
   };
 }
 
-function listReceipts(options: ReceiptOptions): void {
+function prune(options: CommonOptions & { readonly before: string }): void {
+  const home = homeOf(options);
+  const removed = pruneJournal(home, options.before);
+  new SearchIndex(home).discard();
+  if (options.json) printJson({ removed });
+  else print(`Removed ${counted(removed, 'receipt')}.`);
+}
+
+async function listReceipts(options: ReceiptOptions): Promise<void> {
   const home = homeOf(options);
   const { action: actions, since, until, text, limit } = options;
   const workspace = chosenWorkspace(home, options);
@@ -101,7 +120,6 @@ function listReceipts(options: ReceiptOptions): void {
     harness: options.harness && harnessNamed(options.harness),
     workspace: workspace && home.sanitize(workspace),
   };
-  const receipts = new SearchIndex(home).receipts(filter, limit);
   const row = ({ id, time, action, rule = '', tool, summary }: ReceiptEntry): string[] => [
     id.slice(0, SHORT_ID),
     localTime(time),
@@ -110,6 +128,12 @@ function listReceipts(options: ReceiptOptions): void {
     `${tool}: ${summary}`,
   ];
 
+  if (options.jsonl || options.follow) {
+    const lineOf = (receipt: ReceiptEntry): string =>
+      options.jsonl || options.json ? inertJson(receiptJson(receipt)) : printable(row(receipt).join('  '));
+    return streamReceipts(new SearchIndex(home), filter, options.follow === true, lineOf);
+  }
+  const receipts = new SearchIndex(home).receipts(filter, limit);
   if (options.json) printJson({ items: receipts.map(receiptJson) });
   else if (receipts.length > 0) printTable(['Id', 'Time', 'Action', 'Rule', 'Call'], receipts.map(row));
   else

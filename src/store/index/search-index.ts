@@ -23,6 +23,8 @@ export interface ReceiptFilter extends Filter {
   readonly actions?: readonly string[];
   readonly since?: string;
   readonly until?: string;
+  /** Only those recorded after the receipt with this id. */
+  readonly after?: string;
   readonly idPrefix?: string;
   readonly digits?: string;
   readonly hidesOwnTools?: boolean;
@@ -37,10 +39,10 @@ export class SearchIndex {
     this.path = home.path('index.db');
   }
 
-  /** Newest first. */
-  receipts(filter: ReceiptFilter, limit: number): ReceiptEntry[] {
+  /** Newest first, unless told otherwise. */
+  receipts(filter: ReceiptFilter, limit: number, direction: 'ASC' | 'DESC' = 'DESC'): ReceiptEntry[] {
     const { from, order, parameters } = receiptQuery(filter);
-    const sql = `SELECT entry ${from} ORDER BY ${order} DESC LIMIT CAST(? AS INTEGER)`;
+    const sql = `SELECT entry ${from} ORDER BY ${order} ${direction} LIMIT CAST(? AS INTEGER)`;
     return this.rows<{ entry: string }>(sql, [...parameters, limit]).map(({ entry }) => JSON.parse(entry));
   }
 
@@ -102,7 +104,8 @@ export class SearchIndex {
     return this.open.database;
   }
 
-  private discard(): void {
+  /** The next question rebuilds it. */
+  discard(): void {
     this.open?.database.close();
     this.open = undefined;
     for (const suffix of ['', '-wal', '-shm']) rmSync(this.path + suffix, { force: true });
@@ -139,6 +142,7 @@ function receiptQuery(filter: ReceiptFilter): { from: string; order: string; par
   demand('action IN (SELECT value FROM json_each(?))', filter.actions && JSON.stringify(filter.actions));
   demand('time >= ?', filter.since);
   demand('time < ?', filter.until);
+  demand('number > coalesce((SELECT number FROM receipts WHERE id = ?), 0)', filter.after);
   demand('digits = ?', filter.digits);
   demand('id >= ?', filter.idPrefix);
   demand('id < ?', filter.idPrefix && `${filter.idPrefix}~`);

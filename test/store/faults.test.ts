@@ -1,0 +1,141 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { GuardHome } from '../../src/store/guard-home.ts';
+import { recordReceipt } from '../../src/store/receipts.ts';
+import { connect } from '../helpers/mcp-client.ts';
+import { CLI, Sandbox } from '../helpers/sandbox.ts';
+
+const start = (box, ...args) => spawn(process.execPath, [CLI, ...args], { env: box.env, cwd: box.project });
+const exported = (box) =>
+  box
+    .cli('receipts', '--jsonl')
+    .stdout.split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+const commandsOf = (box) => exported(box).map((receipt) => receipt.raw_command_text);
+
+function recordAt(box, time, summary) {
+  vi.setSystemTime(time);
+  recordReceipt(new GuardHome({ home: box.home }), {
+    harness: 'codex',
+    workspace: '',
+    tool: 'Bash',
+    summary,
+    action: 'allow',
+  });
+  vi.useRealTimers();
+}
+
+test('with 32 hooks, some killed, and a server reading, each answered call has one receipt', async () => {
+  const box = new Sandbox();
+  const { search } = await connect(box, process.execPath, [CLI, 'mcp', 'serve', '--stdio']);
+  const calls = Array.from({ length: 32 }, async (_, at) => {
+    const hook = start(box, 'hook');
+    hook.stdin.on('error', () => undefined).end(box.payload('Bash', { command: `echo job-${at}` }));
+    if (at % 2 === 1) setTimeout(at * 40).then(() => hook.kill('SIGKILL'));
+    const [[status]] = await Promise.all([once(hook, 'exit'), search('job')]);
+    return status === 0 ? [`echo job-${at}`] : [];
+  });
+  const answered = (await Promise.all(calls)).flat();
+  const recorded = commandsOf(box);
+  expect(answered.length).toBeGreaterThanOrEqual(16);
+  expect(recorded).toEqual(expect.arrayContaining(answered));
+  expect(new Set(recorded).size).toBe(recorded.length);
+});
+
+test.runIf(process.platform === 'linux')('on a full disk the verdict stands, and the user is told', () => {
+  const box = new Sandbox();
+  mkdirSync(box.path('~/.hol-guard/journal'), { recursive: true });
+  symlinkSync('/dev/full', box.path(`~/.hol-guard/journal/${new Date().toISOString().slice(0, 10)}.jsonl`));
+  const replies = ['ls', 'git push -f', 'reboot'].map((command) => box.bash(command));
+  expect(replies.map(({ decision }) => decision)).toEqual([undefined, 'ask', 'deny']);
+  for (const { reply } of replies) expect(reply.systemMessage).toContain('no space left');
+});
+
+test('a clock that jumps loses no receipt', () => {
+  const box = new Sandbox();
+  const times = ['2027-01-02', '2031-01-01', '1999-01-01', '2027-01-02'];
+  for (const [at, time] of times.entries()) {
+    recordAt(box, time, `call ${at}`);
+    expect(exported(box)).toHaveLength(at + 1);
+  }
+});
+
+test('an install that is killed at any point leaves the harness guarded, and can be run again', async () => {
+  const box = new Sandbox();
+  box.cli('install', 'claude-code');
+  const settings = box.read('~/.claude/settings.json');
+  for (const delay of [60, 90, 120, 160, 220]) {
+    const install = start(box, 'install', 'claude-code');
+    const exit = once(install, 'exit');
+    await setTimeout(delay);
+    install.kill('SIGKILL');
+    await exit;
+    expect([
+      box.read('~/.claude/settings.json'),
+      box.installedHook(box.payload('Bash', { command: 'reboot' })).reason,
+    ]).toEqual([settings, expect.stringContaining('denied this call')]);
+  }
+  expect(box.cli('install', 'claude-code').status).toBe(0);
+});
+
+test('a closed pipe is no error, and a denial still exits 2', async () => {
+  const box = new Sandbox();
+  for (const [args, status] of [
+    [['hook'], 2],
+    [['receipts'], 0],
+    [['receipts', '--jsonl'], 0],
+  ]) {
+    const child = start(box, ...args);
+    child.stdout.destroy();
+    child.stdin.on('error', () => undefined).end(box.payload('Bash', { command: 'reboot' }));
+    const [[code], stderr] = await Promise.all([once(child, 'exit'), text(child.stderr)]);
+    expect([code, stderr.includes('EPIPE')]).toEqual([status, false]);
+  }
+});
+
+test('--follow prints new receipts that match', async () => {
+  const box = new Sandbox();
+  box.bash('reboot');
+  const follower = start(box, 'receipts', '--follow', '--jsonl', '--action', 'deny');
+  const writer = setInterval(() => ['ls', 'reboot now'].map((command) => box.bash(command)), 300);
+  onTestFinished(() => {
+    clearInterval(writer);
+    follower.kill();
+  });
+  const [line] = await once(createInterface({ input: follower.stdout }), 'line');
+  expect(JSON.parse(line).raw_command_text).toBe('reboot now');
+});
+
+test('prune removes old receipts everywhere, and keeps the inventory', () => {
+  const box = new Sandbox().write({ '.mcp.json': { docs: { command: 'a' } } });
+  box.cli('detect');
+  const [today] = readdirSync(box.path('~/.hol-guard/journal'));
+  cpSync(box.path(`~/.hol-guard/journal/${today}`), box.path('~/.hol-guard/journal/2020-01-01.jsonl'));
+  rmSync(box.path(`~/.hol-guard/journal/${today}`));
+  recordAt(box, '2020-01-01', 'ancient call');
+  recordAt(box, new Date(), 'recent call');
+  expect([box.cli('receipts', 'prune').status, commandsOf(box).length]).toEqual([2, 2]);
+  expect(box.json('receipts', 'prune', '--before', '30d').removed).toBe(1);
+  expect([commandsOf(box), box.json('inventory').items.length]).toEqual([['recent call'], 1]);
+  expect(box.stored()).not.toContain('ancient call');
+});
+
+test('a guard home in format 1 opens whole', () => {
+  const box = new Sandbox();
+  cpSync('test/fixtures/guard-home-v1', box.guardHome, { recursive: true });
+  expect(exported(box).map(({ raw_command_text: command, outcome }) => `${command}: ${outcome}`)).toEqual([
+    'npm test: allowed',
+    'git push -f origin spike: asked, approved by root with the CLI',
+  ]);
+  expect(box.json('inventory').items).toMatchObject([
+    { artifact_name: 'docs', last_approved_at: expect.any(String), scan_verdict: 'clean' },
+  ]);
+  expect(box.bash('git push -f origin spike').stdout).toBe('');
+  expect(box.json('status').security_level).toBe('strict');
+});
