@@ -5,7 +5,7 @@ import type { GuardHome } from './guard-home.ts';
 import { FORMAT_VERSION, type JournalRecord } from './records.ts';
 
 const FILE_NAME = /^\d{4}-\d\d-\d\d\.jsonl$/;
-const CHUNK_BYTES = 4 * 1024 * 1024;
+const CHUNK_BYTES = 1024 * 1024;
 const NEWLINE = 0x0a;
 
 /**

@@ -1,9 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Redactor } from '../../src/redact/redactor.ts';
 import { RULES } from '../../src/rules/index.ts';
 import { ACTIONS } from '../../src/rules/policy.ts';
 import { shellQuoted } from '../../src/text/printable.ts';
 import { casesIn } from '../helpers/cases.ts';
+import { githubToken } from '../helpers/fake-keys.ts';
 import { judge, WINDOWS } from '../helpers/judge.ts';
 
 const SEEDED = { seed: 20270102, numRuns: Number(process.env.PROPERTY_RUNS ?? 1500) };
@@ -165,6 +167,33 @@ test('shells nested six deep, in any order, pass a command through unchanged', (
       commands.map((command) => judge({ kind: 'shell', dialect, command }, WINDOWS).action),
       commands[0],
     ).toEqual(['deny', 'allow']);
+  });
+  fc.assert(property, SEEDED);
+});
+
+const PROGRAMS = {
+  patch:
+    '*** Begin Patch\n*** Update File: a.ts\n*** Move to: ../b.ts\n@@\n-a\n+b\n*** Delete File: ~/.zshrc\n*** End Patch\n',
+  diff: 'diff --git a/a b/b\nrename from a\nrename to b\n--- a/a\n+++ /dev/null\n@@ -1 +0,0 @@\n-a\n',
+  python: 'import os, shutil\nfor p in [f"{os.environ[\'HOME\']}/a"]:\n    shutil.rmtree(p + "b")  # c',
+  javascript: "const { rmSync: r } = require('fs'); r(`${process.env.HOME}/a`, { recursive: /a/.test('b') });",
+  ruby: 'FileUtils.rm_rf("#{Dir.home}/a"); `ls`; system(%w[git push])',
+  perl: 'unlink glob "$ENV{HOME}/*"; s/a/b/e; system(qw(git push))',
+  path: '\\\\?\\C:\\Users\\dev\\..\\a/../../~/%TEMP%/*.[ch]',
+};
+
+test.each(Object.entries(PROGRAMS))('damaged %s text still gets a verdict, and can be masked', (kind, sample) => {
+  const redactor = new Redactor(() => new Uint8Array(32));
+  const callOf = (text) => {
+    if (kind === 'path') return { kind: 'write', path: text, content: '' };
+    return kind === 'patch' || kind === 'diff'
+      ? { kind: 'patch', patch: text }
+      : { kind: 'code', language: kind, code: text };
+  };
+  const property = fc.property(edits, (changes) => {
+    const text = changes.reduce(edited, sample);
+    expect(ACTIONS).toContain(judge(callOf(text)).action);
+    expect(redactor.text(`${text} ${githubToken()}`)).not.toContain(githubToken());
   });
   fc.assert(property, SEEDED);
 });

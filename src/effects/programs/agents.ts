@@ -21,7 +21,15 @@ const guardCommands = verbs(
     'settings set|unset|reset': CHANGES_GUARD,
     'policies clear|remove|rm': CHANGES_GUARD,
     'receipts prune': CHANGES_GUARD,
-    'run --default-action': CHANGES_GUARD,
+    run: (call) => {
+      const words = call.args
+        .slice(texts(call.args).indexOf('run') + 1)
+        .filter(({ text }) => text !== '--' && text !== '--arg');
+      // What follows is a harness and its own arguments.
+      call.run(
+        words.map((word) => (word.text.startsWith('--arg=') ? literal(word.text.slice('--arg='.length)) : word)),
+      );
+    },
     // Installing again with another home would swap the settings for the agent's own.
     'install|init|bootstrap|hermes|doctor --guard-home|--home': CHANGES_GUARD,
   },

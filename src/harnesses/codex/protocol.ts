@@ -52,7 +52,7 @@ export const codexProtocol: HookProtocol = {
     };
     // A patch in a here-document is announced twice: as the command, and then as the patch.
     const parent = optionalText(payload, 'parent_tool_use_id');
-    const carriesPatch = call.kind === 'shell' && call.command.trimStart().startsWith('apply_patch');
+    const carriesPatch = call.kind === 'shell' && call.command.startsWith("apply_patch <<'");
     const repeats = call.kind === 'patch' && parent ? `${session}-${parent}` : undefined;
     return {
       kind: 'before-tool',

@@ -108,6 +108,8 @@ export const GUARD_RULES: readonly Rule[] = [
       'CLAUDE_CODE_SIMPLE=1 claude -p x',
       'codex exec --disable hooks x',
       'opencode --pure',
+      'hol-guard run claude-code -- --bare',
+      'hol-guard run opencode --arg=--pure',
     ],
     nearMisses: ['claude --version', 'codex exec "fix the hooks"'],
   }),

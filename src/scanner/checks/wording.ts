@@ -49,7 +49,8 @@ export function isOnlyMentioned(lead: string): boolean {
 
 /** Looks for instructions against the user, in a skill's text or in a tool's description in source code. */
 export function checkWording({ findings }: Target, source: Source, isProse: boolean): void {
-  const { text } = source;
+  // Other kinds of space read the same to a model.
+  const text = source.text.replace(/[\u00a0\u2000-\u200a\u202f\u3000]/g, ' ');
   if (!CUE.test(text)) return;
   for (const { pattern, rule, severity, says } of INSTRUCTIONS) {
     for (const { index } of text.matchAll(pattern)) {
