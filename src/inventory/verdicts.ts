@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { withHome } from '../paths/machine.ts';
 import { commandLineOf } from '../scanner/checks/launches.ts';
 import { dangersOf } from '../scanner/dangers.ts';
-import { SEVERITIES } from '../scanner/rules.ts';
+import { worstOf } from '../scanner/grading.ts';
 import { scanFolder } from '../scanner/scan.ts';
 import type { GuardHome } from '../store/guard-home.ts';
 import type { Artifact } from '../store/records.ts';
@@ -20,7 +20,7 @@ function verdictOn(home: GuardHome, { type, command, args, configPath }: Artifac
     : scanFolder(folder)
         .findings.all()
         .filter(({ rule }) => rule.category.includes('security'));
-  return SEVERITIES.find((severity) => found.some((finding) => finding.severity === severity)) ?? 'clean';
+  return worstOf(found) ?? 'clean';
 }
 
 export function withVerdicts(home: GuardHome, found: HarnessSurvey): HarnessSurvey {

@@ -86,13 +86,14 @@ export function reviewCall(home: GuardHome, request: ReviewRequest): Review {
   const { verdict, stop } = needsPerson
     ? stops().withAnswers(home, request, situation, byRules)
     : { verdict: byRules, stop: undefined };
+  const action = answered(verdict.action);
   const id = newId();
   const mayRun = verdict.action !== 'deny' || stop !== undefined;
   const destructions = mayRun ? verdict.effects.filter((effect) => destroys(effect, situation.host)) : [];
   const summary = (): string => summaryOf(request.call, verdict);
   const undoing =
     destructions.length > 0
-      ? safetyCopy().saveBefore(home, situation, { ...verdict, action: answered(verdict.action) }, destructions, {
+      ? safetyCopy().saveBefore(home, situation, { ...verdict, action }, destructions, {
           id,
           summary,
         })
@@ -112,7 +113,7 @@ export function reviewCall(home: GuardHome, request: ReviewRequest): Review {
         action: verdict.action,
       };
       receipt = recordReceipt(home, { ...draft, ...foundIn(home, verdict), undo: undoing?.text || undefined }, id);
-      if (answered(verdict.action) !== 'deny') rememberSecretCopies(home, verdict, situation.machine);
+      if (action !== 'deny') rememberSecretCopies(home, verdict, situation.machine);
     }),
     ...asSideWork('write the log', () => receipt && writeLog(home, verdictEvent(receipt))),
     ...asSideWork('file the request for approval', () => {
@@ -124,7 +125,7 @@ export function reviewCall(home: GuardHome, request: ReviewRequest): Review {
       ? [`This call cannot be undone, because ${undoing.text}.`]
       : [];
   const notices = [...situation.notices, ...problems, ...unsaved].map((notice) => printable(home.sanitize(notice)));
-  return { ...words, action: answered(verdict.action), rewritten, receiptId: receipt?.id, notices };
+  return { ...words, action, rewritten, receiptId: receipt?.id, notices };
 }
 
 function wordsFor(

@@ -18,7 +18,7 @@ const FAILS_AT: Readonly<Record<Profile, Severity>> = {
   'strict-security': 'medium',
 };
 
-export function worstOf(findings: readonly Finding[]): Severity | undefined {
+export function worstOf(findings: readonly Pick<Finding, 'severity'>[]): Severity | undefined {
   return SEVERITIES.find((severity) => findings.some((finding) => finding.severity === severity));
 }
 
