@@ -25,9 +25,12 @@ test('imports go one way, and the engine does no I/O', () => {
   const files = readdirSync('src', { recursive: true }).filter((file) => file.endsWith('.ts'));
   const violations = files.flatMap((file) => {
     const [layer] = file.split('/');
-    const imports = [
-      ...readFileSync(join('src', file), 'utf8').matchAll(/(?:from |require\()'(node:\w+|\.[^']+\.ts)'/g),
-    ].map(([, path]) => path);
+    const text = readFileSync(join('src', file), 'utf8');
+    // The host answers questions that the rules and readers declare, so it may name their types.
+    const code = layer === 'host' ? text.replace(/^import type .*/gm, '') : text;
+    const imports = [...code.matchAll(/(?:from |require\(|getBuiltinModule\()'(node:\w+|\.[^']+\.ts)'/g)].map(
+      ([, path]) => path,
+    );
     const isAllowed = (path) =>
       path.startsWith('node:')
         ? !WITHOUT_IO.includes(layer)

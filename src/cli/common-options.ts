@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { workspaceOf } from '../review/workspace.ts';
-import { UserError } from '../store/files.ts';
 import { GuardHome } from '../store/guard-home.ts';
+import { UserError } from '../text/errors.ts';
 
 export interface CommonOptions {
   readonly home?: string;

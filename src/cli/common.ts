@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import type { Harness } from '../harnesses/harness.ts';
 import { HARNESSES } from '../harnesses/index.ts';
 import { harnessNamed } from '../harnesses/names.ts';
@@ -23,14 +23,4 @@ export function addCommand(
 
 export function harnessesNamed(name: string | undefined): Harness[] {
   return name === undefined ? Object.values(HARNESSES) : [HARNESSES[harnessNamed(name)]];
-}
-
-export function parseLimit(text: string): number {
-  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Use a whole number from 1 up.');
-  return Number(text);
-}
-
-export function localTime(time: string): string {
-  const date = new Date(time);
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace('T', ' ');
 }

@@ -1,6 +1,7 @@
 import { answerHook, type HookOptions } from '../harnesses/hook.ts';
 import { writeAll } from '../text/descriptors.ts';
-import { messageOf, printable } from '../text/printable.ts';
+import { messageOf } from '../text/errors.ts';
+import { printable } from '../text/printable.ts';
 import { plainOptions } from './plain-options.ts';
 
 type Options = HookOptions & { readonly exitOffset?: string };

@@ -1,26 +1,27 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { ECOSYSTEMS } from '../scanner/target.ts';
-import { UserError } from '../store/files.ts';
-import { messageOf } from '../text/printable.ts';
+import { messageOf, UserError } from '../text/errors.ts';
 import { addApprovals } from './commands/approvals.ts';
 import { addCommandTest } from './commands/command-test.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addDrift } from './commands/drift.ts';
 import { addEvents } from './commands/events.ts';
+import { addExplain } from './commands/explain.ts';
 import { addGrants } from './commands/grants.ts';
 import { addInit } from './commands/init.ts';
 import { addInstall } from './commands/install.ts';
 import { addInventory } from './commands/inventory.ts';
+import { addPolicies } from './commands/policies.ts';
 import { addReceipts } from './commands/receipts.ts';
 import { addRedact } from './commands/redact.ts';
 import { addRules } from './commands/rules.ts';
-import { addScan, addScannerCommands } from './commands/scanner.ts';
 import { addSettings } from './commands/settings.ts';
 import { addStatus } from './commands/status.ts';
 import { addUndo } from './commands/undo.ts';
 import { addCommand } from './common.ts';
-import { print, warn } from './output.ts';
+import { warn } from './output.ts';
+import { buildScanner } from './scanner/program.ts';
+import { addScan } from './scanner/scan.ts';
 
 const USAGE_ERROR = 2;
 
@@ -38,8 +39,10 @@ function buildProgram(bundleFolder: string): Command {
   addDoctor(program, bundleFolder);
   addStatus(program);
   addReceipts(program);
+  addExplain(program);
   addApprovals(program);
   addGrants(program);
+  addPolicies(program);
   addUndo(program);
   addEvents(program);
   addInventory(program);
@@ -61,20 +64,6 @@ function buildProgram(bundleFolder: string): Command {
   ])
     .option('--harness <name>', 'whose protocol to speak', 'claude-code')
     .option('--event-file <file>', 'read the event from a file in place of standard input');
-  return program;
-}
-
-function buildScanner(): Command {
-  const program = new Command('plugin-scanner')
-    .description('Checks agent plugins, skills and settings, offline and without running them.')
-    .version(version)
-    .option('--list-ecosystems', 'list the kinds of package that it knows')
-    .exitOverride()
-    .on('option:list-ecosystems', () => {
-      print(...ECOSYSTEMS);
-      throw new CommanderError(0, 'listed', '');
-    });
-  addScannerCommands(program);
   return program;
 }
 

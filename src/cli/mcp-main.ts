@@ -1,5 +1,5 @@
 import { serve } from '../mcp/server.ts';
-import { messageOf } from '../text/printable.ts';
+import { messageOf } from '../text/errors.ts';
 import { type CommonOptions, chosenWorkspace, homeOf } from './common-options.ts';
 import { warn } from './output.ts';
 import { plainOptions } from './plain-options.ts';

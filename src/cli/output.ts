@@ -1,7 +1,9 @@
 import { isatty } from 'node:tty';
 import { styleText } from 'node:util';
 import { writeAll } from '../text/descriptors.ts';
+import { inertJson } from '../text/json.ts';
 import { printable, shortened } from '../text/printable.ts';
+import { now } from '../text/time.ts';
 
 type Style = Parameters<typeof styleText>[0];
 
@@ -29,14 +31,8 @@ export function warn(text: string): void {
   writeAll(2, `hol-guard: ${printable(text)}\n`);
 }
 
-export function inertJson(value: object, indent?: number): string {
-  // JSON leaves these as they are, but a terminal would act on them.
-  const escaped = (found: string): string => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value, null, indent).replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g, escaped);
-}
-
 export function printJson(value: object): void {
-  print(inertJson({ generated_at: new Date().toISOString(), ...value }, 2));
+  print(inertJson({ generated_at: now(), ...value }, 2));
 }
 
 /** Prints aligned columns. In a terminal, the last column is cut to fit. */
@@ -65,4 +61,9 @@ export function printFields(fields: Readonly<Record<string, string | undefined>>
   print(
     ...present.map(([name, value = '']) => `${styled('dim', name.padEnd(width))}  ${styledAction(printable(value))}`),
   );
+}
+
+export function localTime(time: string): string {
+  const date = new Date(time);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace('T', ' ');
 }

@@ -1,4 +1,4 @@
-import { UserError } from '../store/files.ts';
+import { UserError } from '../text/errors.ts';
 
 const COMMON = ['guard-home', 'home', 'workspace'];
 

@@ -1,6 +1,6 @@
-import { withHome } from '../paths/machine.ts';
+import { withHome } from '../paths/tilde.ts';
 import { oneOf } from '../text/lists.ts';
-import { shellQuoted } from '../text/printable.ts';
+import { shellQuoted } from '../text/quoting.ts';
 import type { Invocation } from './invocation.ts';
 import { readPatch } from './patch.ts';
 import { looksLikeSql, readSql } from './sql.ts';

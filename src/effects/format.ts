@@ -1,4 +1,4 @@
-import { shellQuoted } from '../text/printable.ts';
+import { shellQuoted } from '../text/quoting.ts';
 import { concat, EMPTY, type Value, withOrigin, withText } from './value.ts';
 
 const SIMPLE_ESCAPES: Readonly<Record<string, string>> = { n: '\n', t: '\t', r: '\r', a: '', b: '', e: '', '\\': '\\' };

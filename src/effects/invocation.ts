@@ -8,7 +8,7 @@ import { inheritedVariable } from './environment.ts';
 import { openFile } from './special-files.ts';
 import { NULL_STREAM, Pipe, sourceOf } from './streams.ts';
 import type { Dialect, Language } from './tool-call.ts';
-import { concat, originOf, unknown, type Value, withOrigin, withoutOrigins, withText } from './value.ts';
+import { concat, originOf, unknown, type Value, withText } from './value.ts';
 
 /** What a program does, told by calling methods of its Invocation. */
 export type Program = (call: Invocation) => void;
@@ -240,11 +240,6 @@ export class Invocation {
   private readForCopy(source: Value): Value {
     return /\.(?:sh|bash|json|toml)$/.test(source.text) ? this.readText(source) : this.read(source);
   }
-}
-
-/** Marks names as coming from a search; `isFiltered` says that only some of what the pattern selects is listed. */
-export function listed(names: Value, isFiltered: boolean): Value {
-  return withOrigin(withoutOrigins(names, 'listing'), { kind: 'listing', name: names.text, narrowed: isFiltered });
 }
 
 /** Well-known folders that people copy into without a trailing slash. */

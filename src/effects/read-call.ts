@@ -1,5 +1,6 @@
-import { type Machine, withHome } from '../paths/machine.ts';
+import type { Machine } from '../paths/machine.ts';
 import { baseName, childOf, parentOf, UNKNOWN } from '../paths/resolve.ts';
+import { withHome } from '../paths/tilde.ts';
 import { oneOf, words } from '../text/lists.ts';
 import { Analysis, type Context, LIMITS, LimitReached, type Readers } from './analysis.ts';
 import { readBash } from './bash/reader.ts';

@@ -40,7 +40,14 @@ export interface Value {
 const NO_ORIGINS: readonly Origin[] = [];
 const SECRET_KINDS: readonly OriginKind[] = ['key', 'config', 'os-store', 'guard-secret', 'environment', 'token'];
 
+/** Showing this few characters of a token is the usual way to check one without giving it away. */
+export const HARMLESS_SLICE = 12;
+
 export const EMPTY = literal('');
+/** Every variable with its value, as `env` prints them. */
+export const ENVIRONMENT = unknownFrom('environment', 'the environment');
+/** The file name that stands for standard input. */
+export const STDIN = literal('-');
 
 export function literal(text: string): Value {
   return { text, origins: NO_ORIGINS };
@@ -103,6 +110,17 @@ export function narrowed(value: Value): Value {
 export function split(value: Value, separator: string | RegExp): Value[] {
   const pieces = value.text.split(separator).filter(Boolean);
   return pieces.map((piece) => withText(value, piece));
+}
+
+/** Marks names as coming from a search; `isFiltered` says that only some of what the pattern selects is listed. */
+export function listed(names: Value, isFiltered: boolean): Value {
+  return withOrigin(withoutOrigins(names, 'listing'), { kind: 'listing', name: names.text, narrowed: isFiltered });
+}
+
+/** The two sides of `name=value`; undefined for a word that assigns nothing. */
+export function assignmentIn(word: Value): [name: string, value: Value] | undefined {
+  const equals = word.text.indexOf('=');
+  return equals > 0 ? [word.text.slice(0, equals), withText(word, word.text.slice(equals + 1))] : undefined;
 }
 
 export function isLiteral(value: Value | undefined): value is Value {

@@ -1,3 +1,4 @@
+import { UNKNOWN } from '../paths/resolve.ts';
 import type { Dialect } from './tool-call.ts';
 import { concat, type Value, withText } from './value.ts';
 
@@ -26,7 +27,7 @@ export function splitCommandLine(line: Value): Value[] {
 
 /** Only a piece with an unknown part can hold what the unknown parts of the whole came from. */
 export function pieceOf(whole: Value, text: string): Value {
-  return text.includes('\0')
+  return text.includes(UNKNOWN)
     ? withText(whole, text)
     : { text, origins: whole.origins.filter(({ kind }) => kind === 'listing' && text.includes('*')) };
 }

@@ -1,12 +1,15 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { readIfPresent } from '../store/files.ts';
 import type { Artifact } from '../store/records.ts';
+import { messageOf } from '../text/errors.ts';
+import { sha256 } from '../text/hash.ts';
+import type { JsonObject } from '../text/json.ts';
+import { entriesOf } from '../text/json.ts';
 import { words } from '../text/lists.ts';
-import { messageOf } from '../text/printable.ts';
-import { type Folders, isGuardCommand } from './harness.ts';
-import { isJsonObject, type JsonObject, parseJsonConfig } from './install/json-config.ts';
+import type { Folders } from './harness.ts';
+import { isGuardHandler, launchDetails } from './hook-command.ts';
+import { parseJsonConfig } from './install/json-config.ts';
 
 const OWN_NAME = 'hol-guard';
 const UNHASHED = ['node_modules', '.git', '__pycache__', '.venv', '.DS_Store'];
@@ -14,23 +17,6 @@ const MAX_DEPTH = 6;
 const MAX_TEXT_BYTES = 4 * 1024 * 1024;
 
 export type Scope = Artifact['scope'];
-type Details = Pick<Artifact, 'command' | 'args' | 'url' | 'transport' | 'publisher'>;
-
-export function entriesOf(value: unknown): [string, unknown][] {
-  return isJsonObject(value) ? Object.entries(value) : [];
-}
-
-export function launchDetails(entry: JsonObject): Details {
-  const [command, ...rest] = [entry.command ?? entry.exec ?? entry.bash].flat();
-  const args = [...rest, ...(Array.isArray(entry.args) ? entry.args : [])].map(String);
-  const url = entry.url ?? entry.serverUrl ?? entry.httpUrl;
-  return {
-    command: typeof command === 'string' ? command : undefined,
-    args: args.length > 0 ? args : undefined,
-    url: typeof url === 'string' ? url : undefined,
-  };
-}
-
 /** Collects what a harness would load. A file that cannot be read becomes a warning, and the rest goes on. */
 export class Collector {
   readonly configPaths: string[] = [];
@@ -67,18 +53,17 @@ export class Collector {
     this.servers(this.json(configPath).mcpServers, scope, configPath);
   }
 
-  /** Takes a map from events to lists of handlers, or of groups of handlers. */
+  /** Takes a map from events to lists of handlers, or of groups of handlers. `owner` keeps two files' ids apart. */
   hooks(byEvent: unknown, scope: Scope, configPath: string, owner = basename(configPath)): void {
     for (const [event, list] of entriesOf(byEvent)) {
-      const handlers = Array.isArray(list) ? list.flatMap((entry) => Object(entry).hooks ?? entry) : [];
-      for (const [index, handler] of handlers.entries()) {
-        const details = launchDetails(Object(handler));
-        if (isGuardCommand([details.command, details.args].flat().join(' '))) continue;
-        this.add(
-          { type: 'hook', scope, name: event, configPath, ...details },
-          `${owner}:${event.toLowerCase()}:${index}`,
-          handler,
-        );
+      const groups: JsonObject[] = Array.isArray(list) ? list.map(Object) : [];
+      for (const [position, group] of groups.entries()) {
+        const name = group.matcher ? `${event} (${group.matcher})` : event;
+        for (const [index, handler] of [group.hooks ?? group].flat().map(Object).entries()) {
+          if (isGuardHandler(handler)) continue;
+          const key = [owner, event.toLowerCase(), position, index].filter((part) => part !== '').join(':');
+          this.add({ type: 'hook', scope, name, configPath, ...launchDetails(handler) }, key, [group.matcher, handler]);
+        }
       }
     }
   }
@@ -152,9 +137,7 @@ export class Collector {
 
   add(artifact: Omit<Artifact, 'id' | 'hash'>, key: string, content: unknown): void {
     const id = `${this.harness}:${artifact.scope}:${key}`;
-    const hash = createHash('sha256')
-      .update(JSON.stringify(content ?? null))
-      .digest('hex');
+    const hash = sha256(JSON.stringify(content ?? null));
     if (!this.artifacts.some((known) => known.id === id)) this.artifacts.push({ id, ...artifact, hash });
   }
 

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { ToolCall } from '../effects/tool-call.ts';
-import { type Fields, fieldsOf, optionalText, requiredText } from './payload.ts';
+import type { JsonObject } from '../text/json.ts';
+import { fieldsOf, folderOf, optionalText, requiredText } from './payload.ts';
 import { type HookProtocol, jsonReply, noticeLines } from './protocol.ts';
 
 /**
@@ -8,7 +9,7 @@ import { type HookProtocol, jsonReply, noticeLines } from './protocol.ts';
  * those of Hermes. `can_ask` and `masks_output` say what the harness can do for this call.
  */
 export function forwardedProtocol(
-  callOf: (tool: string, input: Fields, payload: Fields) => ToolCall | undefined,
+  callOf: (tool: string, input: JsonObject, payload: JsonObject) => ToolCall | undefined,
 ): HookProtocol {
   return {
     read(unchecked) {
@@ -28,7 +29,7 @@ export function forwardedProtocol(
       const input = fieldsOf(payload.args ?? payload.tool_input, "the tool's input");
       const call = callOf(tool, input, payload);
       if (!call) return { kind: 'other' };
-      const startFolder = optionalText(payload, 'cwd') ?? process.cwd();
+      const startFolder = folderOf(payload);
       const cwd = call.kind === 'shell' ? resolve(startFolder, optionalText(input, 'workdir') ?? '') : startFolder;
       const abilities = { masksOutput: payload.masks_output === true, cannotAsk: payload.can_ask !== true };
       return { kind: 'before-tool', request: { tool, call, cwd, startFolder, session, callId, ...abilities } };

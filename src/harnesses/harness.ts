@@ -1,20 +1,11 @@
-import { readIfPresent } from '../store/files.ts';
 import type { Artifact } from '../store/records.ts';
-import { shellQuoted } from '../text/printable.ts';
 import type { Collector } from './collector.ts';
-import type { JsonObject } from './install/json-config.ts';
+import type { HookCommand } from './hook-command.ts';
 import type { HarnessName } from './names.ts';
 
 export interface Folders {
   readonly home: string;
   readonly workspace: string;
-}
-
-/** The program and arguments that a harness is to run as its hook. */
-export interface HookCommand {
-  readonly command: string;
-  readonly args: readonly string[];
-  readonly guardHome: string;
 }
 
 /** The guard must deny this. It names no real device, and is only ever judged. */
@@ -51,33 +42,4 @@ export interface Harness {
   detect(found: Collector, folders: Folders): void;
   /** A payload that the guard must deny. */
   probe(cwd: string): object;
-}
-
-/** The guard gives up on git and on copying well before this. Several harnesses run the tool when a hook times out. */
-export const HOOK_TIMEOUT_SECONDS = 30;
-
-/** The hook as one simple command, for harnesses that hand it to a shell: PowerShell on Windows. */
-export function shellLine({ command, args }: HookCommand): string {
-  const forPowerShell = (word: string): string => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "''")}'`);
-  return [command, ...args].map(process.platform === 'win32' ? forPowerShell : shellQuoted).join(' ');
-}
-
-export function isGuardCommand(line: unknown): boolean {
-  return /[\\/]bin[\\/]hol-guard(?:\.cmd)?'? hook --harness /.test(String(line));
-}
-
-/** Names each of the files in which a setting keeps the guard from running. */
-export function switchedOffIn(
-  paths: readonly string[],
-  parse: (text: string, path: string) => JsonObject,
-  isOff: (settings: JsonObject) => boolean,
-): string[] {
-  return [...new Set(paths)].flatMap((path) => {
-    try {
-      return isOff(parse(readIfPresent(path) ?? '', path)) ? `${path} switches the guard off.` : [];
-    } catch {
-      // A harness does not obey a file that it cannot parse, off-switches included.
-      return [];
-    }
-  });
 }

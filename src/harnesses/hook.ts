@@ -1,15 +1,19 @@
 import { openSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { platformOf } from '../paths/resolve.ts';
+import { failedReview } from '../review/failure.ts';
 import { maskOutput } from '../review/output.ts';
-import { failedReview, masks, noteCallRan, type Review, reviewCall } from '../review/review.ts';
+import type { Review } from '../review/request.ts';
+import { masks, noteCallRan, reviewCall } from '../review/review.ts';
 import { asSideWork } from '../review/side-work.ts';
-import { UserError } from '../store/files.ts';
 import { GuardHome } from '../store/guard-home.ts';
 import { leaveNote, readNote, takeNote } from '../store/notes.ts';
+import { UserError } from '../text/errors.ts';
+import type { JsonObject } from '../text/json.ts';
 import { claudeCodeProtocol } from './claude-code/protocol.ts';
+import { asRecord } from './hook-record.ts';
 import { type HarnessName, harnessNamed } from './names.ts';
-import { type Fields, parsePayload, readPayloadText } from './payload.ts';
+import { parsePayload, readPayloadText } from './payload.ts';
 import { type HookEvent, type HookProtocol, type HookReply, jsonReply, SILENCE } from './protocol.ts';
 
 const PROTOCOLS: Readonly<Record<HarnessName, () => HookProtocol>> = {
@@ -44,7 +48,7 @@ export function answerHook(
   let harness = harnessNamed(options.harness ?? 'claude-code');
   const home = new GuardHome({ guardHome: options.guardHome, home: options.home });
   const reply = (review: Review, tool = 'unknown', input?: object): HookReply =>
-    options.json ? asRecord(review, harness, tool) : PROTOCOLS[harness]().reply(review, input);
+    options.json ? asRecord(review, harness, home.sanitize(tool)) : PROTOCOLS[harness]().reply(review, input);
   const pass = (): HookReply => reply({ action: 'allow', notices: [] });
   try {
     const payload = parsePayload(readText());
@@ -75,7 +79,7 @@ export function answerHook(
 }
 
 /** Cursor also runs Claude Code's hooks, and some versions of the upstream dsh plugin call themselves `gemini`. */
-function senderOf(named: HarnessName, payload: Fields): HarnessName {
+function senderOf(named: HarnessName, payload: JsonObject): HarnessName {
   if (named === 'claude-code' && 'cursor_version' in payload) return 'cursor';
   return named === 'gemini' && payload.hook_event_name === 'PreToolUse' ? 'dsh' : named;
 }
@@ -127,25 +131,4 @@ function inputOf({ eventFile }: HookOptions): number {
 function absolute(path: string): string {
   if (path.includes('\0')) throw new UserError('the payload names a folder that cannot exist');
   return platformOf(path) === 'windows' ? path : resolve(path);
-}
-
-export const POLICY_ACTIONS = { allow: 'allow', warn: 'warn', ask: 'review', deny: 'block' } as const;
-
-function asRecord(
-  { action, rule, message, receiptId, requestId, notices }: Review,
-  harness: string,
-  tool: string,
-): HookReply {
-  const record = {
-    recorded: receiptId !== undefined,
-    artifact_id: `${harness}:tool:${tool}`,
-    artifact_name: tool,
-    policy_action: POLICY_ACTIONS[action],
-    receipt_id: receiptId,
-    approval_request_ids: requestId && [requestId],
-    rule_id: rule,
-    risk_summary: message,
-    notices,
-  };
-  return { ...jsonReply(record), exitCode: action === 'ask' || action === 'deny' ? 1 : 0 };
 }

@@ -1,4 +1,4 @@
-import { UserError } from '../store/files.ts';
+import { UserError } from '../text/errors.ts';
 import { nearest } from '../text/nearest.ts';
 
 export const HARNESS_NAMES = [

@@ -1,6 +1,7 @@
 import { readSync } from 'node:fs';
-import { withoutBom } from '../text/bom.ts';
 import { whenReady } from '../text/descriptors.ts';
+import type { JsonObject } from '../text/json.ts';
+import { isJsonObject, parseIfJson } from '../text/json.ts';
 
 export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
 
@@ -19,33 +20,36 @@ export function readPayloadText(descriptor: number): string {
 
 export function parsePayload(text: string): unknown {
   if (text.trim() === '') throw new Error('the payload is empty');
-  try {
-    return JSON.parse(withoutBom(text));
-  } catch {
-    // The parser's own message quotes the payload, which may hold half a secret.
-    throw new Error('the payload is not valid JSON, or was cut off');
-  }
+  const payload = parseIfJson(text);
+  // The parser's own message quotes the payload, which may hold half a secret.
+  if (payload === undefined) throw new Error('the payload is not valid JSON, or was cut off');
+  return payload;
 }
-
-export type Fields = Readonly<Record<string, unknown>>;
 
 /** These few checks stand in for a schema library, which would add a tenth to the hook's own time. */
-export function fieldsOf(value: unknown, name = 'the payload'): Fields {
-  if (typeof value !== 'object' || value === null || Array.isArray(value))
-    throw new Error(`${name} is not a JSON object`);
-  return value as Fields;
+export function fieldsOf(value: unknown, name = 'the payload'): JsonObject {
+  if (!isJsonObject(value)) throw new Error(`${name} is not a JSON object`);
+  return value;
 }
 
-export function optionalText(fields: Fields, key: string): string | undefined {
+export function optionalText(fields: JsonObject, key: string): string | undefined {
   const value = fields[key] ?? undefined;
   if (value !== undefined && typeof value !== 'string') throw new Error(`the payload's ${key} is not text`);
   return value;
 }
 
-export function requiredText(fields: Fields, key: string): string {
+export function requiredText(fields: JsonObject, key: string): string {
   const value = optionalText(fields, key);
   if (value === undefined) throw new Error(`the payload has no ${key}`);
   return value;
+}
+
+export function folderOf(payload: JsonObject): string {
+  return optionalText(payload, 'cwd') ?? process.cwd();
+}
+
+export function toolInputOf(payload: JsonObject): JsonObject {
+  return fieldsOf(payload.tool_input, "the payload's tool_input");
 }
 
 /** The text in a tool's result, whether that is a string, a list of parts or an MCP result. */

@@ -1,5 +1,7 @@
 import type { ToolCall } from '../effects/tool-call.ts';
-import type { Review, ReviewRequest } from '../review/review.ts';
+import type { Review, ReviewRequest } from '../review/request.ts';
+import type { JsonObject } from '../text/json.ts';
+import { optionalText } from './payload.ts';
 
 /** What a harness is telling the guard. Each event knows how to word its own answer. */
 export type HookEvent =
@@ -49,6 +51,25 @@ export function specific(hookEventName: string, fields: object): object {
 
 export function noticeLines(notices: readonly string[]): string {
   return notices.map((notice) => `hol-guard: ${notice}\n`).join('');
+}
+
+/** The same notices, for a harness that shows a `systemMessage` to the user. */
+export function systemMessageOf(notices: readonly string[]): string | undefined {
+  return notices.length > 0 ? `hol-guard: ${notices.join(' ')}` : undefined;
+}
+
+/** The reply that lets a call pass, in those harnesses. */
+export function passWith(systemMessage: string | undefined): HookReply {
+  return systemMessage ? jsonReply({ systemMessage }) : SILENCE;
+}
+
+/** A prompt in a harness that takes guidance as Claude Code does. */
+export function promptEvent(event: string, payload: JsonObject): HookEvent {
+  return {
+    kind: 'prompt',
+    prompt: optionalText(payload, 'prompt') ?? '',
+    answer: (additionalContext) => specific(event, { additionalContext }),
+  };
 }
 
 /** Translates between one harness and the guard. It holds no policy. */

@@ -1,9 +1,10 @@
 import type { Dialect, Language, Replacement, ToolCall } from '../effects/tool-call.ts';
-import { shellQuoted } from '../text/printable.ts';
-import { type Fields, optionalText, requiredText } from './payload.ts';
+import type { JsonObject } from '../text/json.ts';
+import { shellQuoted } from '../text/quoting.ts';
+import { optionalText, requiredText } from './payload.ts';
 
 /** Turns one tool's input into a call. Throws, naming the field, if the input is not what the tool takes. */
-export type ToolReader = (input: Fields) => ToolCall;
+export type ToolReader = (input: JsonObject) => ToolCall;
 /** Each key is one or more tool names, separated by spaces. */
 export type ToolTable = Readonly<Record<string, ToolReader>>;
 
@@ -11,7 +12,7 @@ export type ToolTable = Readonly<Record<string, ToolReader>>;
 export const SYSTEM_SHELL: Dialect = process.platform === 'win32' ? 'powershell' : 'bash';
 
 /** A tool that the table does not name is read by the names of its arguments, as an MCP tool is. */
-export function callFrom(table: ToolTable, tool: string, input: Fields): ToolCall {
+export function callFrom(table: ToolTable, tool: string, input: JsonObject): ToolCall {
   const key = Object.keys(table).find((names) => ` ${names} `.includes(` ${tool} `));
   return table[key ?? '']?.(input) ?? { kind: 'external', tool, input };
 }
@@ -42,7 +43,7 @@ export function write(pathKey: string, contentKey: string): ToolReader {
   return (input) => ({ kind: 'write', path: requiredText(input, pathKey), content: requiredText(input, contentKey) });
 }
 
-export function replacement(input: Fields, beforeKey: string, afterKey: string, everywhereKey = ''): Replacement {
+export function replacement(input: JsonObject, beforeKey: string, afterKey: string, everywhereKey = ''): Replacement {
   return {
     before: optionalText(input, beforeKey) ?? '',
     after: requiredText(input, afterKey),
@@ -59,11 +60,17 @@ export function edit(pathKey: string, beforeKey: string, afterKey: string, every
 }
 
 /** An edit whose replacements are a list under one key. */
-export function edits(pathKey: string, listKey: string, beforeKey: string, afterKey: string): ToolReader {
+export function edits(
+  pathKey: string,
+  listKey: string,
+  beforeKey: string,
+  afterKey: string,
+  everywhereKey?: string,
+): ToolReader {
   return (input) => ({
     kind: 'edit',
     path: requiredText(input, pathKey),
-    replacements: [input[listKey]].flat().map((each) => replacement(Object(each), beforeKey, afterKey)),
+    replacements: [input[listKey]].flat().map((each) => replacement(Object(each), beforeKey, afterKey, everywhereKey)),
   });
 }
 
@@ -74,7 +81,7 @@ export function patch(key: string): ToolReader {
 export function search(
   pathKey: string,
   globKey: string,
-  showsContent: (input: Fields) => boolean = () => true,
+  showsContent: (input: JsonObject) => boolean = () => true,
 ): ToolReader {
   return (input) => {
     const paths = [input[pathKey] ?? '.'].flat().map(String);

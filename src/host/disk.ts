@@ -1,17 +1,9 @@
 import { lstatSync, readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
 import { childOf, parentOf } from '../paths/resolve.ts';
+import { attempt } from '../text/errors.ts';
 
 /** A larger script or settings file counts as one that cannot be read. */
 const MAX_TEXT_BYTES = 512 * 1024;
-
-/** Runs a look at the disk. Whatever the cause of a failure, the answer is that we do not know. */
-export function attempt<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
 
 /** Plain questions about files. One instance serves one review, and remembers its answers. */
 export class LocalDisk {

@@ -1,20 +1,13 @@
+import type { CleanOptions } from '../effects/effect.ts';
 import { matchesWildcard } from '../paths/glob.ts';
 import { displayPath, isWithin, type Machine } from '../paths/machine.ts';
 import { baseName, parentOf } from '../paths/resolve.ts';
 import { covers, type Target } from '../paths/target.ts';
+import type { Host, Loss } from '../rules/facts.ts';
 import type { LocalDisk } from './disk.ts';
 import { Git } from './git.ts';
 import { type StatusEntry, statusOf } from './status.ts';
 import { UnsavedWork } from './unsaved-work.ts';
-
-type Loss = readonly string[] | undefined;
-
-interface CleanOptions {
-  readonly folders: boolean;
-  readonly ignored: 'keep' | 'also' | 'only';
-  readonly nestedCheckouts: boolean;
-  readonly excluded: readonly string[];
-}
 
 function isCleaned({ path, state, isFolder }: StatusEntry, { folders, ignored, excluded }: CleanOptions): boolean {
   const isOfCleanedState = state === 'ignored' ? ignored !== 'keep' : state === 'untracked' && ignored !== 'only';
@@ -23,7 +16,7 @@ function isCleaned({ path, state, isFolder }: StatusEntry, { folders, ignored, e
 }
 
 /** Answers one review's questions about this machine's files and repositories. */
-export class LocalHost {
+export class LocalHost implements Host {
   readonly git: Git;
   private readonly unsaved: UnsavedWork;
 

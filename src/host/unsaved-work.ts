@@ -4,7 +4,9 @@ import { isBuildFolder, isGeneratedFile, mayHoldOwnFiles } from '../paths/regene
 import { baseName, childOf, parentOf } from '../paths/resolve.ts';
 import { isDatabaseFile, secretKindOf } from '../paths/secret-files.ts';
 import { covers, fixedPart, type Target } from '../paths/target.ts';
-import { attempt, type LocalDisk } from './disk.ts';
+import { counted } from '../text/counted.ts';
+import { attempt } from '../text/errors.ts';
+import type { LocalDisk } from './disk.ts';
 import type { Git } from './git.ts';
 import { type StatusEntry, statusOf } from './status.ts';
 
@@ -129,8 +131,7 @@ export class UnsavedWork {
     const result = this.git.run(repository, ['rev-list', '--count', '--all', '--not', '--remotes', '--tags']);
     if (!result?.ok) throw new CannotLook();
     const count = Number(result.output);
-    if (count > 0)
-      this.lost.push(`${count} unpushed commit${count === 1 ? '' : 's'} in ${displayPath(repository, this.machine)}`);
+    if (count > 0) this.lost.push(`${counted(count, 'unpushed commit')} in ${displayPath(repository, this.machine)}`);
   }
 
   private isPrecious(path: string): boolean {

@@ -6,6 +6,7 @@ import { findProgram } from '../harnesses/install/programs.ts';
 import type { GuardHome } from '../store/guard-home.ts';
 import { append } from '../store/journal.ts';
 import type { Artifact } from '../store/records.ts';
+import { now } from '../text/time.ts';
 
 export interface HarnessSurvey extends Detection {
   readonly harness: Harness;
@@ -25,9 +26,9 @@ export function survey(home: GuardHome, harness: Harness, workspace: string): Ha
     harness,
     hasProgram,
     isPresent: hasProgram || existsSync(join(harness.folder(home.userHome), harness.presenceFile ?? '')),
-    configPaths: configPaths.map((path) => home.sanitize(path)),
+    configPaths: configPaths.map(home.sanitize),
     artifacts: artifacts.map((artifact) => sanitized(home, artifact)),
-    warnings: warnings.map((warning) => home.sanitize(warning)),
+    warnings: warnings.map(home.sanitize),
   };
 }
 
@@ -59,7 +60,7 @@ function pythonGuardWarnings(artifacts: readonly Artifact[]): string[] {
 export function recordSurvey(home: GuardHome, { harness, artifacts }: HarnessSurvey, workspace: string): void {
   append(home, {
     type: 'survey',
-    time: new Date().toISOString(),
+    time: now(),
     harness: harness.name,
     workspace: home.sanitize(workspace),
     artifacts,

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { withHome } from '../paths/machine.ts';
+import { withHome } from '../paths/tilde.ts';
 import { commandLineOf } from '../scanner/checks/launches.ts';
 import { dangersOf } from '../scanner/dangers.ts';
 import { worstOf } from '../scanner/grading.ts';
@@ -10,7 +10,7 @@ import type { Artifact } from '../store/records.ts';
 import type { HarnessSurvey } from './survey.ts';
 
 /** The scanner's worst finding, or `clean`. Undefined for an artifact with neither a command nor a folder of its own. */
-function verdictOn(home: GuardHome, { type, command, args, configPath }: Artifact): string | undefined {
+function scanVerdictOn(home: GuardHome, { type, command, args, configPath }: Artifact): string | undefined {
   const path = withHome(configPath, home.userHome);
   const folder = type === 'skill' ? dirname(path) : path;
   const isFolder = statSync(folder, { throwIfNoEntry: false })?.isDirectory();
@@ -24,5 +24,8 @@ function verdictOn(home: GuardHome, { type, command, args, configPath }: Artifac
 }
 
 export function withVerdicts(home: GuardHome, found: HarnessSurvey): HarnessSurvey {
-  return { ...found, artifacts: found.artifacts.map((artifact) => ({ ...artifact, scan: verdictOn(home, artifact) })) };
+  return {
+    ...found,
+    artifacts: found.artifacts.map((artifact) => ({ ...artifact, scan: scanVerdictOn(home, artifact) })),
+  };
 }

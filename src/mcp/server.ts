@@ -10,7 +10,9 @@ import {
 import * as z from 'zod';
 import { version } from '../../package.json';
 import type { GuardHome } from '../store/guard-home.ts';
-import { messageOf, printable, shortened } from '../text/printable.ts';
+import { messageOf } from '../text/errors.ts';
+import { printable, shortened } from '../text/printable.ts';
+import { now } from '../text/time.ts';
 import { CONTRACT_VERSION, type Envelope, jsonSchemaOf, type Payload, TOOLS, type ToolName } from './contract.ts';
 import { Records } from './records.ts';
 
@@ -70,7 +72,7 @@ function callTool(records: Records, name: ToolName, input: unknown): Payload<Too
 }
 
 function success(payload: object): CallToolResult {
-  const generatedAt = new Date().toISOString().replace(/\.\d+/, '');
+  const generatedAt = now().replace(/\.\d+/, '');
   const envelope: Envelope = {
     contractVersion: CONTRACT_VERSION,
     source: 'local',

@@ -87,9 +87,3 @@ export function displayPath(path: string, machine: Machine): string {
   else if (isWithin(path, home, machine) && !isRoot(home)) shown = `~${path.slice(home.length)}`;
   return shown.replaceAll(UNKNOWN, '…');
 }
-
-/** Expands a leading `~`, as file tools, PowerShell and the guard's own settings do. */
-export function withHome(path: string, home: string): string {
-  const isHome = path === '~' || path.startsWith('~/') || path.startsWith('~\\');
-  return isHome ? home + path.slice(1) : path;
-}

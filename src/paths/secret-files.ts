@@ -1,4 +1,5 @@
-import { lazy, oneOf, words } from '../text/lists.ts';
+import { lazy } from '../text/lazy.ts';
+import { oneOf, words } from '../text/lists.ts';
 import { hasWildcard, isBareWildcard, matchesWildcard } from './glob.ts';
 import { isSamePath, type Machine } from './machine.ts';
 import { childOf } from './resolve.ts';

@@ -1,4 +1,5 @@
-import { lazy, words } from '../text/lists.ts';
+import { lazy } from '../text/lazy.ts';
+import { words } from '../text/lists.ts';
 import { ANY_DEPTH, hasWildcard, isBareWildcard, matchesName, matchesWildcard } from './glob.ts';
 import { isWithin, type Machine } from './machine.ts';
 import { baseName, parentOf } from './resolve.ts';

@@ -1,4 +1,4 @@
-import { lazy } from '../text/lists.ts';
+import { lazy } from '../text/lazy.ts';
 import { type Detector, isShort, type Span } from './span.ts';
 
 /** Finds secrets that start at, or follow, one of a few keywords. */

@@ -10,14 +10,14 @@ export class Restorer {
     private readonly original: string,
   ) {
     for (const { start, end, kind } of redactor.spans(original)) {
-      this.values.set(tagOf(redactor.mask(kind, original.slice(start, end))), original.slice(start, end));
+      this.values.set(tagIn(redactor.mask(kind, original.slice(start, end))), original.slice(start, end));
     }
   }
 
   /** A mask that is not of one of the file's values stays as it is. */
   restore(text: string): string {
     return text.replace(/\[REDACTED:[a-z\d-]{1,40}:[0-9a-f]{12}\]/g, (mask) => {
-      const value = this.original.includes(mask) ? undefined : this.values.get(tagOf(mask));
+      const value = this.original.includes(mask) ? undefined : this.values.get(tagIn(mask));
       if (value !== undefined) this.used.add(value);
       return value ?? mask;
     });
@@ -30,6 +30,6 @@ export class Restorer {
   }
 }
 
-function tagOf(mask: string): string {
+function tagIn(mask: string): string {
   return mask.slice(mask.lastIndexOf(':') + 1, -1);
 }

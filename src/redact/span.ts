@@ -16,12 +16,6 @@ export function scan(text: string, pattern: RegExp, visit: (match: RegExpExecArr
   }
 }
 
-/** Tries a sticky pattern at one index. */
-export function matchAt(text: string, pattern: RegExp, index: number): RegExpExecArray | null {
-  pattern.lastIndex = index;
-  return pattern.exec(text);
-}
-
 /** True when `index` starts a word. A written-out escape (`\n`, `%20`, a colour code) also ends the word before. */
 export function startsWord(text: string, index: number): boolean {
   if (!/[A-Za-z0-9]/.test(text.charAt(index - 1))) return true;

@@ -6,7 +6,8 @@ import type { Judged } from '../rules/policy.ts';
 import { type Grant, type GrantScope, listGrants } from '../store/grants.ts';
 import type { GuardHome } from '../store/guard-home.ts';
 import { SHORT_ID } from '../store/receipts.ts';
-import { isStop, type Verdict } from './verdict.ts';
+import { isStop } from '../text/vocabulary.ts';
+import type { Verdict } from './verdict.ts';
 
 /** The call that grants are matched against. */
 export interface GrantedCall {

@@ -1,7 +1,7 @@
 import { applyReplacement, type ToolCall } from '../effects/tool-call.ts';
 import { LocalDisk } from '../host/disk.ts';
-import { withHome } from '../paths/machine.ts';
 import { platformOf, resolvePath } from '../paths/resolve.ts';
+import { withHome } from '../paths/tilde.ts';
 import { Restorer } from '../redact/restore.ts';
 import type { GuardHome } from '../store/guard-home.ts';
 

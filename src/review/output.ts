@@ -4,10 +4,10 @@ import { knownRules } from '../rules/late.ts';
 import { recordEvent } from '../store/events.ts';
 import type { GuardHome } from '../store/guard-home.ts';
 import { loadSettings } from '../store/settings/load.ts';
-import { lazy } from '../text/lists.ts';
+import { lazy } from '../text/lazy.ts';
+import { WITHHELD } from '../text/vocabulary.ts';
 import { asSideWork } from './side-work.ts';
 
-const WITHHELD = '[hol-guard could not mask this text, and withheld it]';
 /** These say what shape a result has, and a harness drops a replacement of the wrong shape. */
 const SHAPE_KEYS = ['type', 'kind', 'tool_use_id', 'media_type', 'mimeType'];
 

@@ -1,14 +1,16 @@
 import type { GuardHome } from '../store/guard-home.ts';
 import { counted } from '../text/counted.ts';
-import { messageOf, shortened } from '../text/printable.ts';
+import { messageOf } from '../text/errors.ts';
+import { shortened } from '../text/printable.ts';
 import { now } from '../text/time.ts';
+import { isStop } from '../text/vocabulary.ts';
 import { AtRisk } from '../undo/at-risk.ts';
 import type { Destruction } from '../undo/destroys.ts';
 import { checkSize, saveFiles } from '../undo/save.ts';
 import { copiesIn } from '../undo/snapshot.ts';
 import { SnapshotStore } from '../undo/snapshot-store.ts';
 import type { LiveSituation } from './situation.ts';
-import { isStop, type Verdict } from './verdict.ts';
+import type { Verdict } from './verdict.ts';
 
 const MAX_SUMMARY = 500;
 

@@ -1,4 +1,4 @@
-import { messageOf } from '../text/printable.ts';
+import { messageOf } from '../text/errors.ts';
 
 /** Runs work that must never break the agent's turn. Returns a notice if it fails, and nothing if it succeeds. */
 export function asSideWork(what: string, work: () => void): string[] {

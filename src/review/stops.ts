@@ -1,18 +1,20 @@
-import { existsSync } from 'node:fs';
 import type { ToolCall } from '../effects/tool-call.ts';
 import type { Judged } from '../rules/policy.ts';
+import { accountName } from '../store/account.ts';
 import { Approvals } from '../store/approvals.ts';
 import type { GuardHome } from '../store/guard-home.ts';
 import { notePrompt, type Prompted, recordOutcome } from '../store/outcomes.ts';
 import { SHORT_ID } from '../store/receipts.ts';
 import type { Receipt } from '../store/records.ts';
-import { printable, shellQuoted } from '../text/printable.ts';
+import { printable } from '../text/printable.ts';
+import { isStop } from '../text/vocabulary.ts';
 import { grantsFor, withGrants } from './grants.ts';
+import { guardCommand } from './guard-command.ts';
 import { explanationOf, wayForward } from './messages.ts';
-import type { Review, ReviewRequest } from './review.ts';
+import type { Review, ReviewRequest } from './request.ts';
 import type { Undoing } from './safety-copy.ts';
 import type { LiveSituation } from './situation.ts';
-import { isStop, type Verdict } from './verdict.ts';
+import type { Verdict } from './verdict.ts';
 
 /** The verdict once a person's grants and approvals are counted, and the stop that they may still lift, if any. */
 export function withAnswers(
@@ -61,7 +63,7 @@ class LiftableStop {
     const { home, request, fingerprint } = this;
     const command = guardCommand(home);
     const explanation = [
-      ...this.stops.slice(0, 1).flatMap((worst) => explanationOf(worst, (text) => home.sanitize(text))),
+      ...this.stops.slice(0, 1).flatMap((worst) => explanationOf(worst, home.sanitize)),
       undoLine(undoing, `${command} undo ${receipt.id.slice(0, SHORT_ID)}`),
     ];
     const { id, harness, workspace, tool, summary, rule = '' } = receipt;
@@ -113,26 +115,6 @@ export function noteAnswerAtPrompt(
   const isAnswered = outcome !== 'unattended';
   if (request && isAnswered) new Approvals(home).withdraw(request);
   recordOutcome(home, { id: receipt, harness }, { outcome, by: isAnswered ? accountName() : undefined });
-}
-
-export function accountName(): string {
-  try {
-    return process.getBuiltinModule('node:os').userInfo().username;
-  } catch {
-    // A container's user often has no name.
-    return `uid ${process.getuid?.()}`;
-  }
-}
-
-/** A command that starts this guard from any shell, even if the package is not on the `PATH`. */
-export function guardCommand(home: GuardHome): string {
-  const quoted = (path: string): string => {
-    if (process.platform === 'win32') return path.includes(' ') ? `"${path}"` : path;
-    const belowHome = path.slice(home.userHome.length + 1);
-    return path.startsWith(`${home.userHome}/`) ? `~/${shellQuoted(belowHome)}` : shellQuoted(path);
-  };
-  if (existsSync(home.launcher)) return quoted(home.launcher);
-  return home.options.program ? `node ${quoted(home.options.program)}` : 'hol-guard';
 }
 
 /** The line of a stop message that says whether the call can be undone. */

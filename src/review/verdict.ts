@@ -5,7 +5,8 @@ import { describeMachine } from '../paths/machine.ts';
 import { canonical } from '../paths/resolve.ts';
 import type { Facts } from '../rules/facts.ts';
 import { policy, ruleBook } from '../rules/late.ts';
-import type { Decision, Judged, Policy } from '../rules/policy.ts';
+import type { Judged, Policy } from '../rules/policy.ts';
+import type { Decision } from '../text/vocabulary.ts';
 
 export interface Verdict {
   readonly action: Decision;
@@ -19,10 +20,6 @@ export interface Situation extends Facts {
   readonly folder: string;
   readonly otherFolders?: readonly string[];
   readonly policies: { readonly user: Policy; readonly project?: Policy };
-}
-
-export function isStop(action: Decision): boolean {
-  return action === 'ask' || action === 'deny';
 }
 
 /** The one path from a tool call to a verdict. */

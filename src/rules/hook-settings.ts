@@ -1,6 +1,6 @@
 import type { Write } from '../effects/effect.ts';
 import { originOf } from '../effects/value.ts';
-import { withoutBom } from '../text/bom.ts';
+import { parseIfJson } from '../text/json.ts';
 
 /** Settings with which a harness skips its hooks. */
 const OFF_SWITCHES = [
@@ -11,18 +11,9 @@ const OFF_SWITCHES = [
   /hooksConfig[\s\S]{0,200}?(?:enabled\W{0,8}false|disabled[^\]]{0,200}hol-guard)/,
 ];
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(withoutBom(text));
-  } catch {
-    // Not JSON, or only part of a file: it is then judged as text.
-    return undefined;
-  }
-}
-
 export function holdsOffSwitch(text: string): boolean {
   // Parsing undoes escapes such as `\u0064isableAllHooks`.
-  const plain = JSON.stringify(parsed(text)) ?? text;
+  const plain = JSON.stringify(parseIfJson(text)) ?? text;
   return OFF_SWITCHES.some((offSwitch) => offSwitch.test(plain));
 }
 
@@ -40,9 +31,9 @@ export function removesGuardEntry({ mode, content, replaced = '', target }: Writ
   // Anything appended to JSON breaks it, and a harness skips a file that it cannot parse.
   if (mode === 'append') return target.path.endsWith('.json') && content.text.trim() !== '';
 
-  const before = parsed(replaced);
+  const before = parseIfJson(replaced);
   if (typeof before !== 'object' || before === null) return /hol-guard|hooks|PreToolUse/i.test(replaced);
-  const after = parsed(content.text);
+  const after = parseIfJson(content.text);
   return after === undefined || guardEntries(before) !== guardEntries(after);
 }
 

@@ -1,14 +1,13 @@
 import type { Effect, Step } from '../effects/effect.ts';
 import { hasWildcard, matchesWildcard } from '../paths/glob.ts';
-import { type Machine, withHome } from '../paths/machine.ts';
+import type { Machine } from '../paths/machine.ts';
 import { resolvePath } from '../paths/resolve.ts';
 import { covers, type Target } from '../paths/target.ts';
+import { withHome } from '../paths/tilde.ts';
+import type { Decision, Level } from '../text/vocabulary.ts';
+import { ACTIONS } from '../text/vocabulary.ts';
 import { GUARD_RULES, PROTECTED_WRITE_RULES } from './families/protected-places.ts';
 import { type Finding, SEVERITIES, type Severity } from './rule.ts';
-
-export const ACTIONS = ['allow', 'warn', 'ask', 'deny'] as const;
-export type Decision = (typeof ACTIONS)[number];
-export type Level = 'gentle' | 'balanced' | 'strict' | 'paranoid';
 
 export const ACTION_BY_LEVEL: Readonly<Record<Level, Readonly<Record<Severity, Decision>>>> = {
   gentle: { critical: 'deny', high: 'ask', elevated: 'warn', medium: 'allow' },

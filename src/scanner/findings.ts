@@ -1,5 +1,6 @@
-import { randomBytes } from 'node:crypto';
 import { Redactor } from '../redact/redactor.ts';
+import { freshKey } from '../store/mask-key.ts';
+import { lineAt } from '../text/lines.ts';
 import { printable, shortened } from '../text/printable.ts';
 import { isAtLeast, SCAN_RULES, type ScanRule, SEVERITIES, type Severity } from './rules.ts';
 
@@ -33,7 +34,7 @@ export interface Details {
 export class Findings {
   private readonly byPlace = new Map<string, Finding>();
   private readonly counts = new Map<string, number>();
-  private readonly key = randomBytes(32);
+  private readonly key = freshKey();
   private readonly redactor = new Redactor(() => this.key);
 
   add(id: string, { path, text }: Source, { at = 0, says, severity: given }: Details = {}): void {
@@ -45,7 +46,7 @@ export class Findings {
     if ((this.counts.get(kind) ?? 0) > MOST_PER_RULE_AND_FILE) return;
 
     const index = typeof at === 'number' ? at : indexOf(text, at);
-    const line = text.slice(0, index).split('\n').length;
+    const line = lineAt(text, index);
     const description = this.safe(says ?? `${rule.title}.`);
     // A script that a hook starts is also a bundled script, and is reported once, as the worse.
     const place = `${id.startsWith('DANGEROUS_') ? description : id} ${path} ${line} ${text === '' ? description : ''}`;

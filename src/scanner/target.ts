@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import type { JsonObject } from '../harnesses/install/json-config.ts';
 import { parseJson5 } from '../harnesses/install/json5-config.ts';
 import { parseToml } from '../store/settings/parse.ts';
-import { messageOf } from '../text/printable.ts';
+import { messageOf } from '../text/errors.ts';
+import type { JsonObject } from '../text/json.ts';
 import { Findings, type Source } from './findings.ts';
 import { Tree } from './tree.ts';
 
@@ -51,10 +51,14 @@ export class Target {
   readonly tree: Tree;
   readonly findings = new Findings();
   readonly packages: Package[];
+  private readonly roots: ReadonlySet<string>;
 
   constructor(folder: string) {
     this.tree = new Tree(folder);
     this.packages = this.tree.files.flatMap((path) => this.packageAt(path) ?? []);
+    this.roots = new Set(
+      this.packages.filter(({ packageKind }) => packageKind !== 'skill').map(({ rootPath }) => rootPath),
+    );
   }
 
   source(path: string): Source {
@@ -73,10 +77,8 @@ export class Target {
 
   /** The root of the innermost plugin or project that holds a file. */
   rootOf(path: string): string {
-    const roots = this.packages.filter(
-      ({ packageKind, rootPath }) => packageKind !== 'skill' && path.startsWith(`${rootPath}/`),
-    );
-    return roots.map(({ rootPath }) => rootPath).sort((one, other) => other.length - one.length)[0] ?? '.';
+    const folder = posix.dirname(path);
+    return folder === '.' || folder === path || this.roots.has(folder) ? folder : this.rootOf(folder);
   }
 
   private packageAt(path: string): Package | undefined {

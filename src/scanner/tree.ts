@@ -1,8 +1,7 @@
-import { readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { type Dirent, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, posix, relative, resolve } from 'node:path';
-import { UserError } from '../store/files.ts';
 import { withoutBom } from '../text/bom.ts';
-import { messageOf } from '../text/printable.ts';
+import { messageOf, UserError } from '../text/errors.ts';
 
 const MAX_FILES = 200_000;
 const MAX_FILE_MEGABYTES = 32;
@@ -71,7 +70,7 @@ export class Tree {
     }
   }
 
-  private entriesOf(folder: string) {
+  private entriesOf(folder: string): Dirent[] {
     try {
       return readdirSync(join(this.root, folder), { withFileTypes: true }).sort((one, other) =>
         one.name < other.name ? -1 : 1,

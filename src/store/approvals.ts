@@ -1,11 +1,10 @@
-import { now } from '../text/time.ts';
+import { UserError } from '../text/errors.ts';
+import { hoursFromNow, now } from '../text/time.ts';
 import { Documents } from './documents.ts';
-import { UserError } from './files.ts';
 import type { GrantScope } from './grants.ts';
 import type { GuardHome } from './guard-home.ts';
 import { recordOutcome } from './outcomes.ts';
 
-const HOUR_MS = 3_600_000;
 /** Long enough for a stop on Friday night to be answered on Monday. */
 const REQUEST_HOURS = 72;
 export const APPROVAL_HOURS = 1;
@@ -29,10 +28,6 @@ export interface ApprovalRequest {
   /** What `--remember` would save; absent when the stop may only be lifted once. */
   readonly grants?: readonly GrantScope[];
   readonly approvedBy?: string;
-}
-
-function hoursFromNow(hours: number): string {
-  return new Date(Date.now() + hours * HOUR_MS).toISOString();
 }
 
 /** Requests wait in one folder, and approvals in another until a retry takes them. Both are named by fingerprint. */

@@ -1,7 +1,7 @@
 import { closeSync, existsSync, fstatSync, openSync, renameSync, statSync, writeSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { withHome } from '../paths/machine.ts';
-import { printable } from '../text/printable.ts';
+import { withHome } from '../paths/tilde.ts';
+import { inertJson } from '../text/json.ts';
 import { makePrivateFolder } from './files.ts';
 import type { GuardHome } from './guard-home.ts';
 import type { GuardEvent } from './records.ts';
@@ -27,7 +27,7 @@ export function writeLog(home: GuardHome, { time, name, harness, details }: Guar
     details.action === 'ask' ||
     details.action === 'deny' ||
     String(details.rule).startsWith('guard.');
-  const line = `${time} ${name} ${harness} ${printable(JSON.stringify(details))}\n`;
+  const line = `${time} ${name} ${harness} ${inertJson(details)}\n`;
   for (const path of logPaths(home).slice(0, isAlert ? 2 : 1)) appendLine(path, line);
 }
 

@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, readFileSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { UserError, writeAtomically } from './files.ts';
+import { UserError } from '../text/errors.ts';
+import { isJsonObject, parseIfJson } from '../text/json.ts';
+import { unlessMissing, writeAtomically } from './files.ts';
 import { FORMAT_VERSION } from './records.ts';
 
 /** A folder of small JSON documents, one to a file, so that any number of processes can add and remove them at once. */
@@ -9,14 +11,11 @@ export class Documents<T extends object> {
 
   get(name: string): T | undefined {
     const path = this.pathOf(name);
-    let document: { v?: unknown } | null;
-    try {
-      document = JSON.parse(readFileSync(path, 'utf8'));
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
-      throw new UserError(`${path} is damaged. Delete it to go on.`);
-    }
-    if (document?.v !== FORMAT_VERSION) throw new UserError(`${path} is from a newer hol-guard. Upgrade to read it.`);
+    const text = unlessMissing(() => readFileSync(path, 'utf8'));
+    if (text === undefined) return undefined;
+    const document = parseIfJson(text);
+    if (!isJsonObject(document)) throw new UserError(`${path} is damaged. Delete it to go on.`);
+    if (document.v !== FORMAT_VERSION) throw new UserError(`${path} is from a newer hol-guard. Upgrade to read it.`);
     return document as T;
   }
 
@@ -31,13 +30,11 @@ export class Documents<T extends object> {
 
   /** Of several processes that remove the same document, exactly one gets true. */
   remove(name: string): boolean {
-    try {
+    const removeFile = (): boolean => {
       unlinkSync(this.pathOf(name));
       return true;
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return false;
-      throw error;
-    }
+    };
+    return unlessMissing(removeFile) ?? false;
   }
 
   private pathOf(name: string): string {

@@ -1,16 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 
-/** A problem that the user can mend; it is shown without a stack trace. */
-export class UserError extends Error {
-  constructor(
-    message: string,
-    readonly exitCode = 1,
-  ) {
-    super(message);
-  }
-}
-
 export function readIfPresent(path: string): string | undefined {
   // Asking first is quicker than catching the error.
   return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
@@ -30,5 +20,15 @@ export function writeAtomically(path: string, content: string | Uint8Array, mode
     renameSync(draft, path);
   } finally {
     rmSync(draft, { force: true });
+  }
+}
+
+/** Undefined if the file is not there, as when another process has just removed it. */
+export function unlessMissing<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    throw error;
   }
 }

@@ -1,6 +1,7 @@
 import { closeSync, existsSync, openSync, readdirSync, readSync, rmSync, statSync, writeSync } from 'node:fs';
+import { UserError } from '../text/errors.ts';
 import { now } from '../text/time.ts';
-import { makePrivateFolder, UserError, writeAtomically } from './files.ts';
+import { makePrivateFolder, writeAtomically } from './files.ts';
 import type { GuardHome } from './guard-home.ts';
 import { FORMAT_VERSION, type JournalRecord } from './records.ts';
 

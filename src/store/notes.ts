@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
+import { DAY_MS } from '../text/time.ts';
 import { makePrivateFolder, readIfPresent } from './files.ts';
 import type { GuardHome } from './guard-home.ts';
 
-const KEPT_MS = 7 * 86_400_000;
+const KEPT_MS = 7 * DAY_MS;
 
 /** What one hook process leaves for a later one: a prompt that awaits its answer, a call that has passed, a start folder. */
 export type Topic = 'prompted' | 'passed' | 'started';

@@ -1,7 +1,7 @@
+import type { Decision } from '../text/vocabulary.ts';
+
 /** The journal's format. A reader refuses a record from a later one. */
 export const FORMAT_VERSION = 1;
-
-export type Action = 'allow' | 'warn' | 'ask' | 'deny';
 
 /** One reviewed call. It never holds a file's content. */
 export interface Receipt {
@@ -12,7 +12,7 @@ export interface Receipt {
   readonly session?: string;
   readonly tool: string;
   readonly summary: string;
-  readonly action: Action;
+  readonly action: Decision;
   readonly rule?: string;
   readonly severity?: string;
   readonly reason?: string;

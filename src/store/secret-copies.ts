@@ -1,8 +1,9 @@
+import { DAY_MS } from '../text/time.ts';
 import { readIfPresent, writeAtomically } from './files.ts';
 import type { GuardHome } from './guard-home.ts';
 
 /** The guard does not see a copy being cleaned by hand, so it forgets one after a day. */
-const REMEMBERED_MS = 24 * 60 * 60 * 1000;
+const REMEMBERED_MS = DAY_MS;
 const MOST_REMEMBERED = 200;
 
 function read(home: GuardHome): [path: string, time: number][] {

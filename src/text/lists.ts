@@ -1,19 +1,17 @@
+import { lazy } from './lazy.ts';
+
 /** Splits a table entry written as space-separated words. */
 export function words(text: string): string[] {
   return text.replaceAll('\n', ' ').split(' ').filter(Boolean);
-}
-
-/** Defers building a value until first use, so that a hook pays only for the tables it reads. */
-export function lazy<T>(build: () => T): () => T {
-  let value: T | undefined;
-  return () => {
-    value ??= build();
-    return value;
-  };
 }
 
 /** A membership test over space-separated words. */
 export function oneOf(text: string): (word: string) => boolean {
   const members = lazy(() => new Set(words(text)));
   return (word) => members().has(word);
+}
+
+/** Spreads a table whose keys are space-separated names into one entry for each name. */
+export function byEachName<T>(table: Readonly<Record<string, T>>): Map<string, T> {
+  return new Map(Object.entries(table).flatMap(([names, value]) => words(names).map((name) => [name, value] as const)));
 }

@@ -17,3 +17,7 @@ function editDistance(from: string, to: string): number {
   }
   return row.at(-1) ?? 0;
 }
+
+export function didYouMean(wrong: string, candidates: readonly string[]): string {
+  return `did you mean "${nearest(wrong, candidates)}"?`;
+}

@@ -12,8 +12,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { attempt } from '../host/disk.ts';
 import type { LocalHost } from '../host/local-host.ts';
+import { attempt } from '../text/errors.ts';
 import { hashOf, type SavedEntry, type SavedFile } from './snapshot.ts';
 import type { SnapshotStore } from './snapshot-store.ts';
 

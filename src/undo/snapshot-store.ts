@@ -9,13 +9,13 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { attempt } from '../host/disk.ts';
 import { Documents } from '../store/documents.ts';
 import { makePrivateFolder } from '../store/files.ts';
 import type { GuardHome } from '../store/guard-home.ts';
+import { attempt } from '../text/errors.ts';
+import { DAY_MS, HOUR_MS } from '../text/time.ts';
 import { copiesIn, hashOf, MAX_AGE_DAYS, MAX_STORE_BYTES, type Snapshot } from './snapshot.ts';
 
-const HOUR_MS = 3_600_000;
 /** No snapshot takes this long, so an older copy that none lists belongs to none. */
 const SAVING_TAKES_MS = 60_000;
 const LARGE_SNAPSHOT_BYTES = 10 * 1024 * 1024;
@@ -70,7 +70,7 @@ export class SnapshotStore {
   prune(maxBytes = MAX_STORE_BYTES): void {
     if (!existsSync(join(this.copies, '..'))) return;
     writeFileSync(this.prunedStamp, '', { mode: 0o600 });
-    const oldest = Date.now() - MAX_AGE_DAYS * 24 * HOUR_MS;
+    const oldest = Date.now() - MAX_AGE_DAYS * DAY_MS;
     const kept = new Set<string>();
     let total = 0;
     for (const snapshot of this.all()) {

@@ -1,7 +1,7 @@
 import { chmodSync } from 'node:fs';
 import type { LocalHost } from '../host/local-host.ts';
 import { newId, SHORT_ID } from '../store/receipts.ts';
-import { messageOf } from '../text/printable.ts';
+import { messageOf } from '../text/errors.ts';
 import { now } from '../text/time.ts';
 import { type PlannedEntry, planRestore, restoreEntry } from './restore.ts';
 import { type PlannedRef, planRefs, restoreRef } from './restore-refs.ts';

@@ -1,20 +1,21 @@
 import { createInterface } from 'node:readline';
 import { isatty } from 'node:tty';
 import { type Command, Option } from 'commander';
-import { POLICY_ACTIONS } from '../../harnesses/hook.ts';
 import { DRIFT_RULE } from '../../inventory/drift.ts';
-import { accountName, guardCommand } from '../../review/stops.ts';
+import { guardCommand } from '../../review/guard-command.ts';
+import { accountName } from '../../store/account.ts';
 import { APPROVAL_HOURS, type ApprovalRequest, Approvals } from '../../store/approvals.ts';
 import { byIdPrefix } from '../../store/documents.ts';
-import { UserError } from '../../store/files.ts';
 import { addGrant, type Grant } from '../../store/grants.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
 import { SHORT_ID } from '../../store/receipts.ts';
 import { counted } from '../../text/counted.ts';
+import { UserError } from '../../text/errors.ts';
 import { printable } from '../../text/printable.ts';
-import { addCommand, localTime } from '../common.ts';
+import { POLICY_ACTIONS } from '../../text/vocabulary.ts';
+import { addCommand } from '../common.ts';
 import { type CommonOptions, chosenWorkspace, homeOf } from '../common-options.ts';
-import { print, printFields, printJson, printTable, styled } from '../output.ts';
+import { localTime, print, printFields, printJson, printTable, styled } from '../output.ts';
 import { describeGrant, grantJson } from './grants.ts';
 
 interface AnswerOptions extends CommonOptions {

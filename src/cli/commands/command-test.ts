@@ -2,18 +2,19 @@ import { createInterface } from 'node:readline';
 import { type Command, Option } from 'commander';
 import type { Effect } from '../../effects/effect.ts';
 import type { Dialect } from '../../effects/tool-call.ts';
-import { POLICY_ACTIONS } from '../../harnesses/hook.ts';
 import { fieldsOf, optionalText, parsePayload, requiredText } from '../../harnesses/payload.ts';
-import { displayPath, type Machine } from '../../paths/machine.ts';
-import { placeOf } from '../../paths/places.ts';
 import { Redactor } from '../../redact/redactor.ts';
+import { FAILURE_RULE } from '../../review/failure.ts';
 import { explanationOf, reasonOf, type Sanitizer } from '../../review/messages.ts';
 import { liveSituation } from '../../review/situation.ts';
 import { staticSituation, type Verdict, verdictOn } from '../../review/verdict.ts';
-import { UserError } from '../../store/files.ts';
-import { messageOf, printable } from '../../text/printable.ts';
+import { freshKey } from '../../store/mask-key.ts';
+import { messageOf, UserError } from '../../text/errors.ts';
+import { printable } from '../../text/printable.ts';
+import { POLICY_ACTIONS } from '../../text/vocabulary.ts';
 import { addCommand } from '../common.ts';
 import { type CommonOptions, homeOf, startFolderOf } from '../common-options.ts';
+import { describeEffect } from '../effect-text.ts';
 import { print, printJson, styled, styledAction, warn } from '../output.ts';
 
 const DIALECTS = ['bash', 'powershell', 'cmd'] as const;
@@ -58,7 +59,7 @@ async function judgeLines(): Promise<void> {
       );
       print(JSON.stringify({ action, rule: findings[0]?.rule.id ?? null }));
     } catch (error) {
-      print(JSON.stringify({ action: 'deny', rule: 'guard.error', error: messageOf(error) }));
+      print(JSON.stringify({ action: 'deny', rule: FAILURE_RULE, error: messageOf(error) }));
     }
   }
 }
@@ -68,7 +69,7 @@ function judgeOne(command: string | undefined, options: TestOptions, explains: b
   const situation = liveSituation(homeOf(options), { cwd: startFolderOf(options), masksOutput: true });
   const verdict = verdictOn({ kind: 'shell', dialect: options.shell, command }, situation);
   // A key of its own, so that judging a command writes nothing to the guard home.
-  const key = crypto.getRandomValues(new Uint8Array(32));
+  const key = freshKey();
   const sanitize: Sanitizer = (text) => new Redactor(() => key).text(text);
   const describe = (effect: Effect): string => sanitize(describeEffect(effect, situation.machine));
   const programs = verdict.effects.filter(({ kind }) => kind === 'run').map(describe);
@@ -112,35 +113,4 @@ function verdictJson({ action, findings }: Verdict, sanitize: Sanitizer): object
       safer_alternatives: finding.rule.safer ?? [],
     })),
   };
-}
-
-function describeEffect(effect: Effect, machine: Machine): string {
-  const where = effect.cause.site === 'local' ? '' : ` [${effect.cause.site}]`;
-  return effectText(effect, machine) + where;
-}
-
-function effectText(effect: Effect, machine: Machine): string {
-  const subject =
-    'target' in effect ? `${displayPath(effect.target.path, machine)} (${placeOf(effect.target, machine)})` : '';
-  switch (effect.kind) {
-    case 'run':
-      return [effect.cause.step?.program, ...(effect.cause.step?.args ?? []).map(({ text }) => text)]
-        .join(' ')
-        .replaceAll('\0', '…');
-    case 'delete':
-      return `delete${effect.recursive ? ' recursively' : ''}${effect.bulk ? ' in bulk' : ''} ${subject}`;
-    case 'write':
-      return `${effect.mode} ${subject}`;
-    case 'move':
-      return `move ${subject} to ${displayPath(effect.to.path, machine)}`;
-    case 'show':
-    case 'send':
-      return `${effect.kind} data from: ${effect.content.origins.map(({ kind }) => kind).join(', ') || 'the command'}`;
-    case 'discard':
-      return `discard ${effect.discard.what} in ${displayPath(effect.folder, machine)}`;
-    case 'action':
-      return effect.action;
-    default:
-      return `${effect.kind} ${subject}`.trim();
-  }
 }

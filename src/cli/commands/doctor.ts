@@ -6,10 +6,11 @@ import { isRuntimeOf } from '../../harnesses/install/runtime.ts';
 import { survey } from '../../inventory/survey.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
 import { SearchIndex } from '../../store/index/search-index.ts';
-import { messageOf, printable } from '../../text/printable.ts';
-import { addCommand, harnessesNamed, localTime } from '../common.ts';
+import { messageOf } from '../../text/errors.ts';
+import { printable } from '../../text/printable.ts';
+import { addCommand, harnessesNamed } from '../common.ts';
 import { type CommonOptions, currentWorkspace, homeOf } from '../common-options.ts';
-import { print, printJson, styled, warn } from '../output.ts';
+import { localTime, print, printJson, styled, warn } from '../output.ts';
 
 interface DoctorOptions extends CommonOptions {
   readonly repair?: boolean;
@@ -37,7 +38,7 @@ function examine(home: GuardHome, harness: Harness, workspace: string, bundleFol
     command_available: hasProgram,
     setup_status: managed ? state : 'not_installed',
     config_paths: configPaths,
-    problems: problems.map((problem) => home.sanitize(problem)),
+    problems: problems.map(home.sanitize),
     warnings: [
       ...warnings,
       ...(isStale ? ['The installed guard is another version than this one. "doctor --repair" replaces it.'] : []),

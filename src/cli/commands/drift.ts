@@ -8,13 +8,13 @@ import { harnessNamed } from '../../harnesses/names.ts';
 import { type Drift, driftOf, holdChanges } from '../../inventory/drift.ts';
 import { recordSurvey, surveyAll } from '../../inventory/survey.ts';
 import { withVerdicts } from '../../inventory/verdicts.ts';
-import { guardCommand } from '../../review/stops.ts';
-import { UserError } from '../../store/files.ts';
+import { guardCommand } from '../../review/guard-command.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
 import { inventoryKey } from '../../store/index/entries.ts';
 import { SearchIndex } from '../../store/index/search-index.ts';
 import { SHORT_ID } from '../../store/receipts.ts';
 import { counted } from '../../text/counted.ts';
+import { UserError } from '../../text/errors.ts';
 import { addCommand, harnessesNamed } from '../common.ts';
 import { type CommonOptions, currentWorkspace, homeOf, startFolderOf } from '../common-options.ts';
 import { print, printJson, printTable, warn } from '../output.ts';
@@ -106,7 +106,7 @@ function run(name: string, rest: readonly string[], options: RunOptions): void {
   if (options.json) {
     const launch = {
       launched: launches,
-      launch_command: [harness.program, ...args].map((word) => home.sanitize(word)),
+      launch_command: [harness.program, ...args].map(home.sanitize),
       dry_run: options.dryRun === true,
     };
     printJson({

@@ -1,9 +1,10 @@
 import { type Command, Option } from 'commander';
 import { SearchIndex } from '../../store/index/search-index.ts';
 import { EVENT_NAMES } from '../../store/records.ts';
-import { addCommand, localTime, parseLimit } from '../common.ts';
+import { addCommand } from '../common.ts';
 import { type CommonOptions, homeOf } from '../common-options.ts';
-import { print, printJson, printTable } from '../output.ts';
+import { parseLimit } from '../option-values.ts';
+import { localTime, print, printJson, printTable } from '../output.ts';
 
 const DEFAULT_LIMIT = 100;
 

@@ -1,21 +1,21 @@
 import { resolve } from 'node:path';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { harnessNamed } from '../../harnesses/names.ts';
 import { LocalDisk } from '../../host/disk.ts';
-import { withHome } from '../../paths/machine.ts';
+import { withHome } from '../../paths/tilde.ts';
 import { mayBeGranted } from '../../review/grants.ts';
-import { accountName } from '../../review/stops.ts';
 import { realPath } from '../../review/workspace.ts';
 import { RULES } from '../../rules/index.ts';
-import { byIdPrefix } from '../../store/documents.ts';
-import { UserError } from '../../store/files.ts';
-import { addGrant, type Grant, listGrants, removeGrant } from '../../store/grants.ts';
+import { accountName } from '../../store/account.ts';
+import { addGrant, type Grant } from '../../store/grants.ts';
 import { SHORT_ID } from '../../store/receipts.ts';
-import { counted } from '../../text/counted.ts';
+import { UserError } from '../../text/errors.ts';
 import { printable } from '../../text/printable.ts';
-import { addCommand, localTime } from '../common.ts';
-import { type CommonOptions, chosenWorkspace, currentWorkspace, homeOf, startFolderOf } from '../common-options.ts';
-import { print, printJson } from '../output.ts';
+import { hoursFromNow } from '../../text/time.ts';
+import { addCommand } from '../common.ts';
+import { type CommonOptions, currentWorkspace, homeOf, startFolderOf } from '../common-options.ts';
+import { parseHours } from '../option-values.ts';
+import { localTime, print, printJson } from '../output.ts';
 
 const SCOPES = ['artifact', 'workspace', 'harness', 'global'];
 
@@ -27,13 +27,6 @@ interface GrantOptions extends CommonOptions {
   readonly scope: string;
   readonly reason?: string;
   readonly expiresInHours?: number;
-}
-
-interface FilterOptions extends CommonOptions {
-  readonly harness?: string;
-  readonly artifactId?: string;
-  readonly decisionId?: string;
-  readonly all?: boolean;
 }
 
 export function addGrants(program: Command): void {
@@ -56,24 +49,6 @@ export function addGrants(program: Command): void {
       .option('--expires-in-hours <hours>', 'end the grant after this long', parseHours)
       .action((harness: string | undefined, options: GrantOptions) => add(action, harness, options));
   }
-
-  const policies = program.command('policies').description('list and remove grants');
-  const withFilters = (command: Command): Command =>
-    command
-      .option('--harness <name>', 'only this harness')
-      .option('--artifact-id <id>', 'only this artifact')
-      .option('--decision-id <id>', 'only this grant');
-  withFilters(addCommand(policies, 'list', 'list the grants', ['policies'], true)).action(list);
-  withFilters(addCommand(policies, 'clear [id]', 'remove grants', ['policies remove 7c01', 'policies clear --all']))
-    .alias('remove')
-    .option('--all', 'every grant')
-    .action(clear);
-}
-
-function parseHours(text: string): number {
-  const hours = Number(text);
-  if (!(hours > 0 && hours < 1_000_000)) throw new InvalidArgumentError('Use a number of hours above 0.');
-  return hours;
 }
 
 function check(
@@ -104,7 +79,7 @@ function add(action: Grant['action'], harness: string | undefined, options: Gran
   const { rule, path = [], command = [], artifactId, scope, reason, expiresInHours } = options;
   const located = (written: string): string =>
     realPath(resolve(startFolderOf(options), withHome(written, home.userHome)), new LocalDisk());
-  const targets = [...path.map(located), ...command].map((target) => home.sanitize(target));
+  const targets = [...path.map(located), ...command].map(home.sanitize);
   const isEverywhere = (scope === 'harness' || scope === 'global') && options.workspace === undefined;
   const grant = addGrant(home, {
     action,
@@ -115,7 +90,7 @@ function add(action: Grant['action'], harness: string | undefined, options: Gran
     harness: harness && harnessNamed(harness),
     by: accountName(),
     reason: reason && home.sanitize(reason),
-    expires: expiresInHours === undefined ? undefined : new Date(Date.now() + expiresInHours * 3_600_000).toISOString(),
+    expires: expiresInHours === undefined ? undefined : hoursFromNow(expiresInHours),
   });
   if (options.json) printJson({ decision: grantJson(grant) });
   else print(`Saved: ${printable(describeGrant(grant))}`);
@@ -150,34 +125,4 @@ export function grantJson(grant: Grant): object {
     expires_at: grant.expires ?? null,
     updated_at: grant.time,
   };
-}
-
-function chosenGrants(options: FilterOptions): Grant[] {
-  const home = homeOf(options);
-  const { harness, artifactId, decisionId } = options;
-  const workspace = chosenWorkspace(home, options);
-  const grants = decisionId === undefined ? listGrants(home) : [byIdPrefix(listGrants(home), decisionId, 'grant')];
-  return grants.filter(
-    (grant) =>
-      (harness === undefined || grant.harness === harnessNamed(harness)) &&
-      (artifactId === undefined || grant.artifact === artifactId) &&
-      (workspace === undefined || grant.workspace === home.sanitize(workspace)),
-  );
-}
-
-function list(options: FilterOptions): void {
-  const grants = chosenGrants(options);
-  if (options.json) printJson({ items: grants.map(grantJson) });
-  else if (grants.length > 0) print(...grants.map((grant) => printable(describeGrant(grant))));
-  else print('No grants. "approvals approve <id> --remember", "allow" and "deny" add them.');
-}
-
-function clear(id: string | undefined, options: FilterOptions): void {
-  const { all, harness, artifactId, workspace, decisionId = id } = options;
-  if (!all && [harness, artifactId, workspace, decisionId].every((filter) => filter === undefined))
-    throw new UserError("Give a grant's id, a filter, or --all.", 2);
-  const grants = chosenGrants({ ...options, decisionId });
-  for (const grant of grants) removeGrant(homeOf(options), grant);
-  if (options.json) printJson({ cleared: grants.length });
-  else print(`Removed ${counted(grants.length, 'grant')}.`);
 }

@@ -63,9 +63,7 @@ async function init(name: string | undefined, options: InitOptions, bundleFolder
     (options.yes || name !== undefined || (!options.json && (await isConfirmed())));
   const plan = plans.map((each) => {
     if (goesAhead) applyInstall(home, each, bundleFolder);
-    const problems = goesAhead
-      ? healthOf(home, each.harness, workspace).problems.map((problem) => home.sanitize(problem))
-      : [];
+    const problems = goesAhead ? healthOf(home, each.harness, workspace).problems.map(home.sanitize) : [];
     if (goesAhead)
       say(
         `${each.harness.title}: ${problems.length === 0 ? 'protected' : 'NOT PROTECTED'}`,

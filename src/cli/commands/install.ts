@@ -9,9 +9,10 @@ import {
   planUninstall,
 } from '../../harnesses/install/install.ts';
 import { survey } from '../../inventory/survey.ts';
-import { UserError } from '../../store/files.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
+import { UserError } from '../../text/errors.ts';
 import { printable } from '../../text/printable.ts';
+import { now } from '../../text/time.ts';
 import { addCommand, harnessesNamed } from '../common.ts';
 import { type CommonOptions, currentWorkspace, homeOf } from '../common-options.ts';
 import { print, printJson, styled, warn } from '../output.ts';
@@ -96,7 +97,7 @@ function report(
       active: options.dryRun ? plan.harness.name in (home.record()?.installations ?? {}) : active,
       workspace: options.workspace ?? null,
       config_path: plan.path,
-      updated_at: new Date().toISOString(),
+      updated_at: now(),
       manifest: { launcher: home.launcher, changed: plan.before !== plan.after, diff: diffOf(plan) },
     }));
     const single = installs.length === 1 ? installs[0] : undefined;

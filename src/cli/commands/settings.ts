@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { knownRules } from '../../rules/late.ts';
-import { UserError } from '../../store/files.ts';
 import { DEFAULT_SETTINGS } from '../../store/settings/defaults.ts';
 import { type Change, changeSetting } from '../../store/settings/edit.ts';
 import { loadProjectSettings, loadSettings, SETTINGS_FILE } from '../../store/settings/load.ts';
-import { didYouMean, plainChoice, plainKey } from '../../store/settings/parse.ts';
+import { plainChoice, plainKey } from '../../store/settings/parse.ts';
+import { UserError } from '../../text/errors.ts';
+import { didYouMean } from '../../text/nearest.ts';
 import { shortened } from '../../text/printable.ts';
 import { addCommand } from '../common.ts';
 import { type CommonOptions, currentWorkspace, homeOf } from '../common-options.ts';

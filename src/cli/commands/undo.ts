@@ -1,20 +1,20 @@
 import type { Command } from 'commander';
 import { displayPath } from '../../paths/machine.ts';
+import { guardCommand } from '../../review/guard-command.ts';
 import { liveSituation } from '../../review/situation.ts';
-import { guardCommand } from '../../review/stops.ts';
 import { byIdPrefix } from '../../store/documents.ts';
 import { recordEvent } from '../../store/events.ts';
-import { UserError } from '../../store/files.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
 import { SHORT_ID } from '../../store/receipts.ts';
 import { counted } from '../../text/counted.ts';
+import { UserError } from '../../text/errors.ts';
 import { printable } from '../../text/printable.ts';
 import { MAX_AGE_DAYS, type Snapshot } from '../../undo/snapshot.ts';
 import { SnapshotStore } from '../../undo/snapshot-store.ts';
 import { type Change, Undo } from '../../undo/undo.ts';
-import { addCommand, localTime } from '../common.ts';
+import { addCommand } from '../common.ts';
 import { type CommonOptions, chosenWorkspace, currentWorkspace, homeOf } from '../common-options.ts';
-import { print, printJson, printTable } from '../output.ts';
+import { localTime, print, printJson, printTable } from '../output.ts';
 
 const RESTORED_NAMED = 20;
 

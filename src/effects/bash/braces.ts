@@ -1,3 +1,5 @@
+import { UNKNOWN } from '../../paths/resolve.ts';
+
 /** A word that expands to more than this many is cut short; the caller then counts the rest as unknown. */
 export const MAX_BRACE_WORDS = 512;
 /** A range's members differ only in a number or letter, so a few stand for all. */
@@ -15,7 +17,7 @@ export function expandBraces(word: string, spend: (characters: number) => void):
     else pending.push(...group.members.map((member) => group.before + member + group.after).reverse());
     if (finished.length > MAX_BRACE_WORDS) break;
   }
-  return pending.length > 0 ? [...finished, '\0'] : finished;
+  return pending.length > 0 ? [...finished, UNKNOWN] : finished;
 }
 
 interface Group {

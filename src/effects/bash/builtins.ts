@@ -2,7 +2,7 @@ import { UNKNOWN } from '../../paths/resolve.ts';
 import { formatText } from '../format.ts';
 import { Options } from '../options.ts';
 import { followScript, vetText } from '../running.ts';
-import { concat, literal, originOf, split, unknown, unknownFrom, type Value, withText } from '../value.ts';
+import { assignmentIn, concat, ENVIRONMENT, literal, originOf, split, unknown, type Value } from '../value.ts';
 import type { Outcome, Shell } from './shell.ts';
 
 export type TextRunner = (shell: Shell, text: Value) => Outcome;
@@ -77,7 +77,7 @@ function set(shell: Shell, args: readonly Value[]): Outcome {
 }
 
 function printEnvironment(shell: Shell): Outcome {
-  shell.invocation().print(unknownFrom('environment', 'the environment'));
+  shell.invocation().print(ENVIRONMENT);
   return shell.stay();
 }
 
@@ -125,8 +125,8 @@ function trap(shell: Shell, args: readonly Value[]): Outcome {
 
 function alias(shell: Shell, args: readonly Value[]): Outcome {
   for (const arg of args) {
-    const equals = arg.text.indexOf('=');
-    if (equals > 0) shell.scope.aliases.own.set(arg.text.slice(0, equals), withText(arg, arg.text.slice(equals + 1)));
+    const assignment = assignmentIn(arg);
+    if (assignment) shell.scope.aliases.own.set(...assignment);
   }
   return shell.stay();
 }

@@ -1,7 +1,7 @@
 import type { Assignment, Command, CommandArgument, Function as FunctionNode, Word } from 'unbash';
 import { UNKNOWN } from '../../paths/resolve.ts';
 import { unite } from '../folders.ts';
-import { concat, EMPTY, literal, unknown, type Value, withText } from '../value.ts';
+import { assignmentIn, concat, EMPTY, literal, unknown, type Value, withText } from '../value.ts';
 import { BUILTINS, type TextRunner } from './builtins.ts';
 import { Expander } from './expand.ts';
 import { redirect, withRedirects } from './redirects.ts';
@@ -103,10 +103,9 @@ function declare(shell: Shell, keyword: string, args: readonly CommandArgument[]
 
 /** Assigns from `name=value` that came out of an expansion, and returns the name. */
 function assignText(shell: Shell, word: Value): string {
-  const equals = word.text.indexOf('=');
-  if (equals < 0) return word.text;
-  shell.assign(word.text.slice(0, equals), withText(word, word.text.slice(equals + 1)));
-  return word.text.slice(0, equals);
+  const assignment = assignmentIn(word);
+  if (assignment) shell.assign(...assignment);
+  return assignment?.[0] ?? word.text;
 }
 
 /** `NAME=value command` sets the variable for that command alone. */

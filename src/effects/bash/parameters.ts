@@ -1,13 +1,10 @@
 import type { ParameterOperation, Word } from 'unbash';
 import { hasWildcard, matchesWildcard } from '../../paths/glob.ts';
-import { isKnown } from '../../paths/resolve.ts';
-import { derivedFrom, EMPTY, unknown, type Value, withText } from '../value.ts';
+import { isKnown, UNKNOWN } from '../../paths/resolve.ts';
+import { derivedFrom, EMPTY, HARMLESS_SLICE, unknown, type Value, withText } from '../value.ts';
 
 /** Pattern operations try every cut of the text, so they are worked out only for path-sized values. */
 const MAX_PATTERN_TEXT = 512;
-/** Showing this few characters of a token is the usual way to check one without giving it away. */
-const HARMLESS_SLICE = 12;
-
 export interface OperandReader {
   text(word: Word): Value;
   /** Picks one of several possible results; each is picked in turn. */
@@ -27,7 +24,7 @@ export function applyOperation(
 function applyDefault(values: readonly Value[], operator: string, operand: Word, reader: OperandReader): Value[] {
   const text = values.map((value) => value.text).join('');
   const isUnset = values.length === 0 || (operator.startsWith(':') && text === '');
-  const mayBeUnset = text === '\0';
+  const mayBeUnset = text === UNKNOWN;
   const fallback = reader.text(operand);
   if (operator.endsWith('?')) return isUnset ? [unknown()] : [...values];
   if (operator.endsWith('+')) return [isUnset ? EMPTY : reader.choose(mayBeUnset ? [fallback, EMPTY] : [fallback])];

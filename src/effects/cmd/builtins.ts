@@ -1,9 +1,10 @@
 import { ANY_DEPTH, hasWildcard } from '../../paths/glob.ts';
 import { baseName, childOf, parentOf } from '../../paths/resolve.ts';
 import { isSecretName } from '../../redact/secret-names.ts';
-import { type Invocation, listed } from '../invocation.ts';
+import { byEachName } from '../../text/lists.ts';
+import type { Invocation } from '../invocation.ts';
 import { SlashOptions } from '../programs/windows/slash-options.ts';
-import { concat, literal, pattern, unknown, unknownFrom, type Value, withText } from '../value.ts';
+import { concat, ENVIRONMENT, listed, literal, pattern, unknown, unknownFrom, type Value, withText } from '../value.ts';
 import { pieceOf, textOfCmdLine } from '../windows-command-line.ts';
 import { builtinWords, type CmdState } from './state.ts';
 
@@ -59,10 +60,7 @@ const set: Builtin = (call, rest, state) => {
       plain.slice(0, equals).toUpperCase(),
       flag ? unknown(call.stdin.origins) : pieceOf(rest, plain.slice(equals + 1)),
     );
-  else
-    call.print(
-      isSecretName(plain.trim()) ? unknownFrom('token', plain.trim()) : unknownFrom('environment', 'the environment'),
-    );
+  else call.print(isSecretName(plain.trim()) ? unknownFrom('token', plain.trim()) : ENVIRONMENT);
 };
 
 const changeFolder: Builtin = (call, rest, state) => {
@@ -126,6 +124,4 @@ const BY_NAMES: Readonly<Record<string, Builtin>> = {
   'setlocal endlocal exit goto title pause cls shift ver color': () => undefined,
 };
 
-export const CMD_BUILTINS: ReadonlyMap<string, Builtin> = new Map(
-  Object.entries(BY_NAMES).flatMap(([names, builtin]) => names.split(' ').map((name) => [name, builtin] as const)),
-);
+export const CMD_BUILTINS: ReadonlyMap<string, Builtin> = byEachName(BY_NAMES);

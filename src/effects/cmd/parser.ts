@@ -1,3 +1,4 @@
+import { Cursor } from '../../text/sticky.ts';
 import { LimitReached } from '../analysis.ts';
 
 export interface CmdRedirect {
@@ -34,9 +35,7 @@ const FOR_HEAD = /\s+([^%\n]{0,300})%(\S)\s+in\s*\(/iy;
  * Parses cmd text one statement at a time. Each line has its `%NAME%` filled in as it is read, which is before anything
  * on it, or in the block that it is part of, has run.
  */
-export class CmdParser {
-  private text = '';
-  private at = 0;
+export class CmdParser extends Cursor {
   private lineNumber = 0;
   private openBlocks = 0;
   private depth = 0;
@@ -44,7 +43,9 @@ export class CmdParser {
   constructor(
     private readonly lines: readonly string[],
     private readonly expand: (line: string) => string,
-  ) {}
+  ) {
+    super('');
+  }
 
   /** Undefined at the end of the text. */
   nextStatement(): CmdNode | undefined {
@@ -59,13 +60,6 @@ export class CmdParser {
     this.text = `${this.text.slice(this.at)}${this.expand(line)}\n`;
     this.at = 0;
     return true;
-  }
-
-  private take(pattern: RegExp): RegExpExecArray | null {
-    pattern.lastIndex = this.at;
-    const match = pattern.exec(this.text);
-    if (match) this.at = pattern.lastIndex;
-    return match;
   }
 
   private list(): CmdNode {

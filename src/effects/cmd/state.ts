@@ -3,7 +3,7 @@ import type { Analysis, Context, Stream } from '../analysis.ts';
 import { inheritedVariable, SOME_NAME } from '../environment.ts';
 import { unite } from '../folders.ts';
 import { Invocation } from '../invocation.ts';
-import { concat, derivedFrom, literal, type Origin, unknown, type Value, withText } from '../value.ts';
+import { concat, derivedFrom, HARMLESS_SLICE, literal, type Origin, unknown, type Value, withText } from '../value.ts';
 import { pieceOf } from '../windows-command-line.ts';
 
 const PERCENT_FIELD = /%%|%~?([a-z]{0,8})(\d)|%\*|%([\w()#$.-]{1,100})(?::([^%\n]{0,200}))?%/gi;
@@ -110,7 +110,7 @@ export class CmdState {
 function edited(value: Value, edit: string | undefined): Value {
   if (edit === undefined) return value;
   const [, start, length] = /^~(-?\d+)(?:,(-?\d+))?$/.exec(edit) ?? [];
-  if (!isKnown(value.text)) return Number(length) <= 12 ? unknown() : derivedFrom(value);
+  if (!isKnown(value.text)) return Number(length) <= HARMLESS_SLICE ? unknown() : derivedFrom(value);
   if (start !== undefined)
     return withText(value, value.text.slice(Number(start)).slice(0, length === undefined ? undefined : Number(length)));
   const [wanted = '', replacement = ''] = edit.split('=');

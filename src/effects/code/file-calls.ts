@@ -1,9 +1,8 @@
 import { childOf, isKnown } from '../../paths/resolve.ts';
 import { SOME_NAME } from '../environment.ts';
 import { fileStream } from '../file-stream.ts';
-import { listed } from '../invocation.ts';
 import { request } from '../programs/http.ts';
-import { concat, literal, originOf, pattern, unknown, type Value, withOrigin, withText } from '../value.ts';
+import { concat, listed, literal, originOf, pattern, unknown, type Value, withOrigin, withText } from '../value.ts';
 import type { CallReader, CallTable, CodeCall } from './library.ts';
 import { madeFrom, membersOf, type Thing, thing } from './thing.ts';
 

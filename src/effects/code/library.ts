@@ -1,9 +1,10 @@
-import { isKnown } from '../../paths/resolve.ts';
-import { lazy, words } from '../../text/lists.ts';
+import { isKnown, UNKNOWN } from '../../paths/resolve.ts';
+import { lazy } from '../../text/lazy.ts';
+import { byEachName } from '../../text/lists.ts';
 import type { Invocation } from '../invocation.ts';
 import { vetText } from '../running.ts';
 import type { Language } from '../tool-call.ts';
-import { concat, literal, type Origin, unknown, unknownFrom, type Value, withText } from '../value.ts';
+import { concat, ENVIRONMENT, literal, type Origin, unknown, type Value, withText } from '../value.ts';
 import { FILE_CALLS } from './file-calls.ts';
 import { PROCESS_CALLS } from './process-calls.ts';
 import { listOf, madeFrom, type Thing, thing } from './thing.ts';
@@ -29,18 +30,12 @@ export type CallReader = (call: CodeCall) => Thing | undefined;
 export type CallTable = Readonly<Record<string, CallReader>>;
 
 const readers = lazy(() => {
-  const entries = Object.entries({ ...FILE_CALLS, ...PROCESS_CALLS, ...VALUE_CALLS });
   const qualify = (name: string): string[] => {
     const [languages, plain] = name.includes(':') ? name.split(':') : [undefined, name];
     return languages ? languages.split(',').map((language) => `${language}:${plain}`) : [name];
   };
-  return new Map(
-    entries.flatMap(([names, reader]) =>
-      words(names)
-        .flatMap(qualify)
-        .map((name) => [name, reader] as const),
-    ),
-  );
+  const entries = [...byEachName({ ...FILE_CALLS, ...PROCESS_CALLS, ...VALUE_CALLS })];
+  return new Map(entries.flatMap(([name, reader]) => qualify(name).map((each) => [each, reader] as const)));
 });
 
 const ENVIRONMENTS = [
@@ -141,7 +136,7 @@ export class Library {
 
   format(template: Thing, args: readonly Thing[]): Thing {
     let used = 0;
-    const fill = (): string => args[used++]?.value.text ?? '\0';
+    const fill = (): string => args[used++]?.value.text ?? UNKNOWN;
     const text = template.value.text.replace(/%[sd]|\{\w*\}/g, fill);
     return thing(withText(concat([template.value, ...args.map(({ value }) => value)]), text));
   }
@@ -157,7 +152,7 @@ export class Library {
 
   private named(name: string | undefined, base: Thing): Thing {
     if (name === undefined) return base;
-    if (ENVIRONMENTS.includes(name)) return { value: unknownFrom('environment', 'the environment'), name };
+    if (ENVIRONMENTS.includes(name)) return { value: ENVIRONMENT, name };
     if (INPUTS.includes(name)) return { value: this.call.stdin, name };
     if (!ARGUMENT_LISTS.includes(name)) return { ...base, name };
     const hasProgramName = name !== name.toUpperCase();

@@ -1,15 +1,14 @@
-import { childOf } from '../../paths/resolve.ts';
+import { childOf, UNKNOWN } from '../../paths/resolve.ts';
 import type { Analysis, Context } from '../analysis.ts';
 import { Invocation } from '../invocation.ts';
 import type { Language } from '../tool-call.ts';
 import { concat, literal, originOf, unknown, type Value, withOrigin, withText } from '../value.ts';
 import { Library } from './library.ts';
 import { listOf, madeFrom, type Thing, thing } from './thing.ts';
-import { type Piece, type Token, tokenize } from './tokens.ts';
+import { CLOSERS, type Piece, type Token, tokenize } from './tokens.ts';
 
 /** Brackets nested deeper than this are stepped over; the calls inside are still read as statements. */
 const MAX_DEPTH = 100;
-const CLOSERS: Readonly<Record<string, string>> = { '(': ')', '[': ']', '{': '}' };
 const COMPARISONS = ['==', '===', '!=', '!==', '<', '<=', '>=', '=~', 'in'];
 const SKIPPED_WORDS = ['await', 'new', 'my', 'our', 'local', 'const', 'let', 'var', 'return', 'with', 'if', 'not'];
 
@@ -252,7 +251,7 @@ class CodeReader {
     const value = concat(values);
     this.library.call.analysis.spend(value.text.length);
     // An unknown part came from the shell, and holds whatever the shell put into the code.
-    const secret = value.text.includes('\0') && originOf(this.library.code, 'key', 'config', 'token', 'environment');
+    const secret = value.text.includes(UNKNOWN) && originOf(this.library.code, 'key', 'config', 'token', 'environment');
     const result = secret ? withOrigin(value, secret) : value;
     if (this.language === 'awk' && this.peek() === '|' && this.peek(1) === 'getline')
       return madeFrom(this.library.runShell(result, false)).value;

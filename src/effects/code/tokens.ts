@@ -1,3 +1,4 @@
+import { Cursor } from '../../text/sticky.ts';
 import { decodeEscapes } from '../format.ts';
 import type { Language } from '../tool-call.ts';
 
@@ -39,45 +40,38 @@ const REGEX_LITERAL = /\/(?:[^/\\\n]|\\.){1,200}\/[a-z]*/y;
 const NAME = /[$@%]?[A-Za-z_][\w$]*|\$/y;
 const NUMBER = /\d\w*/y;
 const SYMBOL = /=>|->|::|\?\.|\.\.|>>|[=!<>]==?|=~|\+=|&&|\|\||[\s\S]/y;
-const CLOSERS: Readonly<Record<string, string>> = { '(': ')', '[': ']', '{': '}' };
+export const CLOSERS: Readonly<Record<string, string>> = { '(': ')', '[': ']', '{': '}' };
 
 /** Splits code into tokens, dropping comments. It never fails: what it does not know is a symbol. */
 export function tokenize(code: string, language: Language): Token[] {
   return new Tokenizer(code, language).run();
 }
 
-class Tokenizer {
-  private at = 0;
+class Tokenizer extends Cursor {
   private readonly tokens: Token[] = [];
   private readonly syntax: Syntax;
 
   constructor(
-    private readonly code: string,
+    code: string,
     private readonly language: Language,
   ) {
+    super(code);
     this.syntax = SYNTAX[language];
   }
 
   run(): Token[] {
-    while (this.at < this.code.length) {
+    while (this.at < this.text.length) {
       if (this.take(BLANKS) || this.take(this.syntax.comment)) continue;
       this.tokens.push(this.readString() ?? this.readPlainToken());
     }
     return this.tokens;
   }
 
-  private take(pattern: RegExp): RegExpExecArray | null {
-    pattern.lastIndex = this.at;
-    const match = pattern.exec(this.code);
-    if (match) this.at = pattern.lastIndex;
-    return match;
-  }
-
   private readPlainToken(): Token {
     const previous = this.tokens.at(-1);
     const expectsOperand = !previous || (previous.kind === 'symbol' && !')]'.includes(previous.text));
     if (this.syntax.hasRegexLiterals && expectsOperand && this.take(REGEX_LITERAL)) return { kind: 'number', text: '' };
-    const isModulo = this.code[this.at] === '%' && this.language !== 'perl';
+    const isModulo = this.text[this.at] === '%' && this.language !== 'perl';
     const name = isModulo ? null : this.take(NAME);
     if (name) return { kind: 'name', text: name[0] };
     const number = this.take(NUMBER);
@@ -106,11 +100,11 @@ class Tokenizer {
 
   private readUntil(closer: string): string {
     const start = this.at;
-    while (this.at < this.code.length && !this.code.startsWith(closer, this.at)) {
-      this.at += this.code[this.at] === '\\' ? 2 : 1;
+    while (this.at < this.text.length && !this.text.startsWith(closer, this.at)) {
+      this.at += this.text[this.at] === '\\' ? 2 : 1;
     }
     this.at += closer.length;
-    return this.code.slice(start, this.at - closer.length);
+    return this.text.slice(start, this.at - closer.length);
   }
 }
 

@@ -1,6 +1,6 @@
 import { childOf, parentOf } from '../../paths/resolve.ts';
 import { decoded } from '../programs/encodings.ts';
-import { concat, literal, split, unknown, unknownFrom, type Value, withText } from '../value.ts';
+import { concat, ENVIRONMENT, literal, split, unknown, type Value, withText } from '../value.ts';
 import type { CallReader, CallTable, CodeCall } from './library.ts';
 import { listOf, madeFrom, membersOf, type Thing, thing } from './thing.ts';
 
@@ -36,8 +36,7 @@ const expandHome: CallReader = (code) => {
   );
 };
 
-const variable: CallReader = ({ call, args: [name] }) =>
-  thing(name ? call.variable(name.value.text) : unknownFrom('environment', 'the environment'));
+const variable: CallReader = ({ call, args: [name] }) => thing(name ? call.variable(name.value.text) : ENVIRONMENT);
 
 const unchanged: CallReader = ({ receiver }) => receiver && { ...receiver, receiver: undefined };
 

@@ -1,6 +1,7 @@
-import { withHome } from '../../paths/machine.ts';
 import { isKnown } from '../../paths/resolve.ts';
-import { lazy, words } from '../../text/lists.ts';
+import { withHome } from '../../paths/tilde.ts';
+import { lazy } from '../../text/lazy.ts';
+import { words } from '../../text/lists.ts';
 import { Pipe, sourceOf } from '../streams.ts';
 import { concat, literal, split, type Value, withText } from '../value.ts';
 import { splitCommandLine } from '../windows-command-line.ts';

@@ -1,12 +1,24 @@
-import { baseName, childOf, parentOf } from '../../paths/resolve.ts';
-import { lazy, oneOf, words } from '../../text/lists.ts';
+import { baseName, childOf, parentOf, UNKNOWN } from '../../paths/resolve.ts';
+import { lazy } from '../../text/lazy.ts';
+import { byEachName, oneOf } from '../../text/lists.ts';
 import { SOME_NAME } from '../environment.ts';
 import type { Invocation } from '../invocation.ts';
 import { decoded } from '../programs/encodings.ts';
 import { request } from '../programs/http.ts';
 import { wmiDeletion } from '../programs/windows/management.ts';
 import { vetText } from '../running.ts';
-import { concat, literal, originOf, pattern, unknown, unknownFrom, type Value, withText } from '../value.ts';
+import {
+  concat,
+  ENVIRONMENT,
+  HARMLESS_SLICE,
+  literal,
+  originOf,
+  pattern,
+  unknown,
+  unknownFrom,
+  type Value,
+  withText,
+} from '../value.ts';
 import { combined, type Data, dataOf, isTrue, NOTHING, opaque, textData, textOf } from './data.ts';
 import { applyOperator, formatted, replaced } from './operators.ts';
 import type { Runner, Session } from './session.ts';
@@ -94,7 +106,7 @@ const METHODS: Readonly<Record<string, Method>> = {
     return folder === undefined ? undefined : textData(folder.replace('~', () => call.machine.home));
   },
   'environment::getenvironmentvariable': ({ session, first }) => session.get(`env:${first.text}`),
-  'environment::getenvironmentvariables': () => dataOf(unknownFrom('environment', 'the environment')),
+  'environment::getenvironmentvariables': () => dataOf(ENVIRONMENT),
   'convert::frombase64string': ({ first }) => dataOf(decoded(first, 'base64')),
   'string::join': ({ args: [separator, ...items] }) =>
     dataOf(
@@ -118,7 +130,7 @@ const METHODS: Readonly<Record<string, Method>> = {
     return target.className === 'scriptblock' ? runner.text(textOf(target)) : undefined;
   },
   invokescript: ({ runner, first }) => runner.text(first),
-  'assembly::load': acting(({ call, first }) => void vetText(call, withText(first, '\0'))),
+  'assembly::load': acting(({ call, first }) => void vetText(call, withText(first, UNKNOWN))),
   'process::start': acting(({ call, first, second }) => call.shell(concat([first, second], ' '), { dialect: 'cmd' })),
   'run exec create': ({ call, target, first }) => {
     if (/wscript\.shell|win32_process/.test(target.className ?? '')) call.shell(first, { dialect: 'cmd' });
@@ -157,15 +169,12 @@ const METHODS: Readonly<Record<string, Method>> = {
   'toupper toupperinvariant': mapText((text) => text.toUpperCase()),
   replace: ({ target, first, second }) => replaced(target, first.text, second.text),
   split: ({ target, args }) => applyOperator('-split', target, args[0] ?? NOTHING),
-  // A few characters of a token are the usual way to check one without giving it away.
+
   substring: ({ target, second }) =>
-    Number(second.text || Number.NaN) <= 12 && originOf(textOf(target), 'token') ? opaque() : undefined,
+    Number(second.text || Number.NaN) <= HARMLESS_SLICE && originOf(textOf(target), 'token') ? opaque() : undefined,
 };
 
-const methods = lazy(
-  () =>
-    new Map(Object.entries(METHODS).flatMap(([names, method]) => words(names).map((name) => [name, method] as const))),
-);
+const methods = lazy(() => byEachName(METHODS));
 
 export function callMethod(session: Session, runner: Runner, target: Data, name: string, args: readonly Data[]): Data {
   const className = target.className?.slice(target.className.lastIndexOf('.') + 1);

@@ -1,4 +1,5 @@
-import { withHome } from '../../paths/machine.ts';
+import { UNKNOWN } from '../../paths/resolve.ts';
+import { withHome } from '../../paths/tilde.ts';
 import { withoutBom } from '../../text/bom.ts';
 import type { Analysis, Context } from '../analysis.ts';
 import { fileStream } from '../file-stream.ts';
@@ -314,7 +315,7 @@ class Reader implements Runner {
   }
 
   private plain(text: string): Data {
-    return dataOf({ text, origins: text.includes('\0') ? this.session.holeOrigins : [] });
+    return dataOf({ text, origins: text.includes(UNKNOWN) ? this.session.holeOrigins : [] });
   }
 }
 

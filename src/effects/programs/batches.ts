@@ -1,7 +1,7 @@
 import { UNKNOWN } from '../../paths/resolve.ts';
-import { shellQuoted } from '../../text/printable.ts';
-import { type Invocation, listed } from '../invocation.ts';
-import { concat, literal, originOf, split, unknown, type Value, withText } from '../value.ts';
+import { shellQuoted } from '../../text/quoting.ts';
+import type { Invocation } from '../invocation.ts';
+import { concat, listed, literal, originOf, split, unknown, type Value, withText } from '../value.ts';
 import { type Handler, type ProgramTable, program } from './declare.ts';
 
 /** A command is followed for this many items, and once more for an unknown one. */

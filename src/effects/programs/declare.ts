@@ -1,5 +1,6 @@
 import { matchesWildcard } from '../../paths/glob.ts';
-import { lazy, words } from '../../text/lists.ts';
+import { lazy } from '../../text/lazy.ts';
+import { words } from '../../text/lists.ts';
 import type { Action } from '../effect.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { type OptionSpec, Options } from '../options.ts';

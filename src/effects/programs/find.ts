@@ -1,7 +1,7 @@
 import { ANY_DEPTH, isBareWildcard } from '../../paths/glob.ts';
 import { childOf, UNKNOWN } from '../../paths/resolve.ts';
-import { type Invocation, listed } from '../invocation.ts';
-import { concat, literal, pattern, type Value } from '../value.ts';
+import type { Invocation } from '../invocation.ts';
+import { concat, listed, literal, pattern, type Value } from '../value.ts';
 import { fillPlaceholder } from './batches.ts';
 import { type Handler, type ProgramTable, program } from './declare.ts';
 

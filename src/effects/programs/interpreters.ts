@@ -8,6 +8,7 @@ import {
   isLiteral,
   literal,
   originOf,
+  STDIN,
   texts,
   unknownFrom,
   type Value,
@@ -16,8 +17,6 @@ import {
 import { argumentsFrom, type Handler, type ProgramSpec, type ProgramTable, program, verbs } from './declare.ts';
 import { frontDoorOf } from './names.ts';
 import { altered, namesOnly } from './text.ts';
-
-const STDIN = literal('-');
 
 function shell(call: Invocation): void {
   let at = 0;

@@ -1,5 +1,6 @@
 import { childOf, parentOf } from '../../paths/resolve.ts';
-import { withoutBom } from '../../text/bom.ts';
+import type { JsonObject } from '../../text/json.ts';
+import { parseIfJson } from '../../text/json.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { Options } from '../options.ts';
 import { inScript } from '../running.ts';
@@ -45,15 +46,6 @@ const runPackage: Program = program(
 const runsPackage: Handler = (call, options, operands) =>
   runPackage(call.elsewhere({ folder: options.value(FOLDER_OPTIONS) }, argumentsAfterVerb(call, options, operands)));
 
-function scriptsOf(manifest: string): Readonly<Record<string, unknown>> {
-  try {
-    return Object(JSON.parse(withoutBom(manifest)).scripts);
-  } catch {
-    // The package manager cannot read it either, so nothing runs.
-    return {};
-  }
-}
-
 /** Follows a script of the nearest `package.json`. Returns false if there is no such script. */
 function runPackageScript(call: Invocation, name: string, args: readonly Value[]): boolean {
   const { files } = call.analysis;
@@ -63,7 +55,8 @@ function runPackageScript(call: Invocation, name: string, args: readonly Value[]
     const manifest = isLiteral(written) ? written.text : files.textOnDisk({ path, glob: false }, call.context);
     if (manifest === undefined && folder !== parentOf(folder)) continue;
 
-    const scripts = scriptsOf(manifest ?? '{}');
+    // The package manager runs nothing from a manifest that it cannot parse.
+    const scripts: JsonObject = Object(Object(parseIfJson(manifest ?? '{}')).scripts);
     for (const key of [`pre${name}`, name, `post${name}`]) {
       const entry = scripts[key];
       if (typeof entry !== 'string') continue;

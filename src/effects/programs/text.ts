@@ -2,18 +2,19 @@ import { childOf, UNKNOWN } from '../../paths/resolve.ts';
 import { isSecretName } from '../../redact/secret-names.ts';
 import { SOME_NAME } from '../environment.ts';
 import { formatText, unescaped } from '../format.ts';
-import { type Invocation, listed } from '../invocation.ts';
+import type { Invocation } from '../invocation.ts';
 import type { Options } from '../options.ts';
 import {
   concat,
   derivedFrom,
+  ENVIRONMENT,
+  listed,
   literal,
   narrowed,
   originOf,
   pattern,
   texts,
   unknown,
-  unknownFrom,
   type Value,
   withOrigin,
   withoutOrigins,
@@ -111,11 +112,11 @@ const query: Handler = (call, options, operands) => {
     ? unknown()
     : altered(derivedFrom(input), script);
   if (options.has('-i --inplace')) for (const file of files) call.write(file, result, 'edit');
-  else call.print(readsEnvironment ? unknownFrom('environment', 'the environment') : result);
+  else call.print(readsEnvironment ? ENVIRONMENT : result);
 };
 
 const printEnvironment: Handler = (call, _options, names) => {
-  if (names.length === 0) call.print(unknownFrom('environment', 'the environment'));
+  if (names.length === 0) call.print(ENVIRONMENT);
   for (const name of names) call.print(concat([call.variable(name.text), literal('\n')]));
 };
 

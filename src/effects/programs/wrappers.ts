@@ -1,6 +1,6 @@
 import type { Invocation, Launch, Program } from '../invocation.ts';
 import { Options } from '../options.ts';
-import { concat, literal, unknownFrom, type Value, withText } from '../value.ts';
+import { assignmentIn, concat, ENVIRONMENT, literal, type Value } from '../value.ts';
 import {
   argumentsAfterVerb,
   argumentsFrom,
@@ -16,12 +16,8 @@ import {
 export function runWithVariables(call: Invocation, words: readonly Value[], launch: Launch = {}): boolean {
   const commandAt = words.findIndex(({ text }) => !/^[A-Za-z_]\w*=/.test(text));
   if (commandAt < 0) return false;
-  const variables = new Map(
-    words.slice(0, commandAt).map((word) => {
-      const equals = word.text.indexOf('=');
-      return [word.text.slice(0, equals), withText(word, word.text.slice(equals + 1))];
-    }),
-  );
+  const assignments = words.slice(0, commandAt).map(assignmentIn);
+  const variables = new Map(assignments.filter((each) => each !== undefined));
   call.run(words.slice(commandAt), { ...launch, variables });
   return true;
 }
@@ -57,7 +53,7 @@ const env: Handler = (call, options, operands) => {
   const line = options.value('-S --split-string');
   if (line) call.shell(concat([literal('env'), line, ...operands], ' '), { folder });
   else if (!runWithVariables(call, operands[0]?.text === '-' ? operands.slice(1) : operands, { folder })) {
-    if (!options.has('-i --ignore-environment')) call.print(unknownFrom('environment', 'the environment'));
+    if (!options.has('-i --ignore-environment')) call.print(ENVIRONMENT);
   }
 };
 

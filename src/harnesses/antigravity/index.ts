@@ -1,7 +1,9 @@
 import { join } from 'node:path';
-import { shellQuoted } from '../../text/printable.ts';
-import { type Harness, HOOK_TIMEOUT_SECONDS, type HookCommand, PROBE_COMMAND, shellLine } from '../harness.ts';
-import { parseLenientJson, withValue } from '../install/json-config.ts';
+import { shellQuoted } from '../../text/quoting.ts';
+import { type Harness, PROBE_COMMAND } from '../harness.ts';
+import type { HookCommand } from '../hook-command.ts';
+import { HOOK_TIMEOUT_SECONDS, shellLine } from '../hook-command.ts';
+import { orEmptyObject, parseLenientJson, withValue } from '../install/json-config.ts';
 
 const NAME = 'hol-guard';
 const CANNOT_START = JSON.stringify({
@@ -28,7 +30,7 @@ export const antigravity: Harness = {
   folder,
   configPath: (home) => join(folder(home), 'hooks.json'),
   withGuard(existing, path, hook) {
-    const text = existing?.trim() ? existing : '{}\n';
+    const text = orEmptyObject(existing);
     const isCurrent = JSON.stringify(parseLenientJson(text, path)[NAME]) === JSON.stringify(entryFor(hook));
     return isCurrent ? text : withValue(text, [NAME], entryFor(hook));
   },

@@ -1,16 +1,11 @@
 import { join } from 'node:path';
-import { type Collector, entriesOf, launchDetails, type Scope } from '../collector.ts';
+import { entriesOf } from '../../text/json.ts';
+import type { Collector, Scope } from '../collector.ts';
 import type { Folders } from '../harness.ts';
-import { configFolder, handlersOf, isGuardHandler, projectSettingsPaths } from './settings.ts';
+import { configFolder, projectSettingsPaths } from './settings.ts';
 
 function addHooks(found: Collector, scope: Scope, configPath: string): void {
-  const local = configPath.endsWith('.local.json') ? 'local:' : '';
-  for (const handler of handlersOf(found.json(configPath)).filter((each) => !isGuardHandler(each))) {
-    const { event, group, index, matcher, definition } = handler;
-    const name = matcher ? `${event} (${matcher})` : event;
-    const key = `${local}${event.toLowerCase()}:${group}:${index}`;
-    found.add({ type: 'hook', scope, name, configPath, ...launchDetails(definition) }, key, [matcher, definition]);
-  }
+  found.hooks(found.json(configPath).hooks, scope, configPath, configPath.endsWith('.local.json') ? 'local' : '');
 }
 
 function addPlugins(found: Collector, configPath: string, workspace: string): void {

@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
-import type { HookCommand } from '../harness.ts';
+import { WITHHELD } from '../../text/vocabulary.ts';
+import type { HookCommand } from '../hook-command.ts';
 
 const NAME = 'hol-guard-masking';
 
@@ -10,7 +11,7 @@ const NAME = 'hol-guard-masking';
 function moduleText({ command, args }: HookCommand): string {
   return `// Written by "hol-guard install", which replaces it.
 const HOOK = ${JSON.stringify([command, ...args])};
-const WITHHELD = '[hol-guard could not mask this text, and withheld it]';
+const WITHHELD = '${WITHHELD}';
 
 async function askGuard($, payload) {
   const { exitCode, stdout } = await $.process.run(HOOK, { stdin: JSON.stringify(payload) });

@@ -1,69 +1,17 @@
-import type { Replacement, ToolCall } from '../../effects/tool-call.ts';
-import { type Fields, fieldsOf, optionalText, requiredText } from '../payload.ts';
-import { type HookEvent, type HookProtocol, jsonReply, SILENCE, specific } from '../protocol.ts';
+import type { JsonObject } from '../../text/json.ts';
+import { fieldsOf, folderOf, optionalText, requiredText, toolInputOf } from '../payload.ts';
+import {
+  type HookEvent,
+  type HookProtocol,
+  jsonReply,
+  passWith,
+  promptEvent,
+  specific,
+  systemMessageOf,
+} from '../protocol.ts';
+import { inputFor, toolCall } from './tools.ts';
 
-function replacementOf(edit: Fields): Replacement {
-  return {
-    before: requiredText(edit, 'old_string'),
-    after: requiredText(edit, 'new_string'),
-    everywhere: edit.replace_all === true,
-  };
-}
-
-function toolCall(tool: string, input: Fields): ToolCall {
-  switch (tool) {
-    case 'Bash':
-      return { kind: 'shell', dialect: 'bash', command: requiredText(input, 'command') };
-    case 'Monitor':
-      return 'command' in input ? toolCall('Bash', input) : { kind: 'external', tool, input };
-    case 'PowerShell':
-      return { kind: 'shell', dialect: 'powershell', command: requiredText(input, 'command') };
-    case 'Read':
-      return { kind: 'read', path: requiredText(input, 'file_path') };
-    case 'Write':
-      return { kind: 'write', path: requiredText(input, 'file_path'), content: requiredText(input, 'content') };
-    case 'Edit':
-      return { kind: 'edit', path: requiredText(input, 'file_path'), replacements: [replacementOf(input)] };
-    case 'MultiEdit':
-      return {
-        kind: 'edit',
-        path: requiredText(input, 'file_path'),
-        replacements: [input.edits].flat().map((edit) => replacementOf(Object(edit))),
-      };
-    case 'NotebookEdit':
-      return {
-        kind: 'edit',
-        path: requiredText(input, 'notebook_path'),
-        replacements: [{ before: '', after: String(input.new_source ?? '') }],
-      };
-    case 'Grep':
-    case 'Glob': {
-      const glob = typeof input.glob === 'string' ? input.glob : undefined;
-      return { kind: 'search', path: String(input.path ?? '.'), glob, showsContent: input.output_mode === 'content' };
-    }
-    case 'Workflow':
-      return typeof input.script === 'string'
-        ? { kind: 'code', language: 'javascript', code: input.script }
-        : { kind: 'inert' };
-    default:
-      return /^(?:Web|mcp__)|McpResource/.test(tool) || 'command' in input
-        ? { kind: 'external', tool, input }
-        : { kind: 'inert' };
-  }
-}
-
-/** The tool's input, with the texts of `call` in the place of its own. */
-function inputFor(input: Fields, call: ToolCall): object {
-  if (call.kind === 'write') return { ...input, content: call.content };
-  if (call.kind !== 'edit') return input;
-  const edits = call.replacements.map(({ before, after }) => ({ old_string: before, new_string: after }));
-  if ('new_source' in input) return { ...input, new_source: edits[0]?.new_string };
-  return Array.isArray(input.edits)
-    ? { ...input, edits: input.edits.map((edit, at) => ({ ...edit, ...edits[at] })) }
-    : { ...input, ...edits[0] };
-}
-
-function toolEvent(event: string, payload: Fields, environment: NodeJS.ProcessEnv): HookEvent {
+function toolEvent(event: string, payload: JsonObject, environment: NodeJS.ProcessEnv): HookEvent {
   const tool = requiredText(payload, 'tool_name');
   const session = optionalText(payload, 'session_id');
   const toolUse = optionalText(payload, 'tool_use_id');
@@ -73,9 +21,9 @@ function toolEvent(event: string, payload: Fields, environment: NodeJS.ProcessEn
     return { kind: 'output', source: tool, value: payload.tool_response, callId, answer };
   }
 
-  const input = fieldsOf(payload.tool_input, "the payload's tool_input");
+  const input = toolInputOf(payload);
   const call = toolCall(tool, input);
-  const cwd = optionalText(payload, 'cwd') ?? process.cwd();
+  const cwd = folderOf(payload);
   if (event === 'RestoreMasks')
     return { kind: 'restore', call, cwd, answer: (restored) => ({ input: inputFor(input, restored) }) };
   const request = {
@@ -118,11 +66,7 @@ export const claudeCodeProtocol: HookProtocol = {
           answer: (displayContent) => specific(event, { displayContent }),
         };
       case 'UserPromptSubmit':
-        return {
-          kind: 'prompt',
-          prompt: optionalText(payload, 'prompt') ?? '',
-          answer: (additionalContext) => specific(event, { additionalContext }),
-        };
+        return promptEvent(event, payload);
       case 'SessionStart':
         return { kind: 'start' };
       default:
@@ -133,7 +77,7 @@ export const claudeCodeProtocol: HookProtocol = {
   },
 
   reply({ action, message = '', notices }, updatedInput) {
-    const systemMessage = notices.length > 0 ? `hol-guard: ${notices.join(' ')}` : undefined;
+    const systemMessage = systemMessageOf(notices);
     const decision = { permissionDecision: action, permissionDecisionReason: message };
     if (action === 'deny') {
       // Exit 2 blocks the call even if the JSON is cut short.
@@ -146,6 +90,6 @@ export const claudeCodeProtocol: HookProtocol = {
     if (action === 'ask') return jsonReply({ ...specific('PreToolUse', { ...decision, updatedInput }), systemMessage });
     // An explicit allow would skip the user's own permission prompt.
     if (updatedInput) return jsonReply({ ...specific('PreToolUse', { updatedInput }), systemMessage });
-    return systemMessage ? jsonReply({ systemMessage }) : SILENCE;
+    return passWith(systemMessage);
   },
 };

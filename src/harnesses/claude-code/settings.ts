@@ -1,9 +1,13 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { UserError } from '../../store/files.ts';
-import { messageOf } from '../../text/printable.ts';
-import { type Folders, HOOK_TIMEOUT_SECONDS, type HookCommand, isGuardCommand, switchedOffIn } from '../harness.ts';
-import { isJsonObject, type JsonObject, parseJsonConfig, withValue } from '../install/json-config.ts';
+import { messageOf, UserError } from '../../text/errors.ts';
+import type { JsonObject } from '../../text/json.ts';
+import { isJsonObject } from '../../text/json.ts';
+import type { Folders } from '../harness.ts';
+import type { HookCommand } from '../hook-command.ts';
+import { HOOK_TIMEOUT_SECONDS, isGuardHandler } from '../hook-command.ts';
+import { orEmptyObject, parseJsonConfig, withValue } from '../install/json-config.ts';
+import { switchedOffIn } from '../install/off-switches.ts';
 
 const EVENTS = [
   'PreToolUse',
@@ -18,7 +22,7 @@ export interface Handler {
   readonly event: string;
   readonly group: number;
   readonly index: number;
-  readonly matcher?: string;
+
   readonly isAlone: boolean;
   readonly definition: JsonObject;
 }
@@ -36,22 +40,17 @@ export function handlersOf(settings: JsonObject): Handler[] {
   const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
   return Object.entries(isJsonObject(settings.hooks) ? settings.hooks : {}).flatMap(([event, groups]) =>
     listOf(groups).flatMap((entry, group) => {
-      const { matcher, hooks } = Object(entry);
+      const { hooks } = Object(entry);
       const definitions = listOf(hooks);
       return definitions.map((definition, index) => ({
         event,
         group,
         index,
-        matcher,
         isAlone: definitions.length === 1,
         definition: Object(definition),
       }));
     }),
   );
-}
-
-export function isGuardHandler({ definition }: Handler): boolean {
-  return isGuardCommand([definition.command, definition.args].flat().join(' '));
 }
 
 function groupFor(event: string, { command, args }: HookCommand): object {
@@ -76,9 +75,9 @@ function parseSettings(text: string, path: string): JsonObject {
 }
 
 export function withGuard(existing: string | undefined, path: string, hook: HookCommand): string {
-  const text = existing?.trim() ? existing : '{}\n';
+  const text = orEmptyObject(existing);
   const settings = parseSettings(text, path);
-  const installed = handlersOf(settings).filter(isGuardHandler);
+  const installed = handlersOf(settings).filter(({ definition }) => isGuardHandler(definition));
   const asWritten = (event: string, group: number): unknown =>
     JSON.parse(JSON.stringify(Object(settings.hooks)[event][group]));
   const isCurrent = ({ event, group }: Handler): boolean =>
@@ -93,7 +92,7 @@ export function withGuard(existing: string | undefined, path: string, hook: Hook
 
 export function withoutGuard(text: string, path: string): string {
   const settings = parseSettings(text, path);
-  const handler = handlersOf(settings).find(isGuardHandler);
+  const handler = handlersOf(settings).find(({ definition }) => isGuardHandler(definition));
   if (!handler) return text;
   const { event, group, index, isAlone } = handler;
   const hooks = Object(settings.hooks);

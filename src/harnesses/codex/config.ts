@@ -1,8 +1,10 @@
-import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { UserError } from '../../store/files.ts';
 import { parseToml } from '../../store/settings/parse.ts';
-import { HOOK_TIMEOUT_SECONDS, type HookCommand, shellLine } from '../harness.ts';
+import { UserError } from '../../text/errors.ts';
+import { sha256 } from '../../text/hash.ts';
+import { lineEndOf } from '../../text/lines.ts';
+import type { HookCommand } from '../hook-command.ts';
+import { HOOK_TIMEOUT_SECONDS, shellLine } from '../hook-command.ts';
 
 const EVENTS = {
   PreToolUse: 'pre_tool_use',
@@ -24,7 +26,7 @@ function handlerFor(event: string, hook: HookCommand): object {
 /** Codex skips, in silence, a hook whose hash is not recorded under its position. */
 function trustedHash(snakeEvent: string, handler: object): string {
   const identity = JSON.stringify({ event_name: snakeEvent, hooks: [{ async: false, ...handler }] });
-  return `sha256:${createHash('sha256').update(identity).digest('hex')}`;
+  return `sha256:${sha256(identity)}`;
 }
 
 function hooksIn(text: string, path: string): Record<string, unknown> {
@@ -56,7 +58,7 @@ export function withGuard(existing = '', path: string, hook: HookCommand): strin
     ];
     return ['', `[[hooks.${event}]] ${MARK}`, `hooks = [{ ${fields.join(', ')} }]`, '', ...trust];
   });
-  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
+  const lineEnd = lineEndOf(text);
   const guarded = [text === '' || text.endsWith('\n') ? text : text + lineEnd, lines.join(lineEnd), lineEnd].join('');
   try {
     parseToml(guarded, path);

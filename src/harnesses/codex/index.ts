@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { parseToml } from '../../store/settings/parse.ts';
-import { type Harness, PROBE_COMMAND, switchedOffIn } from '../harness.ts';
+import { type Harness, PROBE_COMMAND } from '../harness.ts';
+import { switchedOffIn } from '../install/off-switches.ts';
 import { withGuard, withoutGuard } from './config.ts';
 
 const folder = (home: string): string => process.env.CODEX_HOME || join(home, '.codex');

@@ -1,5 +1,5 @@
-import { fieldsOf, optionalText, requiredText, textOf } from '../payload.ts';
-import { type HookProtocol, jsonReply, SILENCE, specific } from '../protocol.ts';
+import { fieldsOf, folderOf, optionalText, requiredText, textOf, toolInputOf } from '../payload.ts';
+import { type HookProtocol, jsonReply, passWith, promptEvent, specific, systemMessageOf } from '../protocol.ts';
 import { callFrom, inert, patch, read, SYSTEM_SHELL, type ToolTable } from '../tools.ts';
 
 const TOOLS: ToolTable = {
@@ -20,15 +20,10 @@ export const codexProtocol: HookProtocol = {
     const payload = fieldsOf(unchecked);
     const event = optionalText(payload, 'hook_event_name') ?? 'PreToolUse';
     const session = optionalText(payload, 'session_id');
-    const cwd = optionalText(payload, 'cwd') ?? process.cwd();
+    const cwd = folderOf(payload);
     // A later payload's `cwd` is whichever folder the model chose, so the workspace is noted now.
     if (event === 'SessionStart') return { kind: 'start', session, cwd };
-    if (event === 'UserPromptSubmit')
-      return {
-        kind: 'prompt',
-        prompt: optionalText(payload, 'prompt') ?? '',
-        answer: (additionalContext) => specific(event, { additionalContext }),
-      };
+    if (event === 'UserPromptSubmit') return promptEvent(event, payload);
     if (event !== 'PreToolUse' && event !== 'PostToolUse') return { kind: 'other' };
 
     const tool = requiredText(payload, 'tool_name');
@@ -40,7 +35,7 @@ export const codexProtocol: HookProtocol = {
         arrivesAsError: true,
         answer: (masked) => ({ decision: 'block', reason: textOf(masked) }),
       };
-    const call = callFrom(TOOLS, tool, fieldsOf(payload.tool_input, "the payload's tool_input"));
+    const call = callFrom(TOOLS, tool, toolInputOf(payload));
     const request = {
       tool,
       call,
@@ -65,8 +60,7 @@ export const codexProtocol: HookProtocol = {
 
   // Codex takes any further key for a failure of the hook.
   reply({ action, message, notices }) {
-    if (action !== 'deny')
-      return notices.length > 0 ? jsonReply({ systemMessage: `hol-guard: ${notices.join(' ')}` }) : SILENCE;
+    if (action !== 'deny') return passWith(systemMessageOf(notices));
     return jsonReply(specific('PreToolUse', { permissionDecision: 'deny', permissionDecisionReason: message }));
   },
 };

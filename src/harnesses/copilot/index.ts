@@ -1,6 +1,8 @@
 import { join } from 'node:path';
-import { type Harness, HOOK_TIMEOUT_SECONDS, PROBE_COMMAND, switchedOffIn } from '../harness.ts';
+import { type Harness, PROBE_COMMAND } from '../harness.ts';
+import { HOOK_TIMEOUT_SECONDS } from '../hook-command.ts';
 import { jsonText, parseLenientJson } from '../install/json-config.ts';
+import { switchedOffIn } from '../install/off-switches.ts';
 
 const EVENTS = ['preToolUse', 'postToolUse', 'userPromptSubmitted', 'sessionStart'];
 

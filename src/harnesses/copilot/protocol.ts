@@ -1,5 +1,6 @@
 import { tagOf } from '../../text/tag.ts';
-import { fieldsOf, optionalText, requiredText } from '../payload.ts';
+import { isStop } from '../../text/vocabulary.ts';
+import { fieldsOf, folderOf, optionalText, requiredText } from '../payload.ts';
 import { type HookProtocol, jsonReply, noticeLines, SILENCE } from '../protocol.ts';
 import {
   callFrom,
@@ -59,7 +60,7 @@ export const copilotProtocol: HookProtocol = {
       tool === 'apply_patch' && typeof toolArgs === 'string'
         ? { input: toolArgs }
         : fieldsOf(toolArgs, "the payload's toolArgs");
-    const cwd = optionalText(payload, 'cwd') ?? process.cwd();
+    const cwd = folderOf(payload);
     return {
       kind: 'before-tool',
       request: { tool, call: callFrom(TOOLS, tool, input), cwd, session, callId, masksOutput: true },
@@ -68,10 +69,9 @@ export const copilotProtocol: HookProtocol = {
 
   reply({ action, message, notices }) {
     // An explicit allow would skip the user's own permission prompt.
-    const reply =
-      action === 'ask' || action === 'deny'
-        ? jsonReply({ permissionDecision: action, permissionDecisionReason: message })
-        : SILENCE;
+    const reply = isStop(action)
+      ? jsonReply({ permissionDecision: action, permissionDecisionReason: message })
+      : SILENCE;
     return { ...reply, stderr: noticeLines(notices), exitCode: action === 'deny' ? 2 : 0 };
   },
 };

@@ -1,16 +1,13 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { UserError } from '../../store/files.ts';
+import { UserError } from '../../text/errors.ts';
+import type { JsonObject } from '../../text/json.ts';
+import { lineAt } from '../../text/lines.ts';
 import { oneOf } from '../../text/lists.ts';
-import {
-  type Harness,
-  HOOK_TIMEOUT_SECONDS,
-  type HookCommand,
-  isGuardCommand,
-  PROBE_COMMAND,
-  shellLine,
-} from '../harness.ts';
-import { type JsonObject, parseLenientJson, withValue } from '../install/json-config.ts';
+import { type Harness, PROBE_COMMAND } from '../harness.ts';
+import type { HookCommand } from '../hook-command.ts';
+import { HOOK_TIMEOUT_SECONDS, isGuardHandler, shellLine } from '../hook-command.ts';
+import { orEmptyObject, parseLenientJson, withValue } from '../install/json-config.ts';
 
 const ENTRIES = {
   preToolUse: { failClosed: true },
@@ -34,7 +31,7 @@ function entriesIn(config: JsonObject): { event: string; index: number; entry: J
 function checked(text: string, path: string): string {
   const config = parseLenientJson(text, path);
   const refuse = (part: string, cause: string): never => {
-    const line = text.slice(0, Math.max(text.indexOf(part), 0)).split('\n').length;
+    const line = lineAt(text, Math.max(text.indexOf(part), 0));
     throw new UserError(`${path}, line ${line}: ${cause}. Cursor ignores the whole file until that is mended.`);
   };
   for (const [event, list] of Object.entries(Object(config.hooks))) {
@@ -48,13 +45,13 @@ function checked(text: string, path: string): string {
 }
 
 function withGuard(existing: string | undefined, path: string, hook: HookCommand): string {
-  const text = existing?.trim() ? existing : '{}\n';
+  const text = orEmptyObject(existing);
   const config = parseLenientJson(text, path);
   const wanted = Object.entries(ENTRIES).map(([event, more]) => ({
     event,
     entry: { command: shellLine(hook), timeout: HOOK_TIMEOUT_SECONDS, ...more },
   }));
-  const ours = entriesIn(config).filter(({ entry }) => isGuardCommand(entry.command));
+  const ours = entriesIn(config).filter(({ entry }) => isGuardHandler(entry));
   const isPresent = ({ event, entry }: (typeof wanted)[number]): boolean =>
     ours.some((each) => each.event === event && isDeepStrictEqual({ ...each.entry }, entry));
   const versioned = config.version === undefined ? withValue(text, ['version'], 1) : text;
@@ -68,7 +65,7 @@ function withGuard(existing: string | undefined, path: string, hook: HookCommand
 
 function withoutGuard(text: string, path: string): string {
   const entries = entriesIn(parseLenientJson(text, path));
-  const ours = entries.find(({ entry }) => isGuardCommand(entry.command));
+  const ours = entries.find(({ entry }) => isGuardHandler(entry));
   if (!ours) return text;
   const isAlone = entries.filter(({ event }) => event === ours.event).length === 1;
   return withoutGuard(withValue(text, ['hooks', ours.event, ...(isAlone ? [] : [ours.index])], undefined), path);

@@ -1,5 +1,6 @@
+import type { JsonObject } from '../../text/json.ts';
 import { tagOf } from '../../text/tag.ts';
-import { type Fields, fieldsOf, optionalText, parsePayload, requiredText } from '../payload.ts';
+import { fieldsOf, optionalText, parsePayload, requiredText, toolInputOf } from '../payload.ts';
 import { type HookEvent, type HookProtocol, jsonReply, noticeLines } from '../protocol.ts';
 import { callFrom, inert, read, search, shell, type ToolTable, write } from '../tools.ts';
 
@@ -12,7 +13,7 @@ const TOOLS: ToolTable = {
   'List Glob ReadLints ListMcpResources Task TodoWrite WriteShellStdin': inert,
 };
 
-function beforeTool(payload: Fields, tool: string, input: Fields): Extract<HookEvent, { kind: 'before-tool' }> {
+function beforeTool(payload: JsonObject, tool: string, input: JsonObject): Extract<HookEvent, { kind: 'before-tool' }> {
   const [root] = [payload.workspace_roots].flat();
   const startFolder = typeof root === 'string' ? root : undefined;
   const cwd =
@@ -39,10 +40,7 @@ export const cursorProtocol: HookProtocol = {
       `${payload.conversation_id}-${payload.tool_use_id}-${tagOf(String(command))}`;
     switch (optionalText(payload, 'hook_event_name') ?? 'preToolUse') {
       case 'preToolUse': {
-        const [tool, input] = [
-          requiredText(payload, 'tool_name'),
-          fieldsOf(payload.tool_input, "the payload's tool_input"),
-        ];
+        const [tool, input] = [requiredText(payload, 'tool_name'), toolInputOf(payload)];
         return {
           ...beforeTool(payload, tool, input),
           repeatedAs: tool === 'Shell' ? identityOf(input.command) : undefined,

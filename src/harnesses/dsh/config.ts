@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { switchedOff } from '../../review/switches.ts';
-import { UserError } from '../../store/files.ts';
 import type { Settings } from '../../store/settings/schema.ts';
+import { UserError } from '../../text/errors.ts';
 import { nearest } from '../../text/nearest.ts';
 
 const flag = z.optional(z.boolean());

@@ -1,5 +1,7 @@
 import { resolve } from 'node:path';
-import { failedReview, type Review, reviewCall } from '../../review/review.ts';
+import { failedReview } from '../../review/failure.ts';
+import type { Review } from '../../review/request.ts';
+import { reviewCall } from '../../review/review.ts';
 import { asSideWork } from '../../review/side-work.ts';
 import { foldersAfterCall } from '../../review/situation.ts';
 import { noteAnswerAtPrompt } from '../../review/stops.ts';

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { isSeq, type YAMLSeq } from 'yaml';
-import { UserError } from '../../store/files.ts';
+import { UserError } from '../../text/errors.ts';
+import { lineEndOf } from '../../text/lines.ts';
 import { parseYaml } from '../install/yaml-config.ts';
 
 /** The rows that the two installs add. dsh will not start with an id twice, and the upstream plugin has `hol-guard`. */
@@ -40,7 +41,7 @@ export function withRow(existing: string, path: string, module: string): string 
   if (rowsOf(existing, path).some(({ id, name }) => id === HOME_ROW && name === module)) return existing;
   const text = withoutRow(existing, path);
   const row = `{ insert: [{ id: ${HOME_ROW}, name: ${JSON.stringify(module)} }] }`;
-  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
+  const lineEnd = lineEndOf(text);
   const { list } = parse(text, path);
   const endsLine = (part: string): string => (/(?:^\ufeff?|\n)$/.test(part) ? part : part + lineEnd);
   if (!list) return `${endsLine(text)}- ${row}${lineEnd}`;

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { fieldsOf, optionalText, requiredText } from '../payload.ts';
+import { fieldsOf, folderOf, optionalText, requiredText, toolInputOf } from '../payload.ts';
 import { type HookProtocol, jsonReply, noticeLines, specific } from '../protocol.ts';
 import { toolCall } from './tools.ts';
 
@@ -10,8 +10,8 @@ export const dshProtocol: HookProtocol = {
     const event = optionalText(payload, 'hook_event_name') ?? 'PreToolUse';
     if (event !== 'PreToolUse') throw new Error(`the payload names an unknown event, ${event}`);
     const tool = requiredText(payload, 'tool_name');
-    const input = fieldsOf(payload.tool_input, "the payload's tool_input");
-    const startFolder = optionalText(payload, 'cwd') ?? process.cwd();
+    const input = toolInputOf(payload);
+    const startFolder = folderOf(payload);
     const cwd = resolve(startFolder, optionalText(input, 'workdir') ?? '');
     return {
       kind: 'before-tool',

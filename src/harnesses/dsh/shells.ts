@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { ToolCall } from '../../effects/tool-call.ts';
-import type { Fields } from '../payload.ts';
+import type { JsonObject } from '../../text/json.ts';
 
 /** More shells than any one dsh has open; the oldest is forgotten. */
 const MOST_SHELLS = 1000;
@@ -26,7 +26,7 @@ export interface Placed {
 export class Shells {
   private readonly shells = new Map<string, Shell>();
 
-  place(session: string, startFolder: string, tool: string, input: Fields, call: ToolCall): Placed {
+  place(session: string, startFolder: string, tool: string, input: JsonObject, call: ToolCall): Placed {
     if (call.kind !== 'shell') return { call, folders: [startFolder] };
     // The persistent shell has the same name as the one-off, and differs in taking nothing but a command.
     if (tool !== 'terminal_send' && 'description' in input)

@@ -1,5 +1,6 @@
 import type { ToolCall } from '../../effects/tool-call.ts';
-import { type Fields, optionalText } from '../payload.ts';
+import type { JsonObject } from '../../text/json.ts';
+import { optionalText } from '../payload.ts';
 import { callFrom, code, edit, inert, read, search, shell, type ToolTable, textEditor, write } from '../tools.ts';
 
 const TOOLS: ToolTable = {
@@ -26,12 +27,12 @@ const TOOLS: ToolTable = {
 };
 
 /** Throws, naming the field, if the arguments are not what the tool takes. dsh has not checked them yet. */
-export function toolCall(tool: string, input: Fields): ToolCall {
+export function toolCall(tool: string, input: JsonObject): ToolCall {
   return callFrom(TOOLS, tool, input);
 }
 
 /** The tool's arguments, with the texts of `call` in the place of their own. */
-export function argumentsFor(tool: string, input: Fields, call: ToolCall): Fields {
+export function argumentsFor(tool: string, input: JsonObject, call: ToolCall): JsonObject {
   const isEditor = tool === 'str_replace_editor';
   if (call.kind === 'write') return { ...input, [isEditor ? 'file_text' : 'content']: call.content };
   const replacement = call.kind === 'edit' ? call.replacements[0] : undefined;

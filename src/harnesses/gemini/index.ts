@@ -1,6 +1,9 @@
 import { dirname, join } from 'node:path';
-import { type Harness, HOOK_TIMEOUT_SECONDS, PROBE_COMMAND, shellLine, switchedOffIn } from '../harness.ts';
-import { type JsonObject, jsonText, parseLenientJson } from '../install/json-config.ts';
+import type { JsonObject } from '../../text/json.ts';
+import { type Harness, PROBE_COMMAND } from '../harness.ts';
+import { HOOK_TIMEOUT_SECONDS, shellLine } from '../hook-command.ts';
+import { jsonText, parseLenientJson } from '../install/json-config.ts';
+import { switchedOffIn } from '../install/off-switches.ts';
 
 const NAME = 'hol-guard';
 const EVENTS = ['BeforeTool', 'AfterTool', 'BeforeAgent', 'SessionStart'];

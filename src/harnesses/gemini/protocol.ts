@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { shellQuoted } from '../../text/printable.ts';
-import { fieldsOf, optionalText, requiredText, textOf } from '../payload.ts';
-import { type HookProtocol, jsonReply, SILENCE, specific } from '../protocol.ts';
+import { shellQuoted } from '../../text/quoting.ts';
+import { fieldsOf, folderOf, optionalText, requiredText, textOf, toolInputOf } from '../payload.ts';
+import { type HookProtocol, jsonReply, passWith, promptEvent, systemMessageOf } from '../protocol.ts';
 import { callFrom, edit, inert, read, search, shell, type ToolTable, write } from '../tools.ts';
 
 const TOOLS: ToolTable = {
@@ -23,12 +23,7 @@ export const geminiProtocol: HookProtocol = {
     const payload = fieldsOf(unchecked);
     const event = optionalText(payload, 'hook_event_name') ?? 'BeforeTool';
     if (event === 'SessionStart') return { kind: 'start' };
-    if (event === 'BeforeAgent')
-      return {
-        kind: 'prompt',
-        prompt: optionalText(payload, 'prompt') ?? '',
-        answer: (additionalContext) => specific(event, { additionalContext }),
-      };
+    if (event === 'BeforeAgent') return promptEvent(event, payload);
     if (event !== 'BeforeTool' && payload.tool_name === undefined) return { kind: 'other' };
 
     const { server_name: server, tool_name: mcpTool } = Object(payload.mcp_context);
@@ -43,9 +38,9 @@ export const geminiProtocol: HookProtocol = {
         answer,
       };
     }
-    const input = fieldsOf(payload.tool_input, "the payload's tool_input");
+    const input = toolInputOf(payload);
     const call = callFrom(TOOLS, tool, input);
-    const startFolder = optionalText(payload, 'cwd') ?? process.cwd();
+    const startFolder = folderOf(payload);
     const cwd = call.kind === 'shell' ? resolve(startFolder, optionalText(input, 'dir_path') ?? '') : startFolder;
     // A headless Gemini hangs on an ask, and nothing in the payload says whether it is headless.
     return {
@@ -63,8 +58,8 @@ export const geminiProtocol: HookProtocol = {
   },
 
   reply({ action, message, notices }) {
-    const systemMessage = notices.length > 0 ? `hol-guard: ${notices.join(' ')}` : undefined;
-    if (action !== 'deny') return systemMessage ? jsonReply({ systemMessage }) : SILENCE;
+    const systemMessage = systemMessageOf(notices);
+    if (action !== 'deny') return passWith(systemMessage);
     // One `echo` in the user's `.bashrc` spoils the JSON, and exit 2 still blocks.
     return { ...jsonReply({ decision: 'deny', reason: message, systemMessage }), stderr: `${message}\n`, exitCode: 2 };
   },

@@ -1,6 +1,7 @@
 import { isMap, isScalar, isSeq, type Node } from 'yaml';
-import { UserError } from '../../store/files.ts';
-import type { JsonObject } from '../install/json-config.ts';
+import { UserError } from '../../text/errors.ts';
+import type { JsonObject } from '../../text/json.ts';
+import { lineEndOf } from '../../text/lines.ts';
 import { parseYaml } from '../install/yaml-config.ts';
 
 export const NAME = 'hol-guard';
@@ -29,7 +30,7 @@ export function withGuard(text = '', path: string): string {
 
 function inserted(text: string, path: string): string {
   const document = parseYaml(text, path);
-  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
+  const lineEnd = lineEndOf(text);
   const before = (node: Node, inFlow: string, inBlock: string): string => {
     const start = node.range?.[0] ?? 0;
     const { flow, items } = Object(node);

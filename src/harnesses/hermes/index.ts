@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
-import { type Harness, PROBE_COMMAND, switchedOffIn } from '../harness.ts';
+import { type Harness, PROBE_COMMAND } from '../harness.ts';
+import { switchedOffIn } from '../install/off-switches.ts';
 import { NAME, parseConfig, withGuard, withoutGuard } from './config.ts';
 import { MANIFEST, pluginSource } from './plugin.ts';
 

@@ -1,4 +1,5 @@
-import type { HookCommand } from '../harness.ts';
+import { WITHHELD } from '../../text/vocabulary.ts';
+import type { HookCommand } from '../hook-command.ts';
 
 export const MANIFEST = 'name: hol-guard\nversion: 1.0.0\ndescription: Forwards tool calls to hol-guard for review\n';
 
@@ -53,7 +54,7 @@ def after_tool(result=None, **fields):
             raise RuntimeError()
         return answer.get("result")
     except Exception:
-        return "[hol-guard could not mask this text, and withheld it]"
+        return "${WITHHELD}"
 
 
 def before_model(user_message=None, **fields):

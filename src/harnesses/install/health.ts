@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readIfPresent } from '../../store/files.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
-import { messageOf } from '../../text/printable.ts';
+import { messageOf } from '../../text/errors.ts';
 import type { Harness } from '../harness.ts';
 import { currentRuntime, hookCommand } from './runtime.ts';
 

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import {
   chmodSync,
   existsSync,
@@ -13,8 +12,12 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join, sep } from 'node:path';
 import { realPath } from '../../review/workspace.ts';
-import { makePrivateFolder, readIfPresent, UserError, writeAtomically } from '../../store/files.ts';
-import type { GuardHome, Installation } from '../../store/guard-home.ts';
+import { makePrivateFolder, readIfPresent, writeAtomically } from '../../store/files.ts';
+import type { GuardHome } from '../../store/guard-home.ts';
+import type { Installation } from '../../store/machine-record.ts';
+import { UserError } from '../../text/errors.ts';
+import { sha256 } from '../../text/hash.ts';
+import { now } from '../../text/time.ts';
 import type { Harness } from '../harness.ts';
 import { probeFailure } from './health.ts';
 import { findProgram } from './programs.ts';
@@ -43,7 +46,7 @@ export function planUninstall(home: GuardHome, harness: Harness): Plan {
 
   const backup = installation?.backupPath && readIfPresent(installation.backupPath);
   const isUntouched =
-    installation?.installedHash === hashOf(before) && (!installation.backupPath || backup !== undefined);
+    installation?.installedHash === sha256(before) && (!installation.backupPath || backup !== undefined);
   return { harness, path, before, after: isUntouched ? backup : harness.withoutGuard(before, path) };
 }
 
@@ -57,7 +60,7 @@ export function applyInstall(home: GuardHome, { harness, path, before, after = '
 
   const known = home.record()?.installations[harness.name];
   const keepsBackup =
-    known?.configPath === path && before !== undefined && (before === after || known.installedHash === hashOf(before));
+    known?.configPath === path && before !== undefined && (before === after || known.installedHash === sha256(before));
   const backupPath = keepsBackup
     ? known.backupPath
     : saveBackup(home, harness, before && harness.withoutGuard(before, path));
@@ -70,14 +73,14 @@ export function applyInstall(home: GuardHome, { harness, path, before, after = '
     ...new Set([...madeEarlier.filter((top) => files.some((file) => file.startsWith(top + sep))), ...made]),
   ];
   // An unchanged config keeps its old hash: if the user has edited it since, the backup is no longer the way back.
-  const installedHash = keepsBackup && before === after ? known.installedHash : hashOf(after);
+  const installedHash = keepsBackup && before === after ? known.installedHash : sha256(after);
   saveInstallation(home, harness, {
     configPath: path,
     backupPath,
     installedHash,
     ownFiles: Object.keys(ownFiles),
     createdFolders,
-    time: new Date().toISOString(),
+    time: now(),
   });
   for (const [file, text] of Object.entries(ownFiles)) writeAtomically(file, text);
   if (after !== before) writeConfig(path, after);
@@ -101,10 +104,6 @@ export function applyUninstall(home: GuardHome, { harness, path, before, after }
   }
   if (backupPath) rmSync(backupPath, { force: true });
   if (saveInstallation(home, harness, undefined) === 0) removeRuntime(home);
-}
-
-function hashOf(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
 }
 
 /** Text that is not UTF-8 could not be written back as it was. */

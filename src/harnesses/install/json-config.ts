@@ -9,14 +9,11 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
-import { UserError } from '../../store/files.ts';
 import { withoutBom } from '../../text/bom.ts';
-
-export type JsonObject = Readonly<Record<string, unknown>>;
-
-export function isJsonObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
+import { UserError } from '../../text/errors.ts';
+import type { JsonObject } from '../../text/json.ts';
+import { isJsonObject } from '../../text/json.ts';
+import { lineAt, lineEndOf } from '../../text/lines.ts';
 
 /** Parses a JSON config. `strict` refuses comments and trailing commas, as some harnesses do. A blank file is empty. */
 export function parseJsonConfig(written: string, path: string, strict: boolean): JsonObject {
@@ -26,7 +23,7 @@ export function parseJsonConfig(written: string, path: string, strict: boolean):
   const config: unknown = parse(text, errors, { disallowComments: strict, allowTrailingComma: !strict });
   const [error] = errors;
   if (error) {
-    const line = text.slice(0, error.offset).split('\n').length;
+    const line = lineAt(text, error.offset);
     const cause = printParseErrorCode(error.error)
       .replace(/(?<=.)(?=[A-Z])/g, ' ')
       .toLowerCase();
@@ -64,7 +61,7 @@ function withoutNode(text: string, path: JSONPath): string {
 
 function formattingOf(text: string): FormattingOptions {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-  return { insertSpaces: !indent.includes('\t'), tabSize: indent.length, eol: text.includes('\r\n') ? '\r\n' : '\n' };
+  return { insertSpaces: !indent.includes('\t'), tabSize: indent.length, eol: lineEndOf(text) };
 }
 
 export function parseLenientJson(text: string, path: string): JsonObject {
@@ -74,4 +71,9 @@ export function parseLenientJson(text: string, path: string): JsonObject {
 /** The text of a file that is the guard's alone. */
 export function jsonText(value: object): string {
   return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+/** The text to add to, for a config that may be missing or blank. */
+export function orEmptyObject(text: string | undefined): string {
+  return text?.trim() ? text : '{}\n';
 }

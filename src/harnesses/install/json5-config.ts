@@ -1,7 +1,7 @@
 import { evaluate, type MemberNode, parse, type ValueNode } from '@humanwhocodes/momoa';
-import { UserError } from '../../store/files.ts';
-import { messageOf } from '../../text/printable.ts';
-import { isJsonObject, type JsonObject } from './json-config.ts';
+import { messageOf, UserError } from '../../text/errors.ts';
+import type { JsonObject } from '../../text/json.ts';
+import { isJsonObject } from '../../text/json.ts';
 
 function rootOf(text: string, path: string): ValueNode {
   try {

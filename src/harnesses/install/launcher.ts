@@ -1,4 +1,4 @@
-import { shellQuoted } from '../../text/printable.ts';
+import { shellQuoted } from '../../text/quoting.ts';
 
 /**
  * A hook that ran to its end exits with this added to its code. Node exits with 0 for an empty script and with 1 for

@@ -1,4 +1,4 @@
-import type { HookCommand } from '../harness.ts';
+import type { HookCommand } from '../hook-command.ts';
 
 /** The start of a plugin module: `engine()` loads whichever runtime is current, on first use, and throws if it cannot. */
 export function engineLoader({ guardHome }: HookCommand): string {

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { delimiter, isAbsolute, join, sep } from 'node:path';
+import { attempt } from '../../text/errors.ts';
 
 /** Finds a program on the user's `PATH`, never in the current project. */
 export function findProgram(name: string): string | undefined {
@@ -8,11 +9,5 @@ export function findProgram(name: string): string | undefined {
     .split(delimiter)
     .filter((folder) => isAbsolute(folder) && !folder.includes(`${sep}node_modules${sep}`));
   const candidates = folders.flatMap((folder) => names.map((each) => join(folder, each)));
-  return candidates.find((path) => {
-    try {
-      return statSync(path).isFile();
-    } catch {
-      return false;
-    }
-  });
+  return candidates.find((path) => attempt(() => statSync(path).isFile()));
 }

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import { makePrivateFolder, readIfPresent, writeAtomically } from '../../store/files.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
-import type { HookCommand } from '../harness.ts';
+import { sha256 } from '../../text/hash.ts';
+import type { HookCommand } from '../hook-command.ts';
 import { unixLauncher, windowsLauncher } from './launcher.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
@@ -74,9 +74,8 @@ function bundlesIn(folder: string): string[] {
 }
 
 function fingerprint(folder: string): string {
-  const hash = createHash('sha256');
-  for (const bundle of bundlesIn(folder)) hash.update(readFileSync(join(folder, bundle)));
-  return hash.digest('hex').slice(0, 12);
+  const bundles = bundlesIn(folder).map((bundle) => readFileSync(join(folder, bundle)));
+  return sha256(Buffer.concat(bundles)).slice(0, 12);
 }
 
 /** Copies a package with those of its dependencies that are installed; libsql's native code cannot be bundled. */

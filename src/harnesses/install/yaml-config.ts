@@ -1,5 +1,6 @@
 import { type Document, parseDocument } from 'yaml';
-import { UserError } from '../../store/files.ts';
+import { UserError } from '../../text/errors.ts';
+import { lineAt } from '../../text/lines.ts';
 
 /** Parses a YAML config, naming the line of any error. Tags such as `!!js` stay text. */
 export function parseYaml(text: string, path: string): Document.Parsed {
@@ -7,6 +8,6 @@ export function parseYaml(text: string, path: string): Document.Parsed {
   const document = parseDocument(text.replace(/^\ufeff/, '\n'), { logLevel: 'silent' });
   const [error] = document.errors;
   if (!error) return document;
-  const line = text.slice(0, error.pos[0]).split('\n').length;
+  const line = lineAt(text, error.pos[0]);
   throw new UserError(`${path}, line ${line}: ${error.message.split(' at line')[0]}`);
 }

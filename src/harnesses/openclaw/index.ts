@@ -1,7 +1,9 @@
 import { dirname, join } from 'node:path';
-import { type Harness, PROBE_COMMAND, switchedOffIn } from '../harness.ts';
-import type { JsonObject } from '../install/json-config.ts';
+import type { JsonObject } from '../../text/json.ts';
+import { type Harness, PROBE_COMMAND } from '../harness.ts';
+import { orEmptyObject } from '../install/json-config.ts';
 import { parseJson5, withMember, withoutMember } from '../install/json5-config.ts';
+import { switchedOffIn } from '../install/off-switches.ts';
 import { NAME, pluginFiles } from './plugin.ts';
 
 const ENTRY_KEYS = ['plugins', 'entries', NAME];
@@ -27,7 +29,7 @@ export const openclaw: Harness = {
   isInProcess: true,
   configPath: (home) => join(folder(home), 'openclaw.json'),
   withGuard(existing, path) {
-    const text = existing?.trim() ? existing : '{}\n';
+    const text = orEmptyObject(existing);
     const entry = Object(Object(Object(parseJson5(text, path).plugins).entries)[NAME]);
     if (entry.enabled === true && entry.hooks?.allowConversationAccess === true) return text;
     return withMember(withoutMember(text, path, ENTRY_KEYS), path, ENTRY_KEYS, ENTRY);

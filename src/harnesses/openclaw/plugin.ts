@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { HookCommand } from '../harness.ts';
+import type { HookCommand } from '../hook-command.ts';
 import { jsonText } from '../install/json-config.ts';
 import { engineLoader } from '../install/plugin-source.ts';
 

@@ -1,4 +1,4 @@
-import { shellQuoted } from '../../text/printable.ts';
+import { shellQuoted } from '../../text/quoting.ts';
 import { forwardedProtocol } from '../forwarded.ts';
 import { callFrom, code, edits, inert, patch, read, shell, type ToolTable, typing, write } from '../tools.ts';
 

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { type Harness, type HookCommand, PROBE_COMMAND } from '../harness.ts';
+import { type Harness, PROBE_COMMAND } from '../harness.ts';
+import type { HookCommand } from '../hook-command.ts';
 import { engineLoader } from '../install/plugin-source.ts';
 
 const folder = (home: string): string => join(process.env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode');

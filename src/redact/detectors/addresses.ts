@@ -1,5 +1,7 @@
-import { lazy, oneOf } from '../../text/lists.ts';
-import { type Detector, eachOccurrence, lineBefore, matchAt, startsWord } from '../span.ts';
+import { lazy } from '../../text/lazy.ts';
+import { oneOf } from '../../text/lists.ts';
+import { matchAt } from '../../text/sticky.ts';
+import { type Detector, eachOccurrence, lineBefore, startsWord } from '../span.ts';
 
 const DOMAIN = /(?:[A-Za-z0-9][A-Za-z0-9-]{0,62}\.){1,8}([A-Za-z]{2,12})(?![\w-]|\.\w)/y;
 const LOCAL_PART = /[A-Za-z0-9][\w.+%-]*$/;

@@ -1,6 +1,7 @@
+import { matchAt } from '../../text/sticky.ts';
 import type { KeywordReader } from '../keyword-search.ts';
 import { isCursorName, isSecretName } from '../secret-names.ts';
-import { type Detector, eachOccurrence, lineBefore, matchAt, type Span } from '../span.ts';
+import { type Detector, eachOccurrence, lineBefore, type Span } from '../span.ts';
 import { type FieldKind, isSecretValue, looksLikeCode } from './field-values.ts';
 
 /** The end of a field's name, where a separator and a value may follow. */

@@ -1,6 +1,7 @@
+import { matchAt } from '../../text/sticky.ts';
 import type { KeywordReader } from '../keyword-search.ts';
 import { isPlaceholder } from '../placeholders.ts';
-import { lineBefore, matchAt, type Span } from '../span.ts';
+import { lineBefore, type Span } from '../span.ts';
 
 const USER_INFO = /([^\s/:@"'<>]{0,64}):([^\s/"'<>]{1,256})@[\w[]/y;
 const AUTHORIZATION = /bearer |authorization[^\w\n]{1,6}(?:bearer|basic|token) /iy;

@@ -1,4 +1,5 @@
-import { type Detector, eachOccurrence, isShort, lineBefore, matchAt, scan, startsWord } from '../span.ts';
+import { matchAt } from '../../text/sticky.ts';
+import { type Detector, eachOccurrence, isShort, lineBefore, scan, startsWord } from '../span.ts';
 
 /** Eleven digits or more, in groups or not. Spelling out the first few lets the search skip ahead. */
 const DIGIT_RUN = /\d\d\d[\d -][\d -][\d -][\d -][\d -][\d -][\d -]\d/g;

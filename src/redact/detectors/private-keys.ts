@@ -1,4 +1,5 @@
-import { type Detector, eachOccurrence, lineBefore, matchAt, type Span } from '../span.ts';
+import { matchAt } from '../../text/sticky.ts';
+import { type Detector, eachOccurrence, lineBefore, type Span } from '../span.ts';
 
 const MARKER = /-----(BEGIN|END) [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----/y;
 /** What stands between two lines of a key: real or written-out line breaks, quotes, and line numbers or diff marks. */

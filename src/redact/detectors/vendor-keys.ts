@@ -1,7 +1,9 @@
-import { lazy, words } from '../../text/lists.ts';
+import { lazy } from '../../text/lazy.ts';
+import { words } from '../../text/lists.ts';
+import { matchAt } from '../../text/sticky.ts';
 import type { KeywordReader } from '../keyword-search.ts';
 import { isPlaceholder } from '../placeholders.ts';
-import { matchAt, type Span, startsWord } from '../span.ts';
+import { type Span, startsWord } from '../span.ts';
 import { FORMATS } from './formats.ts';
 
 /** Bounding every format is what lets a stream release text. */

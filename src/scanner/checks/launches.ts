@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import type { ToolCall } from '../../effects/tool-call.ts';
-import { entriesOf, launchDetails } from '../../harnesses/collector.ts';
-import type { JsonObject } from '../../harnesses/install/json-config.ts';
+import { launchDetails } from '../../harnesses/hook-command.ts';
 import { findSecrets } from '../../redact/find.ts';
-import { shellQuoted } from '../../text/printable.ts';
+import type { JsonObject } from '../../text/json.ts';
+import { entriesOf } from '../../text/json.ts';
+import { shellQuoted } from '../../text/quoting.ts';
 import { dangersOf, type Trigger, withRoot } from '../dangers.ts';
 import type { Source } from '../findings.ts';
 import type { Target } from '../target.ts';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { rowsOf } from '../../harnesses/dsh/patch-file.ts';
-import type { JsonObject } from '../../harnesses/install/json-config.ts';
-import { messageOf } from '../../text/printable.ts';
+import { messageOf } from '../../text/errors.ts';
+import type { JsonObject } from '../../text/json.ts';
 import type { Source } from '../findings.ts';
 import type { Package, Target } from '../target.ts';
 import { leavesFolder } from '../tree.ts';

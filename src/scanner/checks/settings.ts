@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../harnesses/install/json-config.ts';
 import { holdsOffSwitch } from '../../rules/hook-settings.ts';
+import type { JsonObject } from '../../text/json.ts';
 import type { Source } from '../findings.ts';
 import type { Target } from '../target.ts';
 

@@ -1,5 +1,5 @@
 import type Sqlite from 'libsql';
-import { UserError } from '../files.ts';
+import { UserError } from '../../text/errors.ts';
 
 export type Parameter = string | number | null;
 

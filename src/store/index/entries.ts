@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../../text/hash.ts';
 import type { Answer, Artifact, Receipt } from '../records.ts';
 
 export interface ReceiptEntry extends Receipt {
@@ -19,7 +19,7 @@ export interface InventoryEntry extends Artifact {
 
 /** The 24 digits by which MCP clients know an entry. */
 export function publicDigits(kind: string, internalId: string): string {
-  return createHash('sha256').update(`${kind}:${internalId}`).digest('hex').slice(0, 24);
+  return sha256(`${kind}:${internalId}`).slice(0, 24);
 }
 
 /** An artifact's id names its harness; a project's also needs the workspace to be unique. */

@@ -1,6 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { readIfPresent, UserError, writeAtomically } from '../files.ts';
+import { UserError } from '../../text/errors.ts';
+import { lineEndOf } from '../../text/lines.ts';
+import { readIfPresent, writeAtomically } from '../files.ts';
 import type { GuardHome } from '../guard-home.ts';
 import { keepAsLastValid, SETTINGS_FILE } from './load.ts';
 import { type KnownRules, parseSettings, parseToml, plainKey } from './parse.ts';
@@ -28,7 +30,7 @@ export function changeSetting(home: GuardHome, change: Change, rules: KnownRules
 }
 
 function edited(text: string, { table, key, value }: Change): string {
-  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
+  const lineEnd = lineEndOf(text);
   const lines = text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/);
   const statement = `${table ? JSON.stringify(key) : key} = ${JSON.stringify(value)}`;
 

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '../../text/printable.ts';
+import { attempt, messageOf } from '../../text/errors.ts';
 import { readIfPresent, writeAtomically } from '../files.ts';
 import type { GuardHome } from '../guard-home.ts';
 import type { KnownRules } from './parse.ts';
@@ -66,29 +66,18 @@ export function loadProjectSettings(workspace: string, rules: KnownRules): Loade
   }
 }
 
+/** The settings themselves are sound, so a read-only folder is no reason to stop. */
 export function keepAsLastValid(home: GuardHome, valid: LastValid): void {
-  try {
-    writeAtomically(home.path(LAST_VALID_FILE), JSON.stringify(valid));
-  } catch {
-    // The settings themselves are sound, so a read-only folder is no reason to stop.
-  }
+  attempt(() => writeAtomically(home.path(LAST_VALID_FILE), JSON.stringify(valid)));
 }
 
 function lastValid(home: GuardHome): LastValid | undefined {
-  try {
-    const known = JSON.parse(readIfPresent(home.path(LAST_VALID_FILE)) ?? 'null');
-    return known?.settings ? known : undefined;
-  } catch {
-    return undefined;
-  }
+  const known = attempt(() => JSON.parse(readIfPresent(home.path(LAST_VALID_FILE)) ?? 'null'));
+  return known?.settings ? known : undefined;
 }
 
 /** The Python hol-guard may own `config.toml` in the same folder. Only its level is read. */
 function pythonLevel(home: GuardHome): Settings {
-  try {
-    const text = readIfPresent(home.path('config.toml'));
-    return text === undefined ? {} : parser().levelOnly(text);
-  } catch {
-    return {};
-  }
+  const text = attempt(() => readIfPresent(home.path('config.toml')));
+  return text === undefined ? {} : (attempt(() => parser().levelOnly(text)) ?? {});
 }

@@ -1,10 +1,12 @@
 import { parse, TomlError } from 'smol-toml';
 import type * as z from 'zod/mini';
 import { withoutBom } from '../../text/bom.ts';
-import { nearest } from '../../text/nearest.ts';
-import { UserError } from '../files.ts';
+import { UserError } from '../../text/errors.ts';
+import { isJsonObject } from '../../text/json.ts';
+import { didYouMean } from '../../text/nearest.ts';
+import { LEVELS } from '../../text/vocabulary.ts';
 import { DEFAULT_SETTINGS } from './defaults.ts';
-import { CUSTOM_RULE_KEYS, LEVELS, OTHER_NAMES, type Settings, settingsSchema } from './schema.ts';
+import { CUSTOM_RULE_KEYS, OTHER_NAMES, type Settings, settingsSchema } from './schema.ts';
 
 /** The built-in rules, which the store is told about and does not import. */
 export type KnownRules = () => readonly { readonly id: string; readonly severity: string }[];
@@ -46,9 +48,9 @@ export function parseSettings(text: string, file: string, rules?: KnownRules): S
 function normalized(table: Record<string, unknown>): Record<string, unknown> {
   const entries = Object.entries(table).map(([written, value]) => {
     const key = plainKey(written);
-    if (key === 'rules' && isTable(value)) return [key, Object.fromEntries(ruleEntries(value, ''))];
+    if (key === 'rules' && isJsonObject(value)) return [key, Object.fromEntries(ruleEntries(value, ''))];
     if (key === 'custom_rules' && Array.isArray(value))
-      return [key, value.map((each) => (isTable(each) ? normalized(each) : each))];
+      return [key, value.map((each) => (isJsonObject(each) ? normalized(each) : each))];
     if (key === 'unmasked_kinds' && Array.isArray(value)) return [key, value.map(plainChoice)];
     return [key, CHOICE_KEYS.includes(key) ? plainChoice(value) : value];
   });
@@ -58,16 +60,8 @@ function normalized(table: Record<string, unknown>): Record<string, unknown> {
 /** An unquoted `git.discard = "allow"` is a nested table to TOML, and a rule id to its author. */
 function ruleEntries(table: Record<string, unknown>, prefix: string): [string, unknown][] {
   return Object.entries(table).flatMap(([key, value]): [string, unknown][] =>
-    isTable(value) ? ruleEntries(value, `${prefix}${key}.`) : [[(prefix + key).toLowerCase(), plainChoice(value)]],
+    isJsonObject(value) ? ruleEntries(value, `${prefix}${key}.`) : [[(prefix + key).toLowerCase(), plainChoice(value)]],
   );
-}
-
-function isTable(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-export function didYouMean(wrong: string, candidates: readonly string[]): string {
-  return `did you mean "${nearest(wrong, candidates)}"?`;
 }
 
 function describeIssue(issue: z.core.$ZodIssue): string[] {

@@ -1,9 +1,7 @@
 import * as z from 'zod/mini';
 import { allKinds } from '../../redact/find.ts';
-import { lazy } from '../../text/lists.ts';
-
-export const LEVELS = ['gentle', 'balanced', 'strict', 'paranoid'] as const;
-const ACTIONS = ['allow', 'warn', 'ask', 'deny'] as const;
+import { lazy } from '../../text/lazy.ts';
+import { ACTIONS, LEVELS } from '../../text/vocabulary.ts';
 
 export const settingsSchema = lazy(() => {
   const text = z.string().check(z.minLength(1));

@@ -1,4 +1,4 @@
-import { withHome } from '../../../paths/machine.ts';
+import { withHome } from '../../../paths/tilde.ts';
 import type { Action } from '../../effect.ts';
 import type { Invocation } from '../../invocation.ts';
 import { type Value, withText } from '../../value.ts';

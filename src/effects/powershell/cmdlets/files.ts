@@ -2,12 +2,13 @@ import { ANY_DEPTH, hasWildcard } from '../../../paths/glob.ts';
 import { baseName, childOf, parentOf } from '../../../paths/resolve.ts';
 import { isSecretName } from '../../../redact/secret-names.ts';
 import { SOME_NAME } from '../../environment.ts';
-import { listed } from '../../invocation.ts';
 import { changeRegistry, isRegistryPath } from '../../programs/windows/registry.ts';
 import {
   concat,
   derivedFrom,
   EMPTY,
+  ENVIRONMENT,
+  listed,
   literal,
   narrowed,
   originOf,
@@ -61,9 +62,7 @@ function environmentAt(cmdlet: CmdletCall, path: Value): Value | undefined {
   const name = /^env:[\\/]?(.*)/is.exec(path.text)?.[1];
   if (name === undefined) return undefined;
   if (name !== '' && !hasWildcard(name)) return textOf(cmdlet.session.get(`env:${name}`));
-  return isSecretName(name.replaceAll('*', ''))
-    ? unknownFrom('token', name)
-    : unknownFrom('environment', 'the environment');
+  return isSecretName(name.replaceAll('*', '')) ? unknownFrom('token', name) : ENVIRONMENT;
 }
 
 const removeItem: Cmdlet = {

@@ -1,8 +1,7 @@
 import { baseName, childOf, parentOf } from '../../../paths/resolve.ts';
 import { isSecretName } from '../../../redact/secret-names.ts';
 import { SOME_NAME } from '../../environment.ts';
-import { listed } from '../../invocation.ts';
-import { narrowed, originOf, type Value, withOrigin, withText } from '../../value.ts';
+import { listed, narrowed, originOf, type Value, withOrigin, withText } from '../../value.ts';
 import { bounded, type Data, dataOf, gathered, NOTHING, opaque, textData, textOf } from '../data.ts';
 import { callMethod, readProperty } from '../dotnet.ts';
 import type { Cmdlet, CmdletCall, CmdletTable } from './cmdlet.ts';

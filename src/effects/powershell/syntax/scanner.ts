@@ -1,3 +1,4 @@
+import { Cursor } from '../../../text/sticky.ts';
 import { LimitReached } from '../../analysis.ts';
 import type { Expression, Statement, Text } from './tree.ts';
 
@@ -24,14 +25,15 @@ const ESCAPES: Readonly<Record<string, string>> = {
 };
 
 /** Reads the smallest pieces of PowerShell: blanks, variables, strings and bare words. */
-export abstract class Scanner {
-  protected at = 0;
+export abstract class Scanner extends Cursor {
   private depth = 0;
 
   constructor(
-    protected readonly text: string,
+    text: string,
     private readonly spend: (characters: number) => void,
-  ) {}
+  ) {
+    super(text);
+  }
 
   /** Reads statements up to, and over, the closing character. */
   protected abstract statementsUntil(closer: string): Statement[];
@@ -52,17 +54,6 @@ export abstract class Scanner {
     } finally {
       this.depth--;
     }
-  }
-
-  protected peek(pattern: RegExp): RegExpExecArray | null {
-    pattern.lastIndex = this.at;
-    return pattern.exec(this.text);
-  }
-
-  protected take(pattern: RegExp): RegExpExecArray | null {
-    const match = this.peek(pattern);
-    this.at += match?.[0].length ?? 0;
-    return match;
   }
 
   protected accept(text: string): boolean {

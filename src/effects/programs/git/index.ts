@@ -1,10 +1,21 @@
 import { ANY_DEPTH } from '../../../paths/glob.ts';
 import { oneOf } from '../../../text/lists.ts';
-import { shellQuoted } from '../../../text/printable.ts';
-import { type Invocation, listed } from '../../invocation.ts';
+import { shellQuoted } from '../../../text/quoting.ts';
+import type { Invocation } from '../../invocation.ts';
 import { Options } from '../../options.ts';
 import { readPatch } from '../../patch.ts';
-import { concat, derivedFrom, literal, pattern, unknown, unknownFrom, type Value, withText } from '../../value.ts';
+import {
+  assignmentIn,
+  concat,
+  derivedFrom,
+  listed,
+  literal,
+  pattern,
+  unknown,
+  unknownFrom,
+  type Value,
+  withText,
+} from '../../value.ts';
 import { argumentsAfterVerb, type Handler, type ProgramTable, program, verbs } from '../declare.ts';
 import { DISCARDING_COMMANDS, discardEdits } from './discards.ts';
 import { HISTORY_COMMANDS } from './history.ts';
@@ -128,12 +139,13 @@ function runAlias(call: Invocation, alias: Value, settings: readonly Value[]): v
 /** Settings given for this one command, by flag or through the environment. */
 function settingsOf(call: Invocation, options: Options): Map<string, Value> {
   const settings = new Map<string, Value>();
-  const add = (setting: Value, valueFrom: (text: string) => Value): void => {
-    const equals = setting.text.indexOf('=');
-    settings.set(setting.text.slice(0, equals).toLowerCase(), valueFrom(setting.text.slice(equals + 1)));
-  };
-  for (const setting of options.values('-c')) add(setting, (text) => withText(setting, text));
-  for (const setting of options.values('--config-env')) add(setting, (name) => call.variable(name));
+  const given = (flag: string): [string, Value][] =>
+    options
+      .values(flag)
+      .map(assignmentIn)
+      .filter((each) => each !== undefined);
+  for (const [name, value] of given('-c')) settings.set(name.toLowerCase(), value);
+  for (const [name, variable] of given('--config-env')) settings.set(name.toLowerCase(), call.variable(variable.text));
   for (let index = 0; call.context.exported(`GIT_CONFIG_KEY_${index}`); index++) {
     settings.set(
       call.variable(`GIT_CONFIG_KEY_${index}`).text.toLowerCase(),

@@ -1,7 +1,7 @@
 import { ANY_DEPTH } from '../../../paths/glob.ts';
 import { childOf } from '../../../paths/resolve.ts';
-import { type Invocation, listed } from '../../invocation.ts';
-import { derivedFrom, EMPTY, literal, narrowed, pattern, texts, type Value, withText } from '../../value.ts';
+import type { Invocation } from '../../invocation.ts';
+import { derivedFrom, EMPTY, listed, literal, narrowed, pattern, texts, type Value, withText } from '../../value.ts';
 import type { ProgramTable } from '../declare.ts';
 import { decoded } from '../encodings.ts';
 import { request } from '../http.ts';

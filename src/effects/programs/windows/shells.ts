@@ -1,14 +1,13 @@
-import { shellQuoted } from '../../../text/printable.ts';
+import { shellQuoted } from '../../../text/quoting.ts';
 import type { Invocation } from '../../invocation.ts';
 import { followScript, followText } from '../../running.ts';
 import type { Dialect } from '../../tool-call.ts';
-import { concat, literal, texts, type Value, withText } from '../../value.ts';
+import { concat, literal, STDIN, texts, type Value, withText } from '../../value.ts';
 import { joinCommandLine, textOfCmdLine } from '../../windows-command-line.ts';
 import { type Handler, type ProgramTable, program } from '../declare.ts';
 import { decoded } from '../encodings.ts';
 import { type SlashOptions, windowsProgram } from './slash-options.ts';
 
-const STDIN = literal('-');
 /** Options of `powershell` and `pwsh` that take a value, by the shortest start of their name. */
 const VALUED_OPTION = /^(?:ex|ep|w|v|inp|if|o|config|settings|psc|custom)/;
 

@@ -1,0 +1,64 @@
+import type { Command } from 'commander';
+import { harnessNamed } from '../../harnesses/names.ts';
+import { byIdPrefix } from '../../store/documents.ts';
+import type { Grant } from '../../store/grants.ts';
+import { listGrants, removeGrant } from '../../store/grants.ts';
+import { counted } from '../../text/counted.ts';
+import { UserError } from '../../text/errors.ts';
+import { printable } from '../../text/printable.ts';
+import { addCommand } from '../common.ts';
+import type { CommonOptions } from '../common-options.ts';
+import { chosenWorkspace, homeOf } from '../common-options.ts';
+import { print, printJson } from '../output.ts';
+import { describeGrant, grantJson } from './grants.ts';
+
+interface FilterOptions extends CommonOptions {
+  readonly harness?: string;
+  readonly artifactId?: string;
+  readonly decisionId?: string;
+  readonly all?: boolean;
+}
+
+export function addPolicies(program: Command): void {
+  const policies = program.command('policies').description('list and remove grants');
+  const withFilters = (command: Command): Command =>
+    command
+      .option('--harness <name>', 'only this harness')
+      .option('--artifact-id <id>', 'only this artifact')
+      .option('--decision-id <id>', 'only this grant');
+  withFilters(addCommand(policies, 'list', 'list the grants', ['policies'], true)).action(list);
+  withFilters(addCommand(policies, 'clear [id]', 'remove grants', ['policies remove 7c01', 'policies clear --all']))
+    .alias('remove')
+    .option('--all', 'every grant')
+    .action(clear);
+}
+
+function chosenGrants(options: FilterOptions): Grant[] {
+  const home = homeOf(options);
+  const { harness, artifactId, decisionId } = options;
+  const workspace = chosenWorkspace(home, options);
+  const grants = decisionId === undefined ? listGrants(home) : [byIdPrefix(listGrants(home), decisionId, 'grant')];
+  return grants.filter(
+    (grant) =>
+      (harness === undefined || grant.harness === harnessNamed(harness)) &&
+      (artifactId === undefined || grant.artifact === artifactId) &&
+      (workspace === undefined || grant.workspace === home.sanitize(workspace)),
+  );
+}
+
+function list(options: FilterOptions): void {
+  const grants = chosenGrants(options);
+  if (options.json) printJson({ items: grants.map(grantJson) });
+  else if (grants.length > 0) print(...grants.map((grant) => printable(describeGrant(grant))));
+  else print('No grants. "approvals approve <id> --remember", "allow" and "deny" add them.');
+}
+
+function clear(id: string | undefined, options: FilterOptions): void {
+  const { all, harness, artifactId, workspace, decisionId = id } = options;
+  if (!all && [harness, artifactId, workspace, decisionId].every((filter) => filter === undefined))
+    throw new UserError("Give a grant's id, a filter, or --all.", 2);
+  const grants = chosenGrants({ ...options, decisionId });
+  for (const grant of grants) removeGrant(homeOf(options), grant);
+  if (options.json) printJson({ cleared: grants.length });
+  else print(`Removed ${counted(grants.length, 'grant')}.`);
+}

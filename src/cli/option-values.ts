@@ -1,0 +1,41 @@
+import { InvalidArgumentError } from 'commander';
+import { plainChoice } from '../store/settings/parse.ts';
+import { DAY_MS, HOUR_MS } from '../text/time.ts';
+import { ACTIONS } from '../text/vocabulary.ts';
+
+export function parseLimit(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Use a whole number from 1 up.');
+  return Number(text);
+}
+
+const UNIT_MS: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
+
+export function parseActions(text: string): string[] {
+  const actions = text.split(',').map((each) => String(plainChoice(each)));
+  if (!actions.every((action) => ACTIONS.some((known) => known === action)))
+    throw new InvalidArgumentError(`Use ${ACTIONS.join(', ')}.`);
+  return actions;
+}
+
+export function parseTime(text: string): string {
+  const [, count, unit = ''] = /^(\d{1,6})([smhdw])$/i.exec(text) ?? [];
+  // A date alone is midnight where the user is, as the times in the listing are.
+  const dated = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.length === 10 ? `${text}T00:00` : text) : Number.NaN;
+  const time = count ? Date.now() - Number(count) * (UNIT_MS[unit.toLowerCase()] ?? 0) : dated;
+  if (Number.isNaN(time))
+    throw new InvalidArgumentError(
+      'Use a date such as 2027-01-31 or 2027-01-31T09:00, or an age such as 30m, 2h or 7d.',
+    );
+  return new Date(time).toISOString();
+}
+
+export function parseHours(text: string): number {
+  const hours = Number(text);
+  if (!(hours > 0 && hours < 1_000_000)) throw new InvalidArgumentError('Use a number of hours above 0.');
+  return hours;
+}
+
+export function parseScore(text: string): number {
+  if (!/^\d{1,3}$/.test(text) || Number(text) > 100) throw new InvalidArgumentError('Use a number from 0 to 100.');
+  return Number(text);
+}
