@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { cpus } from 'node:os';
+import { benchGrowth } from './growth.ts';
 import { benchDsh, benchHarnesses } from './harnesses.ts';
 import { benchHook } from './hook.ts';
 import { benchMcp } from './mcp.ts';
@@ -15,6 +16,7 @@ const SECTIONS: Record<string, (sandbox: Sandbox) => unknown> = {
   review: benchReview,
   dsh: benchDsh,
   large: benchLargeCommands,
+  growth: benchGrowth,
   mcp: benchMcp,
   redaction: benchRedaction,
   scan: benchScan,

@@ -69,7 +69,7 @@ export function heading(text: string): void {
 }
 
 export function row(name: string, figure: string, note = ''): void {
-  console.log(`  ${name.padEnd(52)}${figure.padStart(12)}  ${note}`.trimEnd());
+  console.log(`  ${name.padEnd(58)}${figure.padStart(12)}  ${note}`.trimEnd());
 }
 
 export function milliseconds(value: number): string {

@@ -10,6 +10,7 @@ export const CLI = resolve('bin/hol-guard.js');
 export class Sandbox {
   readonly root = realpathSync(mkdtempSync(join(tmpdir(), 'hol-guard-bench-')));
   readonly home = join(this.root, 'home');
+  readonly guardHome = join(this.home, '.hol-guard');
   readonly project = join(this.home, 'app');
   readonly env = { HOME: this.home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
 
@@ -57,4 +58,8 @@ export function answers(expected: string): Subject['check'] {
     const isRight = expected === '' ? stdout === '' && status === 0 : stdout.includes(expected);
     if (!isRight) throw new Error(`expected "${expected}", but got status ${status} and: ${stdout.slice(0, 300)}`);
   };
+}
+
+export function succeeds(stdout: string, status: number | null): void {
+  if (status !== 0 || stdout === '') throw new Error(`got status ${status} and: ${stdout.slice(0, 300)}`);
 }

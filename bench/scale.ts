@@ -1,47 +1,11 @@
-import { appendFileSync, mkdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { publicDigits } from '../src/store/index/entries.ts';
-import { newId } from '../src/store/receipts.ts';
+import { writeHistory } from './history.ts';
 import { Session } from './mcp.ts';
-import { against, compare, heading, milliseconds, percentile, row } from './measure.ts';
-import { CLI, Sandbox } from './sandbox.ts';
-
-const PER_DAY = 20_000;
-const COMMANDS = [
-  'git log --oneline -- src/part',
-  'npm test -- suite',
-  'cargo build -p crate',
-  'rg -n TODO lib/mod',
-  'docker compose logs web',
-];
-
-/** Writes a journal directly, and returns the id of one receipt from each day. */
-function writeJournal(sandbox: Sandbox, count: number): string[] {
-  const folder = join(sandbox.home, '.hol-guard', 'journal');
-  mkdirSync(folder, { recursive: true });
-  return Array.from({ length: count / PER_DAY }, (_, day) => {
-    const time = new Date(Date.UTC(2026, 0, 1 + day)).toISOString();
-    const receipts = Array.from({ length: PER_DAY }, (_receipt, at) => {
-      const summary = `${COMMANDS[at % COMMANDS.length]}${day * PER_DAY + at}`;
-      return {
-        v: 1,
-        type: 'receipt',
-        id: newId(),
-        time,
-        harness: 'codex',
-        workspace: '~/app',
-        tool: 'Bash',
-        summary,
-        action: at % 100 === 0 ? 'deny' : 'allow',
-      };
-    });
-    appendFileSync(
-      join(folder, `${time.slice(0, 10)}.jsonl`),
-      receipts.map((receipt) => `\n${JSON.stringify(receipt)}\n`).join(''),
-    );
-    return receipts[0]?.id ?? '';
-  });
-}
+import type { Subject } from './measure.ts';
+import { against, compare, heading, milliseconds, percentile, row, runOnce } from './measure.ts';
+import { CLI, Sandbox, succeeds } from './sandbox.ts';
 
 async function timeOf(work: () => Promise<void>): Promise<number> {
   const start = performance.now();
@@ -51,43 +15,76 @@ async function timeOf(work: () => Promise<void>): Promise<number> {
 
 async function slowTimeOf(inputs: readonly string[], work: (input: string) => Promise<void>): Promise<number> {
   const times: number[] = [];
-  for (let round = 0; round < 10; round++) for (const input of inputs) times.push(await timeOf(() => work(input)));
+  for (let round = 0; round < 20; round++) for (const input of inputs) times.push(await timeOf(() => work(input)));
   return percentile(times, 0.95);
 }
 
-async function benchAt(count: number): Promise<void> {
-  const sandbox = new Sandbox();
-  const ids = writeJournal(sandbox, count).map((id) => `receipt:${publicDigits('receipt', id)}`);
+const SEARCHES = {
+  'common words': ['', 'git log', 'npm test', 'read codex', 'docker error', 'git'],
+  'rare words': ['git.discard', 'zod locales', 'case 4217', 'typescript package.json', 'ask python3'],
+  'words that are missing': [
+    'no-such-word',
+    'terraform destroy',
+    'kubectl',
+    'git rebase',
+    'src/billing/invoice.ts',
+    '数据库',
+  ],
+  'common words that never meet': ['docker commit', 'npm todo', 'python3 checks'],
+};
+
+async function benchServer(sandbox: Sandbox, ids: readonly string[]): Promise<void> {
   const session = new Session(sandbox);
-  heading(`${count.toLocaleString('en')} receipts`);
-  row('MCP handshake, with no index yet', milliseconds(await timeOf(() => session.initialize())));
+  row('MCP start and handshake, with no index yet', milliseconds(await timeOf(() => session.initialize())));
   row('first search, which builds the index', milliseconds(await timeOf(() => session.search('git'))));
-  const search = await slowTimeOf(['', 'git log', 'no-such-word', 'suite41', 'deny docker', 'cargo todo'], (query) =>
-    session.search(query),
-  );
-  row('search (95th percentile)', milliseconds(search), against(search, 10, '10 ms'));
-  const fetch = await slowTimeOf([...ids, `receipt:${'0'.repeat(24)}`], (id) =>
-    session.request('tools/call', { name: 'fetch', arguments: { id } }),
+  for (const [kind, queries] of Object.entries(SEARCHES)) {
+    const time = await slowTimeOf(queries, (query) => session.search(query));
+    row(`search, ${kind} (95th percentile)`, milliseconds(time), against(time, 10, '10 ms'));
+  }
+  const wanted = [
+    ...ids.slice(0, 40).map((id) => publicDigits('receipt', id)),
+    ...['0', '7', 'f'].map((digit) => digit.repeat(24)),
+  ];
+  const fetch = await slowTimeOf(wanted, (digits) =>
+    session.request('tools/call', { name: 'fetch', arguments: { id: `receipt:${digits}` } }),
   );
   row('fetch (95th percentile)', milliseconds(fetch), against(fetch, 10, '10 ms'));
-  const short = await slowTimeOf(['zq'], (query) => session.search(query));
+  const short = await slowTimeOf(['§', 'q!', '中文'], (query) => session.search(query));
   row('a missing term too short to index', milliseconds(short), against(short, 500, '500 ms'));
-  row(
-    'peak memory of the server',
-    `${session.peakMegabytes().toFixed(0)} MB`,
-    against(session.peakMegabytes(), 150, '150 MB'),
-  );
+  const memory = session.peakMegabytes();
+  row('peak memory of the server', `${memory.toFixed(0)} MB`, against(memory, 150, '150 MB'));
   await session.close();
 
+  const later = new Session(sandbox);
+  row(
+    'MCP start to first result, with the index built',
+    milliseconds(await timeOf(() => later.initialize().then(() => later.search('git')))),
+  );
+  await later.close();
+}
+
+function benchCommands(sandbox: Sandbox, id: string): void {
+  const cli = (...args: string[]): Subject => ({ ...sandbox.node([CLI, ...args]), check: succeeds });
   const subjects = {
     hook: sandbox.hook(sandbox.payload('Bash', { command: 'npm test' })),
-    receipts: sandbox.node([CLI, 'receipts']),
-    status: sandbox.node([CLI, 'status']),
+    receipts: cli('receipts'),
+    'receipts --text': cli('receipts', '--text', 'git commit'),
+    'receipts, with a filter that none matches': cli('receipts', '--action', 'deny'),
+    explain: cli('explain', id.slice(0, 12)),
+    status: cli('status'),
   };
-  for (const [name, time] of Object.entries(compare(subjects, 5))) row(name, milliseconds(time));
-  rmSync(sandbox.root, { recursive: true });
+  for (const [name, time] of Object.entries(compare(subjects, 7))) row(name, milliseconds(time));
+  rmSync(join(sandbox.guardHome, 'index.db'));
+  row('status, with no index yet', milliseconds(runOnce(subjects.status)));
 }
 
 export async function benchScale(): Promise<void> {
-  for (const count of [100_000, 1_000_000]) await benchAt(count);
+  for (const count of [100_000, 1_000_000]) {
+    const sandbox = new Sandbox();
+    const ids = writeHistory(sandbox.guardHome, count);
+    heading(`${count.toLocaleString('en')} receipts, over a year`);
+    await benchServer(sandbox, ids);
+    benchCommands(sandbox, ids[0] ?? '');
+    rmSync(sandbox.root, { recursive: true });
+  }
 }

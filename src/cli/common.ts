@@ -2,6 +2,9 @@ import type { Command } from 'commander';
 import type { Harness } from '../harnesses/harness.ts';
 import { HARNESSES } from '../harnesses/index.ts';
 import { harnessNamed } from '../harnesses/names.ts';
+import type { GuardHome } from '../store/guard-home.ts';
+import { SearchIndex } from '../store/index/search-index.ts';
+import { warn } from './output.ts';
 
 /** Adds a command with the options that all share, and examples for its help. */
 export function addCommand(
@@ -23,4 +26,16 @@ export function addCommand(
 
 export function harnessesNamed(name: string | undefined): Harness[] {
   return name === undefined ? Object.values(HARNESSES) : [HARNESSES[harnessNamed(name)]];
+}
+
+const PATIENCE_MS = 2000;
+
+/** The search index, which says so if it keeps the user waiting. */
+export function indexOf(home: GuardHome): SearchIndex {
+  let hasTold = false;
+  return new SearchIndex(home, () => {
+    if (hasTold || performance.now() < PATIENCE_MS) return;
+    hasTold = true;
+    warn('Reading the journal into the index. This is needed only once.');
+  });
 }

@@ -8,7 +8,7 @@ import {
   publicDigits,
   type ReceiptEntry,
 } from '../store/index/entries.ts';
-import { SearchIndex } from '../store/index/search-index.ts';
+import type { SearchIndex } from '../store/index/search-index.ts';
 import { printable, shortened } from '../text/printable.ts';
 import { HARNESS_LABELS, type Item, MAX_RESULTS, MAX_TEXT_BYTES, MAX_TITLE_LENGTH, type Payload } from './contract.ts';
 
@@ -17,14 +17,13 @@ const INVENTORY_SHARE = 5;
 
 /** The store as MCP clients see it. */
 export class Records {
-  private readonly index: SearchIndex;
   private readonly scope: { readonly workspace?: string; readonly hidesOwnTools: true };
 
   constructor(
     private readonly home: GuardHome,
+    private readonly index: SearchIndex,
     workspace?: string,
   ) {
-    this.index = new SearchIndex(home);
     this.scope = { workspace: workspace && home.sanitize(workspace), hidesOwnTools: true };
   }
 

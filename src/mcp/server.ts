@@ -10,17 +10,21 @@ import {
 import * as z from 'zod';
 import { version } from '../../package.json';
 import type { GuardHome } from '../store/guard-home.ts';
+import { SearchIndex } from '../store/index/search-index.ts';
 import { messageOf } from '../text/errors.ts';
 import { printable, shortened } from '../text/printable.ts';
 import { now } from '../text/time.ts';
 import { CONTRACT_VERSION, type Envelope, jsonSchemaOf, type Payload, TOOLS, type ToolName } from './contract.ts';
 import { Records } from './records.ts';
 
+/** By then a client has connected, and listed the tools. */
+const HANDSHAKE_MS = 1000;
 const READ_ONLY = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 
 /** Serves the store on standard input and output, until the input closes. */
 export async function serve(home: GuardHome, workspace: string | undefined): Promise<void> {
-  const records = new Records(home, workspace);
+  const index = new SearchIndex(home);
+  const records = new Records(home, index, workspace);
   const server = new Server(
     { name: 'hol-guard', version },
     { capabilities: { tools: {}, prompts: {}, resources: {}, logging: {} } },
@@ -28,10 +32,10 @@ export async function serve(home: GuardHome, workspace: string | undefined): Pro
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: describeTools() }));
   server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: [] }));
   server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: [] }));
-  server.setRequestHandler(CallToolRequestSchema, ({ params: { name, arguments: input = {} } }) => {
+  server.setRequestHandler(CallToolRequestSchema, async ({ params: { name, arguments: input = {} } }) => {
     if (!Object.hasOwn(TOOLS, name)) return failure(home, `Unknown tool: ${name}`);
     try {
-      return success(callTool(records, name as ToolName, input));
+      return success(await index.whenCurrent(() => callTool(records, name as ToolName, input)));
     } catch (error) {
       const isBadInput = error instanceof z.ZodError || error instanceof RangeError;
       const cause =
@@ -44,6 +48,9 @@ export async function serve(home: GuardHome, workspace: string | undefined): Pro
       );
     }
   });
+  // Starting early spares the first search most of its wait. If this fails, that search says why.
+  const readAhead = (): void => void index.catchUp(() => !process.stdin.readableEnded).catch(() => undefined);
+  setTimeout(readAhead, HANDSHAKE_MS).unref();
   server.onerror = () =>
     void server.sendLoggingMessage({ level: 'error', data: 'A line of input was not a JSON-RPC message.' });
   await server.connect(new StdioServerTransport());

@@ -1,9 +1,10 @@
 import { closeSync, existsSync, openSync, readdirSync, readSync, rmSync, statSync, writeSync } from 'node:fs';
 import { UserError } from '../text/errors.ts';
+import { isJsonObject, parseIfJson } from '../text/json.ts';
 import { now } from '../text/time.ts';
-import { makePrivateFolder, writeAtomically } from './files.ts';
+import { makePrivateFolder, unlessMissing, writeAtomically } from './files.ts';
 import type { GuardHome } from './guard-home.ts';
-import { FORMAT_VERSION, type JournalRecord } from './records.ts';
+import { FORMAT_VERSION, isRecord, type JournalRecord } from './records.ts';
 
 const FILE_NAME = /^\d{4}-\d\d-\d\d\.jsonl$/;
 const CHUNK_BYTES = 1024 * 1024;
@@ -16,7 +17,7 @@ const NEWLINE = 0x0a;
 export function append(home: GuardHome, record: JournalRecord): void {
   const folder = home.path('journal');
   if (!existsSync(folder)) makePrivateFolder(folder);
-  const line = Buffer.from(`\n${JSON.stringify({ v: FORMAT_VERSION, ...record })}\n`);
+  const line = Buffer.from(lineOf(record));
   const descriptor = openSync(`${folder}/${record.time.slice(0, 10)}.jsonl`, 'a', 0o600);
   try {
     if (writeSync(descriptor, line) < line.length) throw new Error('the disk is full');
@@ -25,31 +26,43 @@ export function append(home: GuardHome, record: JournalRecord): void {
   }
 }
 
+function lineOf(record: JournalRecord): string {
+  return `\n${JSON.stringify({ v: FORMAT_VERSION, ...record })}\n`;
+}
+
 /** The journal's files, oldest first, with their sizes. */
 export function journalFiles(home: GuardHome): Map<string, number> {
   const folder = home.path('journal');
-  if (!statSync(folder, { throwIfNoEntry: false })) return new Map();
-  const names = readdirSync(folder).filter((name) => FILE_NAME.test(name));
-  return new Map(names.sort().map((name) => [name, statSync(home.path('journal', name)).size]));
+  const names = unlessMissing(() => readdirSync(folder))?.filter((name) => FILE_NAME.test(name)) ?? [];
+  // A file can be pruned between the listing and the look at it.
+  const sizeOf = (name: string): number => statSync(`${folder}/${name}`, { throwIfNoEntry: false })?.size ?? 0;
+  return new Map(names.sort().map((name) => [name, sizeOf(name)]));
 }
 
-/** Reads the next whole lines from an offset. A line that is still being written is left for later. */
-export function readChunk(
+/** Reads a part of a file, some whole lines at a time. A line that is still being written is left for later. */
+export function* chunksOf(
   home: GuardHome,
   name: string,
-  offset: number,
+  start: number,
   size: number,
-): { records: JournalRecord[]; end: number } {
-  const descriptor = openSync(home.path('journal', name), 'r');
+): Generator<{ records: JournalRecord[]; end: number }> {
+  for (let offset = start, length = CHUNK_BYTES; offset < size; ) {
+    const bytes = bytesAt(home.path('journal', name), offset, Math.min(length, size - offset));
+    const whole = bytes.lastIndexOf(NEWLINE) + 1;
+    if (whole === 0 && offset + length >= size) return;
+    length = whole === 0 ? length * 2 : CHUNK_BYTES;
+    if (whole === 0) continue;
+    offset += whole;
+    const lines = bytes.toString('utf8', 0, whole).split('\n');
+    yield { records: lines.flatMap((line) => parseRecord(line, name) ?? []), end: offset };
+  }
+}
+
+function bytesAt(path: string, offset: number, length: number): Buffer {
+  const buffer = Buffer.allocUnsafe(length);
+  const descriptor = openSync(path, 'r');
   try {
-    for (let length = CHUNK_BYTES; ; length *= 2) {
-      const buffer = Buffer.allocUnsafe(Math.min(length, size - offset));
-      const bytes = buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, offset));
-      const whole = bytes.lastIndexOf(NEWLINE) + 1;
-      if (whole === 0 && offset + length < size) continue;
-      const lines = bytes.toString('utf8', 0, whole).split('\n');
-      return { records: lines.flatMap((line) => parseRecord(line, name) ?? []), end: offset + whole };
-    }
+    return buffer.subarray(0, readSync(descriptor, buffer, 0, length, offset));
   } finally {
     closeSync(descriptor);
   }
@@ -63,12 +76,10 @@ export function pruneJournal(home: GuardHome, before: string): number {
   for (const [name, size] of journalFiles(home)) {
     if (name >= firstKept) break;
     let kept = '';
-    for (let offset = 0, previous = -1; offset < size && offset !== previous; ) {
-      const chunk = readChunk(home, name, offset, size);
-      [previous, offset] = [offset, chunk.end];
-      removed += chunk.records.filter(({ type }) => type === 'receipt').length;
-      for (const record of chunk.records)
-        if (record.type === 'survey' || record.type === 'acceptance') kept += `\n${JSON.stringify(record)}\n`;
+    for (const { records } of chunksOf(home, name, 0, size)) {
+      removed += records.filter(({ type }) => type === 'receipt').length;
+      for (const record of records)
+        if (record.type === 'survey' || record.type === 'acceptance') kept += lineOf(record);
     }
     if (kept === '') rmSync(home.path('journal', name));
     else writeAtomically(home.path('journal', name), kept);
@@ -76,17 +87,11 @@ export function pruneJournal(home: GuardHome, before: string): number {
   return removed;
 }
 
-/** Undefined for a blank or torn line. */
+/** Undefined for a blank, torn or damaged line. */
 function parseRecord(line: string, file: string): JournalRecord | undefined {
-  if (!line.startsWith('{')) return undefined;
-  let record: { v?: unknown; time?: unknown };
-  try {
-    record = JSON.parse(line);
-  } catch {
-    return undefined;
-  }
-  if (typeof record.v === 'number' && record.v > FORMAT_VERSION) {
+  const record = line.length > 1 ? parseIfJson(line) : undefined;
+  if (!isJsonObject(record)) return undefined;
+  if (typeof record.v === 'number' && record.v > FORMAT_VERSION)
     throw new UserError(`The journal file ${file} was written by a newer hol-guard. Upgrade to read it.`);
-  }
-  return record.v === FORMAT_VERSION && typeof record.time === 'string' ? (record as JournalRecord) : undefined;
+  return isRecord(record) ? record : undefined;
 }

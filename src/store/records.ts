@@ -1,3 +1,4 @@
+import type { JsonObject } from '../text/json.ts';
 import type { Decision } from '../text/vocabulary.ts';
 
 /** The journal's format. A reader refuses a record from a later one. */
@@ -71,6 +72,22 @@ export type JournalRecord =
   /** An artifact, by its inventory key, was approved with this content. */
   | { readonly type: 'acceptance'; readonly time: string; readonly key: string; readonly hash: string }
   | ({ readonly type: 'survey' } & Survey);
+
+const REQUIRED_TEXTS: Readonly<Record<JournalRecord['type'], readonly string[]>> = {
+  event: ['time', 'name', 'harness'],
+  receipt: ['time', 'id', 'harness', 'workspace', 'tool', 'summary', 'action'],
+  outcome: ['time', 'receipt', 'outcome'],
+  acceptance: ['time', 'key', 'hash'],
+  survey: ['time', 'harness', 'workspace'],
+};
+
+/** Damage can leave a line that is still JSON, and one such line must not keep the rest from being read. */
+export function isRecord(value: JsonObject): value is JsonObject & JournalRecord {
+  const type = value.type as JournalRecord['type'];
+  if (value.v !== FORMAT_VERSION || !Object.hasOwn(REQUIRED_TEXTS, type)) return false;
+  const hasTexts = REQUIRED_TEXTS[type].every((key) => typeof value[key] === 'string');
+  return hasTexts && (type !== 'survey' || Array.isArray(value.artifacts));
+}
 
 /** The guard's own MCP tools, under whatever prefix a harness gives them. */
 export function isOwnTool(tool: string): boolean {

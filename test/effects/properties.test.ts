@@ -7,6 +7,7 @@ import { ACTIONS } from '../../src/text/vocabulary.ts';
 import { casesIn } from '../helpers/cases.ts';
 import { githubToken } from '../helpers/fake-keys.ts';
 import { judge, WINDOWS } from '../helpers/judge.ts';
+import { SAMPLES } from '../helpers/samples.ts';
 
 const SEEDED = { seed: 20270102, numRuns: Number(process.env.PROPERTY_RUNS ?? 1500) };
 const stopping = RULES.filter(({ severity, id }) => severity !== 'medium' && !/unparsed|mask/.test(id));
@@ -171,18 +172,7 @@ test('shells nested six deep, in any order, pass a command through unchanged', (
   fc.assert(property, SEEDED);
 });
 
-const PROGRAMS = {
-  patch:
-    '*** Begin Patch\n*** Update File: a.ts\n*** Move to: ../b.ts\n@@\n-a\n+b\n*** Delete File: ~/.zshrc\n*** End Patch\n',
-  diff: 'diff --git a/a b/b\nrename from a\nrename to b\n--- a/a\n+++ /dev/null\n@@ -1 +0,0 @@\n-a\n',
-  python: 'import os, shutil\nfor p in [f"{os.environ[\'HOME\']}/a"]:\n    shutil.rmtree(p + "b")  # c',
-  javascript: "const { rmSync: r } = require('fs'); r(`${process.env.HOME}/a`, { recursive: /a/.test('b') });",
-  ruby: 'FileUtils.rm_rf("#{Dir.home}/a"); `ls`; system(%w[git push])',
-  perl: 'unlink glob "$ENV{HOME}/*"; s/a/b/e; system(qw(git push))',
-  path: '\\\\?\\C:\\Users\\dev\\..\\a/../../~/%TEMP%/*.[ch]',
-};
-
-test.each(Object.entries(PROGRAMS))('damaged %s text still gets a verdict, and can be masked', (kind, sample) => {
+test.each(Object.entries(SAMPLES))('damaged %s text still gets a verdict, and can be masked', (kind, sample) => {
   const redactor = new Redactor(() => new Uint8Array(32));
   const callOf = (text) => {
     if (kind === 'path') return { kind: 'write', path: text, content: '' };

@@ -148,7 +148,7 @@ test('detect lists servers, hooks, skills, plugins and instructions in each harn
     'codex:global:mcp:demo',
     'codex:global:plugin:a@b',
     'copilot:global:mcp:demo',
-    'copilot:project:a.json:pretooluse:0',
+    'copilot:project:a.json:pretooluse:0:0',
     'cursor:project:mcp:demo',
     'gemini:global:mcp:demo',
     'gemini:global:plugin:extra',

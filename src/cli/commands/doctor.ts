@@ -5,10 +5,9 @@ import { applyInstall, planInstall } from '../../harnesses/install/install.ts';
 import { isRuntimeOf } from '../../harnesses/install/runtime.ts';
 import { survey } from '../../inventory/survey.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
-import { SearchIndex } from '../../store/index/search-index.ts';
 import { messageOf } from '../../text/errors.ts';
 import { printable } from '../../text/printable.ts';
-import { addCommand, harnessesNamed } from '../common.ts';
+import { addCommand, harnessesNamed, indexOf } from '../common.ts';
 import { type CommonOptions, currentWorkspace, homeOf } from '../common-options.ts';
 import { localTime, print, printJson, styled, warn } from '../output.ts';
 
@@ -43,7 +42,7 @@ function examine(home: GuardHome, harness: Harness, workspace: string, bundleFol
       ...warnings,
       ...(isStale ? ['The installed guard is another version than this one. "doctor --repair" replaces it.'] : []),
     ],
-    last_call_at: new SearchIndex(home).receipts({ harness: harness.name }, 1)[0]?.time ?? null,
+    last_call_at: indexOf(home).receipts({ harness: harness.name }, 1)[0]?.time ?? null,
   };
 }
 

@@ -11,11 +11,10 @@ import { withVerdicts } from '../../inventory/verdicts.ts';
 import { guardCommand } from '../../review/guard-command.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
 import { inventoryKey } from '../../store/index/entries.ts';
-import { SearchIndex } from '../../store/index/search-index.ts';
 import { SHORT_ID } from '../../store/receipts.ts';
 import { counted } from '../../text/counted.ts';
 import { UserError } from '../../text/errors.ts';
-import { addCommand, harnessesNamed } from '../common.ts';
+import { addCommand, harnessesNamed, indexOf } from '../common.ts';
 import { type CommonOptions, currentWorkspace, homeOf, startFolderOf } from '../common-options.ts';
 import { print, printJson, printTable, warn } from '../output.ts';
 import { inventoryJson, launchOf } from './inventory.ts';
@@ -139,7 +138,7 @@ function run(name: string, rest: readonly string[], options: RunOptions): void {
 
 function abom(options: CommonOptions & { readonly format: string }): void {
   const { home, workspace } = refresh(harnessesNamed(undefined), options);
-  const entries = new SearchIndex(home)
+  const entries = indexOf(home)
     .inventory({ workspace: home.sanitize(workspace) })
     .filter(({ present }) => present);
   if (options.json || options.format === 'json')

@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
-import { SearchIndex } from '../../store/index/search-index.ts';
 import { EVENT_NAMES } from '../../store/records.ts';
-import { addCommand } from '../common.ts';
+import { addCommand, indexOf } from '../common.ts';
 import { type CommonOptions, homeOf } from '../common-options.ts';
 import { parseLimit } from '../option-values.ts';
 import { localTime, print, printJson, printTable } from '../output.ts';
@@ -19,7 +18,7 @@ export function addEvents(program: Command): void {
 }
 
 function listEvents(options: CommonOptions & { readonly name?: string; readonly limit: number }): void {
-  const events = new SearchIndex(homeOf(options)).events(options.name, options.limit);
+  const events = indexOf(homeOf(options)).events(options.name, options.limit);
   if (options.json) {
     const items = events.map(({ id, name, time, harness, details }) => ({
       event_id: id,

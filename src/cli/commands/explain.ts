@@ -2,9 +2,8 @@ import type { Command } from 'commander';
 import { RULES } from '../../rules/index.ts';
 import type { InventoryEntry, ReceiptEntry } from '../../store/index/entries.ts';
 import { inventoryKey, outcomeText, publicDigits } from '../../store/index/entries.ts';
-import { SearchIndex } from '../../store/index/search-index.ts';
 import { UserError } from '../../text/errors.ts';
-import { addCommand } from '../common.ts';
+import { addCommand, indexOf } from '../common.ts';
 import type { CommonOptions } from '../common-options.ts';
 import { homeOf } from '../common-options.ts';
 import { localTime, printFields, printJson } from '../output.ts';
@@ -25,7 +24,7 @@ function explain(id: string, options: CommonOptions): void {
     showRule(rule, options);
     return;
   }
-  const index = new SearchIndex(homeOf(options));
+  const index = indexOf(homeOf(options));
   const artifact = index
     .inventory()
     .find((entry) => entry.id === id || `inventory:${publicDigits('inventory', inventoryKey(entry))}` === id);

@@ -4,10 +4,9 @@ import { recordSurvey, surveyAll } from '../../inventory/survey.ts';
 import { withVerdicts } from '../../inventory/verdicts.ts';
 import type { InventoryEntry } from '../../store/index/entries.ts';
 import { isChangedSinceApproval } from '../../store/index/entries.ts';
-import { SearchIndex } from '../../store/index/search-index.ts';
 import type { Artifact } from '../../store/records.ts';
 import { counted } from '../../text/counted.ts';
-import { addCommand, harnessesNamed } from '../common.ts';
+import { addCommand, harnessesNamed, indexOf } from '../common.ts';
 import { type CommonOptions, chosenWorkspace, currentWorkspace, homeOf } from '../common-options.ts';
 import { print, printJson, printTable, warn } from '../output.ts';
 
@@ -102,7 +101,7 @@ function inventory(options: CommonOptions & { readonly harness?: string }): void
     workspace: workspace && home.sanitize(workspace),
     harness: options.harness && harnessNamed(options.harness),
   };
-  const entries = new SearchIndex(home).inventory(filter);
+  const entries = indexOf(home).inventory(filter);
   if (options.json) printJson({ items: entries.map(inventoryJson) });
   else if (entries.length === 0) print('The inventory is empty. Run "hol-guard detect" to fill it.');
   else

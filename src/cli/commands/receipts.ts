@@ -1,14 +1,13 @@
 import type { Command } from 'commander';
 import { harnessNamed } from '../../harnesses/names.ts';
 import { outcomeText, type ReceiptEntry } from '../../store/index/entries.ts';
-import { SearchIndex } from '../../store/index/search-index.ts';
 import { pruneJournal } from '../../store/journal.ts';
 import { SHORT_ID } from '../../store/receipts.ts';
 import { counted } from '../../text/counted.ts';
 import { inertJson } from '../../text/json.ts';
 import { printable } from '../../text/printable.ts';
 import { ACTIONS, POLICY_ACTIONS } from '../../text/vocabulary.ts';
-import { addCommand } from '../common.ts';
+import { addCommand, indexOf } from '../common.ts';
 import { type CommonOptions, chosenWorkspace, homeOf } from '../common-options.ts';
 import { parseActions, parseLimit, parseTime } from '../option-values.ts';
 import { localTime, print, printJson, printTable } from '../output.ts';
@@ -68,7 +67,7 @@ export function receiptJson(receipt: ReceiptEntry): object {
 function prune(options: CommonOptions & { readonly before: string }): void {
   const home = homeOf(options);
   const removed = pruneJournal(home, options.before);
-  new SearchIndex(home).discard();
+  indexOf(home).discard();
   if (options.json) printJson({ removed });
   else print(`Removed ${counted(removed, 'receipt')}.`);
 }
@@ -96,9 +95,9 @@ async function listReceipts(options: ReceiptOptions): Promise<void> {
   if (options.jsonl || options.follow) {
     const lineOf = (receipt: ReceiptEntry): string =>
       options.jsonl || options.json ? inertJson(receiptJson(receipt)) : printable(row(receipt).join('  '));
-    return streamReceipts(new SearchIndex(home), filter, options.follow === true, lineOf);
+    return streamReceipts(indexOf(home), filter, options.follow === true, lineOf);
   }
-  const receipts = new SearchIndex(home).receipts(filter, limit);
+  const receipts = indexOf(home).receipts(filter, limit);
   if (options.json) printJson({ items: receipts.map(receiptJson) });
   else if (receipts.length > 0) printTable(['Id', 'Time', 'Action', 'Rule', 'Call'], receipts.map(row));
   else

@@ -3,12 +3,11 @@ import { type Health, healthOf } from '../../harnesses/install/health.ts';
 import { type HarnessSurvey, surveyAll } from '../../inventory/survey.ts';
 import { knownRules } from '../../rules/late.ts';
 import { Approvals } from '../../store/approvals.ts';
-import { SearchIndex } from '../../store/index/search-index.ts';
 import { DEFAULT_SETTINGS } from '../../store/settings/defaults.ts';
 import { loadProjectSettings, loadSettings } from '../../store/settings/load.ts';
 import { counted } from '../../text/counted.ts';
 import { printable } from '../../text/printable.ts';
-import { addCommand, harnessesNamed } from '../common.ts';
+import { addCommand, harnessesNamed, indexOf } from '../common.ts';
 import { type CommonOptions, currentWorkspace, homeOf } from '../common-options.ts';
 import { print, printFields, printJson, printTable, styled } from '../output.ts';
 
@@ -43,7 +42,7 @@ function status(options: CommonOptions): void {
   const problems = [...settingsProblems, ...harnesses.flatMap((each) => each.problems)].map((problem) =>
     home.sanitize(problem),
   );
-  const receiptCount = new SearchIndex(home).countReceipts();
+  const receiptCount = indexOf(home).countReceipts();
   const pending = new Approvals(home).pending();
 
   if (options.json) {

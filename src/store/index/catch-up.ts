@@ -1,141 +1,56 @@
 import type { GuardHome } from '../guard-home.ts';
-import { journalFiles, readChunk } from '../journal.ts';
-import { isOwnTool, type JournalRecord, type Survey } from '../records.ts';
+import { chunksOf, journalFiles } from '../journal.ts';
+import { applyRecord } from './apply.ts';
 import type { Database } from './database.ts';
-import {
-  type InventoryEntry,
-  inventoryKey,
-  inventorySearchText,
-  publicDigits,
-  type ReceiptEntry,
-  receiptSearchText,
-} from './entries.ts';
+import { INDEX_VERSION, resetSchema } from './schema.ts';
 
-/** The index is only a cache: an index of any other version is thrown away and rebuilt. */
-const INDEX_VERSION = 2;
+/** One transaction reads this much of the journal. Less would rewrite the same pages over and over. */
+const BYTES_PER_STEP = 12 * 1024 * 1024;
 
-const SCHEMA = `
-  DROP TABLE IF EXISTS progress; DROP TABLE IF EXISTS receipt_text; DROP TABLE IF EXISTS receipts;
-  DROP TABLE IF EXISTS inventory; DROP TABLE IF EXISTS events;
-  CREATE TABLE events (number INTEGER PRIMARY KEY, name TEXT NOT NULL, entry TEXT NOT NULL);
-  CREATE TABLE progress (file TEXT PRIMARY KEY, position INTEGER NOT NULL);
-  CREATE TABLE receipts (
-    number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, digits TEXT NOT NULL, time TEXT NOT NULL, harness TEXT NOT NULL,
-    action TEXT NOT NULL, workspace TEXT NOT NULL, own INTEGER NOT NULL, search TEXT NOT NULL, entry TEXT NOT NULL);
-  CREATE INDEX receipts_by_digits ON receipts (digits);
-  CREATE INDEX receipts_by_workspace ON receipts (workspace, own);
-  CREATE VIRTUAL TABLE receipt_text USING fts5(search, content = '', tokenize = 'trigram', columnsize = 0);
-  CREATE TABLE inventory (key TEXT PRIMARY KEY, harness TEXT NOT NULL, workspace TEXT NOT NULL, search TEXT NOT NULL, entry TEXT NOT NULL);
-  PRAGMA user_version = ${INDEX_VERSION}`;
-
-/** Brings the index up to date with the journal. Any number of processes may do so at once. */
-export function catchUp(database: Database, home: GuardHome): void {
-  const isCurrent = (): boolean => {
-    const progress = progressOf(database);
-    const sizes = journalFiles(home);
-    return progress !== undefined && [...progress].every(([file, position]) => position <= (sizes.get(file) ?? -1));
-  };
-  if (!isCurrent()) {
-    database.exec('PRAGMA journal_mode = WAL');
-    database.transaction(() => isCurrent() || database.exec(SCHEMA));
-  }
-
+/**
+ * Takes one step towards the journal's present state, and returns true if another may be needed. Any number of
+ * processes may do so at once.
+ */
+export function readJournalStep(database: Database, home: GuardHome): boolean {
   const progress = progressOf(database);
-  for (const [file, size] of journalFiles(home)) {
-    let hasMore = (progress?.get(file) ?? 0) < size;
-    while (hasMore) hasMore = database.transaction(() => indexChunk(database, home, file, size));
-  }
+  const sizes = journalFiles(home);
+  // A torn line at the end of a file stays unread, and is no reason to take the lock.
+  const hasNews = ([file, size]: [string, number]): boolean =>
+    !chunksOf(home, file, progress?.get(file) ?? 0, size).next().done;
+  if (isPartOf(progress, sizes) && ![...sizes].some(hasNews)) return false;
+  return database.step(() => readOn(database, home));
 }
 
-function progressOf(database: Database): Map<string, number> | undefined {
+/** Another process may have gone on while this one waited for the lock, so everything is looked at again. */
+function readOn(database: Database, home: GuardHome): boolean {
+  const sizes = journalFiles(home);
+  if (!isPartOf(progressOf(database), sizes)) resetSchema(database);
+  const progress = progressOf(database);
+  let bytesRead = 0;
+  for (const [file, size] of sizes) {
+    let position = progress?.get(file) ?? 0;
+    for (const { records, end } of chunksOf(home, file, position, size)) {
+      for (const record of records) applyRecord(database, record);
+      database.run('INSERT OR REPLACE INTO progress VALUES (?, ?)', [file, end]);
+      bytesRead += end - position;
+      position = end;
+      if (bytesRead > BYTES_PER_STEP) return true;
+    }
+  }
+  return false;
+}
+
+type Positions = ReadonlyMap<string, number>;
+
+/** False once the journal has lost something that the index holds. */
+function isPartOf(progress: Positions | undefined, sizes: Positions): boolean {
+  return progress !== undefined && [...progress].every(([file, position]) => position <= (sizes.get(file) ?? -1));
+}
+
+function progressOf(database: Database): Positions | undefined {
   const [pragma] = database.rows<{ user_version: number }>('PRAGMA user_version');
   if (pragma?.user_version !== INDEX_VERSION) return undefined;
-  const rows = database.rows<{ file: string; position: number }>('SELECT file, position FROM progress');
-  return new Map(rows.map(({ file, position }) => [file, position]));
-}
-
-/** Returns true if the file has more to read. The position is read again here, under the lock. */
-function indexChunk(database: Database, home: GuardHome, file: string, size: number): boolean {
-  const position = progressOf(database)?.get(file) ?? 0;
-  if (position >= size) return false;
-  const { records, end } = readChunk(home, file, position, size);
-  const lastIndexed =
-    database.rows<{ last: number }>('SELECT coalesce(max(number), 0) AS last FROM receipts')[0]?.last ?? 0;
-  for (const record of records) if (record.type === 'receipt') insertReceipt(database, record);
-  database.run('INSERT INTO receipt_text (rowid, search) SELECT number, search FROM receipts WHERE number > ?', [
-    lastIndexed,
-  ]);
-  for (const record of records) applyChange(database, record);
-  database.run('INSERT OR REPLACE INTO progress VALUES (?, ?)', [file, end]);
-  return end > position && end < size;
-}
-
-function insertReceipt(database: Database, receipt: ReceiptEntry): void {
-  const { id, time, harness, action, workspace, tool } = receipt;
-  const columns = [id, publicDigits('receipt', id), time, harness, action, workspace, Number(isOwnTool(tool))];
-  database.run('INSERT OR IGNORE INTO receipts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)', [
-    ...columns,
-    receiptSearchText(receipt),
-    JSON.stringify(receipt),
-  ]);
-}
-
-function applyChange(database: Database, record: JournalRecord): void {
-  if (record.type === 'event')
-    database.run('INSERT INTO events VALUES (NULL, ?, ?)', [record.name, JSON.stringify(record)]);
-  if (record.type === 'survey') applySurvey(database, record);
-  if (record.type === 'acceptance') applyAcceptance(database, record);
-  if (record.type !== 'outcome') return;
-  const sql = 'SELECT number, search, entry FROM receipts WHERE id = ?';
-  for (const { number, search, entry } of database.rows<{ number: number; search: string; entry: string }>(sql, [
-    record.receipt,
-  ])) {
-    const receipt: ReceiptEntry = { ...JSON.parse(entry), answer: record };
-    const text = receiptSearchText(receipt);
-    database.run("INSERT INTO receipt_text (receipt_text, rowid, search) VALUES ('delete', CAST(? AS INTEGER), ?)", [
-      number,
-      search,
-    ]);
-    database.run('INSERT INTO receipt_text (rowid, search) VALUES (CAST(? AS INTEGER), ?)', [number, text]);
-    database.run('UPDATE receipts SET search = ?, entry = ? WHERE number = ?', [text, JSON.stringify(receipt), number]);
-  }
-}
-
-function applyAcceptance(database: Database, { time, key, hash }: { time: string; key: string; hash: string }): void {
-  for (const row of database.rows<{ entry: string }>('SELECT entry FROM inventory WHERE key = ?', [key])) {
-    const { approved: _earlier, ...entry }: InventoryEntry = JSON.parse(row.entry);
-    database.run('UPDATE inventory SET entry = ? WHERE key = ?', [
-      JSON.stringify({ ...entry, approved: { ...entry, hash, time } }),
-      key,
-    ]);
-  }
-}
-
-function applySurvey(database: Database, { time, harness, workspace, artifacts }: Survey): void {
-  const sql = "SELECT key, entry FROM inventory WHERE harness = ? AND workspace IN ('', ?)";
-  const rows = database.rows<{ key: string; entry: string }>(sql, [harness, workspace]);
-  const known = new Map<string, InventoryEntry>(rows.map(({ key, entry }) => [key, JSON.parse(entry)]));
-  const save = (entry: InventoryEntry): void =>
-    database.run('INSERT OR REPLACE INTO inventory VALUES (?, ?, ?, ?, ?)', [
-      inventoryKey(entry),
-      harness,
-      entry.workspace,
-      inventorySearchText(entry),
-      JSON.stringify(entry),
-    ]);
-
-  for (const artifact of artifacts) {
-    const scoped = { ...artifact, harness, workspace: artifact.scope === 'project' ? workspace : '' };
-    const before = known.get(inventoryKey(scoped));
-    known.delete(inventoryKey(scoped));
-    save({
-      ...scoped,
-      present: true,
-      firstSeen: before?.firstSeen ?? time,
-      lastSeen: time,
-      lastChanged: before?.present && before.hash === artifact.hash ? before.lastChanged : time,
-      approved: before?.approved,
-    });
-  }
-  for (const gone of known.values()) if (gone.present) save({ ...gone, present: false, lastChanged: time });
+  // One row is far quicker to fetch than one for each day.
+  const [row] = database.rows<{ json: string }>('SELECT json_group_object(file, position) AS json FROM progress');
+  return new Map(Object.entries(JSON.parse(row?.json ?? '{}')));
 }

@@ -1,54 +1,43 @@
-import { closeSync, openSync, rmSync, statSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { verdictEvent } from '../events.ts';
-import { makePrivateFolder } from '../files.ts';
 import type { GuardHome } from '../guard-home.ts';
 import type { GuardEvent } from '../records.ts';
-import { catchUp } from './catch-up.ts';
-import { Database, isDamage, type Parameter } from './database.ts';
-import { type InventoryEntry, type ReceiptEntry, searchable } from './entries.ts';
-
-/** The trigram index cannot find anything shorter. */
-const SHORTEST_INDEXED_WORD = 3;
-const MAX_WORDS = 64;
-
-export interface Filter {
-  /** Words that must all occur, in any order. */
-  readonly text?: string;
-  /** As stored: sanitized. */
-  readonly workspace?: string;
-  readonly harness?: string;
-}
-
-export interface ReceiptFilter extends Filter {
-  readonly actions?: readonly string[];
-  readonly since?: string;
-  readonly until?: string;
-  /** Only those recorded after the receipt with this id. */
-  readonly after?: string;
-  readonly idPrefix?: string;
-  readonly digits?: string;
-  readonly hidesOwnTools?: boolean;
-}
+import { readJournalStep } from './catch-up.ts';
+import type { Database, Parameter } from './database.ts';
+import type { InventoryEntry, ReceiptEntry } from './entries.ts';
+import { IndexFile } from './index-file.ts';
+import type { Filter, ReceiptFilter } from './query.ts';
+import { longWordsOf, receiptQuery, wordsOf } from './query.ts';
+import { addTrigramsStep } from './trigrams.ts';
 
 /** Answers questions about the journal. Every answer includes what was written a moment ago. */
 export class SearchIndex {
-  private open: { readonly database: Database; readonly inode: number } | undefined;
-  private readonly path: string;
+  private readonly file: IndexFile;
+  private current: Database | undefined;
 
-  constructor(private readonly home: GuardHome) {
-    this.path = home.path('index.db');
+  /** `onBacklog` is called between the steps of a catch-up that a question has to wait for. */
+  constructor(
+    private readonly home: GuardHome,
+    private readonly onBacklog?: () => void,
+  ) {
+    this.file = new IndexFile(home.path('index.db'));
   }
 
   /** Newest first, unless told otherwise. */
   receipts(filter: ReceiptFilter, limit: number, direction: 'ASC' | 'DESC' = 'DESC'): ReceiptEntry[] {
-    const { from, order, parameters } = receiptQuery(filter);
-    const sql = `SELECT entry ${from} ORDER BY ${order} ${direction} LIMIT CAST(? AS INTEGER)`;
-    return this.rows<{ entry: string }>(sql, [...parameters, limit]).map(({ entry }) => JSON.parse(entry));
+    const rows = this.ask(filter.text, (database) => {
+      const { from, order, parameters } = receiptQuery(database, filter);
+      const sql = `SELECT entry ${from} ORDER BY ${order} ${direction} LIMIT CAST(? AS INTEGER)`;
+      return database.rows<{ entry: string }>(sql, [...parameters, limit]);
+    });
+    return rows.map(({ entry }) => JSON.parse(entry));
   }
 
   countReceipts(filter: ReceiptFilter = {}): number {
-    const { from, parameters } = receiptQuery(filter);
-    return this.rows<{ count: number }>(`SELECT count(*) AS count ${from}`, parameters)[0]?.count ?? 0;
+    return this.ask(filter.text, (database) => {
+      const { from, parameters } = receiptQuery(database, filter);
+      return database.rows<{ count: number }>(`SELECT count(*) AS count ${from}`, parameters)[0]?.count ?? 0;
+    });
   }
 
   /** Newest first. Verdicts are kept as receipts, and the rest as events of their own. */
@@ -77,81 +66,41 @@ export class SearchIndex {
       .sort((one, other) => other.lastChanged.localeCompare(one.lastChanged));
   }
 
-  private rows<Row>(sql: string, parameters: readonly Parameter[]): Row[] {
-    const query = (): Row[] => {
-      const database = this.database();
-      catchUp(database, this.home);
-      return database.rows<Row>(sql, parameters);
-    };
-    try {
-      return query();
-    } catch (error) {
-      if (!isDamage(error)) throw error;
-      this.discard();
-      return query();
-    }
+  /** Reads any backlog in steps, between which a server can do other work, for as long as that is wanted. */
+  async catchUp(isWanted: () => boolean): Promise<void> {
+    while (isWanted() && this.file.use((database) => this.step(database, true))) await setImmediate();
   }
 
-  private database(): Database {
-    const inode = statSync(this.path, { throwIfNoEntry: false })?.ino;
-    if (this.open && this.open.inode === inode) return this.open.database;
-    this.open?.database.close();
-    this.open = undefined;
-    makePrivateFolder(this.home.folder);
-    // SQLite would make the file readable by everyone. Closing a descriptor drops locks, so never open an existing one.
-    if (inode === undefined) closeSync(openSync(this.path, 'a', 0o600));
-    this.open = { database: new Database(this.path), inode: statSync(this.path).ino };
-    return this.open.database;
+  /** Catches up in the same way, and then lets several questions share that one look at the journal. */
+  async whenCurrent<T>(ask: () => T): Promise<T> {
+    await this.catchUp(() => true);
+    this.current = this.file.use((database) => database);
+    try {
+      return ask();
+    } finally {
+      this.current = undefined;
+    }
   }
 
   /** The next question rebuilds it. */
   discard(): void {
-    this.open?.database.close();
-    this.open = undefined;
-    for (const suffix of ['', '-wal', '-shm']) rmSync(this.path + suffix, { force: true });
+    this.file.discard();
   }
-}
 
-function wordsOf(text = ''): string[] {
-  return [
-    ...new Set(
-      searchable(text)
-        .split(/[\s\0]+/)
-        .filter(Boolean),
-    ),
-  ];
-}
+  private rows<Row>(sql: string, parameters: readonly Parameter[]): Row[] {
+    return this.ask(undefined, (database) => database.rows<Row>(sql, parameters));
+  }
 
-function receiptQuery(filter: ReceiptFilter): { from: string; order: string; parameters: Parameter[] } {
-  const conditions = ['1'];
-  const parameters: Parameter[] = [];
-  const demand = (condition: string, value: Parameter | undefined): void => {
-    if (value === undefined) return;
-    conditions.push(condition);
-    parameters.push(value);
-  };
+  private ask<T>(searchedText: string | undefined, question: (database: Database) => T): T {
+    const usesTrigrams = longWordsOf(searchedText).length > 0;
+    return this.file.use((database) => {
+      while (database !== this.current && this.step(database, usesTrigrams)) this.onBacklog?.();
+      return question(database);
+    });
+  }
 
-  const words = wordsOf(filter.text);
-  if (words.length > MAX_WORDS) throw new RangeError(`a search takes at most ${MAX_WORDS} words`);
-  const indexed = words.filter((word) => [...word].length >= SHORTEST_INDEXED_WORD);
-  if (indexed.length > 0)
-    demand('receipt_text MATCH ?', indexed.map((word) => `"${word.replaceAll('"', '""')}"`).join(' '));
-  for (const word of words.filter((each) => !indexed.includes(each))) demand('instr(receipts.search, ?)', word);
-  demand('workspace = ?', filter.workspace);
-  demand('harness = ?', filter.harness);
-  demand('action IN (SELECT value FROM json_each(?))', filter.actions && JSON.stringify(filter.actions));
-  demand('time >= ?', filter.since);
-  demand('time < ?', filter.until);
-  demand('number > coalesce((SELECT number FROM receipts WHERE id = ?), 0)', filter.after);
-  demand('digits = ?', filter.digits);
-  demand('id >= ?', filter.idPrefix);
-  demand('id < ?', filter.idPrefix && `${filter.idPrefix}~`);
-  demand('own = ?', filter.hidesOwnTools ? 0 : undefined);
-
-  const tables = indexed.length > 0 ? 'receipt_text CROSS JOIN receipts ON number = receipt_text.rowid' : 'receipts';
-  return {
-    from: `FROM ${tables} WHERE ${conditions.join(' AND ')}`,
-    order: indexed.length > 0 ? 'receipt_text.rowid' : 'number',
-    parameters,
-  };
+  /** Trigrams take most of the time to build, so a command that does not search for words leaves them out. */
+  private step(database: Database, withTrigrams: boolean): boolean {
+    return readJournalStep(database, this.home) || (withTrigrams && addTrigramsStep(database));
+  }
 }

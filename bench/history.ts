@@ -1,0 +1,51 @@
+import { appendFileSync, mkdirSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { newId } from '../src/store/receipts.ts';
+import type { Receipt } from '../src/store/records.ts';
+
+const DAYS = 365;
+
+/** Real paths, from the installed packages, so that the text is as varied as a project's. */
+const paths = readdirSync('node_modules', { recursive: true, encoding: 'utf8' }).sort();
+
+const CALLS: readonly (readonly [tool: string, summary: (path: string, at: number) => string])[] = [
+  ['Read', (path) => `read ~/app/${path}`],
+  ['Edit', (path) => `edit ~/app/${path}`],
+  ['Read', (path) => `read ~/app/${path}`],
+  ['Bash', (path) => `git log --oneline -20 -- ${path} | grep -i fix`],
+  ['Bash', (path, at) => `cd ~/app && npm test -- ${path} --shard ${at % 8}/8 2>&1 | tail -n 40`],
+  ['Bash', (path) => `rg -n "TODO|FIXME" ${path} | head -n 50; ls -la ${path}`],
+  ['Bash', (_path, at) => `gh pr checks ${at} --watch && gh run view ${at * 7919} --log-failed`],
+  ['Bash', (path, at) => `git add ${path} && git commit -m "Mend case ${at} in ${path}" && git status --short`],
+  ['Bash', (path) => `python3 -c "import json; print(json.load(open('${path}'))['version'])"`],
+  ['Bash', (_path, at) => `docker compose logs web --since ${at % 60}m | grep -E "error|warn"`],
+];
+
+function receiptAt(at: number, time: string): Receipt {
+  const [tool = '', summary] = CALLS[at % CALLS.length] ?? [];
+  const stop = { action: 'ask', rule: 'git.discard', reason: 'Git keeps no copy of what this discards.' } as const;
+  return {
+    id: newId(),
+    time,
+    harness: at % 3 === 0 ? 'codex' : 'claude-code',
+    workspace: `~/app${at % 7 || ''}`,
+    session: `session-${Math.floor(at / 200)}`,
+    tool,
+    summary: summary?.(paths[(at * 7919) % paths.length] ?? '', at) ?? '',
+    ...(at % 101 === 0 ? stop : { action: 'allow' }),
+  };
+}
+
+/** Writes a year's journal directly, and returns the id of one receipt from each day. */
+export function writeHistory(guardHome: string, count: number): string[] {
+  const folder = join(guardHome, 'journal');
+  mkdirSync(folder, { recursive: true });
+  return Array.from({ length: DAYS }, (_, day) => {
+    const time = new Date(Date.UTC(2026, 0, 1 + day)).toISOString();
+    const [first, end] = [Math.floor((count * day) / DAYS), Math.floor((count * (day + 1)) / DAYS)];
+    const receipts = Array.from({ length: end - first }, (_receipt, at) => receiptAt(first + at, time));
+    const lines = receipts.map((receipt) => `\n${JSON.stringify({ v: 1, type: 'receipt', ...receipt })}\n`);
+    appendFileSync(join(folder, `${time.slice(0, 10)}.jsonl`), lines.join(''));
+    return receipts[0]?.id ?? '';
+  });
+}

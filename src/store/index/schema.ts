@@ -1,0 +1,35 @@
+import type { Database } from './database.ts';
+
+/** The index is only a cache: an index of any other version is thrown away and rebuilt. */
+export const INDEX_VERSION = 3;
+
+const TABLES = {
+  /** How many bytes of each journal file have been read. */
+  progress: '(file TEXT PRIMARY KEY, position INTEGER NOT NULL)',
+  receipts: `(
+    number INTEGER PRIMARY KEY, digits BLOB NOT NULL UNIQUE, id TEXT NOT NULL, time TEXT NOT NULL, harness TEXT NOT NULL,
+    action TEXT NOT NULL, workspace TEXT NOT NULL, own INTEGER NOT NULL, entry TEXT NOT NULL)`,
+  /** The searchable text stands apart, so that looking through all of it reads nothing else. */
+  receipt_words: '(number INTEGER PRIMARY KEY, search TEXT NOT NULL)',
+  /** The last receipt that `trigrams` covers. */
+  trigram_progress: '(number INTEGER NOT NULL)',
+  events: '(number INTEGER PRIMARY KEY, name TEXT NOT NULL, entry TEXT NOT NULL)',
+  inventory:
+    '(key TEXT PRIMARY KEY, harness TEXT NOT NULL, workspace TEXT NOT NULL, search TEXT NOT NULL, entry TEXT NOT NULL)',
+};
+
+/** Replaces whatever the database holds with empty tables. */
+export function resetSchema(database: Database): void {
+  // A virtual table goes first, and takes the tables that hold its data with it.
+  const nextTable = "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rootpage LIMIT 1";
+  for (let [table] = database.rows<{ name: string }>(nextTable); table; [table] = database.rows(nextTable))
+    database.exec(`DROP TABLE "${table.name}"`);
+  for (const [name, columns] of Object.entries(TABLES)) database.exec(`CREATE TABLE ${name} ${columns}`);
+  database.exec(`
+    CREATE INDEX receipts_by_workspace ON receipts (workspace, own);
+    CREATE VIRTUAL TABLE trigrams USING fts5(
+      search, content = '', tokenize = 'trigram case_sensitive 1', columnsize = 0, detail = none);
+    INSERT INTO trigrams (trigrams, rank) VALUES ('hashsize', 4000000);
+    INSERT INTO trigram_progress VALUES (0);
+    PRAGMA user_version = ${INDEX_VERSION}`);
+}

@@ -1,0 +1,18 @@
+/** Texts that use much of each reader, as a start for mutations. They are only ever judged. */
+export const SAMPLES = {
+  patch:
+    '*** Begin Patch\n*** Update File: a.ts\n*** Move to: ../b.ts\n@@\n-a\n+b\n*** Delete File: ~/.zshrc\n*** End Patch\n',
+  diff: 'diff --git a/a b/b\nrename from a\nrename to b\n--- a/a\n+++ /dev/null\n@@ -1 +0,0 @@\n-a\n',
+  python: 'import os, shutil\nfor p in [f"{os.environ[\'HOME\']}/a"]:\n    shutil.rmtree(p + "b")  # c',
+  javascript: "const { rmSync: r } = require('fs'); r(`${process.env.HOME}/a`, { recursive: /a/.test('b') });",
+  ruby: 'FileUtils.rm_rf("#{Dir.home}/a"); `ls`; system(%w[git push])',
+  perl: 'unlink glob "$ENV{HOME}/*"; s/a/b/e; system(qw(git push))',
+  path: '\\\\?\\C:\\Users\\dev\\..\\a/../../~/%TEMP%/*.[ch]',
+};
+
+export const SECRET_SAMPLES = [
+  'password: "a1B2c3D4" token=sk-ant-a1 --api-key x9 <secret>q</secret> 密码：a1b2',
+  'curl -u a:b1 https://u:p@h.io/a Authorization: Bearer eyJa.eyJb.c mysql -pa1',
+  'a.b+c@d-e.f.com 10.1.2.3 fd00::1 +44 20 7946 0000 4111 1111 1111 1111 13800138000',
+  `-----BEGIN ${'PRIVATE'} KEY-----\nProc-Type: 4\nAAAA\\nBBBB=\n-----END ${'PRIVATE'} KEY-----\n`,
+];
