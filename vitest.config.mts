@@ -20,8 +20,13 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/e2e/**', 'test/oracles/**'] },
+        test: {
+          name: 'unit',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/e2e/**', 'test/oracles/**', 'test/package/**'],
+        },
       },
+      { extends: true, test: { name: 'package', include: ['test/package/*.test.ts'], testTimeout: 600_000 } },
       { extends: true, test: { name: 'oracles', include: ['test/oracles/*.test.ts'] } },
       {
         extends: true,

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import type { Dialect, Language, ToolCall } from '../src/effects/tool-call.ts';
+import { withinSeconds } from '../src/host/deadline.ts';
 import { Redactor } from '../src/redact/redactor.ts';
 import { staticSituation, verdictOn } from '../src/review/verdict.ts';
 import { casesIn } from '../test/helpers/cases.ts';
@@ -7,9 +8,9 @@ import { SAMPLES, SECRET_SAMPLES } from '../test/helpers/samples.ts';
 import { heading, milliseconds, row, timed } from './measure.ts';
 
 const SMALL = 16 * 1024;
-/** Below this, the time at the small size is mostly noise. */
-const WORTH_GROWING = 12;
-const PUMPS = Number(process.env.PUMPS ?? 1500);
+const SLOWEST_GROWN = 6;
+const PUMPS = Number(process.env.PUMPS ?? 500);
+const SEED = Number(process.env.SEED ?? 1);
 
 const situation = staticSituation('C:\\Users\\dev\\app', 'C:\\Users\\dev');
 const redactor = new Redactor(() => new Uint8Array(32));
@@ -28,40 +29,44 @@ const READERS: Record<string, [read: (text: string) => unknown, samples: readonl
   JavaScript: [code('javascript'), [SAMPLES.javascript]],
   Ruby: [code('ruby'), [SAMPLES.ruby]],
   Perl: [code('perl'), [SAMPLES.perl]],
+  PHP: [code('php'), [SAMPLES.php]],
+  awk: [code('awk'), [SAMPLES.awk]],
+  Lua: [code('lua'), [SAMPLES.lua]],
   paths: [judged((path) => ({ kind: 'write', path, content: '' })), [SAMPLES.path]],
   redactor: [(text) => redactor.text(text), SECRET_SAMPLES],
 };
 
-/** A sample with one stretch of it repeated until the whole has a given size. */
-function pumped([sample, position, length]: readonly [string, number, number], size: number): string {
+/** A sample, and the start and length of the stretch of it that is repeated. */
+type Pump = readonly [sample: string, position: number, length: number];
+
+function pumped([sample, position, length]: Pump, size: number): string {
   const at = position % sample.length;
   const piece = sample.slice(at, at + length);
   return sample.slice(0, at) + piece.repeat(size / piece.length) + sample.slice(at);
+}
+
+function timeOn(read: (text: string) => unknown, pump: Pump, size: number): number {
+  const text = pumped(pump, size);
+  try {
+    return timed(() => withinSeconds(10, () => read(text)));
+  } catch (cause) {
+    throw new Error(`failed on ${JSON.stringify(pumped(pump, 40))}, grown to ${size} characters`, { cause });
+  }
 }
 
 /** Seeks the inputs that each reader is slowest on, and times those again at 16 and at 64 times the size. */
 export function benchGrowth(): void {
   heading(`Each reader's slowest of ${PUMPS} seeded repetitive inputs, at 1 MiB`);
   for (const [name, [read, samples]] of Object.entries(READERS)) {
-    const timeOf = (pump: readonly [string, number, number], size: number): number => {
-      const text = pumped(pump, size);
-      return timed(() => read(text));
-    };
     const arbitrary = fc.tuple(fc.constantFrom(...samples), fc.nat(10_000), fc.integer({ min: 1, max: 12 }));
-    const pumps = fc.sample(fc.noBias(arbitrary), { seed: Number(process.env.SEED ?? 1), numRuns: PUMPS });
-    const screened = pumps
-      .map((pump) => ({ pump, time: timeOf(pump, SMALL) }))
+    const screened = fc
+      .sample(fc.noBias(arbitrary), { seed: SEED, numRuns: PUMPS })
+      .map((pump) => ({ pump, time: timeOn(read, pump, SMALL) }))
       .sort((one, other) => other.time - one.time);
-    const grown = screened.slice(0, WORTH_GROWING).map(({ pump }) => {
-      const quarter = timeOf(pump, 16 * SMALL);
-      // What is this slow at a quarter of the size need not be waited for.
-      return { pump, time: quarter > 1000 ? quarter * 16 : timeOf(pump, 64 * SMALL), quarter };
-    });
-    if (process.env.SHOW)
-      for (const g of grown)
-        if (g.time > 600) console.log(g.quarter | 0, g.time | 0, JSON.stringify(pumped(g.pump, 40)).slice(0, 200));
-    const [slowest] = grown.sort((one, other) => other.time - one.time);
-    const growth = (slowest?.time ?? 0) / (slowest?.quarter ?? 1);
-    row(name, milliseconds(slowest?.time ?? 0), `${growth.toFixed(1)}x the time of a quarter of the size`);
+    const [{ time = 0, quarter = 1 } = {}] = screened
+      .slice(0, SLOWEST_GROWN)
+      .map(({ pump }) => ({ quarter: timeOn(read, pump, 16 * SMALL), time: timeOn(read, pump, 64 * SMALL) }))
+      .sort((one, other) => other.time - one.time);
+    row(name, milliseconds(time), `${(time / quarter).toFixed(1)}x the time of a quarter of the size`);
   }
 }

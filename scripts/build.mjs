@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import esbuild from 'esbuild';
 
@@ -10,6 +10,8 @@ const STAY_IN_HOOK = /rules\/(?:index|policy)|programs\/(?:text|git\/index|files
 
 /** The loader compiles each bundle as a function. */
 const AS_FUNCTION = { banner: { js: '(function (module, require) {"use strict";' }, footer: { js: '})' } };
+
+const bundledFiles = new Set();
 
 async function bundle(source, options = {}) {
   const { outputFiles, metafile } = await esbuild.build({
@@ -27,6 +29,7 @@ async function bundle(source, options = {}) {
     write: false,
     ...options,
   });
+  for (const input of Object.keys(metafile.inputs)) bundledFiles.add(input);
   // The loader reads bundles as Latin-1, which is quicker than UTF-8.
   const asEscape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return { code: outputFiles[0].text.replace(/[\u0080-\uffff]/g, asEscape), inputs: Object.keys(metafile.inputs) };
@@ -75,6 +78,19 @@ async function hookBundles(options) {
   return { ...bundles, hook: hook.code };
 }
 
+/** The licence of each library in the bundles, which those licences ask to be passed on. */
+function licences() {
+  const folders = [...bundledFiles].flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
+  const texts = [...new Set(folders)].sort().map((folder) => {
+    const file = readdirSync(join(root, folder)).find((name) => /^licen[cs]e/i.test(name));
+    const read = (name) => readFileSync(join(root, folder, name), 'utf8');
+    const { name, version, license, author } = JSON.parse(read('package.json'));
+    const named = `By ${author?.name ?? author}, under https://spdx.org/licenses/${license}\n`;
+    return `== ${name} ${version}\n\n${file ? read(file) : named}`;
+  });
+  return texts.join('\n');
+}
+
 /** Writes `dist/`: the hook, the MCP server, the in-process plugins, the rest of the CLI, and the loader that picks between them. */
 export async function build() {
   const options = { ...AS_FUNCTION, define: { NAMES_BY_TABLE: JSON.stringify(await programIndex()) } };
@@ -91,6 +107,7 @@ export async function build() {
   const dist = join(root, 'dist');
   rmSync(dist, { recursive: true, force: true });
   mkdirSync(dist);
+  writeFileSync(join(dist, 'LICENCES.txt'), licences());
   for (const [name, code] of Object.entries({ ...bundles, boot: boot.code }))
     writeFileSync(join(dist, `${name}.cjs`), code);
 }

@@ -1,8 +1,9 @@
 // Commits the built package to the branch `release`, since dsh refuses to build a package that it takes from git.
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { packedInto } from './packed.mjs';
 
 const root = join(import.meta.dirname, '..');
 const repository = resolve(process.argv[2] ?? root);
@@ -16,8 +17,7 @@ const git = (...args) =>
   output('git', ['-C', repository, ...args], { env: { ...process.env, GIT_INDEX_FILE: join(scratch, 'index') } });
 
 try {
-  const [{ files }] = JSON.parse(output('npm', ['pack', '--dry-run', '--json', '--ignore-scripts'], { cwd: root }));
-  for (const { path } of files) cpSync(join(root, path), join(tree, path));
+  packedInto(tree);
   const { scripts, devDependencies, ...manifest } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
   writeFileSync(join(tree, 'package.json'), `${JSON.stringify(manifest, null, 2)}\n`);
 

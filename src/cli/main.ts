@@ -19,7 +19,7 @@ import { addSettings } from './commands/settings.ts';
 import { addStatus } from './commands/status.ts';
 import { addUndo } from './commands/undo.ts';
 import { addCommand } from './common.ts';
-import { warn } from './output.ts';
+import { printUsageError, warn } from './output.ts';
 import { buildScanner } from './scanner/program.ts';
 import { addScan } from './scanner/scan.ts';
 
@@ -30,6 +30,7 @@ function buildProgram(bundleFolder: string): Command {
     .description("Reviews an AI coding agent's tool calls before they run, and keeps redacted receipts.")
     .version(version)
     .exitOverride()
+    .configureOutput({ outputError: printUsageError })
     .addHelpText(
       'after',
       '\nStart with:\n  hol-guard init\n  hol-guard command test "git reset --hard"\n  hol-guard receipts',
@@ -37,7 +38,7 @@ function buildProgram(bundleFolder: string): Command {
   addInit(program, bundleFolder);
   addInstall(program, bundleFolder);
   addDoctor(program, bundleFolder);
-  addStatus(program);
+  addStatus(program, bundleFolder);
   addReceipts(program);
   addExplain(program);
   addApprovals(program);

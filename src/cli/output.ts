@@ -1,6 +1,7 @@
 import { isatty } from 'node:tty';
 import { styleText } from 'node:util';
 import { writeAll } from '../text/descriptors.ts';
+import { messageOf } from '../text/errors.ts';
 import { inertJson } from '../text/json.ts';
 import { printable, shortened } from '../text/printable.ts';
 import { now } from '../text/time.ts';
@@ -66,4 +67,19 @@ export function printFields(fields: Readonly<Record<string, string | undefined>>
 export function localTime(time: string): string {
   const date = new Date(time);
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace('T', ' ');
+}
+
+/** Such an error quotes the arguments, which may have been pasted from a call. */
+export function printUsageError(text: string): void {
+  writeAll(2, `${printable(text.trimEnd().replace('\n(Did you mean', ' (Did you mean'))}\n`);
+}
+
+/** For a detail that a command can do without: a failure to get it is a warning. */
+export function orWarn<T>(get: () => T): T | undefined {
+  try {
+    return get();
+  } catch (error) {
+    warn(messageOf(error));
+    return undefined;
+  }
 }

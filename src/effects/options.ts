@@ -39,6 +39,7 @@ export class Options {
   afterDashes: Value[] | undefined;
   /** Indexes of operands that follow an option we do not know, and so may be its value. */
   readonly doubtful = new Set<number>();
+  private readonly answers = new Map<string, boolean>();
 
   constructor(
     args: readonly Value[],
@@ -70,6 +71,13 @@ export class Options {
 
   /** True when one of the flags is on. The last word wins: `--no-flag` and `--flag=false` switch it off again. */
   has(names: string): boolean {
+    // A program may ask once for each operand, and there can be as many options.
+    const isOn = this.answers.get(names) ?? this.isOn(names);
+    this.answers.set(names, isOn);
+    return isOn;
+  }
+
+  private isOn(names: string): boolean {
     const wanted = setOf(names);
     let isOn = false;
     for (const { name, value } of this.given) {

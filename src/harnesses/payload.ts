@@ -3,7 +3,10 @@ import { whenReady } from '../text/descriptors.ts';
 import type { JsonObject } from '../text/json.ts';
 import { isJsonObject, parseIfJson } from '../text/json.ts';
 
-export const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
+const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
+/** Each value costs memory, and one can take as little as a byte to write. */
+const MAX_PAYLOAD_VALUES = 1_000_000;
+const MAX_INPUT_DEPTH = 500;
 
 /** Reads a descriptor to its end, without the streams that would add to every call's time. */
 export function readPayloadText(descriptor: number): string {
@@ -20,10 +23,39 @@ export function readPayloadText(descriptor: number): string {
 
 export function parsePayload(text: string): unknown {
   if (text.trim() === '') throw new Error('the payload is empty');
+  if (hasTooManyValues(text)) throw new Error(`the payload holds more than ${MAX_PAYLOAD_VALUES} values`);
   const payload = parseIfJson(text);
   // The parser's own message quotes the payload, which may hold half a secret.
   if (payload === undefined) throw new Error('the payload is not valid JSON, or was cut off');
   return payload;
+}
+
+/** Counts the brackets and commas outside strings. */
+function hasTooManyValues(json: string): boolean {
+  if (json.length <= MAX_PAYLOAD_VALUES) return false;
+  let count = 0;
+  for (let at = 0; at < json.length && count <= MAX_PAYLOAD_VALUES; at++) {
+    const character = json[at];
+    if (character === '"') at = closingQuote(json, at);
+    else if (character === ',' || character === '[' || character === '{') count++;
+  }
+  return count > MAX_PAYLOAD_VALUES;
+}
+
+function closingQuote(json: string, opening: number): number {
+  for (let at = json.indexOf('"', opening + 1); at >= 0; at = json.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (json[at - backslashes - 1] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return json.length;
+}
+
+/** Throws if a tool's input is nested so deeply that it could not even be recorded. */
+export function checkNesting(value: unknown, depth = 0): void {
+  if (typeof value !== 'object' || value === null) return;
+  if (depth === MAX_INPUT_DEPTH) throw new Error(`the tool's input nests more than ${MAX_INPUT_DEPTH} levels deep`);
+  for (const member of Object.values(value)) checkNesting(member, depth + 1);
 }
 
 /** These few checks stand in for a schema library, which would add a tenth to the hook's own time. */

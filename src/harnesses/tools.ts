@@ -1,7 +1,7 @@
 import type { Dialect, Language, Replacement, ToolCall } from '../effects/tool-call.ts';
 import type { JsonObject } from '../text/json.ts';
 import { shellQuoted } from '../text/quoting.ts';
-import { optionalText, requiredText } from './payload.ts';
+import { checkNesting, optionalText, requiredText } from './payload.ts';
 
 /** Turns one tool's input into a call. Throws, naming the field, if the input is not what the tool takes. */
 export type ToolReader = (input: JsonObject) => ToolCall;
@@ -13,6 +13,7 @@ export const SYSTEM_SHELL: Dialect = process.platform === 'win32' ? 'powershell'
 
 /** A tool that the table does not name is read by the names of its arguments, as an MCP tool is. */
 export function callFrom(table: ToolTable, tool: string, input: JsonObject): ToolCall {
+  checkNesting(input);
   const key = Object.keys(table).find((names) => ` ${names} `.includes(` ${tool} `));
   return table[key ?? '']?.(input) ?? { kind: 'external', tool, input };
 }

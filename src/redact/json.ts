@@ -8,8 +8,11 @@ interface Column {
   masked?: string[];
 }
 
-/** Masks every string in a JSON value and keeps its shape. If nothing is masked, the same value comes back. */
-export function redactJson<T>(redactor: Redactor, value: T): T {
+/**
+ * Masks every string in a JSON value and keeps its shape. If nothing is masked, the same value comes back.
+ * Throws if the strings together are longer than `maxLength`.
+ */
+export function redactJson<T>(redactor: Redactor, value: T, maxLength = Number.POSITIVE_INFINITY): T {
   // Reading a list's strings as consecutive lines finds a private key that is split over them.
   const columns = new Map<string, Column>();
   mapStrings(value, '', (text, place) => {
@@ -23,6 +26,8 @@ export function redactJson<T>(redactor: Redactor, value: T): T {
     return text;
   });
 
+  const length = [...columns.values()].reduce((sum, { text }) => sum + text.length, 0);
+  if (length > maxLength) throw new RangeError(`there are more than ${maxLength} characters to mask`);
   const changed = [...columns.values()].filter((column) => maskColumn(redactor, column));
   return changed.length === 0
     ? value

@@ -5,6 +5,9 @@ const MASK = /\[REDACTED:[a-z\d-]{1,40}:([0-9a-f]{8})([0-9a-f]{4})\]/g;
 /** A long-running process forgets its masks now and then, so that it does not keep secrets for ever. */
 const MOST_REMEMBERED = 2000;
 
+/** Longer than any secret together with the text that shows it to be one. */
+export const REACH = 20 * 1024;
+
 /** What is left unmasked. */
 export interface Exemptions {
   readonly kinds?: readonly string[];
@@ -41,6 +44,13 @@ export class Redactor {
 
   text(text: string): string {
     return this.masked(text, this.spans(text), 0, text.length);
+  }
+
+  /** A stretch of a text of any length, masked as it would be in the whole. */
+  excerpt(text: string, from: number, to: number): string {
+    const offset = Math.max(from - REACH, 0);
+    const around = text.slice(offset, to + REACH);
+    return this.masked(around, this.spans(around), from - offset, to - offset);
   }
 
   /** The text from `from` to `to` with the spans masked. A span that reaches beyond is cut at the edge. */

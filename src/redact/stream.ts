@@ -1,11 +1,9 @@
 import { keyLinesBefore } from './detectors/private-keys.ts';
 import type { Redactor } from './redactor.ts';
+import { REACH } from './redactor.ts';
 
 /** The most text that a stream holds back. */
 export const MAX_HOLD_BACK = 64 * 1024;
-/** Longer than any secret together with the text that shows it to be one. */
-const REACH = 20 * 1024;
-
 /** Masks text that arrives in pieces, with the same result as masking it whole. */
 export class RedactionStream {
   private pending = '';

@@ -8,6 +8,8 @@ import { lazy } from '../text/lazy.ts';
 import { WITHHELD } from '../text/vocabulary.ts';
 import { asSideWork } from './side-work.ts';
 
+/** More could outlast the time that a harness allows a hook, and then be shown unmasked. */
+const MAX_OUTPUT_LENGTH = 16 * 1024 * 1024;
 /** These say what shape a result has, and a harness drops a replacement of the wrong shape. */
 const SHAPE_KEYS = ['type', 'kind', 'tool_use_id', 'media_type', 'mimeType'];
 
@@ -33,7 +35,7 @@ export function maskOutput(
     masksEverything || level() === 'strict' || level() === 'paranoid' ? [] : ['private-ip'],
   );
   try {
-    const masked = redactJson(redactor, value);
+    const masked = redactJson(redactor, value, MAX_OUTPUT_LENGTH);
     const isOnlyContacts = [...redactor.hits.keys()].every((kind) => kind === 'email' || kind === 'phone');
     if (masked === value || (arrivesAsError && isOnlyContacts)) return value;
     const details = { source: home.sanitize(source), kinds: Object.fromEntries(redactor.hits) };

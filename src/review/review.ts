@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { ToolCall } from '../effects/tool-call.ts';
+import { withinSeconds } from '../host/deadline.ts';
 import { writeLog } from '../store/audit-log.ts';
 import { verdictEvent } from '../store/events.ts';
 import type { GuardHome } from '../store/guard-home.ts';
@@ -18,6 +19,9 @@ import type { LiveSituation } from './situation.ts';
 import { liveSituation } from './situation.ts';
 import { type Verdict, verdictOn } from './verdict.ts';
 
+/** With the 10 seconds that a snapshot may take, this stays within what every harness allows a hook. */
+const VERDICT_SECONDS = 10;
+
 // Few calls carry a mask, so what handles them is set up on first use.
 export const masks = (): typeof import('./masks.ts') => require('./masks.ts');
 // The same goes for calls that are stopped, and for those that destroy something.
@@ -31,7 +35,9 @@ function carriesMask(call: ToolCall): boolean {
 /** Judges a call on this machine and records a receipt. A failure to record leaves the verdict standing. */
 export function reviewCall(home: GuardHome, request: ReviewRequest): Review {
   const situation = liveSituation(home, request);
-  const { verdict: byRules, rewritten } = verdictByRules(home, request, situation);
+  const { verdict: byRules, rewritten } = withinSeconds(VERDICT_SECONDS, () =>
+    verdictByRules(home, request, situation),
+  );
   const answered = (action: Decision): Decision => (action === 'ask' && request.cannotAsk ? 'deny' : action);
   if (request.isProbe) return { ...wordsFor(home, byRules), action: answered(byRules.action), rewritten, notices: [] };
 

@@ -1,7 +1,10 @@
 import { posix } from 'node:path';
+import type { Effect } from '../effects/effect.ts';
 import type { Disk } from '../effects/files.ts';
+import type { Setting } from '../effects/read-call.ts';
 import { readCall } from '../effects/read-call.ts';
 import type { ToolCall } from '../effects/tool-call.ts';
+import { OutOfTime, withinSeconds } from '../host/deadline.ts';
 import { describeMachine } from '../paths/machine.ts';
 import { findingsOf } from '../rules/index.ts';
 import type { Finding } from '../rules/rule.ts';
@@ -12,6 +15,7 @@ import type { Tree } from './tree.ts';
 const HOME = '/home/user';
 const MOUNT = `${HOME}/package`;
 const MAX_SCRIPT_LENGTH = 1024 * 1024;
+const READING_SECONDS = 10;
 const ROOT_VARIABLE = /\$\{?(?:[A-Z]+_)?(?:PLUGIN_ROOT|PROJECT_DIR|extensionPath)\}?/g;
 
 /** How code comes to run: without anyone asking, when someone starts it, or when a reader follows the text. */
@@ -57,8 +61,8 @@ export function dangersOf(call: ToolCall, trigger: Trigger, tree?: Tree, folder 
     kindOf: (path) => (tree && inTree(path) !== undefined ? tree.kindOf(inTree(path) ?? '') : 'unknown'),
   };
   const machine = describeMachine({ home: HOME, workspace: MOUNT });
-  const effects = readCall(call, { machine, folder: posix.join(MOUNT, folder), disk });
-  return findingsOf(effects, { machine, masksOutput: true }).flatMap((finding) => {
+  const setting = { machine, folder: posix.join(MOUNT, folder), disk };
+  return findingsOf(effectsOf(call, setting), { machine, masksOutput: true }).flatMap((finding) => {
     const severity = severityOf(finding, trigger);
     const { rule, subject, cause } = finding;
     const says = `It ${rule.does}${subject ? ` (${subject})` : ''} [${rule.id}].`;
@@ -66,4 +70,14 @@ export function dangersOf(call: ToolCall, trigger: Trigger, tree?: Tree, folder 
     const part = cause.source.includes('\n') && subject ? subject.replace(/^~\//, '') : cause.source;
     return severity ? { severity, says, part, script: cause.script && inTree(cause.script.path) } : [];
   });
+}
+
+/** Code that takes too long counts as too involved to read, and the scan goes on. */
+function effectsOf(call: ToolCall, setting: Setting): Effect[] {
+  try {
+    return withinSeconds(READING_SECONDS, () => readCall(call, setting));
+  } catch (error) {
+    if (!(error instanceof OutOfTime)) throw error;
+    return [{ kind: 'action', action: 'exceed-limit', detail: error.message, cause: { source: '', site: 'local' } }];
+  }
 }

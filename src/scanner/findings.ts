@@ -5,8 +5,6 @@ import { printable, shortened } from '../text/printable.ts';
 import { isAtLeast, SCAN_RULES, type ScanRule, SEVERITIES, type Severity } from './rules.ts';
 
 const EXCERPT_LENGTH = 200;
-/** Far enough on each side to take in the whole of any secret that the excerpt touches. */
-const MASKED_AROUND = 20_000;
 const MOST_PER_RULE_AND_FILE = 20;
 
 export interface Finding {
@@ -74,13 +72,10 @@ export class Findings {
   }
 
   private excerptAt(text: string, index: number): string {
-    const offset = Math.max(index - MASKED_AROUND, 0);
-    const around = text.slice(offset, index + MASKED_AROUND);
-    const at = index - offset;
-    const start = Math.max(around.lastIndexOf('\n', at - 1) + 1, at - EXCERPT_LENGTH / 2);
-    const lineEnd = around.indexOf('\n', at);
-    const end = Math.min(lineEnd < 0 ? around.length : lineEnd, start + EXCERPT_LENGTH);
-    return printable(this.redactor.masked(around, this.redactor.spans(around), start, end).trim());
+    const earliest = Math.max(index - EXCERPT_LENGTH / 2, 0);
+    const start = earliest + text.slice(earliest, index).lastIndexOf('\n') + 1;
+    const [line = ''] = text.slice(start, start + EXCERPT_LENGTH).split('\n');
+    return printable(this.redactor.excerpt(text, start, start + line.length).trim());
   }
 }
 

@@ -1,5 +1,14 @@
-import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 
 export function readIfPresent(path: string): string | undefined {
   // Asking first is quicker than catching the error.
@@ -21,6 +30,13 @@ export function writeAtomically(path: string, content: string | Uint8Array, mode
   } finally {
     rmSync(draft, { force: true });
   }
+}
+
+/** Removes what a process that was killed in `writeAtomically` left beside a file. */
+export function removeDraftsOf(path: string): void {
+  const isDraft = (name: string): boolean => /^(.*)\.\d+\.draft$/.exec(name)?.[1] === basename(path);
+  for (const name of unlessMissing(() => readdirSync(dirname(path)))?.filter(isDraft) ?? [])
+    rmSync(join(dirname(path), name));
 }
 
 /** Undefined if the file is not there, as when another process has just removed it. */

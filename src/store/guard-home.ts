@@ -19,6 +19,8 @@ export interface HomeOptions {
   readonly program?: string;
 }
 
+const LONGEST_SANITIZED = 64 * 1024;
+
 /** The guard's own folder. Nothing is created until there is something to store. */
 export class GuardHome {
   readonly folder: string;
@@ -67,5 +69,10 @@ export class GuardHome {
   }
 
   /** Masks secrets and shows the home folder as `~`. Everything stored or shown goes through here. */
-  readonly sanitize = (text: string): string => withTilde(this.redactor.text(text), this.userHome);
+  readonly sanitize = (text: string): string => {
+    const { redactor } = this;
+    if (text.length <= LONGEST_SANITIZED) return withTilde(redactor.text(text), this.userHome);
+    // Nothing is kept at such a length. The hash keeps two long texts apart, which grants rely on.
+    return `${withTilde(redactor.excerpt(text, 0, LONGEST_SANITIZED), this.userHome)}… ${redactor.digest(text)}`;
+  };
 }

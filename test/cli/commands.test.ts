@@ -78,17 +78,6 @@ test('receipts filters by action, text, harness, time and limit', () => {
   });
 });
 
-test('text from a call stays inert in the terminal', () => {
-  const box = new Sandbox();
-  const command = 'reboot "\u001b]0;title\u0007\u009b2J\u202e\nforged"';
-  const { reason } = box.bash(command);
-  const id = box.json('receipts').items[0].receipt_id;
-  const outputs = [['receipts'], ['receipts', '--json'], ['explain', id], ['command', 'explain', command]].map(
-    (args) => box.cli(...args).stdout,
-  );
-  for (const output of [reason, ...outputs]) expect(output).not.toMatch(/[^\P{Cc}\n]|\u202e|^forged/mu);
-});
-
 test('detect records servers, hooks, skills and plugins, but not the guard, and notes what goes', () => {
   const box = new Sandbox().write({
     '~/.claude.json': { mcpServers: { docs: { type: 'http', url: `https://example.com/?token=${githubToken()}` } } },

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { packedInto } from '../helpers/packed.ts';
+import { packedInto } from '../../scripts/packed.mjs';
 import { Sandbox } from '../helpers/sandbox.ts';
 import { installed, runIn } from './programs.ts';
 

@@ -1,6 +1,6 @@
 import { json } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { packedInto } from '../helpers/packed.ts';
+import { packedInto } from '../../scripts/packed.mjs';
 import { Sandbox } from '../helpers/sandbox.ts';
 import { provesGuarding } from './guarding.ts';
 import { installed, runIn, serve } from './programs.ts';

@@ -7,6 +7,9 @@ export const SAMPLES = {
   javascript: "const { rmSync: r } = require('fs'); r(`${process.env.HOME}/a`, { recursive: /a/.test('b') });",
   ruby: 'FileUtils.rm_rf("#{Dir.home}/a"); `ls`; system(%w[git push])',
   perl: 'unlink glob "$ENV{HOME}/*"; s/a/b/e; system(qw(git push))',
+  php: '<?php $f = fopen("$home/a", "w"); fwrite($f, file_get_contents(\'.env\') . `ls`); system("rm " . $argv[1]);',
+  awk: 'BEGIN { "date" | getline d; print $1, d > "out"; printf "%s" d | "sh"; system("rm " $2) } /a/ # c',
+  lua: 'local h = os.getenv("HOME") .. "/a"; os.execute("rm " .. h); io.open(h, "w"):write(load("x")) -- c',
   path: '\\\\?\\C:\\Users\\dev\\..\\a/../../~/%TEMP%/*.[ch]',
 };
 

@@ -1,8 +1,18 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { findProgram } from '../../src/harnesses/install/programs.ts';
 import { liveSituation } from '../../src/review/situation.ts';
 import { verdictOn } from '../../src/review/verdict.ts';
 import { GuardHome } from '../../src/store/guard-home.ts';
@@ -75,6 +85,30 @@ export class Sandbox {
     });
   }
 
+  /** Runs a program after a line of shell that restricts it, such as a `ulimit`. */
+  runUnder(restriction, [command, ...args], options) {
+    return this.run('/bin/sh', ['-c', `${restriction} "$@"`, 'sh', command, ...args], options);
+  }
+
+  /** The command that `install` registered for Claude Code, with its arguments. */
+  get hookCommand() {
+    const { command, args } = JSON.parse(this.read('~/.claude/settings.json')).hooks.PreToolUse.at(-1).hooks[0];
+    return [command, ...args];
+  }
+
+  /** Narrows the `PATH` to one folder, with links to the given programs and to the system's plain tools. */
+  withOnly(programs) {
+    const folder = join(this.root, 'tools');
+    const plain = ['sh', 'env', 'git', 'cat', 'sed', 'uname', 'basename', 'dirname'].map((name) => [
+      name,
+      findProgram(name),
+    ]);
+    mkdirSync(folder);
+    for (const [name, path] of [...plain, ...Object.entries(programs)]) symlinkSync(path, join(folder, name));
+    this.env.PATH = folder;
+    return this;
+  }
+
   cli(...args) {
     return this.run(process.execPath, [CLI, ...args]);
   }
@@ -107,9 +141,8 @@ export class Sandbox {
   }
 
   /** Sends a payload to the command that `install` registered. */
-  installedHook(payload, options = {}) {
-    const { command, args } = JSON.parse(this.read('~/.claude/settings.json')).hooks.PreToolUse.at(-1).hooks[0];
-    return replyOf(this.run(command, args, { input: payload, ...options }));
+  installedHook(payload, { restriction = 'exec', ...options } = {}) {
+    return replyOf(this.runUnder(restriction, this.hookCommand, { input: payload, ...options }));
   }
 
   /** Judges a call in this process, looking at the scratch disk. The call is never run. */

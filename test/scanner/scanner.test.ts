@@ -1,9 +1,9 @@
 import { symlinkSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
+import { packedInto } from '../../scripts/packed.mjs';
 import { scanFolder } from '../../src/scanner/scan.ts';
 import { githubToken } from '../helpers/fake-keys.ts';
-import { packedInto } from '../helpers/packed.ts';
 import { Sandbox } from '../helpers/sandbox.ts';
 
 const SCANNER = resolve('bin/plugin-scanner.js');

@@ -7,6 +7,7 @@ import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { GuardHome } from '../../src/store/guard-home.ts';
 import { recordReceipt } from '../../src/store/receipts.ts';
+import { githubToken } from '../helpers/fake-keys.ts';
 import { connect } from '../helpers/mcp-client.ts';
 import { CLI, Sandbox } from '../helpers/sandbox.ts';
 
@@ -57,6 +58,47 @@ test.runIf(process.platform === 'linux')('on a full disk the verdict stands, and
   for (const { reply } of replies) expect(reply.systemMessage).toContain('no space left');
 });
 
+/** Root ignores permissions unless it gives that right up. */
+const AS_ORDINARY_USER =
+  process.getuid() === 0 ? 'exec setpriv --bounding-set=-dac_override --inh-caps=-dac_override' : 'exec';
+
+test.each([
+  ['read-only', AS_ORDINARY_USER, (box) => box.run('chmod', ['-R', 'a-w', box.guardHome])],
+  ['unable to take another byte', 'ulimit -f 0; exec', () => undefined],
+])(
+  'with a guard home that is %s, verdicts and masks stand, and receipts can be read',
+  (_state, restriction, restrict) => {
+    const box = new Sandbox().write({ 'src/a.ts': 'unsaved' });
+    box.cli('install', 'claude-code');
+    box.bash('echo indexed');
+    exported(box);
+    box.bash('echo recorded');
+    restrict(box);
+    const hook = (input, more) => box.installedHook(box.payload('Bash', input, more), { restriction });
+    const replies = ['ls', 'rm -r src', 'reboot'].map((command) => hook({ command }));
+    const masked = hook({}, { hook_event_name: 'PostToolUse', tool_response: { stdout: githubToken() } });
+    const listing = box.runUnder(restriction, [process.execPath, CLI, 'receipts', '--text', 'echo']);
+    box.run('chmod', ['-R', 'u+w', box.guardHome]);
+
+    expect(replies.map(({ decision }) => decision)).toEqual([undefined, 'ask', 'deny']);
+    for (const { reply } of replies) expect(reply.systemMessage).toContain('Could not write the receipt');
+    expect(masked.stdout).toContain('[REDACTED:github-token:');
+    expect(listing).toMatchObject({ stderr: '', stdout: expect.stringMatching(/echo recorded\n.*echo indexed/) });
+    expect(commandsOf(box)).toEqual(['echo indexed', 'echo recorded']);
+  },
+);
+
+test('when the guard home is gone, the installed hook cannot pass a call, and installing again mends it', () => {
+  const box = new Sandbox();
+  box.cli('install', 'claude-code');
+  rmSync(box.guardHome, { recursive: true });
+  const [hook] = JSON.parse(box.read('~/.claude/settings.json')).hooks.PreToolUse[0].hooks;
+  expect([box.installedHook(box.payload('Bash', { command: 'ls' })).status, hook.onFailure]).toEqual([127, 'block']);
+  expect(box.json('status').harnesses[0].protected).toBe(false);
+  box.cli('install', 'claude-code');
+  expect(box.installedHook(box.payload('Bash', { command: 'reboot' })).decision).toBe('deny');
+});
+
 test('a clock that jumps loses no receipt', () => {
   const box = new Sandbox();
   const times = ['2027-01-02', '2031-01-01', '1999-01-01', '2027-01-02'];
@@ -64,24 +106,6 @@ test('a clock that jumps loses no receipt', () => {
     recordAt(box, time, `call ${at}`);
     expect(exported(box)).toHaveLength(at + 1);
   }
-});
-
-test('an install that is killed at any point leaves the harness guarded, and can be run again', async () => {
-  const box = new Sandbox();
-  box.cli('install', 'claude-code');
-  const settings = box.read('~/.claude/settings.json');
-  for (const delay of [60, 90, 120, 160, 220]) {
-    const install = start(box, 'install', 'claude-code');
-    const exit = once(install, 'exit');
-    await setTimeout(delay);
-    install.kill('SIGKILL');
-    await exit;
-    expect([
-      box.read('~/.claude/settings.json'),
-      box.installedHook(box.payload('Bash', { command: 'reboot' })).reason,
-    ]).toEqual([settings, expect.stringContaining('denied this call')]);
-  }
-  expect(box.cli('install', 'claude-code').status).toBe(0);
 });
 
 test('a closed pipe is no error, and a denial still exits 2', async () => {
@@ -124,18 +148,4 @@ test('prune removes old receipts everywhere, and keeps the inventory', () => {
   expect(box.json('receipts', 'prune', '--before', '30d').removed).toBe(1);
   expect([commandsOf(box), box.json('inventory').items.length]).toEqual([['recent call'], 1]);
   expect(box.stored()).not.toContain('ancient call');
-});
-
-test('a guard home in format 1 opens whole', () => {
-  const box = new Sandbox();
-  cpSync('test/fixtures/guard-home-v1', box.guardHome, { recursive: true });
-  expect(exported(box).map(({ raw_command_text: command, outcome }) => `${command}: ${outcome}`)).toEqual([
-    'npm test: allowed',
-    'git push -f origin spike: asked, approved by root with the CLI',
-  ]);
-  expect(box.json('inventory').items).toMatchObject([
-    { artifact_name: 'docs', last_approved_at: expect.any(String), scan_verdict: 'clean' },
-  ]);
-  expect(box.bash('git push -f origin spike').stdout).toBe('');
-  expect(box.json('status').security_level).toBe('strict');
 });

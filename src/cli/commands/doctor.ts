@@ -2,14 +2,14 @@ import type { Command } from 'commander';
 import type { Harness } from '../../harnesses/harness.ts';
 import { healthOf } from '../../harnesses/install/health.ts';
 import { applyInstall, planInstall } from '../../harnesses/install/install.ts';
-import { isRuntimeOf } from '../../harnesses/install/runtime.ts';
+import { upgradeNotices } from '../../harnesses/install/runtime.ts';
 import { survey } from '../../inventory/survey.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
 import { messageOf } from '../../text/errors.ts';
 import { printable } from '../../text/printable.ts';
 import { addCommand, harnessesNamed, indexOf } from '../common.ts';
 import { type CommonOptions, currentWorkspace, homeOf } from '../common-options.ts';
-import { localTime, print, printJson, styled, warn } from '../output.ts';
+import { localTime, orWarn, print, printJson, styled, warn } from '../output.ts';
 
 interface DoctorOptions extends CommonOptions {
   readonly repair?: boolean;
@@ -26,10 +26,21 @@ export function addDoctor(program: Command, bundleFolder: string): void {
     .action((name: string | undefined, options: DoctorOptions) => doctor(name, options, bundleFolder));
 }
 
-function examine(home: GuardHome, harness: Harness, workspace: string, bundleFolder: string) {
+interface Examination {
+  readonly harness: string;
+  readonly installed: boolean;
+  readonly command_available: boolean;
+  readonly setup_status: 'protected' | 'broken' | 'not_installed';
+  readonly config_paths: readonly string[];
+  readonly problems: readonly string[];
+  readonly warnings: readonly string[];
+  readonly last_call_at: string | null;
+}
+
+function examine(home: GuardHome, harness: Harness, workspace: string, bundleFolder: string): Examination {
   const { isPresent, hasProgram, configPaths, warnings } = survey(home, harness, workspace);
   const { managed, problems } = healthOf(home, harness, workspace);
-  const isStale = managed && !isRuntimeOf(home, bundleFolder);
+
   const state = problems.length === 0 ? 'protected' : 'broken';
   return {
     harness: harness.name,
@@ -38,11 +49,10 @@ function examine(home: GuardHome, harness: Harness, workspace: string, bundleFol
     setup_status: managed ? state : 'not_installed',
     config_paths: configPaths,
     problems: problems.map(home.sanitize),
-    warnings: [
-      ...warnings,
-      ...(isStale ? ['The installed guard is another version than this one. "doctor --repair" replaces it.'] : []),
-    ],
-    last_call_at: indexOf(home).receipts({ harness: harness.name }, 1)[0]?.time ?? null,
+    warnings: [...warnings, ...(managed ? upgradeNotices(home, bundleFolder) : [])],
+    last_call_at: managed
+      ? (orWarn(() => indexOf(home).receipts({ harness: harness.name }, 1))?.[0]?.time ?? null)
+      : null,
   };
 }
 
@@ -51,6 +61,7 @@ function repair(home: GuardHome, harness: Harness, bundleFolder: string): void {
     if (harness.name in (home.record()?.installations ?? {}))
       applyInstall(home, planInstall(home, harness), bundleFolder);
   } catch (error) {
+    process.exitCode = 1;
     warn(`Could not repair ${harness.title}: ${home.sanitize(messageOf(error))}`);
   }
 }

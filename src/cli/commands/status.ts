@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { type Health, healthOf } from '../../harnesses/install/health.ts';
+import { upgradeNotices } from '../../harnesses/install/runtime.ts';
 import { type HarnessSurvey, surveyAll } from '../../inventory/survey.ts';
 import { knownRules } from '../../rules/late.ts';
 import { Approvals } from '../../store/approvals.ts';
@@ -9,12 +10,14 @@ import { counted } from '../../text/counted.ts';
 import { printable } from '../../text/printable.ts';
 import { addCommand, harnessesNamed, indexOf } from '../common.ts';
 import { type CommonOptions, currentWorkspace, homeOf } from '../common-options.ts';
-import { print, printFields, printJson, printTable, styled } from '../output.ts';
+import { orWarn, print, printFields, printJson, printTable, styled, warn } from '../output.ts';
 
 type HarnessStatus = HarnessSurvey & Health;
 
-export function addStatus(program: Command): void {
-  addCommand(program, 'status', 'show which harnesses are protected', ['status', 'status --json']).action(status);
+export function addStatus(program: Command, bundleFolder: string): void {
+  addCommand(program, 'status', 'show which harnesses are protected', ['status', 'status --json']).action(
+    (options: CommonOptions) => status(options, bundleFolder),
+  );
 }
 
 function stateOf({ managed, problems, isPresent }: HarnessStatus): string {
@@ -27,7 +30,7 @@ function nextAction({ harness, managed, problems, isPresent }: HarnessStatus): s
   return isPresent ? `hol-guard install ${harness.name}` : '';
 }
 
-function status(options: CommonOptions): void {
+function status(options: CommonOptions, bundleFolder: string): void {
   const home = homeOf(options);
   const workspace = currentWorkspace(home, options);
   const harnesses = surveyAll(home, harnessesNamed(undefined), workspace).map((found) => ({
@@ -42,9 +45,10 @@ function status(options: CommonOptions): void {
   const problems = [...settingsProblems, ...harnesses.flatMap((each) => each.problems)].map((problem) =>
     home.sanitize(problem),
   );
-  const receiptCount = indexOf(home).countReceipts();
+  const receiptCount = orWarn(() => indexOf(home).countReceipts()) ?? null;
   const pending = new Approvals(home).pending();
 
+  for (const notice of upgradeNotices(home, bundleFolder)) warn(notice);
   if (options.json) {
     const managed = harnesses.filter((each) => each.managed);
     printJson({
@@ -69,7 +73,7 @@ function status(options: CommonOptions): void {
     'Guard home': home.sanitize(home.folder),
     Workspace: home.sanitize(workspace),
     Level: level,
-    Receipts: String(receiptCount),
+    Receipts: String(receiptCount ?? 'unknown'),
     Waiting: pending.length > 0 ? `${counted(pending.length, 'request')}: hol-guard approvals open` : undefined,
   });
   print('');

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { ECOSYSTEMS } from '../../scanner/target.ts';
-import { print } from '../output.ts';
+import { print, printUsageError } from '../output.ts';
 import { addLint } from './lint.ts';
 import { addScan } from './scan.ts';
 import { addVerify } from './verify.ts';
@@ -12,6 +12,7 @@ export function buildScanner(): Command {
     .version(version)
     .option('--list-ecosystems', 'list the kinds of package that it knows')
     .exitOverride()
+    .configureOutput({ outputError: printUsageError })
     .on('option:list-ecosystems', () => {
       print(...ECOSYSTEMS);
       throw new CommanderError(0, 'listed', '');

@@ -150,6 +150,7 @@ function dispatch(shell: Shell, argv: readonly Value[], interpreter: Interpreter
 function callFunction(shell: Shell, { node, source }: ShellFunction, args: Value[], interpreter: Interpreter): Outcome {
   const name = node.name.value;
   if (shell.activeCalls.includes(name)) {
+    shell.spend(node.body.end - node.body.pos);
     if (shell.isForked && countCalls(source.text.slice(node.body.pos, node.body.end), name) > 1) {
       shell.invocation().act('fork-bomb');
     }

@@ -19,6 +19,7 @@ import { recover } from '../unparsed.ts';
 import { literal, unknown, type Value, withoutOrigins } from '../value.ts';
 import { runCommand } from './command.ts';
 import { Expander } from './expand.ts';
+import { affordablePart } from './nesting.ts';
 import { withRedirects } from './redirects.ts';
 import { Scope, scalar } from './scope.ts';
 import { type Outcome, Shell } from './shell.ts';
@@ -46,7 +47,9 @@ function runText(shell: Shell, text: Value): Outcome {
   const source = withoutBom(text.text).replaceAll('\r\n', '\n');
   shell.source = { text: source, origins: withoutOrigins(text, 'document', 'decoded').origins };
   shell.depth++;
-  const outcome = runScript(shell, parse(source));
+  const affordable = affordablePart(source);
+  const outcome = runScript(shell, parse(affordable));
+  if (affordable.length < source.length) throw new LimitReached('it nests too deeply');
   shell.depth--;
   shell.source = outer;
   return outcome;

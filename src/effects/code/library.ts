@@ -98,7 +98,7 @@ export class Library {
     this.call.analysis.spend(200);
     const isMethod = /^(?:get|fetch|items|keys|copy|to_h|toObject|inspect|each|setdefault|pop|update)$/.test(key);
     if (ENVIRONMENTS.includes(owner.name ?? '') && !isMethod) return thing(this.call.variable(key));
-    const name = key === 'promises' || key === 'default' ? owner.name : `${owner.name?.slice(-80) ?? ''}.${key}`;
+    const name = key === 'promises' || key === 'default' ? owner.name : `${endOfName(owner)}.${key}`;
     const made = /^(?:length|size|status|status_code|ok)$/.test(key) ? thing(unknown()) : madeFrom(owner);
     return owner.fields?.get(key) ?? this.named(name, { ...made, receiver: owner });
   }
@@ -115,7 +115,7 @@ export class Library {
       fields?.get(name) ?? args.findLast((arg) => arg.fields?.has(name))?.fields?.get(name);
     const result = this.readerOf(callee)?.({ library: this, call: this.call, receiver, args, option });
     const other = madeFrom(receiver, listOf(args, fields));
-    return result ?? { ...other, name: `${callee.name ?? ''}()`, stream: receiver?.stream };
+    return result ?? { ...other, name: `${endOfName(callee)}()`, stream: receiver?.stream };
   }
 
   /** Ruby, Perl, PHP and awk allow a call without brackets. */
@@ -135,6 +135,7 @@ export class Library {
   }
 
   format(template: Thing, args: readonly Thing[]): Thing {
+    this.call.analysis.spend(template.value.text.length * 4);
     let used = 0;
     const fill = (): string => args[used++]?.value.text ?? UNKNOWN;
     const text = template.value.text.replace(/%[sd]|\{\w*\}/g, fill);
@@ -165,4 +166,9 @@ export class Library {
     const keys = [parts.slice(-2).join('.'), `*.${parts.at(-1)}`];
     return keys.map((key) => readers().get(`${this.language}:${key}`) ?? readers().get(key)).find(Boolean);
   }
+}
+
+/** Only the last parts of a name are ever looked up, and a chain of calls would make it grow without end. */
+function endOfName({ name = '' }: Thing): string {
+  return name.slice(-80);
 }

@@ -132,9 +132,10 @@ class CodeReader {
     if (COMPARISONS.includes(operator)) return thing(unknown());
     if (operator === '||' || operator === 'or') return left;
     if (operator === '%') return this.library.format(left, right.items ?? [right]);
+    this.library.call.analysis.spend((left.items?.length ?? 0) * 8);
     if (left.items && right.items) return listOf([...left.items, ...right.items].slice(0, 256));
     const joined = concat([left.value, right.value]);
-    this.library.call.analysis.spend(right.value.text.length + 1);
+    this.library.call.analysis.spend((operator === '/' ? joined : right.value).text.length + 50);
     if (operator !== '/') return thing(joined);
     return { value: withText(joined, childOf(left.value.text, right.value.text)), name: 'Path' };
   }
@@ -142,6 +143,7 @@ class CodeReader {
   private operand(): Thing | undefined {
     let current = this.primary();
     while (current) {
+      this.library.call.analysis.spend(10);
       const next = this.tokens[this.at + 1];
       if (this.isMemberOperator(this.peek()) && next?.kind === 'name') {
         this.at += 2;
@@ -151,7 +153,7 @@ class CodeReader {
         current = this.library.apply(current, this.bracketed());
       } else if (this.peek() === '[' || (this.peek() === '{' && current.name === '$ENV')) {
         current = this.library.element(current, this.bracketed().items?.[0]);
-      } else if (this.library.takesBareArguments(current, this.tokens[this.at])) {
+      } else if (this.depth <= MAX_DEPTH && this.library.takesBareArguments(current, this.tokens[this.at])) {
         current = this.library.apply(current, this.bareArguments());
       } else {
         return this.library.settle(current);

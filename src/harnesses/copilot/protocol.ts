@@ -1,6 +1,6 @@
 import { tagOf } from '../../text/tag.ts';
 import { isStop } from '../../text/vocabulary.ts';
-import { fieldsOf, folderOf, optionalText, requiredText } from '../payload.ts';
+import { checkNesting, fieldsOf, folderOf, optionalText, requiredText } from '../payload.ts';
 import { type HookProtocol, jsonReply, noticeLines, SILENCE } from '../protocol.ts';
 import {
   callFrom,
@@ -46,6 +46,7 @@ export const copilotProtocol: HookProtocol = {
     const tool = requiredText(payload, 'toolName');
     const session = optionalText(payload, 'sessionId');
     const { toolArgs, toolResult } = payload;
+    checkNesting(toolArgs);
     // Nor do they have an id for the call.
     const callId = `${session}-${tagOf(JSON.stringify([tool, toolArgs]))}`;
     if (toolResult)

@@ -7,13 +7,12 @@ import { foldersAfterCall } from '../../review/situation.ts';
 import { noteAnswerAtPrompt } from '../../review/stops.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
 import { takePrompt } from '../../store/outcomes.ts';
+import { attempt } from '../../text/errors.ts';
 import { fieldsOf } from '../payload.ts';
 import type { ApprovalService, Execution, ToolResult } from './api.ts';
 import { type Placed, Shells } from './shells.ts';
 import { argumentsFor, toolCall } from './tools.ts';
 
-/** The engine stops looking well before this. A review that still takes longer no longer describes the disk. */
-const REVIEW_LIMIT_MS = 30_000;
 const UNREVIEWED = 'hol-guard denied this call, because its review did not finish or another plugin skipped it.';
 const SWAPPED = 'hol-guard denied this call, because another plugin changed it after its review.';
 
@@ -84,7 +83,6 @@ export class ToolGate {
     execution: Execution,
     { home, masksOutput, guardFiles }: Surroundings,
   ): { review: Review; placed?: Placed; reviewed: string } {
-    const started = performance.now();
     const reviewed = (): string => JSON.stringify(execution.arguments);
     try {
       const { name: tool, callId } = execution;
@@ -101,12 +99,12 @@ export class ToolGate {
         session: session.id,
         callId: `${session.id}-${callId}`,
       });
-      if (performance.now() - started > REVIEW_LIMIT_MS) throw new Error('the review took too long');
+
       // dsh stores the arguments as the model wrote them, so the real values reach only the tool.
       if (review.rewritten) execution.arguments = Object.freeze(argumentsFor(tool, input, review.rewritten));
       return { review, placed, reviewed: reviewed() };
     } catch (error) {
-      return { review: failedReview(home, 'dsh', error), reviewed: reviewed() };
+      return { review: failedReview(home, 'dsh', error), reviewed: attempt(reviewed) ?? '' };
     }
   }
 }

@@ -12,9 +12,15 @@ export interface Health {
   readonly problems: readonly string[];
 }
 
-/** Runs the very command that is registered, with a call that must be denied. Says what is wrong if it is not. */
-export function probeFailure(home: GuardHome, harness: Harness): string | undefined {
-  const { command, args } = hookCommand(home, harness.name);
+/**
+ * Runs the very command that is registered, or else a runtime by its `boot` script, with a call that must be denied.
+ * Says what is wrong if it is not.
+ */
+export function probeFailure(home: GuardHome, harness: Harness, boot?: string): string | undefined {
+  const registered = hookCommand(home, harness.name);
+  const { command, args } = boot
+    ? { command: process.execPath, args: [boot, ...registered.args.slice(registered.args.indexOf('hook'))] }
+    : registered;
   const input = JSON.stringify(harness.probe(home.userHome));
   const run = spawnSync(command, [...args, '--probe'], { input, encoding: 'utf8', timeout: 20_000 });
   if (run.stdout?.includes('disk.wipe')) return undefined;

@@ -12,7 +12,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join, sep } from 'node:path';
 import { realPath } from '../../review/workspace.ts';
-import { makePrivateFolder, readIfPresent, writeAtomically } from '../../store/files.ts';
+import { makePrivateFolder, readIfPresent, removeDraftsOf, writeAtomically } from '../../store/files.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
 import type { Installation } from '../../store/machine-record.ts';
 import { UserError } from '../../text/errors.ts';
@@ -21,7 +21,7 @@ import { now } from '../../text/time.ts';
 import type { Harness } from '../harness.ts';
 import { probeFailure } from './health.ts';
 import { findProgram } from './programs.ts';
-import { hookCommand, installRuntime, removeRuntime } from './runtime.ts';
+import { copyRuntime, hookCommand, removeRuntime, switchRuntime } from './runtime.ts';
 
 /** A change to one config file. Undefined stands for a file that does not exist. */
 export interface Plan {
@@ -50,13 +50,17 @@ export function planUninstall(home: GuardHome, harness: Harness): Plan {
   return { harness, path, before, after: isUntouched ? backup : harness.withoutGuard(before, path) };
 }
 
-/** Installs the runtime from `source`, proves that it denies, and only then changes the harness's config. */
+/** Installs the runtime from `source`, proves that it denies, and only then changes the launcher and the config. */
 export function applyInstall(home: GuardHome, { harness, path, before, after = '' }: Plan, source: string): void {
   makePrivateFolder(home.folder);
   chmodSync(home.folder, 0o700);
-  installRuntime(home, source);
-  const failure = probeFailure(home, harness);
-  if (failure) throw new UserError(`${failure} ${path} was not changed.`);
+  const demand = (failure: string | undefined): void => {
+    if (failure) throw new UserError(`${failure} ${path} was not changed.`);
+  };
+  const boot = copyRuntime(home, source);
+  demand(probeFailure(home, harness, boot));
+  switchRuntime(home, boot);
+  demand(probeFailure(home, harness));
 
   const known = home.record()?.installations[harness.name];
   const keepsBackup =
@@ -66,7 +70,8 @@ export function applyInstall(home: GuardHome, { harness, path, before, after = '
     : saveBackup(home, harness, before && harness.withoutGuard(before, path));
   const ownFiles = harness.ownFiles?.(path, hookCommand(home, harness.name)) ?? {};
   const files = [path, ...Object.keys(ownFiles)];
-  const made = files.flatMap((file) => mkdirSync(dirname(file), { recursive: true }) ?? []);
+  // They are recorded before they are made, in case this is killed in between.
+  const made = files.flatMap((file) => topmostMissing(dirname(file)) ?? []);
   // Two harnesses can share a folder that the first install made, and the last to leave removes it.
   const madeEarlier = Object.values(home.record()?.installations ?? {}).flatMap((each) => each.createdFolders);
   const createdFolders = [
@@ -82,6 +87,10 @@ export function applyInstall(home: GuardHome, { harness, path, before, after = '
     createdFolders,
     time: now(),
   });
+  for (const file of files) {
+    mkdirSync(dirname(file), { recursive: true });
+    removeDraftsOf(file);
+  }
   for (const [file, text] of Object.entries(ownFiles)) writeAtomically(file, text);
   if (after !== before) writeConfig(path, after);
 }
@@ -98,12 +107,17 @@ export function applyUninstall(home: GuardHome, { harness, path, before, after }
   for (const file of ownFiles.filter((each) => each.endsWith('.py')))
     rmSync(join(dirname(file), '__pycache__'), { recursive: true, force: true });
   for (const file of [...ownFiles, path]) {
+    removeDraftsOf(file);
     for (let folder = dirname(file); wasMade(folder); folder = dirname(folder)) {
       if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
     }
   }
   if (backupPath) rmSync(backupPath, { force: true });
   if (saveInstallation(home, harness, undefined) === 0) removeRuntime(home);
+}
+
+function topmostMissing(folder: string): string | undefined {
+  return existsSync(folder) ? undefined : (topmostMissing(dirname(folder)) ?? folder);
 }
 
 /** Text that is not UTF-8 could not be written back as it was. */

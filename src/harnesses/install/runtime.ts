@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { makePrivateFolder, readIfPresent, writeAtomically } from '../../store/files.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
 import { sha256 } from '../../text/hash.ts';
@@ -16,39 +16,41 @@ export function hookCommand(home: GuardHome, harness: string): HookCommand {
     : { command: home.launcher, args, guardHome: home.folder };
 }
 
-/**
- * Copies the built guard from `source` into the guard home and points the launcher at it. The copy is complete before
- * the launcher changes, so no call meets half a runtime.
- */
-export function installRuntime(home: GuardHome, source: string): void {
+/** Copies the built guard from `source` into the guard home, beside the copy in use. Returns the script that starts it. */
+export function copyRuntime(home: GuardHome, source: string): string {
   const version = fingerprint(source);
   const folder = home.path('runtime', version);
   if (!existsSync(folder) || fingerprint(folder) !== version) {
-    const draft = `${folder}.${process.pid}.draft`;
-    makePrivateFolder(draft);
-    for (const bundle of bundlesIn(source)) cpSync(join(source, bundle), join(draft, bundle));
-    copyPackage('libsql', source, join(draft, 'node_modules'));
-    rmSync(folder, { recursive: true, force: true });
-    renameSync(draft, folder);
+    placeFolder(folder, (draft) => {
+      for (const bundle of bundlesIn(source)) cpSync(join(source, bundle), join(draft, bundle));
+    });
   }
+  const modules = join(folder, 'node_modules');
+  if (!existsSync(join(modules, 'libsql'))) placeFolder(modules, (draft) => copyPackage('libsql', source, draft));
+  return join(folder, 'boot.cjs');
+}
 
-  const previous = readIfPresent(home.launcher) ?? '';
+/** A folder takes its place only once it is full, so a killed install leaves none half done. */
+function placeFolder(folder: string, fill: (draft: string) => void): void {
+  const draft = `${folder}.${process.pid}.draft`;
+  makePrivateFolder(draft);
+  fill(draft);
+  rmSync(folder, { recursive: true, force: true });
+  renameSync(draft, folder);
+}
+
+/** Points the launcher at a copy, in one step, so that every call meets either the old guard or the new. */
+export function switchRuntime(home: GuardHome, boot: string): void {
+  const [version, previous] = [basename(dirname(boot)), currentRuntime(home)];
   const shIsBash = process.platform === 'darwin' || (!IS_WINDOWS && basename(realpathSync('/bin/sh')) === 'bash');
-  const facts = {
-    node: process.execPath,
-    boot: join(folder, 'boot.cjs'),
-    guardHome: home.folder,
-    home: home.userHome,
-    shIsBash,
-  };
+  const facts = { node: process.execPath, boot, guardHome: home.folder, home: home.userHome, shIsBash };
   writeAtomically(home.launcher, IS_WINDOWS ? windowsLauncher(facts) : unixLauncher(facts), 0o700);
+  if (version === previous) return;
   // Plugins that run inside a harness find the runtime by this file.
   writeAtomically(home.path('bin', 'runtime'), version);
 
-  // The version before stays, for any hook that is starting from it just now.
-  const stale = readdirSync(home.path('runtime')).filter(
-    (name) => name !== version && !previous.includes(join('runtime', name, 'boot.cjs')),
-  );
+  // The version before stays until the next upgrade, for any hook or server that is running from it.
+  const stale = readdirSync(home.path('runtime')).filter((name) => name !== version && name !== previous);
   for (const name of stale) rmSync(home.path('runtime', name), { recursive: true, force: true });
 }
 
@@ -56,9 +58,12 @@ export function currentRuntime(home: GuardHome): string {
   return readIfPresent(home.path('bin', 'runtime')) ?? '';
 }
 
-/** True when the installed runtime is a copy of the build in `source`. */
-export function isRuntimeOf(home: GuardHome, source: string): boolean {
-  return currentRuntime(home) === fingerprint(source);
+/** What to tell a user whose harnesses run another build than the one in `source`. */
+export function upgradeNotices(home: GuardHome, source: string): string[] {
+  const isOther = ![fingerprint(source), ''].includes(currentRuntime(home));
+  return isOther
+    ? ['The installed guard is another version than this one. "hol-guard doctor --repair" replaces it.']
+    : [];
 }
 
 export function removeRuntime(home: GuardHome): void {
