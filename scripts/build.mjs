@@ -5,8 +5,8 @@ import esbuild from 'esbuild';
 
 const root = join(import.meta.dirname, '..');
 
-/** Late modules that most hook calls need anyway. Every other `require('./…')` becomes a file of its own. */
-const STAY_IN_HOOK = /rules\/(?:index|policy)|programs\/(?:text|git\/index|files|find|packages)/;
+/** Late modules that most commands need anyway. Every other `require('./…')` becomes a file of its own. */
+const STAY_IN_HOOK = /programs\/(?:text|git\/index|files|find|packages)/;
 
 /** The loader compiles each bundle as a function. */
 const AS_FUNCTION = { banner: { js: '(function (module, require) {"use strict";' }, footer: { js: '})' } };

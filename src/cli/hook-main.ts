@@ -15,7 +15,8 @@ export function main([, ...args]: string[]): void {
     const { stdout, stderr, exitCode } = answerHook(options);
     writeAll(1, stdout);
     writeAll(2, stderr);
-    process.exitCode = offset + exitCode;
+    // Everything has been written, and leaving now spares Node its tidying up.
+    process.exit(offset + exitCode);
   } catch (error) {
     writeAll(2, `hol-guard hook: ${printable(messageOf(error))}\n`);
     process.exitCode = offset + 2;

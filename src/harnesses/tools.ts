@@ -44,7 +44,7 @@ export function write(pathKey: string, contentKey: string): ToolReader {
   return (input) => ({ kind: 'write', path: requiredText(input, pathKey), content: requiredText(input, contentKey) });
 }
 
-export function replacement(input: JsonObject, beforeKey: string, afterKey: string, everywhereKey = ''): Replacement {
+function replacement(input: JsonObject, beforeKey: string, afterKey: string, everywhereKey = ''): Replacement {
   return {
     before: optionalText(input, beforeKey) ?? '',
     after: requiredText(input, afterKey),

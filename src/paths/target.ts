@@ -43,7 +43,7 @@ function locate({ path, glob }: Target, machine: Machine): Spot {
 }
 
 /** Lower-case segments without the root. WSL's `/mnt/c` and a share such as `//host/C$` count as drives. */
-export function segmentsOf(path: string): string[] {
+function segmentsOf(path: string): string[] {
   const belowRoot = path.toLowerCase().replace(/^(?:[a-z]:|\/mnt\/[a-z]|\/\/[^/]+\/[a-z]\$)(?=\/|$)/, '');
   return belowRoot.split('/').filter(Boolean);
 }

@@ -1,7 +1,7 @@
 import { UNKNOWN } from '../../paths/resolve.ts';
 
 /** A word that expands to more than this many is cut short; the caller then counts the rest as unknown. */
-export const MAX_BRACE_WORDS = 512;
+const MAX_BRACE_WORDS = 512;
 /** A range's members differ only in a number or letter, so a few stand for all. */
 const MAX_RANGE_MEMBERS = 26;
 

@@ -2,7 +2,7 @@ import { concat, derivedFrom, literal, type Value } from '../value.ts';
 import type { ScriptBlock } from './syntax/tree.ts';
 
 /** A variable or loop is followed for this many values; any more count as one unknown value. */
-export const MAX_VALUES = 64;
+const MAX_VALUES = 64;
 
 /** What a PowerShell expression or pipeline gives. An object stands as its text: a file as its path. */
 export interface Data {

@@ -23,7 +23,7 @@ export function decoded(input: Value, encoding?: Encoding, characters: BufferEnc
   return withOrigin(withoutOrigins(value, 'document'), { kind: 'decoded', name: encoding ?? 'an encoding' });
 }
 
-export function encoded(input: Value, encoding: Encoding): Value {
+function encoded(input: Value, encoding: Encoding): Value {
   return isLiteral(input) ? withText(input, Buffer.from(input.text).toString(encoding)) : derivedFrom(input);
 }
 

@@ -3,7 +3,7 @@ import type { Program } from '../invocation.ts';
 import type { ProgramTable } from './declare.ts';
 
 /** Each table is set up only when a call names one of its programs. */
-export const TABLES: Readonly<Record<string, () => ProgramTable>> = {
+const TABLES: Readonly<Record<string, () => ProgramTable>> = {
   agents: () => require('./agents.ts').AGENT_PROGRAMS,
   archives: () => require('./archives.ts').ARCHIVE_PROGRAMS,
   batches: () => require('./batches.ts').BATCH_PROGRAMS,

@@ -13,7 +13,7 @@ import {
 } from './declare.ts';
 
 /** Runs a command line that may start with `NAME=value` words. */
-export function runWithVariables(call: Invocation, words: readonly Value[], launch: Launch = {}): boolean {
+function runWithVariables(call: Invocation, words: readonly Value[], launch: Launch = {}): boolean {
   const commandAt = words.findIndex(({ text }) => !/^[A-Za-z_]\w*=/.test(text));
   if (commandAt < 0) return false;
   const assignments = words.slice(0, commandAt).map(assignmentIn);
@@ -23,7 +23,7 @@ export function runWithVariables(call: Invocation, words: readonly Value[], laun
 }
 
 /** A program that runs the rest of its arguments, after `skipped` operands of its own. */
-export function wrapper(valued = '', skipped = 0, spec: ProgramSpec = {}): Program {
+function wrapper(valued = '', skipped = 0, spec: ProgramSpec = {}): Program {
   return program({ ...spec, valued, stopsAtOperand: true }, (call, _options, operands) => {
     const rest = operands.slice(skipped);
     runWithVariables(call, rest[0]?.text === '--' ? rest.slice(1) : rest);
@@ -31,7 +31,7 @@ export function wrapper(valued = '', skipped = 0, spec: ProgramSpec = {}): Progr
 }
 
 /** For a verb such as `uv run`, after which come options of its own and then a command. */
-export function runsRest(valued = '', skipped = 0): Handler {
+function runsRest(valued = '', skipped = 0): Handler {
   return (call, options, operands) =>
     wrapper(valued, skipped)(call.elsewhere({}, argumentsAfterVerb(call, options, operands)));
 }

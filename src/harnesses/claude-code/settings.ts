@@ -36,7 +36,7 @@ export function projectSettingsPaths(workspace: string): string[] {
 }
 
 /** Every hook handler in a settings file. */
-export function handlersOf(settings: JsonObject): Handler[] {
+function handlersOf(settings: JsonObject): Handler[] {
   const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
   return Object.entries(isJsonObject(settings.hooks) ? settings.hooks : {}).flatMap(([event, groups]) =>
     listOf(groups).flatMap((entry, group) => {

@@ -4,7 +4,7 @@ import { shellQuoted } from '../../text/quoting.ts';
  * A hook that ran to its end exits with this added to its code. Node exits with 0 for an empty script and with 1 for
  * a crash, so without it a damaged runtime would pass for an allow.
  */
-export const EXIT_OFFSET = 100;
+const EXIT_OFFSET = 100;
 
 export interface LauncherFacts {
   readonly node: string;
@@ -70,7 +70,8 @@ if [ "$mode" != hook ]; then
 fi
 
 # An empty environment drops NODE_OPTIONS and all else that a project could use to run code in the guard.
-env -i CLAUDE_PROJECT_DIR="$CLAUDE_PROJECT_DIR" HOME="$user_home" "$node" "$boot" "$@" --exit-offset ${EXIT_OFFSET}
+# The flag only spares Node a look at each folder on the way to the script.
+env -i CLAUDE_PROJECT_DIR="$CLAUDE_PROJECT_DIR" HOME="$user_home" "$node" --preserve-symlinks-main "$boot" "$@" --exit-offset ${EXIT_OFFSET}
 status=$?
 [ "$status" -ge ${EXIT_OFFSET} ] && [ "$status" -le ${EXIT_OFFSET + 2} ] && exit $((status - ${EXIT_OFFSET}))
 rm -rf "\${boot%/*}/cache"

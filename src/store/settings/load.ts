@@ -7,7 +7,7 @@ import type { KnownRules } from './parse.ts';
 import type { Settings } from './schema.ts';
 
 export const SETTINGS_FILE = 'settings.toml';
-export const PROJECT_SETTINGS_FILE = '.hol-guard.toml';
+const PROJECT_SETTINGS_FILE = '.hol-guard.toml';
 const LAST_VALID_FILE = 'settings.last-valid.json';
 const MAX_PROJECT_SETTINGS_BYTES = 256 * 1024;
 

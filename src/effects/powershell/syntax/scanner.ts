@@ -122,7 +122,7 @@ export abstract class Scanner extends Cursor {
       else this.readCharacter(parts, true, true);
     }
     if (this.at === start) this.fail(`unexpected "${this.next}"`);
-    return { type: 'text', parts: parts.all, isBare: true };
+    return { type: 'text', parts: parts.all };
   }
 
   private readCharacter(parts: Parts, expands: boolean, isBare = false): void {

@@ -17,8 +17,6 @@ export interface BlockParameter {
 export interface Text {
   readonly type: 'text';
   readonly parts: readonly (string | Expression)[];
-  /** Set for a word written without quotes. */
-  readonly isBare?: boolean;
 }
 
 export type Expression =
@@ -100,6 +98,6 @@ export type Statement =
   /** Text that did not parse. */
   | { readonly type: 'error'; readonly problem: string; readonly text: string };
 
-export function plainText(text: string, isBare = false): Text {
-  return { type: 'text', parts: [text], isBare };
+export function plainText(text: string): Text {
+  return { type: 'text', parts: [text] };
 }

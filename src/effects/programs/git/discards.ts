@@ -7,7 +7,7 @@ import type { Options } from '../../options.ts';
 import { pattern, texts, type Value } from '../../value.ts';
 import { type Handler, type ProgramTable, program, verbs } from '../declare.ts';
 
-export function discard(call: Invocation, what: Discard): void {
+function discard(call: Invocation, what: Discard): void {
   const canLook = !call.analysis.files.hasStirredGit;
   for (const folder of call.context.folders) call.emit({ kind: 'discard', folder, discard: what, canLook });
 }
