@@ -1,8 +1,10 @@
 import { rmSync } from 'node:fs';
 import { cpus } from 'node:os';
+import { benchCommands } from './commands.ts';
 import { benchGrowth } from './growth.ts';
-import { benchDsh, benchHarnesses } from './harnesses.ts';
-import { benchHook } from './hook.ts';
+import { benchHarnesses } from './harnesses.ts';
+import { benchEvents, benchHook } from './hook.ts';
+import { benchDsh, benchPlugins } from './in-process.ts';
 import { benchMcp } from './mcp.ts';
 import { benchRedaction } from './redaction.ts';
 import { benchLargeCommands, benchReview } from './review.ts';
@@ -12,9 +14,12 @@ import { benchScan } from './scan.ts';
 
 const SECTIONS: Record<string, (sandbox: Sandbox) => unknown> = {
   hook: benchHook,
+  events: benchEvents,
   harnesses: benchHarnesses,
   review: benchReview,
   dsh: benchDsh,
+  plugins: benchPlugins,
+  commands: benchCommands,
   large: benchLargeCommands,
   growth: benchGrowth,
   mcp: benchMcp,

@@ -75,26 +75,6 @@ export async function benchRedaction(sandbox: Sandbox): Promise<void> {
   const growth = Math.max(...hostile.filter(({ large }) => large > 20).map(({ small, large }) => large / small));
   row('hostile input, worst time for 4x the size', `${growth.toFixed(1)}x`, against(growth, 6, 'linear'));
 
-  const afterTool = (stdout: string): string =>
-    sandbox.payload('Bash', { command: 'npm test' }, { hook_event_name: 'PostToolUse', tool_response: { stdout } });
-  const clean = (lines: number): string =>
-    Array.from({ length: lines }, (_, at) => ` ok ${at} - parses the token list (12 ms)`).join('\n');
-  const hooks = compare(
-    {
-      before: sandbox.hook(
-        sandbox.payload('Bash', { command: 'npm run lint -- --fix && git diff --stat | tail -n 3' }),
-      ),
-      short: sandbox.hook(afterTool(clean(20))),
-      long: sandbox.hook(afterTool(clean(750))),
-      masked: sandbox.hook(afterTool(`${clean(20)} dev@corp.io`), 'REDACTED'),
-    },
-    60,
-  );
-  heading('Installed hook, after a tool');
-  row('before the tool, for comparison', milliseconds(hooks.before));
-  row('1 KB of clean output', milliseconds(hooks.short), against(hooks.short, hooks.before, 'as fast'));
-  row('30 KB of clean output', milliseconds(hooks.long));
-  row('1 KB with something to mask', milliseconds(hooks.masked));
   const { filter } = compare({ filter: sandbox.node([CLI, 'redact'], pieces.join('')) }, 3);
   row(`hol-guard redact, ${mebibytes.toFixed(0)} MiB`, milliseconds(filter));
 }

@@ -6,6 +6,8 @@ import type { Subject } from './measure.ts';
 
 export const CLI = resolve('bin/hol-guard.js');
 
+export const ORDINARY_COMMAND = 'npm run lint -- --fix && git diff --stat | tail -n 3';
+
 /** A scratch home with the guard installed, and a repository with one uncommitted edit. */
 export class Sandbox {
   readonly root = realpathSync(mkdtempSync(join(tmpdir(), 'hol-guard-bench-')));
@@ -28,6 +30,10 @@ export class Sandbox {
 
   node(args: readonly string[], input?: string): Subject {
     return { command: process.execPath, args, input, cwd: this.project, env: this.env };
+  }
+
+  cli(...args: string[]): Subject {
+    return { ...this.node([CLI, ...args]), check: succeeds };
   }
 
   emptyScript(): Subject {
@@ -60,6 +66,6 @@ export function answers(expected: string): Subject['check'] {
   };
 }
 
-export function succeeds(stdout: string, status: number | null): void {
+function succeeds(stdout: string, status: number | null): void {
   if (status !== 0 || stdout === '') throw new Error(`got status ${status} and: ${stdout.slice(0, 300)}`);
 }

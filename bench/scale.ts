@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import { publicDigits } from '../src/store/index/entries.ts';
 import { writeHistory } from './history.ts';
 import { Session } from './mcp.ts';
-import type { Subject } from './measure.ts';
 import { against, compare, heading, milliseconds, percentile, row, runOnce } from './measure.ts';
-import { CLI, Sandbox, succeeds } from './sandbox.ts';
+import { Sandbox } from './sandbox.ts';
 
 async function timeOf(work: () => Promise<void>): Promise<number> {
   const start = performance.now();
@@ -63,15 +62,14 @@ async function benchServer(sandbox: Sandbox, ids: readonly string[]): Promise<vo
   await later.close();
 }
 
-function benchCommands(sandbox: Sandbox, id: string): void {
-  const cli = (...args: string[]): Subject => ({ ...sandbox.node([CLI, ...args]), check: succeeds });
+function benchReaders(sandbox: Sandbox, id: string): void {
   const subjects = {
     hook: sandbox.hook(sandbox.payload('Bash', { command: 'npm test' })),
-    receipts: cli('receipts'),
-    'receipts --text': cli('receipts', '--text', 'git commit'),
-    'receipts, with a filter that none matches': cli('receipts', '--action', 'deny'),
-    explain: cli('explain', id.slice(0, 12)),
-    status: cli('status'),
+    receipts: sandbox.cli('receipts'),
+    'receipts --text': sandbox.cli('receipts', '--text', 'git commit'),
+    'receipts, with a filter that none matches': sandbox.cli('receipts', '--action', 'deny'),
+    explain: sandbox.cli('explain', id.slice(0, 12)),
+    status: sandbox.cli('status'),
   };
   for (const [name, time] of Object.entries(compare(subjects, 7))) row(name, milliseconds(time));
   rmSync(join(sandbox.guardHome, 'index.db'));
@@ -84,7 +82,7 @@ export async function benchScale(): Promise<void> {
     const ids = writeHistory(sandbox.guardHome, count);
     heading(`${count.toLocaleString('en')} receipts, over a year`);
     await benchServer(sandbox, ids);
-    benchCommands(sandbox, ids[0] ?? '');
+    benchReaders(sandbox, ids[0] ?? '');
     rmSync(sandbox.root, { recursive: true });
   }
 }

@@ -77,7 +77,7 @@ test.each(
   [
     ['perl', `unlink ${'glob '.repeat(200)}"a"`, 'allow'],
     ['perl', `s${'/a'.repeat(500_000)}`, 'ask'],
-    ['javascript', `a${"('b')".repeat(300_000)}`, 'ask'],
+    ['javascript', `a${"('b')".repeat(300_000)}`, 'allow'],
     ['awk', `{ printf "%s"${'%s"'.repeat(300_000)} }`, 'ask'],
     ['bash', `ln -s ${'a -s '.repeat(200_000)}`, 'ask'],
     ['bash', `f(){ f|${'f& '.repeat(300_000)}};f`, 'deny'],

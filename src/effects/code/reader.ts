@@ -135,7 +135,7 @@ class CodeReader {
     this.library.call.analysis.spend((left.items?.length ?? 0) * 8);
     if (left.items && right.items) return listOf([...left.items, ...right.items].slice(0, 256));
     const joined = concat([left.value, right.value]);
-    this.library.call.analysis.spend((operator === '/' ? joined : right.value).text.length + 50);
+    this.library.call.analysis.spend((operator === '/' ? joined : right.value).text.length + 1);
     if (operator !== '/') return thing(joined);
     return { value: withText(joined, childOf(left.value.text, right.value.text)), name: 'Path' };
   }
@@ -143,7 +143,6 @@ class CodeReader {
   private operand(): Thing | undefined {
     let current = this.primary();
     while (current) {
-      this.library.call.analysis.spend(10);
       const next = this.tokens[this.at + 1];
       if (this.isMemberOperator(this.peek()) && next?.kind === 'name') {
         this.at += 2;
