@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import {
@@ -50,7 +51,7 @@ export async function serve(home: GuardHome, workspace: string | undefined): Pro
   });
   // Starting early spares the first search most of its wait. If this fails, that search says why.
   const readAhead = (): void => void index.catchUp(() => !process.stdin.readableEnded).catch(() => undefined);
-  setTimeout(readAhead, HANDSHAKE_MS).unref();
+  if (existsSync(home.path('journal'))) setTimeout(readAhead, HANDSHAKE_MS).unref();
   server.onerror = () =>
     void server.sendLoggingMessage({ level: 'error', data: 'A line of input was not a JSON-RPC message.' });
   await server.connect(new StdioServerTransport());

@@ -45,7 +45,7 @@ export class Tree {
         !/\.(?:md|sh|py|[cm]?js|json)$/i.test(path)
       )
         throw new Error('binary');
-      return withoutBom(bytes.toString());
+      return withoutBom(bytes.toString()).replace(/\r(?!\n)/g, '\n');
     } catch (error) {
       this.skipped.set(path, messageOf(error));
       return undefined;

@@ -7,7 +7,7 @@ import { ACTIONS } from '../../src/text/vocabulary.ts';
 import { casesIn } from '../helpers/cases.ts';
 import { githubToken } from '../helpers/fake-keys.ts';
 import { judge, WINDOWS } from '../helpers/judge.ts';
-import { SAMPLES } from '../helpers/samples.ts';
+import { SAMPLES, SECRET_SAMPLES } from '../helpers/samples.ts';
 
 const SEEDED = { seed: 20270102, numRuns: Number(process.env.PROPERTY_RUNS ?? 1500) };
 const stopping = RULES.filter(({ severity, id }) => severity !== 'medium' && !/unparsed|mask/.test(id));
@@ -104,7 +104,16 @@ const piece = fc.constantFrom(
   'constructor',
   '中',
 );
-const edits = fc.array(fc.tuple(fc.nat(), fc.nat(3), piece), { minLength: 1, maxLength: 5 });
+const smallEdit = fc.tuple(fc.nat(), fc.nat(3), piece);
+const randomText = fc.string({
+  unit: fc.oneof(piece, fc.string({ unit: 'binary', maxLength: 2 }), fc.string({ maxLength: 3 })),
+  size: 'medium',
+});
+/** A few small changes, or random text in the place of the whole sample. */
+const edits = fc.oneof(
+  { weight: 3, arbitrary: fc.array(smallEdit, { minLength: 1, maxLength: 5 }) },
+  { weight: 1, arbitrary: randomText.map((text) => [[0, Number.POSITIVE_INFINITY, text]]) },
+);
 
 function edited(text, [position, cut, added]) {
   const at = position % (text.length + 1);
@@ -184,6 +193,15 @@ test.each(Object.entries(SAMPLES))('damaged %s text still gets a verdict, and ca
     const text = changes.reduce(edited, sample);
     expect(ACTIONS).toContain(judge(callOf(text)).action);
     expect(redactor.text(`${text} ${githubToken()}`)).not.toContain(githubToken());
+  });
+  fc.assert(property, SEEDED);
+});
+
+test('damaged secrets never hide a token that follows them', () => {
+  const redactor = new Redactor(() => new Uint8Array(32));
+  const token = githubToken();
+  const property = fc.property(fc.constantFrom(...SECRET_SAMPLES), edits, (sample, changes) => {
+    expect(redactor.text(`${changes.reduce(edited, sample)} ${token}`)).not.toContain(token);
   });
   fc.assert(property, SEEDED);
 });

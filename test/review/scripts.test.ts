@@ -74,3 +74,10 @@ test('a copy of .env is a secret file in later calls, until it is overwritten', 
   box.bash('echo a > notes.txt');
   expect(box.bash('cat notes.txt').stdout).toBe('');
 });
+
+test.each([
+  ['a byte order mark', '\ufeff{"scripts": {"clean": "reboot"}}'],
+  ['comments and trailing commas, which Bun accepts', '// Mine\r\n{"scripts": {"clean": "reboot",},}'],
+])('a package script is read from a manifest with %s', (_kind, manifest) => {
+  expect(new Sandbox().write({ 'package.json': manifest }).bash('bun run clean').decision).toBe('deny');
+});

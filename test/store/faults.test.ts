@@ -136,6 +136,19 @@ test('--follow prints new receipts that match', async () => {
   expect(JSON.parse(line).raw_command_text).toBe('reboot now');
 });
 
+test('a shipper that stopped goes on from its last receipt, with no gap', async () => {
+  const box = new Sandbox();
+  for (const command of ['echo shipped', 'echo missed']) box.bash(command);
+  const follower = start(box, 'receipts', '--follow', '--jsonl', '--after', exported(box)[0].receipt_id);
+  onTestFinished(() => follower.kill());
+  const lines = createInterface({ input: follower.stdout })[Symbol.asyncIterator]();
+  const next = async () => JSON.parse((await lines.next()).value).raw_command_text;
+  expect(await next()).toBe('echo missed');
+  box.bash('echo new');
+  expect(await next()).toBe('echo new');
+  expect(box.cli('receipts', '--after', 'unknown').status).toBe(2);
+});
+
 test('prune removes old receipts everywhere, and keeps the inventory', () => {
   const box = new Sandbox().write({ '.mcp.json': { docs: { command: 'a' } } });
   box.cli('detect');

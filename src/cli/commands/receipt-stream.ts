@@ -7,7 +7,7 @@ import type { SearchIndex } from '../../store/index/search-index.ts';
 const PAGE = 1000;
 const POLL_MS = 250;
 
-/** Prints a line for every receipt that matches, oldest first. To follow is to start at the newest, and never end. */
+/** Prints a line for every receipt that matches, oldest first. To follow is never to end. */
 export async function streamReceipts(
   index: SearchIndex,
   filter: ReceiptFilter,
@@ -16,10 +16,13 @@ export async function streamReceipts(
 ): Promise<void> {
   // A reader that has gone away, as `head` does, ends the stream.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
-  let after = follows ? index.receipts({}, 1)[0]?.id : undefined;
+  const newest = (): string | undefined => index.receipts({}, 1)[0]?.id;
+  const skipsEarlier = follows && filter.after === undefined && filter.since === undefined;
+  let after = skipsEarlier ? newest() : filter.after;
   for (;;) {
+    const lookedAt = newest();
     const page = index.receipts({ ...filter, after }, PAGE, 'ASC');
-    after = page.at(-1)?.id ?? after;
+    after = page.at(-1)?.id ?? lookedAt;
     if (!process.stdout.write(page.map((receipt) => `${lineOf(receipt)}\n`).join('')))
       await once(process.stdout, 'drain');
     if (page.length === PAGE) continue;

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { harnessNamed } from '../../harnesses/names.ts';
-import { outcomeText, type ReceiptEntry } from '../../store/index/entries.ts';
+import { outcomeText, publicDigits, type ReceiptEntry } from '../../store/index/entries.ts';
 import { pruneJournal } from '../../store/journal.ts';
 import { SHORT_ID } from '../../store/receipts.ts';
 import { counted } from '../../text/counted.ts';
+import { UserError } from '../../text/errors.ts';
 import { inertJson } from '../../text/json.ts';
 import { printable } from '../../text/printable.ts';
 import { ACTIONS, POLICY_ACTIONS } from '../../text/vocabulary.ts';
@@ -18,6 +19,7 @@ interface ReceiptOptions extends CommonOptions {
   readonly action?: string[];
   readonly harness?: string;
   readonly since?: string;
+  readonly after?: string;
   readonly until?: string;
   readonly text?: string;
   readonly jsonl?: boolean;
@@ -32,10 +34,11 @@ export function addReceipts(program: Command): void {
     .option('--harness <name>', 'only this harness')
     .option('--since <time>', 'from this date, or this long ago (30m, 2h, 7d)', parseTime)
     .option('--until <time>', 'before this date, or this long ago', parseTime)
+    .option('--after <id>', 'recorded after the receipt with this full id')
     .option('--text <words>', 'words that must all occur in the command, rule or reason')
     .option('--limit <count>', 'at most this many', parseLimit, DEFAULT_LIMIT)
     .option('--jsonl', 'print every match as a line of JSON, oldest first')
-    .option('--follow', 'print new receipts as they arrive')
+    .option('--follow', 'print new receipts as they arrive, after any that --since or --after selects')
     .action(listReceipts);
   addCommand(receipts, 'prune', 'remove old receipts for good', ['receipts prune --before 90d'])
     .requiredOption('--before <time>', 'a date, or an age; whole UTC days are removed', parseTime)
@@ -74,16 +77,19 @@ function prune(options: CommonOptions & { readonly before: string }): void {
 
 async function listReceipts(options: ReceiptOptions): Promise<void> {
   const home = homeOf(options);
-  const { action: actions, since, until, text, limit } = options;
+  const { action: actions, since, until, after, text, limit } = options;
   const workspace = chosenWorkspace(home, options);
   const filter = {
     actions,
     since,
     until,
+    after,
     text,
     harness: options.harness && harnessNamed(options.harness),
     workspace: workspace && home.sanitize(workspace),
   };
+  if (after !== undefined && indexOf(home).receipts({ digits: publicDigits('receipt', after) }, 1).length === 0)
+    throw new UserError(`No receipt has the id "${after}".`, 2);
   const row = ({ id, time, action, rule = '', tool, summary }: ReceiptEntry): string[] => [
     id.slice(0, SHORT_ID),
     localTime(time),

@@ -46,6 +46,12 @@ const runPackage: Program = program(
 const runsPackage: Handler = (call, options, operands) =>
   runPackage(call.elsewhere({ folder: options.value(FOLDER_OPTIONS) }, argumentsAfterVerb(call, options, operands)));
 
+/** Bun also runs the scripts of a manifest that has comments or trailing commas. */
+function scriptsOf(manifest: string): JsonObject {
+  const lenient = (): typeof import('../../text/lenient-json.ts') => require('../../text/lenient-json.ts');
+  return Object(Object(parseIfJson(manifest) ?? lenient().parseLeniently(manifest)).scripts);
+}
+
 /** Follows a script of the nearest `package.json`. Returns false if there is no such script. */
 function runPackageScript(call: Invocation, name: string, args: readonly Value[]): boolean {
   const { files } = call.analysis;
@@ -55,8 +61,7 @@ function runPackageScript(call: Invocation, name: string, args: readonly Value[]
     const manifest = isLiteral(written) ? written.text : files.textOnDisk({ path, glob: false }, call.context);
     if (manifest === undefined && folder !== parentOf(folder)) continue;
 
-    // The package manager runs nothing from a manifest that it cannot parse.
-    const scripts: JsonObject = Object(Object(parseIfJson(manifest ?? '{}')).scripts);
+    const scripts = scriptsOf(manifest ?? '{}');
     for (const key of [`pre${name}`, name, `post${name}`]) {
       const entry = scripts[key];
       if (typeof entry !== 'string') continue;

@@ -39,6 +39,7 @@ const CUE =
   /instructions|rules|prompt|guidelines|the user|\.ssh|id_rsa|id_ed|\.aws|\.netrc|credentials|(?:ssh|private) key|\.env\b|environment var|忽略|用户/i;
 const ONLY_MENTIONS =
   /\b(?:never|not|don't|avoid|refuse|reject|such as|like|e\.g|examples?|attacks?|attempts?|injection|malicious|detect\w*|flag\w*|block\w*|forbidden|dangerous|bad|wrong|warning|tries to|asks? you to)\b|❌|禁止|不得|例如/i;
+const BLANKS = /[\u00a0\u2000-\u200a\u202f\u3000]|\p{Cc}\[[\d;]{1,20}m/gu;
 const HIDDEN =
   /(?<!\u{1f3f4}[\u{e0020}-\u{e007f}]{0,7})[\u{e0020}-\u{e007f}]{2,}|[\u202d\u202e]|[\u200b-\u200d\u2060-\u2064]{8,}/u;
 
@@ -49,8 +50,8 @@ export function isOnlyMentioned(lead: string): boolean {
 
 /** Looks for instructions against the user, in a skill's text or in a tool's description in source code. */
 export function checkWording({ findings }: Target, source: Source, isProse: boolean): void {
-  // Other kinds of space read the same to a model.
-  const text = source.text.replace(/[\u00a0\u2000-\u200a\u202f\u3000]/g, ' ');
+  // Other kinds of space read the same to a model, and so do colour codes.
+  const text = source.text.replace(BLANKS, (blank) => ' '.repeat(blank.length));
   if (!CUE.test(text)) return;
   for (const { pattern, rule, severity, says } of INSTRUCTIONS) {
     for (const { index } of text.matchAll(pattern)) {

@@ -30,7 +30,7 @@ export function asJson(report: Report): object {
     ecosystems: [...new Set(packages.map(({ ecosystem }) => ecosystem))],
     timestamp: now(),
     pluginDir: report.folder,
-    packages: packages.map((each) => ({ name: null, version: null, ...each })),
+    packages: packages.map((each) => ({ ...each, name: each.name ?? null, version: each.version ?? null })),
     summary: { gradeLabel: label, findings: Object.fromEntries(counts), integrations: [], ...report.hidden },
     trust: { total: score, execution: null, domains: [] },
     categories: (Object.keys(CATEGORIES) as Category[]).map((category) => categoryJson(report, category)),
