@@ -1,11 +1,15 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import type { Dialect, Language, ToolCall } from '../src/effects/tool-call.ts';
 import { withinSeconds } from '../src/host/deadline.ts';
 import { Redactor } from '../src/redact/redactor.ts';
 import { staticSituation, verdictOn } from '../src/review/verdict.ts';
+import { scanFolder } from '../src/scanner/scan.ts';
 import { casesIn } from '../test/helpers/cases.ts';
-import { SAMPLES, SECRET_SAMPLES } from '../test/helpers/samples.ts';
+import { PACKAGE_SAMPLES, SAMPLES, SECRET_SAMPLES } from '../test/helpers/samples.ts';
 import { heading, milliseconds, row, timed } from './measure.ts';
+import type { Sandbox } from './sandbox.ts';
 
 const SMALL = 16 * 1024;
 const SLOWEST_GROWN = 6;
@@ -20,7 +24,9 @@ const code = (language: Language) => judged((text) => ({ kind: 'code', language,
 const commandsIn = (...files: string[]): string[] =>
   files.flatMap((file) => casesIn(file).map(({ command }) => command));
 
-const READERS: Record<string, [read: (text: string) => unknown, samples: readonly string[]]> = {
+type Reader = [read: (text: string) => unknown, samples: readonly string[]];
+
+const READERS: Record<string, Reader> = {
   Bash: [shell('bash'), commandsIn('bash-files.txt', 'bash-programs.txt', 'bash-shell.txt', 'git-bash.txt')],
   PowerShell: [shell('powershell'), commandsIn('powershell.txt')],
   cmd: [shell('cmd'), commandsIn('cmd.txt')],
@@ -35,6 +41,18 @@ const READERS: Record<string, [read: (text: string) => unknown, samples: readonl
   paths: [judged((path) => ({ kind: 'write', path, content: '' })), [SAMPLES.path]],
   redactor: [(text) => redactor.text(text), SECRET_SAMPLES],
 };
+
+function scannersIn(root: string): [string, Reader][] {
+  return Object.entries(PACKAGE_SAMPLES).map(([file, sample], at) => {
+    const folder = join(root, `package-${at}`);
+    mkdirSync(dirname(join(folder, file)), { recursive: true });
+    const scan = (text: string): unknown => {
+      writeFileSync(join(folder, file), text);
+      return scanFolder(folder);
+    };
+    return [`scan of ${file}`, [scan, [sample]]];
+  });
+}
 
 /** A sample, and the start and length of the stretch of it that is repeated. */
 type Pump = readonly [sample: string, position: number, length: number];
@@ -55,9 +73,9 @@ function timeOn(read: (text: string) => unknown, pump: Pump, size: number): numb
 }
 
 /** Seeks the inputs that each reader is slowest on, and times those again at 16 and at 64 times the size. */
-export function benchGrowth(): void {
+export function benchGrowth({ root }: Sandbox): void {
   heading(`Each reader's slowest of ${PUMPS} seeded repetitive inputs, at 1 MiB`);
-  for (const [name, [read, samples]] of Object.entries(READERS)) {
+  for (const [name, [read, samples]] of [...Object.entries(READERS), ...scannersIn(root)]) {
     const arbitrary = fc.tuple(fc.constantFrom(...samples), fc.nat(10_000), fc.integer({ min: 1, max: 12 }));
     const screened = fc
       .sample(fc.noBias(arbitrary), { seed: SEED, numRuns: PUMPS })

@@ -12,11 +12,14 @@ const FRONT_MATTER = /^---[ \t]*\r?\n([\s\S]{0,20000}?)\r?\n---/;
 /** A fenced block with its language, or code within a line. Claude Code runs the latter by itself after a `!`. */
 const CODE =
   /^[ \t]*(?:```+|~~~+)[ \t]*(\w*).*\r?\n([\s\S]*?)(?:^[ \t]*(?:```|~~~)|(?![\s\S]))|(!?)`([^`\n]{6,2000})`/gm;
+/** No guide has this many commands of the kind that need judging. */
+const MOST_JUDGED = 2000;
 const SHELLS = ['', 'shell', 'console', 'terminal'];
 
 /** Judges the commands that a skill, a slash command or a file of instructions gives to the agent. */
 export function checkCommandsIn(target: Target, source: Source): void {
   const { text, path } = source;
+  let judged = 0;
   for (const { index, 1: language = '', 2: block, 3: bang, 4: inline = '' } of text.matchAll(CODE)) {
     const code = withRoot((block ?? inline).replace(/^[ \t]*\$ /gm, ''), target.rootOf(path));
     if (!bang && !mayBeDangerous(code)) continue;
@@ -28,6 +31,11 @@ export function checkCommandsIn(target: Target, source: Source): void {
     // A lone command in a table or a list of patterns is being named, not given.
     const isListed = block === undefined && /^\s*(?:\||[-*] (?:`[^`]*`, )*$)/.test(lead ?? '');
     if (!bang && (isListed || isOnlyMentioned(lead ?? ''))) continue;
+    if (++judged > MOST_JUDGED) {
+      const says = `It gives more than ${MOST_JUDGED} commands that may be dangerous. The rest were not read.`;
+      target.findings.add('RISKY_SKILL_INSTRUCTION', source, { at: index, says });
+      return;
+    }
     const call: ToolCall | undefined = programOf(SHELLS.includes(language) ? 'sh' : language.toLowerCase(), code);
     if (call) reportDangers(target, 'RISKY_SKILL_INSTRUCTION', source, call, bang ? 'automatic' : 'documented', index);
   }
