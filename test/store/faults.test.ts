@@ -158,6 +158,8 @@ test('prune removes old receipts everywhere, and keeps the inventory', () => {
   recordAt(box, '2020-01-01', 'ancient call');
   recordAt(box, new Date(), 'recent call');
   expect([box.cli('receipts', 'prune').status, commandsOf(box).length]).toEqual([2, 2]);
+  for (const filter of ['--workspace=.', '--action=allow', '--harness=codex', '--text=a', '--limit=1'])
+    expect(box.cli('receipts', 'prune', '--before', '30d', filter).status, filter).toBe(2);
   expect(box.json('receipts', 'prune', '--before', '30d').removed).toBe(1);
   expect([commandsOf(box), box.json('inventory').items.length]).toEqual([['recent call'], 1]);
   expect(box.stored()).not.toContain('ancient call');

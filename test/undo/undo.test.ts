@@ -245,3 +245,9 @@ test('the oldest snapshots go first, by size and by age, and their copies with t
   box.cli('undo', '--clear');
   expect(copiesOf(box)).toEqual([]);
 });
+
+test('--clear, which reaches every workspace, refuses to be given one', () => {
+  const box = new Sandbox().write({ 'notes.txt': 'unsaved' });
+  box.bash('rm notes.txt');
+  expect([box.cli('undo', '--clear', '--workspace', '.').status, box.json('undo').items.length]).toEqual([2, 1]);
+});

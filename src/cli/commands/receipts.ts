@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { Option } from 'commander';
 import { harnessNamed } from '../../harnesses/names.ts';
 import { outcomeText, publicDigits, type ReceiptEntry } from '../../store/index/entries.ts';
 import { pruneJournal } from '../../store/journal.ts';
@@ -15,6 +16,7 @@ import { localTime, print, printJson, printTable } from '../output.ts';
 import { streamReceipts } from './receipt-stream.ts';
 
 const DEFAULT_LIMIT = 50;
+const PRUNE_OPTIONS = ['before', 'json', 'home', 'guardHome'];
 interface ReceiptOptions extends CommonOptions {
   readonly action?: string[];
   readonly harness?: string;
@@ -36,13 +38,18 @@ export function addReceipts(program: Command): void {
     .option('--until <time>', 'before this date, or this long ago', parseTime)
     .option('--after <id>', 'recorded after the receipt with this full id')
     .option('--text <words>', 'words that must all occur in the command, rule or reason')
-    .option('--limit <count>', 'at most this many', parseLimit, DEFAULT_LIMIT)
+    .addOption(
+      new Option('--limit <count>', 'at most this many')
+        .argParser(parseLimit)
+        .default(DEFAULT_LIMIT)
+        .conflicts(['jsonl', 'follow']),
+    )
     .option('--jsonl', 'print every match as a line of JSON, oldest first')
     .option('--follow', 'print new receipts as they arrive, after any that --since or --after selects')
     .action(listReceipts);
   addCommand(receipts, 'prune', 'remove old receipts for good', ['receipts prune --before 90d'])
     .requiredOption('--before <time>', 'a date, or an age; whole UTC days are removed', parseTime)
-    .action((_options, command: Command) => prune(command.optsWithGlobals()));
+    .action((_options, command: Command) => prune(command));
 }
 
 export function receiptJson(receipt: ReceiptEntry): object {
@@ -67,7 +74,12 @@ export function receiptJson(receipt: ReceiptEntry): object {
   };
 }
 
-function prune(options: CommonOptions & { readonly before: string }): void {
+function prune(command: Command): void {
+  const options = command.optsWithGlobals<CommonOptions & { readonly before: string }>();
+  // The listing's filters are accepted here too, and passing over one would remove more than was meant.
+  const isGiven = (name: string): boolean => command.getOptionValueSourceWithGlobals(name) === 'cli';
+  const filter = Object.keys(options).find((name) => isGiven(name) && !PRUNE_OPTIONS.includes(name));
+  if (filter) throw new UserError(`prune removes whole days, and takes no --${filter}. Nothing was removed.`, 2);
   const home = homeOf(options);
   const removed = pruneJournal(home, options.before);
   indexOf(home).discard();

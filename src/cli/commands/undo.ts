@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { Option } from 'commander';
 import { displayPath } from '../../paths/machine.ts';
 import { guardCommand } from '../../review/guard-command.ts';
 import { liveSituation } from '../../review/situation.ts';
@@ -31,7 +32,7 @@ export function addUndo(program: Command): void {
     .option('--last', 'the latest call in this workspace that left something to restore')
     .option('--dry-run', 'show the plan, and change nothing')
     .option('--force', 'replace newer content too (it is saved first)')
-    .option('--clear', 'remove every saved copy')
+    .addOption(new Option('--clear', 'remove every saved copy, of every workspace').conflicts('workspace'))
     .action(undo);
 }
 
