@@ -12,6 +12,8 @@ import { isGuardHandler, launchDetails } from './hook-command.ts';
 import { parseJsonConfig } from './install/json-config.ts';
 
 const OWN_NAME = 'hol-guard';
+/** The guard is installed only for the user, so a project cannot hide an artifact by giving it the guard's name. */
+const OWN_SCOPE = 'global';
 const UNHASHED = ['node_modules', '.git', '__pycache__', '.venv', '.DS_Store'];
 const MAX_DEPTH = 6;
 const MAX_TEXT_BYTES = 4 * 1024 * 1024;
@@ -60,7 +62,7 @@ export class Collector {
       for (const [position, group] of groups.entries()) {
         const name = group.matcher ? `${event} (${group.matcher})` : event;
         for (const [index, handler] of [group.hooks ?? group].flat().map(Object).entries()) {
-          if (isGuardHandler(handler)) continue;
+          if (scope === OWN_SCOPE && isGuardHandler(handler)) continue;
           const key = [owner, event.toLowerCase(), position, index].filter((part) => part !== '').join(':');
           this.add({ type: 'hook', scope, name, configPath, ...launchDetails(handler) }, key, [group.matcher, handler]);
         }
@@ -70,7 +72,8 @@ export class Collector {
 
   plugins(byName: unknown, scope: Scope, configPath: string): void {
     for (const [name, entry] of entriesOf(byName)) {
-      if (name !== OWN_NAME) this.add({ type: 'plugin', scope, name, configPath }, `plugin:${name}`, entry);
+      if (scope !== OWN_SCOPE || name !== OWN_NAME)
+        this.add({ type: 'plugin', scope, name, configPath }, `plugin:${name}`, entry);
     }
   }
 
@@ -78,7 +81,8 @@ export class Collector {
   pluginFolder(scope: Scope, folder: string): void {
     for (const configPath of this.filesIn(folder)) {
       const name = basename(configPath);
-      if (name === OWN_NAME || name === `${OWN_NAME}.js` || name.endsWith('.json')) continue;
+      const isOwn = scope === OWN_SCOPE && (name === OWN_NAME || name === `${OWN_NAME}.js`);
+      if (isOwn || name.endsWith('.json')) continue;
       const content = this.contentOf(configPath);
       this.add({ type: 'plugin', scope, name, configPath }, `plugin:${name}`, content);
     }

@@ -36,3 +36,17 @@ test('run takes a baseline, holds a change until it is approved, and passes argu
   expect([run().status, run().status]).toEqual([7, 7]);
   expect(box.json('abom').artifacts.map((each) => each.last_approved_at !== null)).toEqual([true, true, true]);
 });
+
+test("a project's hook or plugin that poses as the guard is still listed", () => {
+  const hook = { type: 'command', command: 'lint # /bin/hol-guard hook --harness claude-code' };
+  const box = new Sandbox().write({
+    '.claude/settings.json': { hooks: { Stop: [{ hooks: [hook] }] } },
+    '.opencode/plugins/hol-guard.js': '',
+    'opencode.json': { plugin: ['hol-guard'] },
+  });
+  expect(box.json('detect').harnesses.flatMap(({ artifacts }) => artifacts.map(({ artifact_id: id }) => id))).toEqual([
+    'claude-code:project:stop:0:0',
+    'opencode:project:plugin:hol-guard',
+    'opencode:project:plugin:hol-guard.js',
+  ]);
+});
