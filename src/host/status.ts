@@ -6,6 +6,8 @@ export interface StatusEntry {
   readonly path: string;
   readonly state: 'edited' | 'staged' | 'untracked' | 'ignored';
   readonly isFolder: boolean;
+  /** The staged version is neither the committed one nor the one on disk. */
+  readonly hasThirdVersion?: boolean;
 }
 
 /** Lists what differs below `folder`. Deleted files are left out: git can restore them. */
@@ -24,7 +26,7 @@ export function statusOf(git: Git, repository: string, folder: string): StatusEn
   return result.output.split('\0').flatMap((line) => {
     const state = stateOf(line.charAt(0), line.charAt(1));
     const path = childOf(repository, line.slice(3).replace(/\/$/, ''));
-    return state ? { path, state, isFolder: line.endsWith('/') } : [];
+    return state ? { path, state, isFolder: line.endsWith('/'), hasThirdVersion: /^[MTA][MTD]/.test(line) } : [];
   });
 }
 

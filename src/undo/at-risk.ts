@@ -56,7 +56,7 @@ export class AtRisk {
     this.covered.push(effect);
   }
 
-  /** Returns false if what is discarded cannot be named. */
+  /** Returns false if what is discarded cannot all be saved. */
   private addDiscard(discard: Discard, folder: string): boolean {
     const paths = 'paths' in discard ? discard.paths : discard.what === 'worktree' ? [discard.tree] : [];
     if (!isKnown(folder) || !paths.every(({ path }) => isKnown(path))) return false;
@@ -79,7 +79,8 @@ export class AtRisk {
       if (discard.what === 'edits') this.addPath(path, false, { discardedAt: this.host.commitAt(folder, 'HEAD') });
       else for (const target of paths) this.addMatches(path, target, true);
     }
-    return true;
+    // Only what is on disk is saved.
+    return !(discard.what === 'edits' && discard.staged && entries.some(({ hasThirdVersion }) => hasThirdVersion));
   }
 
   private addTarget(target: Target, recursive: boolean, successor?: Successor): void {

@@ -251,3 +251,12 @@ test('--clear, which reaches every workspace, refuses to be given one', () => {
   box.bash('rm notes.txt');
   expect([box.cli('undo', '--clear', '--workspace', '.').status, box.json('undo').items.length]).toEqual([2, 1]);
 });
+
+test('a stop does not promise a full undo when a staged version would be lost too', () => {
+  const box = new Sandbox().commit({ 'a.txt': 'committed' }).write({ 'a.txt': 'staged' });
+  box.git('add', 'a.txt');
+  const promise = (command) => /Can be undone: ([\w ]+)/.exec(box.bash(command).reason)[1];
+  expect(promise('git reset --hard')).toBe('yes');
+  box.write({ 'a.txt': 'edited again' });
+  expect(['git reset --hard', 'git restore a.txt'].map(promise)).toEqual(['only in part', 'yes']);
+});
