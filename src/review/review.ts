@@ -7,6 +7,7 @@ import type { GuardHome } from '../store/guard-home.ts';
 import { takePrompt } from '../store/outcomes.ts';
 import { newId, recordReceipt } from '../store/receipts.ts';
 import { isOwnTool, type Receipt } from '../store/records.ts';
+import { lazy } from '../text/lazy.ts';
 import { printable } from '../text/printable.ts';
 import type { Decision } from '../text/vocabulary.ts';
 import { isStop } from '../text/vocabulary.ts';
@@ -47,7 +48,7 @@ export function reviewCall(home: GuardHome, request: ReviewRequest): Review {
     : { verdict: byRules, stop: undefined };
   const action = answered(verdict.action);
   const id = newId();
-  const summary = (): string => summaryOf(request.call, verdict);
+  const summary = lazy(() => summaryOf(request.call, verdict));
   const mayRun = verdict.action !== 'deny' || stop !== undefined;
   const destructions = mayRun ? verdict.effects.filter((effect) => destroys(effect, situation.host)) : [];
   const undoing =

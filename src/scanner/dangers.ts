@@ -14,6 +14,7 @@ import type { Tree } from './tree.ts';
 /** The engine judges the target as if it lay here, so that no verdict depends on this machine. */
 const HOME = '/home/user';
 const MOUNT = `${HOME}/package`;
+const MACHINE = describeMachine({ home: HOME, workspace: MOUNT });
 const MAX_SCRIPT_LENGTH = 1024 * 1024;
 const READING_SECONDS = 10;
 const ROOT_VARIABLE = /\$\{?(?:[A-Z]+_)?(?:PLUGIN_ROOT|PROJECT_DIR|extensionPath)\}?/g;
@@ -60,9 +61,8 @@ export function dangersOf(call: ToolCall, trigger: Trigger, tree?: Tree, folder 
     readLink: () => undefined,
     kindOf: (path) => (tree && inTree(path) !== undefined ? tree.kindOf(inTree(path) ?? '') : 'unknown'),
   };
-  const machine = describeMachine({ home: HOME, workspace: MOUNT });
-  const setting = { machine, folder: posix.join(MOUNT, folder), disk };
-  return findingsOf(effectsOf(call, setting), { machine, masksOutput: true }).flatMap((finding) => {
+  const setting = { machine: MACHINE, folder: posix.join(MOUNT, folder), disk };
+  return findingsOf(effectsOf(call, setting), { machine: MACHINE, masksOutput: true }).flatMap((finding) => {
     const severity = severityOf(finding, trigger);
     const { rule, subject, cause } = finding;
     const says = `It ${rule.does}${subject ? ` (${subject})` : ''} [${rule.id}].`;

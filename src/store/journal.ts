@@ -40,12 +40,12 @@ export function journalFiles(home: GuardHome): Map<string, number> {
 }
 
 /** Reads a part of a file, some whole lines at a time. A line that is still being written is left for later. */
-export function* chunksOf(
+export function* wholeLinesOf(
   home: GuardHome,
   name: string,
   start: number,
   size: number,
-): Generator<{ records: JournalRecord[]; end: number }> {
+): Generator<{ lines: Buffer; end: number }> {
   for (let offset = start, length = CHUNK_BYTES; offset < size; ) {
     const bytes = bytesAt(home.path('journal', name), offset, Math.min(length, size - offset));
     const whole = bytes.lastIndexOf(NEWLINE) + 1;
@@ -53,8 +53,20 @@ export function* chunksOf(
     length = whole === 0 ? length * 2 : CHUNK_BYTES;
     if (whole === 0) continue;
     offset += whole;
-    const lines = bytes.toString('utf8', 0, whole).split('\n');
-    yield { records: lines.flatMap((line) => parseRecord(line, name) ?? []), end: offset };
+    yield { lines: bytes.subarray(0, whole), end: offset };
+  }
+}
+
+/** The records in those lines. */
+export function* chunksOf(
+  home: GuardHome,
+  name: string,
+  start: number,
+  size: number,
+): Generator<{ records: JournalRecord[]; end: number }> {
+  for (const { lines, end } of wholeLinesOf(home, name, start, size)) {
+    const texts = lines.toString('utf8').split('\n');
+    yield { records: texts.flatMap((line) => parseRecord(line, name) ?? []), end };
   }
 }
 

@@ -70,7 +70,8 @@ function judgeOne(command: string | undefined, options: TestOptions, explains: b
   const verdict = verdictOn({ kind: 'shell', dialect: options.shell, command }, situation);
   // A key of its own, so that judging a command writes nothing to the guard home.
   const key = freshKey();
-  const sanitize: Sanitizer = (text) => new Redactor(() => key).text(text);
+  const redactor = new Redactor(() => key);
+  const sanitize: Sanitizer = (text) => redactor.text(text);
   const describe = (effect: Effect): string => sanitize(describeEffect(effect, situation.machine));
   const programs = verdict.effects.filter(({ kind }) => kind === 'run').map(describe);
   const effects = verdict.effects.filter(({ kind }) => kind !== 'run').map(describe);

@@ -5,6 +5,7 @@ import { applyInstall, planInstall } from '../../harnesses/install/install.ts';
 import { upgradeNotices } from '../../harnesses/install/runtime.ts';
 import { survey } from '../../inventory/survey.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
+import type { SearchIndex } from '../../store/index/search-index.ts';
 import { messageOf } from '../../text/errors.ts';
 import { printable } from '../../text/printable.ts';
 import { addCommand, harnessesNamed, indexOf } from '../common.ts';
@@ -37,7 +38,13 @@ interface Examination {
   readonly last_call_at: string | null;
 }
 
-function examine(home: GuardHome, harness: Harness, workspace: string, bundleFolder: string): Examination {
+function examine(
+  home: GuardHome,
+  harness: Harness,
+  workspace: string,
+  index: SearchIndex,
+  notices: readonly string[],
+): Examination {
   const { isPresent, hasProgram, configPaths, warnings } = survey(home, harness, workspace);
   const { managed, problems } = healthOf(home, harness, workspace);
 
@@ -49,10 +56,8 @@ function examine(home: GuardHome, harness: Harness, workspace: string, bundleFol
     setup_status: managed ? state : 'not_installed',
     config_paths: configPaths,
     problems: problems.map(home.sanitize),
-    warnings: [...warnings, ...(managed ? upgradeNotices(home, bundleFolder) : [])],
-    last_call_at: managed
-      ? (orWarn(() => indexOf(home).receipts({ harness: harness.name }, 1))?.[0]?.time ?? null)
-      : null,
+    warnings: [...warnings, ...(managed ? notices : [])],
+    last_call_at: managed ? (orWarn(() => index.receipts({ harness: harness.name }, 1))?.[0]?.time ?? null) : null,
   };
 }
 
@@ -71,7 +76,9 @@ function doctor(name: string | undefined, options: DoctorOptions, bundleFolder: 
   const workspace = currentWorkspace(home, options);
   const harnesses = harnessesNamed(name);
   if (options.repair || options.fix) for (const harness of harnesses) repair(home, harness, bundleFolder);
-  const reports = harnesses.map((harness) => examine(home, harness, workspace, bundleFolder));
+  const index = indexOf(home);
+  const notices = upgradeNotices(home, bundleFolder);
+  const reports = harnesses.map((harness) => examine(home, harness, workspace, index, notices));
   if (reports.some(({ problems }) => problems.length > 0)) process.exitCode = 1;
   if (options.json) {
     printJson(name === undefined ? { adapters: reports } : { ...reports[0] });

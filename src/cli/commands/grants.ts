@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { harnessNamed } from '../../harnesses/names.ts';
-import { LocalDisk } from '../../host/disk.ts';
 import { withHome } from '../../paths/tilde.ts';
 import { mayBeGranted } from '../../review/grants.ts';
 import { realPath } from '../../review/workspace.ts';
@@ -78,7 +77,7 @@ function add(action: Grant['action'], harness: string | undefined, options: Gran
   const home = homeOf(options);
   const { rule, path = [], command = [], artifactId, scope, reason, expiresInHours } = options;
   const located = (written: string): string =>
-    realPath(resolve(startFolderOf(options), withHome(written, home.userHome)), new LocalDisk());
+    realPath(resolve(startFolderOf(options), withHome(written, home.userHome)));
   const targets = [...path.map(located), ...command].map(home.sanitize);
   const isEverywhere = (scope === 'harness' || scope === 'global') && options.workspace === undefined;
   const grant = addGrant(home, {

@@ -3,6 +3,7 @@ import { harnessNamed } from '../../harnesses/names.ts';
 import { byIdPrefix } from '../../store/documents.ts';
 import type { Grant } from '../../store/grants.ts';
 import { listGrants, removeGrant } from '../../store/grants.ts';
+import type { GuardHome } from '../../store/guard-home.ts';
 import { counted } from '../../text/counted.ts';
 import { UserError } from '../../text/errors.ts';
 import { printable } from '../../text/printable.ts';
@@ -33,8 +34,7 @@ export function addPolicies(program: Command): void {
     .action(clear);
 }
 
-function chosenGrants(options: FilterOptions): Grant[] {
-  const home = homeOf(options);
+function chosenGrants(home: GuardHome, options: FilterOptions): Grant[] {
   const { harness, artifactId, decisionId } = options;
   const workspace = chosenWorkspace(home, options);
   const grants = decisionId === undefined ? listGrants(home) : [byIdPrefix(listGrants(home), decisionId, 'grant')];
@@ -47,7 +47,7 @@ function chosenGrants(options: FilterOptions): Grant[] {
 }
 
 function list(options: FilterOptions): void {
-  const grants = chosenGrants(options);
+  const grants = chosenGrants(homeOf(options), options);
   if (options.json) printJson({ items: grants.map(grantJson) });
   else if (grants.length > 0) print(...grants.map((grant) => printable(describeGrant(grant))));
   else print('No grants. "approvals approve <id> --remember", "allow" and "deny" add them.');
@@ -57,8 +57,9 @@ function clear(id: string | undefined, options: FilterOptions): void {
   const { all, harness, artifactId, workspace, decisionId = id } = options;
   if (!all && [harness, artifactId, workspace, decisionId].every((filter) => filter === undefined))
     throw new UserError("Give a grant's id, a filter, or --all.", 2);
-  const grants = chosenGrants({ ...options, decisionId });
-  for (const grant of grants) removeGrant(homeOf(options), grant);
+  const home = homeOf(options);
+  const grants = chosenGrants(home, { ...options, decisionId });
+  for (const grant of grants) removeGrant(home, grant);
   if (options.json) printJson({ cleared: grants.length });
   else print(`Removed ${counted(grants.length, 'grant')}.`);
 }

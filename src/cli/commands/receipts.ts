@@ -100,7 +100,8 @@ async function listReceipts(options: ReceiptOptions): Promise<void> {
     harness: options.harness && harnessNamed(options.harness),
     workspace: workspace && home.sanitize(workspace),
   };
-  if (after !== undefined && indexOf(home).receipts({ digits: publicDigits('receipt', after) }, 1).length === 0)
+  const index = indexOf(home);
+  if (after !== undefined && index.receipts({ digits: publicDigits('receipt', after) }, 1).length === 0)
     throw new UserError(`No receipt has the id "${after}".`, 2);
   const row = ({ id, time, action, rule = '', tool, summary }: ReceiptEntry): string[] => [
     id.slice(0, SHORT_ID),
@@ -113,9 +114,9 @@ async function listReceipts(options: ReceiptOptions): Promise<void> {
   if (options.jsonl || options.follow) {
     const lineOf = (receipt: ReceiptEntry): string =>
       options.jsonl || options.json ? inertJson(receiptJson(receipt)) : printable(row(receipt).join('  '));
-    return streamReceipts(indexOf(home), filter, options.follow === true, lineOf);
+    return streamReceipts(index, filter, options.follow === true, lineOf);
   }
-  const receipts = indexOf(home).receipts(filter, limit);
+  const receipts = index.receipts(filter, limit);
   if (options.json) printJson({ items: receipts.map(receiptJson) });
   else if (receipts.length > 0) printTable(['Id', 'Time', 'Action', 'Rule', 'Call'], receipts.map(row));
   else

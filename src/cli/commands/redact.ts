@@ -4,9 +4,9 @@ import { redactJson } from '../../redact/json.ts';
 import { RedactionStream } from '../../redact/stream.ts';
 import { knownRules } from '../../rules/late.ts';
 import { loadSettings } from '../../store/settings/load.ts';
-import { withoutBom } from '../../text/bom.ts';
 import { writeAll } from '../../text/descriptors.ts';
 import { UserError } from '../../text/errors.ts';
+import { parseIfJson } from '../../text/json.ts';
 import { addCommand } from '../common.ts';
 import { type CommonOptions, homeOf } from '../common-options.ts';
 import { print, warn } from '../output.ts';
@@ -37,9 +37,7 @@ async function redact(options: CommonOptions): Promise<void> {
 }
 
 function parsed(text: string): unknown {
-  try {
-    return JSON.parse(withoutBom(text));
-  } catch {
-    throw new UserError('The input is not one JSON value. Leave out --json to mask it as text.');
-  }
+  const value = parseIfJson(text);
+  if (value === undefined) throw new UserError('The input is not one JSON value. Leave out --json to mask it as text.');
+  return value;
 }

@@ -2,7 +2,18 @@ import { childOf, isKnown } from '../../paths/resolve.ts';
 import { SOME_NAME } from '../environment.ts';
 import { fileStream } from '../file-stream.ts';
 import { request } from '../programs/http.ts';
-import { concat, listed, literal, originOf, pattern, unknown, type Value, withOrigin, withText } from '../value.ts';
+import {
+  concat,
+  listed,
+  literal,
+  originOf,
+  pattern,
+  STDIN,
+  unknown,
+  type Value,
+  withOrigin,
+  withText,
+} from '../value.ts';
 import type { CallReader, CallTable, CodeCall } from './library.ts';
 import { madeFrom, membersOf, type Thing, thing } from './thing.ts';
 
@@ -39,7 +50,7 @@ function write(mode: 'replace' | 'append'): CallReader {
 }
 
 const read: CallReader = (code) => {
-  const paths = subjects(code).map((path) => (/^(?:0|php:\/\/stdin)$/.test(path.text) ? literal('-') : path));
+  const paths = subjects(code).map((path) => (/^(?:0|php:\/\/stdin)$/.test(path.text) ? STDIN : path));
   if (/^https?:/.test(paths[0]?.text ?? '')) return thing(request(code.call, { urls: paths }));
   const content = code.call.input(paths.length > 0 ? paths : [unknown()]);
   code.library.keyRead ??= originOf(content, 'key', 'guard-secret', 'os-store');

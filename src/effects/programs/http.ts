@@ -2,7 +2,7 @@ import { baseName, childOf } from '../../paths/resolve.ts';
 import type { Action } from '../effect.ts';
 import type { Invocation } from '../invocation.ts';
 import { readSql } from '../sql.ts';
-import { concat, derivedFrom, literal, unknownFrom, type Value, withoutOrigins, withText } from '../value.ts';
+import { concat, derivedFrom, literal, STDIN, unknownFrom, type Value, withoutOrigins, withText } from '../value.ts';
 import { type Handler, type ProgramTable, program } from './declare.ts';
 
 const CURL_BODIES = '-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string';
@@ -72,7 +72,7 @@ function remoteName(url: Value, folder: Value | undefined): Value {
 
 const curl: Handler = (call, options, operands) => {
   const urls = [...operands, ...options.values('--url')];
-  const uploaded = options.values('-T --upload-file').map((file) => call.read(file.text === '.' ? literal('-') : file));
+  const uploaded = options.values('-T --upload-file').map((file) => call.read(file.text === '.' ? STDIN : file));
   const parts = [...options.values(`${CURL_BODIES} --url-query`), ...sentHeaders(options.values('-H --header -A -e'))];
   const sent = [...withAttachments(call, parts), ...uploaded];
   if (options.has('-k --insecure')) call.act('skip-tls');

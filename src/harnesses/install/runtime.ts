@@ -60,7 +60,8 @@ export function currentRuntime(home: GuardHome): string {
 
 /** What to tell a user whose harnesses run another build than the one in `source`. */
 export function upgradeNotices(home: GuardHome, source: string): string[] {
-  const isOther = ![fingerprint(source), ''].includes(currentRuntime(home));
+  const installed = currentRuntime(home);
+  const isOther = installed !== '' && installed !== fingerprint(source);
   return isOther
     ? ['The installed guard is another version than this one. "hol-guard doctor --repair" replaces it.']
     : [];

@@ -1,5 +1,5 @@
 import type { GuardHome } from '../guard-home.ts';
-import { chunksOf, journalFiles } from '../journal.ts';
+import { chunksOf, journalFiles, wholeLinesOf } from '../journal.ts';
 import { applyRecord } from './apply.ts';
 import type { Database } from './database.ts';
 import { INDEX_VERSION, resetSchema } from './schema.ts';
@@ -16,7 +16,7 @@ export function readJournalStep(database: Database, home: GuardHome): boolean {
   const sizes = journalFiles(home);
   // A torn line at the end of a file stays unread, and is no reason to take the lock.
   const hasNews = ([file, size]: [string, number]): boolean =>
-    !chunksOf(home, file, progress?.get(file) ?? 0, size).next().done;
+    !wholeLinesOf(home, file, progress?.get(file) ?? 0, size).next().done;
   if (isPartOf(progress, sizes) && ![...sizes].some(hasNews)) return false;
   return database.step(() => readOn(database, home));
 }
