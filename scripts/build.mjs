@@ -1,21 +1,18 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import esbuild from 'esbuild';
 
 const root = join(import.meta.dirname, '..');
-
-/** Late modules that most commands need anyway. Every other `require('./…')` becomes a file of its own. */
-const STAY_IN_HOOK = /programs\/(?:text|git\/index|files|find|packages)/;
 
 /** The loader compiles each bundle as a function. */
 const AS_FUNCTION = { banner: { js: '(function (module, require) {"use strict";' }, footer: { js: '})' } };
 
 const bundledFiles = new Set();
 
-async function bundle(source, options = {}) {
+async function bundle(entryPoint, options = {}) {
   const { outputFiles, metafile } = await esbuild.build({
-    stdin: { contents: source, resolveDir: root },
+    entryPoints: [entryPoint],
     absWorkingDir: root,
     bundle: true,
     platform: 'node',
@@ -32,50 +29,7 @@ async function bundle(source, options = {}) {
   for (const input of Object.keys(metafile.inputs)) bundledFiles.add(input);
   // The loader reads bundles as Latin-1, which is quicker than UTF-8.
   const asEscape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return { code: outputFiles[0].text.replace(/[\u0080-\uffff]/g, asEscape), inputs: Object.keys(metafile.inputs) };
-}
-
-/** A plugin that leaves out the source files for which `nameOf` gives a name, to be asked of the loader by that name. */
-function leavingOut(nameOf) {
-  const resolve = ({ path, resolveDir, kind }) => {
-    const name = nameOf(relative(root, join(resolveDir, path)).replaceAll('\\', '/'), kind);
-    return name ? { path: name, external: true } : undefined;
-  };
-  return [{ name: 'leave-out', setup: (build) => build.onResolve({ filter: /^\..*\.ts$/ }, resolve) }];
-}
-
-function reexport(file) {
-  return `export * from './${file}';`;
-}
-
-/** Knowing which table holds which program lets a call set up only the tables that it needs. */
-async function programIndex() {
-  const loaded = { exports: {} };
-  const { code } = await bundle(reexport('src/effects/programs/tables.ts'));
-  new Function('module', 'require', code)(loaded, process.getBuiltinModule);
-  return loaded.exports.namesByTable();
-}
-
-/** The hook, and its late parts. A part takes from the hook whatever is in it already, so that nothing exists twice. */
-async function hookBundles(options) {
-  const parts = new Map();
-  const shared = new Set();
-  const partName = (file) => `part-${file.replace(/^src\/|\.ts$/g, '').replaceAll('/', '-')}`;
-  const entry = reexport('src/cli/hook-main.ts');
-  const plugins = leavingOut((file, kind) => {
-    if (kind !== 'require-call' || STAY_IN_HOOK.test(file) || shared.has(file)) return undefined;
-    parts.set(partName(file), file);
-    return partName(file);
-  });
-  const { inputs } = await bundle(entry, { ...options, plugins });
-
-  const fromHook = leavingOut((file) => inputs.includes(file) && shared.add(file) && `shared:${file}`);
-  const bundles = {};
-  for (const [name, file] of parts)
-    bundles[name] = (await bundle(reexport(file), { ...options, plugins: fromHook })).code;
-  const offered = [...shared].map((file) => `'shared:${file}': () => require('./${file}')`);
-  const hook = await bundle(`${entry} export const shared = { ${offered.join(', ')} };`, { ...options, plugins });
-  return { ...bundles, hook: hook.code };
+  return outputFiles[0].text.replace(/[\u0080-\uffff]/g, asEscape);
 }
 
 /** The licence of each library in the bundles, which those licences ask to be passed on. */
@@ -93,21 +47,20 @@ function licences() {
 
 /** Writes `dist/`: the hook, the MCP server, the in-process plugins, the rest of the CLI, and the loader that picks between them. */
 export async function build() {
-  const options = { ...AS_FUNCTION, define: { NAMES_BY_TABLE: JSON.stringify(await programIndex()) } };
   const bundles = {
-    ...(await hookBundles(options)),
-    mcp: (await bundle(reexport('src/cli/mcp-main.ts'), options)).code,
+    hook: await bundle('src/cli/hook-main.ts', AS_FUNCTION),
+    mcp: await bundle('src/cli/mcp-main.ts', AS_FUNCTION),
     // This one is loaded once, by a harness's own `require`, so it is a plain module.
-    plugins: (await bundle(reexport('src/harnesses/in-process.ts'), { define: options.define })).code,
-    cli: (await bundle(reexport('src/cli/main.ts'), options)).code,
+    plugins: await bundle('src/harnesses/in-process.ts'),
+    cli: await bundle('src/cli/main.ts', AS_FUNCTION),
   };
   const hash = createHash('sha256').update(Object.values(bundles).join('')).digest('hex').slice(0, 12);
-  const boot = await bundle("import './src/cli/boot.ts';", { define: { BUILD_HASH: JSON.stringify(hash) } });
+  const boot = await bundle('src/cli/boot.ts', { define: { BUILD_HASH: JSON.stringify(hash) } });
 
   const dist = join(root, 'dist');
   rmSync(dist, { recursive: true, force: true });
   mkdirSync(dist);
   writeFileSync(join(dist, 'LICENCES.txt'), licences());
-  for (const [name, code] of Object.entries({ ...bundles, boot: boot.code }))
+  for (const [name, code] of Object.entries({ ...bundles, boot }))
     writeFileSync(join(dist, `${name}.cjs`), code);
 }

@@ -10,7 +10,7 @@ const MAY_IMPORT = {
   effects: ['text', 'paths', 'redact'],
   rules: ['text', 'paths', 'redact', 'effects'],
   host: ['text', 'paths'],
-  store: ['text', 'paths', 'redact'],
+  store: ['text', 'paths', 'redact', 'rules'],
   undo: ['text', 'paths', 'effects', 'host', 'store'],
   review: [...ENGINE, 'undo'],
   harnesses: ['text', 'paths', 'effects', 'store', 'review'],

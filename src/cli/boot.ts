@@ -22,12 +22,7 @@ export interface Bundle {
   main(args: string[], bundleFolder: string): void;
   /** Runs the code that later calls are likely to need, so that the cache holds it compiled. */
   warmUp?(scratchFolder: string): void;
-  /** The modules that the bundle offers to its late parts. */
-  readonly shared?: Readonly<Record<string, () => unknown>>;
 }
-
-const modules = new Map<string, unknown>();
-let entry: Bundle | undefined;
 
 /** Loads a bundle through a V8 code cache, which spares most of the time to compile it. */
 function loadBundle(name: string): Bundle {
@@ -36,19 +31,10 @@ function loadBundle(name: string): Bundle {
   const cachedData = readCache(cachePath);
   const script = new Script(readFileSync(file, 'latin1'), { filename: file, cachedData });
   const loaded = { exports: {} as Bundle };
-  script.runInThisContext()(loaded, load);
+  script.runInThisContext()(loaded, require);
   if (!cachedData || script.cachedDataRejected)
     process.once('exit', () => writeCache(cachePath, script, loaded.exports));
   return loaded.exports;
-}
-
-/** The `require` that bundles get. It remembers its answers, since Node's own lookup is slow enough to count. */
-function load(name: string): unknown {
-  if (!modules.has(name)) {
-    const part = name.startsWith('part-') ? loadBundle(name) : entry?.shared?.[name]?.();
-    modules.set(name, part ?? process.getBuiltinModule(name) ?? require(name));
-  }
-  return modules.get(name);
 }
 
 function bundleFor(args: readonly string[]): 'hook' | 'mcp' | 'cli' {
@@ -79,5 +65,4 @@ function writeCache(path: string, script: Script, bundle: Bundle): void {
 
 // The hol-guard plugin puts `guard` before every command.
 const args = process.argv.slice(process.argv[2] === 'guard' ? 3 : 2);
-entry = loadBundle(bundleFor(args));
-entry.main(args, __dirname);
+loadBundle(bundleFor(args)).main(args, __dirname);

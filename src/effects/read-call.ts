@@ -4,27 +4,25 @@ import { withHome } from '../paths/tilde.ts';
 import { oneOf, words } from '../text/lists.ts';
 import { Analysis, type Context, LIMITS, LimitReached, type Readers } from './analysis.ts';
 import { readBash } from './bash/reader.ts';
+import { readCmd } from './cmd/reader.ts';
+import { readCode } from './code/reader.ts';
 import type { Effect } from './effect.ts';
 import { readExternalTool } from './external-tool.ts';
 import type { Disk } from './files.ts';
 import { Invocation } from './invocation.ts';
 import { readPatch } from './patch.ts';
+import { readPowerShell } from './powershell/reader.ts';
 import { runProgram } from './programs/index.ts';
 import { applyReplacement, type Replacement, type ShellCall, type ToolCall } from './tool-call.ts';
 import { isLiteral, literal, pattern, type Value } from './value.ts';
 
-// Most calls are plain Bash, so the other readers are set up on first use.
-const codeReader = (): typeof import('./code/reader.ts') => require('./code/reader.ts');
-const powerShellReader = (): typeof import('./powershell/reader.ts') => require('./powershell/reader.ts');
-const cmdReader = (): typeof import('./cmd/reader.ts') => require('./cmd/reader.ts');
-
 const READERS: Readers = {
   shell(analysis, context, text, args) {
     if (context.dialect === 'bash') readBash(analysis, context, text, args);
-    else if (context.dialect === 'cmd') cmdReader().readCmd(analysis, context, text, args);
-    else powerShellReader().readPowerShell(analysis, context, text, args);
+    else if (context.dialect === 'cmd') readCmd(analysis, context, text, args);
+    else readPowerShell(analysis, context, text, args);
   },
-  code: (...args) => codeReader().readCode(...args),
+  code: readCode,
   program: runProgram,
 };
 

@@ -2,31 +2,42 @@ import { openSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { platformOf } from '../paths/resolve.ts';
 import { failedReview } from '../review/failure.ts';
+import { unmask } from '../review/masks.ts';
 import { maskOutput } from '../review/output.ts';
 import type { Review } from '../review/request.ts';
-import { masks, noteCallRan, reviewCall } from '../review/review.ts';
+import { noteCallRan, reviewCall } from '../review/review.ts';
+import { guidanceFor, noteStart } from '../review/session.ts';
 import { asSideWork } from '../review/side-work.ts';
 import { GuardHome } from '../store/guard-home.ts';
 import { leaveNote, readNote, takeNote } from '../store/notes.ts';
 import { UserError } from '../text/errors.ts';
 import type { JsonObject } from '../text/json.ts';
+import { antigravityProtocol } from './antigravity/protocol.ts';
 import { claudeCodeProtocol } from './claude-code/protocol.ts';
+import { codexProtocol } from './codex/protocol.ts';
+import { copilotProtocol } from './copilot/protocol.ts';
+import { cursorProtocol } from './cursor/protocol.ts';
+import { dshProtocol } from './dsh/protocol.ts';
+import { geminiProtocol } from './gemini/protocol.ts';
+import { hermesProtocol } from './hermes/protocol.ts';
 import { asRecord } from './hook-record.ts';
 import { type HarnessName, harnessNamed } from './names.ts';
+import { openclawProtocol } from './openclaw/protocol.ts';
+import { opencodeProtocol } from './opencode/protocol.ts';
 import { parsePayload, readPayloadText } from './payload.ts';
 import { type HookEvent, type HookProtocol, type HookReply, jsonReply, SILENCE } from './protocol.ts';
 
-const PROTOCOLS: Readonly<Record<HarnessName, () => HookProtocol>> = {
-  'claude-code': () => claudeCodeProtocol,
-  codex: () => require('./codex/protocol.ts').codexProtocol,
-  copilot: () => require('./copilot/protocol.ts').copilotProtocol,
-  cursor: () => require('./cursor/protocol.ts').cursorProtocol,
-  gemini: () => require('./gemini/protocol.ts').geminiProtocol,
-  hermes: () => require('./hermes/protocol.ts').hermesProtocol,
-  openclaw: () => require('./openclaw/protocol.ts').openclawProtocol,
-  opencode: () => require('./opencode/protocol.ts').opencodeProtocol,
-  antigravity: () => require('./antigravity/protocol.ts').antigravityProtocol,
-  dsh: () => require('./dsh/protocol.ts').dshProtocol,
+const PROTOCOLS: Readonly<Record<HarnessName, HookProtocol>> = {
+  'claude-code': claudeCodeProtocol,
+  codex: codexProtocol,
+  copilot: copilotProtocol,
+  cursor: cursorProtocol,
+  gemini: geminiProtocol,
+  hermes: hermesProtocol,
+  openclaw: openclawProtocol,
+  opencode: opencodeProtocol,
+  antigravity: antigravityProtocol,
+  dsh: dshProtocol,
 };
 
 export interface HookOptions {
@@ -48,7 +59,7 @@ export function answerHook(
   let harness = harnessNamed(options.harness ?? 'claude-code');
   const home = new GuardHome({ guardHome: options.guardHome, home: options.home });
   const reply = (review: Review, tool = 'unknown', input?: object): HookReply =>
-    options.json ? asRecord(review, harness, home.sanitize(tool)) : PROTOCOLS[harness]().reply(review, input);
+    options.json ? asRecord(review, harness, home.sanitize(tool)) : PROTOCOLS[harness].reply(review, input);
   const pass = (): HookReply => reply({ action: 'allow', notices: [] });
   try {
     const payload = parsePayload(readText());
@@ -56,7 +67,7 @@ export function answerHook(
     harness = senderOf(named, Object(payload));
     // With its own hook installed too, Cursor would have each call reviewed twice.
     if (named === 'claude-code' && harness === 'cursor' && home.record()?.installations.cursor) return pass();
-    const event = PROTOCOLS[harness]().read(payload, process.env);
+    const event = PROTOCOLS[harness].read(payload, process.env);
     if (event.kind !== 'before-tool') return answerSideEvent(event, home, harness);
     if (event.repeats && takeNote(home, 'passed', event.repeats) !== undefined) return pass();
 
@@ -84,9 +95,6 @@ function senderOf(named: HarnessName, payload: JsonObject): HarnessName {
   return named === 'gemini' && payload.hook_event_name === 'PreToolUse' ? 'dsh' : named;
 }
 
-// Sessions start, and prompts arrive, far less often than tools run.
-const session = (): typeof import('../review/session.ts') => require('../review/session.ts');
-
 function answerSideEvent(
   event: Exclude<HookEvent, { kind: 'before-tool' }>,
   home: GuardHome,
@@ -104,19 +112,19 @@ function answerSideEvent(
       return masked === event.value ? SILENCE : jsonReply(event.answer(masked));
     }
     case 'restore': {
-      const { call } = masks().unmask(home, event.call, absolute(event.cwd));
+      const { call } = unmask(home, event.call, absolute(event.cwd));
       return call === event.call ? SILENCE : jsonReply(event.answer(call));
     }
     case 'prompt': {
-      const guidance = session().guidanceFor(home, harness, event.prompt);
+      const guidance = guidanceFor(home, harness, event.prompt);
       return guidance === undefined ? SILENCE : jsonReply(event.answer(guidance));
     }
     case 'start': {
       const { session: id, cwd } = event;
       const unnoted = id && cwd ? asSideWork('note the workspace', () => leaveNote(home, 'started', id, cwd)) : [];
-      return PROTOCOLS[harness]().reply({
+      return PROTOCOLS[harness].reply({
         action: 'allow',
-        notices: [...session().noteStart(home, harness), ...unnoted],
+        notices: [...noteStart(home, harness), ...unnoted],
       });
     }
     case 'other':

@@ -1,4 +1,3 @@
-import { knownRules } from '../rules/late.ts';
 import { writeLog } from '../store/audit-log.ts';
 import { verdictEvent } from '../store/events.ts';
 import type { GuardHome } from '../store/guard-home.ts';
@@ -14,7 +13,7 @@ export const FAILURE_RULE = 'guard.error';
 /** The answer when a call could not be reviewed: a denial, unless the user has opted out of that. */
 export function failedReview(home: GuardHome, harness: string, error: unknown): Review {
   const cause = printable(shortened(home.redactor.text(messageOf(error)), 500)).replace(/\.$/, '');
-  const action = loadSettings(home, knownRules).settings.on_error === 'allow' ? 'warn' : 'deny';
+  const action = loadSettings(home).settings.on_error === 'allow' ? 'warn' : 'deny';
   const problem = `hol-guard could not review this call: ${cause}.`;
   const remedy = `If this keeps happening, ask the user to run "hol-guard install ${harness}" again.`;
   const id = newId();

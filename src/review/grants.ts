@@ -1,8 +1,8 @@
 import { describeCall } from '../effects/read-call.ts';
 import type { ToolCall } from '../effects/tool-call.ts';
 import { isKnown } from '../paths/resolve.ts';
-import { policy } from '../rules/late.ts';
 import type { Judged } from '../rules/policy.ts';
+import { worstFirst } from '../rules/policy.ts';
 import { type Grant, type GrantScope, listGrants } from '../store/grants.ts';
 import type { GuardHome } from '../store/guard-home.ts';
 import { SHORT_ID } from '../store/receipts.ts';
@@ -80,9 +80,6 @@ export function withGrants(home: GuardHome, verdict: Verdict, granted: GrantedCa
       : finding;
   };
   const refusals = grants.filter(({ action, rule }) => action === 'deny' && rule === undefined);
-  const findings = policy().worstFirst([
-    ...verdict.findings.map(judge),
-    ...refusals.map((grant) => refusal(grant, granted)),
-  ]);
+  const findings = worstFirst([...verdict.findings.map(judge), ...refusals.map((grant) => refusal(grant, granted))]);
   return { ...verdict, findings, action: findings[0]?.action ?? 'allow' };
 }

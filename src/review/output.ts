@@ -1,6 +1,5 @@
 import { mapStrings, redactJson } from '../redact/json.ts';
 import { RedactionStream } from '../redact/stream.ts';
-import { knownRules } from '../rules/late.ts';
 import { recordEvent } from '../store/events.ts';
 import type { GuardHome } from '../store/guard-home.ts';
 import { loadSettings } from '../store/settings/load.ts';
@@ -30,7 +29,7 @@ export function maskOutput(
   { harness, source, value, masksEverything, arrivesAsError }: Output,
 ): unknown {
   // An agent needs private addresses to reach a container, so they are masked only from `strict` up.
-  const level = lazy(() => loadSettings(home, knownRules).settings.security_level ?? 'balanced');
+  const level = lazy(() => loadSettings(home).settings.security_level ?? 'balanced');
   const redactor = home.redactor.without(() =>
     masksEverything || level() === 'strict' || level() === 'paranoid' ? [] : ['private-ip'],
   );

@@ -12,22 +12,19 @@ import { printable } from '../text/printable.ts';
 import type { Decision } from '../text/vocabulary.ts';
 import { isStop } from '../text/vocabulary.ts';
 import { destroys } from '../undo/destroys.ts';
+import { unmask } from './masks.ts';
 import { explanationOf, reasonOf, summaryOf, wayForward } from './messages.ts';
 import type { Review, ReviewRequest } from './request.ts';
+import { saveBefore } from './safety-copy.ts';
 import { rememberSecretCopies } from './secret-copies.ts';
 import { asSideWork } from './side-work.ts';
 import type { LiveSituation } from './situation.ts';
 import { liveSituation } from './situation.ts';
+import { noteAnswerAtPrompt, withAnswers } from './stops.ts';
 import { type Verdict, verdictOn } from './verdict.ts';
 
 /** With the 10 seconds that a snapshot may take, this stays within what every harness allows a hook. */
 const VERDICT_SECONDS = 10;
-
-// Few calls carry a mask, so what handles them is set up on first use.
-export const masks = (): typeof import('./masks.ts') => require('./masks.ts');
-// The same goes for calls that are stopped, and for those that destroy something.
-const stops = (): typeof import('./stops.ts') => require('./stops.ts');
-const safetyCopy = (): typeof import('./safety-copy.ts') => require('./safety-copy.ts');
 
 function carriesMask(call: ToolCall): boolean {
   return (call.kind === 'write' ? call.content : JSON.stringify(call)).includes('[REDACTED:');
@@ -44,7 +41,7 @@ export function reviewCall(home: GuardHome, request: ReviewRequest): Review {
 
   const needsPerson = isStop(byRules.action) || existsSync(home.path('grants'));
   const { verdict, stop } = needsPerson
-    ? stops().withAnswers(home, request, situation, byRules)
+    ? withAnswers(home, request, situation, byRules)
     : { verdict: byRules, stop: undefined };
   const action = answered(verdict.action);
   const id = newId();
@@ -53,7 +50,7 @@ export function reviewCall(home: GuardHome, request: ReviewRequest): Review {
   const destructions = mayRun ? verdict.effects.filter((effect) => destroys(effect, situation.host)) : [];
   const undoing =
     destructions.length > 0
-      ? safetyCopy().saveBefore(home, situation, { ...verdict, action }, destructions, { id, summary })
+      ? saveBefore(home, situation, { ...verdict, action }, destructions, { id, summary })
       : undefined;
 
   let receipt: Receipt | undefined;
@@ -84,7 +81,7 @@ function verdictByRules(
 ): { verdict: Verdict; rewritten?: ToolCall } {
   if (isOwnTool(tool)) return { verdict: verdictOn({ kind: 'inert' }, situation) };
   if (!carriesMask(call)) return { verdict: verdictOn(call, situation) };
-  const { call: unmasked, strayMask } = masks().unmask(home, call, cwd, keepsMasks);
+  const { call: unmasked, strayMask } = unmask(home, call, cwd, keepsMasks);
   return {
     verdict: verdictOn(unmasked, { ...situation, strayMask }),
     rewritten: unmasked === call ? undefined : unmasked,
@@ -111,6 +108,6 @@ function decidedIn(home: GuardHome, { action, findings }: Verdict): Pick<Receipt
 export function noteCallRan(home: GuardHome, harness: string, callId: string): readonly string[] {
   return asSideWork('record the outcome', () => {
     const prompted = takePrompt(home, callId);
-    if (prompted) stops().noteAnswerAtPrompt(home, harness, prompted, 'ran');
+    if (prompted) noteAnswerAtPrompt(home, harness, prompted, 'ran');
   });
 }

@@ -1,5 +1,4 @@
 import { version } from '../../package.json';
-import { knownRules } from '../rules/late.ts';
 import { Approvals } from '../store/approvals.ts';
 import { recordEvent } from '../store/events.ts';
 import type { GuardHome } from '../store/guard-home.ts';
@@ -12,7 +11,7 @@ import { asSideWork } from './side-work.ts';
 
 /** Records that the guard is active in a new session. Returns what the user must be told. */
 export function noteStart(home: GuardHome, harness: string, switches: object = {}): string[] {
-  const { settings, problem } = loadSettings(home, knownRules);
+  const { settings, problem } = loadSettings(home);
   const { security_level, on_error, file_write_mode, unmasked_kinds } = { ...DEFAULT_SETTINGS, ...settings };
   const details = { version, security_level, on_error, file_write_mode, unmasked_kinds, ...switches };
   return [
@@ -33,7 +32,7 @@ function removeExpired(home: GuardHome): void {
 /** The rule to add to the model's context for this prompt, if it asks about data security. */
 export function guidanceFor(home: GuardHome, harness: string, prompt: string): string | undefined {
   if (!asksAboutDataSecurity(prompt)) return undefined;
-  const guidance = loadSettings(home, knownRules).settings.reply_guidance ?? DEFAULT_SETTINGS.reply_guidance;
+  const guidance = loadSettings(home).settings.reply_guidance ?? DEFAULT_SETTINGS.reply_guidance;
   if (guidance === '') return undefined;
   asSideWork('write the log', () => recordEvent(home, { name: 'guidance', harness, details: {} }));
   return guidance;

@@ -3,7 +3,6 @@ import type { ShellCall } from '../effects/tool-call.ts';
 import { LocalDisk } from '../host/disk.ts';
 import { LocalHost } from '../host/local-host.ts';
 import { describeMachine } from '../paths/machine.ts';
-import { knownRules } from '../rules/late.ts';
 import { logPaths } from '../store/audit-log.ts';
 import type { GuardHome } from '../store/guard-home.ts';
 import { secretCopies } from '../store/secret-copies.ts';
@@ -40,7 +39,7 @@ export function liveSituation(home: GuardHome, where: Whereabouts): LiveSituatio
   const real = (path: string): string => realPath(path, disk);
   const record = home.record();
   const workspace = workspaceOf(home, startFolder, disk);
-  const user = loadSettings(home, knownRules);
+  const user = loadSettings(home);
   const installations = Object.values(record?.installations ?? {});
   const logs = user.settings.log_dir === undefined ? [] : logPaths(home).map(real);
   const machine = describeMachine({
@@ -53,7 +52,7 @@ export function liveSituation(home: GuardHome, where: Whereabouts): LiveSituatio
     secretCopies: secretCopies(home),
   });
 
-  const project = loadProjectSettings(workspace, knownRules);
+  const project = loadProjectSettings(workspace);
   return {
     machine,
     workspace,

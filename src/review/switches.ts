@@ -1,4 +1,4 @@
-import { knownRules } from '../rules/late.ts';
+import { RULES } from '../rules/index.ts';
 
 /** Rule settings that switch whole groups off. A critical rule denies whatever is set for it. */
 export function switchedOff(groups: {
@@ -10,5 +10,5 @@ export function switchedOff(groups: {
     if (id.startsWith('write.')) return groups.writes;
     return id.startsWith('guard.') ? groups.selfProtection : groups.commands;
   };
-  return Object.fromEntries(knownRules().flatMap(({ id }) => (isOff(id) ? [[id, 'allow']] : [])));
+  return Object.fromEntries(RULES.flatMap(({ id }) => (isOff(id) ? [[id, 'allow']] : [])));
 }

@@ -4,8 +4,9 @@ import type { ToolCall } from '../effects/tool-call.ts';
 import { describeMachine } from '../paths/machine.ts';
 import { canonical } from '../paths/resolve.ts';
 import type { Facts } from '../rules/facts.ts';
-import { policy, ruleBook } from '../rules/late.ts';
+import { findingsOf } from '../rules/index.ts';
 import type { Judged, Policy } from '../rules/policy.ts';
+import { judge } from '../rules/policy.ts';
 import type { Decision } from '../text/vocabulary.ts';
 
 export interface Verdict {
@@ -26,12 +27,7 @@ export interface Situation extends Facts {
 export function verdictOn(call: ToolCall, situation: Situation): Verdict {
   const { machine, folder, otherFolders, host, policies } = situation;
   const effects = readCall(call, { machine, folder, otherFolders, disk: host });
-  const hasCustomRules = policies.user.custom_rules !== undefined || policies.project?.custom_rules !== undefined;
-  // Only a custom rule looks at a program being started or a file being opened.
-  if (!hasCustomRules && effects.every(({ kind }) => kind === 'run' || kind === 'read'))
-    return { action: 'allow', findings: [], effects };
-
-  const judged = policy().judge(ruleBook().findingsOf(effects, situation), effects, policies, machine);
+  const judged = judge(findingsOf(effects, situation), effects, policies, machine);
   // A committed, unchanged script is the project's own. Git is asked only about scripts that hold a finding.
   const findings = judged.filter(({ cause: { script } }) => !(script && host?.isCommitted(script.path, script.entry)));
   return { action: findings[0]?.action ?? 'allow', findings, effects };

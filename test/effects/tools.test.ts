@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/effects/analysis.ts';
-import { namesByTable } from '../../src/effects/programs/tables.ts';
+import { PROGRAM_TABLES } from '../../src/effects/programs/tables.ts';
+import { words } from '../../src/text/lists.ts';
 import { githubToken } from '../helpers/fake-keys.ts';
 import { judge } from '../helpers/judge.ts';
 
@@ -62,6 +63,6 @@ test('what was found before a limit still counts', () => {
 });
 
 test('no program is in the table twice', () => {
-  const names = Object.values(namesByTable()).join('').split(' ').filter(Boolean);
+  const names = PROGRAM_TABLES.flatMap((table) => Object.keys(table).flatMap(words));
   expect(names.filter((name, at) => names.indexOf(name) < at)).toEqual([]);
 });

@@ -2,7 +2,6 @@ import { StringDecoder } from 'node:string_decoder';
 import type { Command } from 'commander';
 import { redactJson } from '../../redact/json.ts';
 import { RedactionStream } from '../../redact/stream.ts';
-import { knownRules } from '../../rules/late.ts';
 import { loadSettings } from '../../store/settings/load.ts';
 import { writeAll } from '../../text/descriptors.ts';
 import { UserError } from '../../text/errors.ts';
@@ -20,7 +19,7 @@ export function addRedact(program: Command): void {
 
 async function redact(options: CommonOptions): Promise<void> {
   const home = homeOf(options);
-  const { problem } = loadSettings(home, knownRules);
+  const { problem } = loadSettings(home);
   if (problem) warn(problem);
   const stream = new RedactionStream(home.redactor);
   const decoder = new StringDecoder('utf8');

@@ -2,7 +2,6 @@ import type { Command } from 'commander';
 import { describeCall } from '../../effects/read-call.ts';
 import { describeMachine } from '../../paths/machine.ts';
 import { RULES } from '../../rules/index.ts';
-import { knownRules } from '../../rules/late.ts';
 import { judge } from '../../rules/policy.ts';
 import type { Example, Rule } from '../../rules/rule.ts';
 import { loadSettings } from '../../store/settings/load.ts';
@@ -41,7 +40,7 @@ export function exampleText(example: Example): string {
 /** The action that a rule has under the user's settings. */
 function actionsUnder(options: CommonOptions): (rule: Rule) => Decision | undefined {
   const home = homeOf(options);
-  const { settings, problem } = loadSettings(home, knownRules);
+  const { settings, problem } = loadSettings(home);
   if (problem) warn(problem);
   const machine = describeMachine({ home: home.userHome, workspace: home.userHome });
   return (rule) => judge([{ rule, cause: { source: '', site: 'local' } }], [], { user: settings }, machine)[0]?.action;

@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { knownRules } from '../../rules/late.ts';
 import { DEFAULT_SETTINGS } from '../../store/settings/defaults.ts';
 import { type Change, changeSetting } from '../../store/settings/edit.ts';
 import { loadProjectSettings, loadSettings, SETTINGS_FILE } from '../../store/settings/load.ts';
@@ -55,7 +54,7 @@ function change(key: string, values: readonly string[], options: CommonOptions, 
   if (command?.name() === 'set' && wanted.value === undefined)
     throw new UserError('Give the rule an action: allow, warn, ask or deny.', 2);
   try {
-    changeSetting(homeOf(options), wanted, knownRules);
+    changeSetting(homeOf(options), wanted);
   } catch (error) {
     throw error instanceof UserError ? new UserError(`${error.message}. Nothing was changed.`, 2) : error;
   }
@@ -64,8 +63,8 @@ function change(key: string, values: readonly string[], options: CommonOptions, 
 
 function show(options: CommonOptions): void {
   const home = homeOf(options);
-  const user = loadSettings(home, knownRules);
-  const project = loadProjectSettings(currentWorkspace(home, options), knownRules);
+  const user = loadSettings(home);
+  const project = loadProjectSettings(currentWorkspace(home, options));
   const problems = [user.problem, project.problem].filter((each) => each !== undefined);
   const settings = { ...DEFAULT_SETTINGS, ...user.settings };
   if (problems.length > 0) process.exitCode = 1;

@@ -2,7 +2,6 @@ import type { Command } from 'commander';
 import { type Health, healthOf } from '../../harnesses/install/health.ts';
 import { upgradeNotices } from '../../harnesses/install/runtime.ts';
 import { type HarnessSurvey, surveyAll } from '../../inventory/survey.ts';
-import { knownRules } from '../../rules/late.ts';
 import { Approvals } from '../../store/approvals.ts';
 import { DEFAULT_SETTINGS } from '../../store/settings/defaults.ts';
 import { loadProjectSettings, loadSettings } from '../../store/settings/load.ts';
@@ -37,11 +36,9 @@ function status(options: CommonOptions, bundleFolder: string): void {
     ...found,
     ...healthOf(home, found.harness, workspace),
   }));
-  const user = loadSettings(home, knownRules);
+  const user = loadSettings(home);
   const level = user.settings.security_level ?? DEFAULT_SETTINGS.security_level;
-  const settingsProblems = [user.problem, loadProjectSettings(workspace, knownRules).problem].filter(
-    (each) => each !== undefined,
-  );
+  const settingsProblems = [user.problem, loadProjectSettings(workspace).problem].filter((each) => each !== undefined);
   const problems = [...settingsProblems, ...harnesses.flatMap((each) => each.problems)].map((problem) =>
     home.sanitize(problem),
   );

@@ -1,6 +1,7 @@
 import { childOf, parentOf } from '../../paths/resolve.ts';
 import type { JsonObject } from '../../text/json.ts';
 import { parseIfJson } from '../../text/json.ts';
+import { parseLeniently } from '../../text/lenient-json.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { Options } from '../options.ts';
 import { inScript } from '../running.ts';
@@ -48,8 +49,7 @@ const runsPackage: Handler = (call, options, operands) =>
 
 /** Bun also runs the scripts of a manifest that has comments or trailing commas. */
 function scriptsOf(manifest: string): JsonObject {
-  const lenient = (): typeof import('../../text/lenient-json.ts') => require('../../text/lenient-json.ts');
-  return Object(Object(parseIfJson(manifest) ?? lenient().parseLeniently(manifest)).scripts);
+  return Object(Object(parseIfJson(manifest) ?? parseLeniently(manifest)).scripts);
 }
 
 /** Follows a script of the nearest `package.json`. Returns false if there is no such script. */

@@ -5,7 +5,7 @@ import { lineEndOf } from '../../text/lines.ts';
 import { readIfPresent, writeAtomically } from '../files.ts';
 import type { GuardHome } from '../guard-home.ts';
 import { keepAsLastValid, SETTINGS_FILE } from './load.ts';
-import { type KnownRules, parseSettings, parseToml, plainKey } from './parse.ts';
+import { parseSettings, parseToml, plainKey } from './parse.ts';
 
 export interface Change {
   /** Absent for a key at the top of the file. */
@@ -16,12 +16,12 @@ export interface Change {
 }
 
 /** Changes one key of the settings file, keeping its comments and order. Nothing is written unless the result is valid. */
-export function changeSetting(home: GuardHome, change: Change, rules: KnownRules): void {
+export function changeSetting(home: GuardHome, change: Change): void {
   const path = home.path(SETTINGS_FILE);
   const before = readIfPresent(path) ?? '';
   parseToml(before, path);
   const text = edited(before, change);
-  const settings: Record<string, unknown> = parseSettings(text, path, rules);
+  const settings: Record<string, unknown> = parseSettings(text, path);
   const stated = (change.table ? Object(settings[change.table]) : settings)[change.key];
   if (!isDeepStrictEqual(stated, change.value))
     throw new UserError(`Could not change ${change.key} in ${path}; edit the file by hand.`);

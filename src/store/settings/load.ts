@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { attempt, messageOf } from '../../text/errors.ts';
 import { readIfPresent, writeAtomically } from '../files.ts';
 import type { GuardHome } from '../guard-home.ts';
-import type { KnownRules } from './parse.ts';
+import { levelOnly, parseSettings } from './parse.ts';
 import type { Settings } from './schema.ts';
 
 export const SETTINGS_FILE = 'settings.toml';
@@ -23,28 +23,24 @@ interface LastValid {
   readonly settings: Settings;
 }
 
-// The parser and the schema are set up only when there is something new to parse.
-const parser = (): typeof import('./parse.ts') => require('./parse.ts');
-
-/** The user's settings. A broken file falls back to its last valid copy, else to the defaults.
- * Without `rules`, rule ids go unchecked, which serves a caller that needs only other keys. */
-export function loadSettings(home: GuardHome, rules?: KnownRules): Loaded {
-  const loaded = loadFromFile(home, rules);
+/** The user's settings. A broken file falls back to its last valid copy, else to the defaults. */
+export function loadSettings(home: GuardHome): Loaded {
+  const loaded = loadFromFile(home);
   const { overrides } = home.options;
   if (!overrides) return loaded;
   const { settings } = loaded;
   return { ...loaded, settings: { ...settings, ...overrides, rules: { ...settings.rules, ...overrides.rules } } };
 }
 
-function loadFromFile(home: GuardHome, rules?: KnownRules): Loaded {
+function loadFromFile(home: GuardHome): Loaded {
   const path = home.path(SETTINGS_FILE);
   const inherited = pythonLevel(home);
   try {
     const text = readIfPresent(path);
     if (text === undefined) return { settings: inherited };
     const known = lastValid(home);
-    const settings = known?.text === text ? known.settings : parser().parseSettings(text, path, rules);
-    if (known?.text !== text && rules) keepAsLastValid(home, { text, settings });
+    const settings = known?.text === text ? known.settings : parseSettings(text, path);
+    if (known?.text !== text) keepAsLastValid(home, { text, settings });
     return { settings: { ...inherited, ...settings } };
   } catch (error) {
     const known = lastValid(home);
@@ -54,13 +50,13 @@ function loadFromFile(home: GuardHome, rules?: KnownRules): Loaded {
 }
 
 /** A project's own settings, which the rules apply only where they are stricter. */
-export function loadProjectSettings(workspace: string, rules: KnownRules): Loaded {
+export function loadProjectSettings(workspace: string): Loaded {
   const path = join(workspace, PROJECT_SETTINGS_FILE);
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return { settings: {} };
     if (!stats.isFile() || stats.size > MAX_PROJECT_SETTINGS_BYTES) throw new Error(`${path} is not a small text file`);
-    return { settings: parser().parseSettings(readIfPresent(path) ?? '', path, rules) };
+    return { settings: parseSettings(readIfPresent(path) ?? '', path) };
   } catch (error) {
     return { settings: {}, problem: `${messageOf(error)}. The project's settings are not applied.` };
   }
@@ -79,5 +75,5 @@ function lastValid(home: GuardHome): LastValid | undefined {
 /** The Python hol-guard may own `config.toml` in the same folder. Only its level is read. */
 function pythonLevel(home: GuardHome): Settings {
   const text = attempt(() => readIfPresent(home.path('config.toml')));
-  return text === undefined ? {} : (attempt(() => parser().levelOnly(text)) ?? {});
+  return text === undefined ? {} : (attempt(() => levelOnly(text)) ?? {});
 }

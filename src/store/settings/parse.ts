@@ -1,5 +1,6 @@
 import { parse, TomlError } from 'smol-toml';
 import type * as z from 'zod/mini';
+import { RULES } from '../../rules/index.ts';
 import { withoutBom } from '../../text/bom.ts';
 import { UserError } from '../../text/errors.ts';
 import { isJsonObject } from '../../text/json.ts';
@@ -7,9 +8,6 @@ import { didYouMean } from '../../text/nearest.ts';
 import { LEVELS } from '../../text/vocabulary.ts';
 import { DEFAULT_SETTINGS } from './defaults.ts';
 import { CUSTOM_RULE_KEYS, OTHER_NAMES, type Settings, settingsSchema } from './schema.ts';
-
-/** The built-in rules, which the store is told about and does not import. */
-export type KnownRules = () => readonly { readonly id: string; readonly severity: string }[];
 
 const CHOICE_KEYS = ['security_level', 'on_error', 'file_write_mode', 'action'];
 
@@ -38,9 +36,9 @@ export function parseToml(text: string, file: string): Record<string, unknown> {
 }
 
 /** Reads a settings file, or throws an error that names the wrong key or value and the nearest right one. */
-export function parseSettings(text: string, file: string, rules?: KnownRules): Settings {
+export function parseSettings(text: string, file: string): Settings {
   const result = settingsSchema().safeParse(normalized(parseToml(text, file)), { reportInput: true });
-  const problems = result.success ? problemsOf(result.data, rules?.()) : result.error.issues.flatMap(describeIssue);
+  const problems = result.success ? problemsOf(result.data) : result.error.issues.flatMap(describeIssue);
   if (!result.success || problems.length > 0) throw new UserError(`${file}: ${problems.join('; ')}`);
   return result.data;
 }
@@ -86,14 +84,13 @@ function describeIssue(issue: z.core.$ZodIssue): string[] {
   }
 }
 
-function problemsOf(settings: Settings, rules: ReturnType<KnownRules> | undefined): string[] {
+function problemsOf(settings: Settings): string[] {
   const ruleProblems = Object.entries(settings.rules ?? {}).flatMap(([id, action]) => {
-    if (!rules) return [];
-    const rule = rules.find((each) => each.id === id);
+    const rule = RULES.find((each) => each.id === id);
     if (!rule)
       return `unknown rule "${id}" (${didYouMean(
         id,
-        rules.map((each) => each.id),
+        RULES.map((each) => each.id),
       )})`;
     return rule.severity === 'critical' && action !== 'deny' ? `rule "${id}" is critical, and is always denied` : [];
   });
