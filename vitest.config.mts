@@ -1,7 +1,10 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
+    // Workers mostly wait for the programs that they start, so no core is kept free.
+    maxWorkers: availableParallelism(),
     testTimeout: 60_000,
     hookTimeout: 60_000,
     projects: [
@@ -10,10 +13,11 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/e2e/**', 'test/oracles/**', 'test/package/**'],
+          exclude: ['test/e2e/**', 'test/oracles/**', 'test/package/**', 'test/limits/**'],
         },
       },
       { extends: true, test: { name: 'package', include: ['test/package/*.test.ts'], testTimeout: 600_000 } },
+      { extends: true, test: { name: 'limits', include: ['test/limits/*.test.ts'] } },
       { extends: true, test: { name: 'oracles', include: ['test/oracles/*.test.ts'] } },
       {
         extends: true,

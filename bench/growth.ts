@@ -1,11 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
-import type { Dialect, Language, ToolCall } from '../src/effects/tool-call.ts';
-import { withinSeconds } from '../src/host/deadline.ts';
-import { Redactor } from '../src/redact/redactor.ts';
-import { staticSituation, verdictOn } from '../src/review/verdict.ts';
+import { Redactor } from '../src/engine/redact/redactor.ts';
+import { staticSituation, verdictOn } from '../src/engine/verdict.ts';
+import type { Dialect, Language, ToolCall } from '../src/model/tool-call.ts';
 import { scanFolder } from '../src/scanner/scan.ts';
+import { withinSeconds } from '../src/system/deadline.ts';
 import { casesIn } from '../test/helpers/cases.ts';
 import { PACKAGE_SAMPLES, SAMPLES, SECRET_SAMPLES } from '../test/helpers/samples.ts';
 import { heading, milliseconds, row, timed } from './measure.ts';

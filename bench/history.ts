@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { newId } from '../src/store/receipts.ts';
-import type { Receipt } from '../src/store/records.ts';
+import type { Receipt } from '../src/model/records.ts';
+import { newId } from '../src/system/ids.ts';
 
 const DAYS = 365;
 

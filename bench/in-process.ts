@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import type { Context, Execution } from '../src/harnesses/dsh/api.ts';
-import { applyToDsh } from '../src/harnesses/dsh/plugin.ts';
+import type { Context, Execution } from '../src/plugins/dsh/api.ts';
+import { applyToDsh } from '../src/plugins/dsh/plugin.ts';
 import { against, heading, median, milliseconds, row, timed } from './measure.ts';
 import { ORDINARY_COMMAND, type Sandbox } from './sandbox.ts';
 
@@ -42,7 +42,7 @@ export async function benchDsh(sandbox: Sandbox): Promise<void> {
 
 /** Times the bundle that the OpenCode and OpenClaw plugins forward to, under Node. */
 export function benchPlugins({ guardHome, project }: Sandbox): void {
-  let engine: typeof import('../src/harnesses/in-process.ts') | undefined;
+  let engine: typeof import('../src/plugins/main.ts') | undefined;
   heading('OpenCode and OpenClaw plugins (median)');
   row(
     'loading the engine, once',

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { lintSource } from '@secretlint/core';
 import { creator } from '@secretlint/secretlint-rule-preset-recommend';
-import { Redactor } from '../src/redact/redactor.ts';
+import { Redactor } from '../src/engine/redact/redactor.ts';
 import { against, compare, heading, median, milliseconds, row, timed } from './measure.ts';
 import { CLI, type Sandbox } from './sandbox.ts';
 

@@ -1,7 +1,7 @@
 import { checkCommand } from 'cc-safety-net/api';
-import { reviewCall } from '../src/review/review.ts';
-import { liveSituation } from '../src/review/situation.ts';
-import { verdictOn } from '../src/review/verdict.ts';
+import { reviewCall } from '../src/app/review/review.ts';
+import { liveSituation } from '../src/app/review/situation.ts';
+import { verdictOn } from '../src/engine/verdict.ts';
 import { GuardHome } from '../src/store/guard-home.ts';
 import { against, compare, heading, median, milliseconds, row, timed } from './measure.ts';
 import type { Sandbox } from './sandbox.ts';

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { publicDigits } from '../src/store/index/entries.ts';
+import { publicDigits } from '../src/store/search/entries.ts';
 import { writeHistory } from './history.ts';
 import { Session } from './mcp.ts';
 import { against, compare, heading, milliseconds, percentile, row, runOnce } from './measure.ts';

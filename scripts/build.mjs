@@ -48,10 +48,10 @@ function licences() {
 /** Writes `dist/`: the hook, the MCP server, the in-process plugins, the rest of the CLI, and the loader that picks between them. */
 export async function build() {
   const bundles = {
-    hook: await bundle('src/cli/hook-main.ts', AS_FUNCTION),
+    hook: await bundle('src/hook/main.ts', AS_FUNCTION),
     mcp: await bundle('src/cli/mcp-main.ts', AS_FUNCTION),
     // This one is loaded once, by a harness's own `require`, so it is a plain module.
-    plugins: await bundle('src/harnesses/in-process.ts'),
+    plugins: await bundle('src/plugins/main.ts'),
     cli: await bundle('src/cli/main.ts', AS_FUNCTION),
   };
   const hash = createHash('sha256').update(Object.values(bundles).join('')).digest('hex').slice(0, 12);
@@ -61,6 +61,5 @@ export async function build() {
   rmSync(dist, { recursive: true, force: true });
   mkdirSync(dist);
   writeFileSync(join(dist, 'LICENCES.txt'), licences());
-  for (const [name, code] of Object.entries({ ...bundles, boot }))
-    writeFileSync(join(dist, `${name}.cjs`), code);
+  for (const [name, code] of Object.entries({ ...bundles, boot })) writeFileSync(join(dist, `${name}.cjs`), code);
 }

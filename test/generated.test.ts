@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { exampleText } from '../src/cli/commands/rules.ts';
+import { FAMILIES } from '../src/engine/rules/index.ts';
+import { ACTION_BY_LEVEL } from '../src/engine/rules/policy.ts';
 import { jsonSchemaOf, TOOLS } from '../src/mcp/contract.ts';
-import { FAMILIES } from '../src/rules/index.ts';
-import { ACTION_BY_LEVEL } from '../src/rules/policy.ts';
 
 // `npm run generate` rewrites these files; this test fails when one is stale.
 
@@ -27,6 +27,6 @@ function ruleSection({ id, severity, does, why, safer, examples, nearMisses }) {
 test('the rule reference is current', async () => {
   const sections = Object.entries(FAMILIES).flatMap(([title, rules]) => [`## ${title}`, ...rules.flatMap(ruleSection)]);
   const introduction =
-    'Generated from `src/rules/families` by `npm run generate`. The examples are judged in [static mode](cli.md#static-mode), from `/home/dev/app`. [Policy](policy.md) says how a severity becomes an action.';
+    'Generated from `src/engine/rules/families` by `npm run generate`. The examples are judged in [static mode](cli.md#static-mode), from `/home/dev/app`. [Policy](policy.md) says how a severity becomes an action.';
   await expect(`${['# Rules', introduction, ...sections].join('\n\n')}\n`).toMatchFileSnapshot('../docs/rules.md');
 });

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { workspaceOf } from '../review/workspace.ts';
+import { workspaceOf } from '../app/review/workspace.ts';
+import { UserError } from '../model/errors.ts';
 import { GuardHome } from '../store/guard-home.ts';
-import { UserError } from '../text/errors.ts';
 
 export interface CommonOptions {
   readonly home?: string;
@@ -18,7 +18,7 @@ export function homeOf({ home, guardHome }: CommonOptions): GuardHome {
 
 export function startFolderOf({ workspace = '.' }: CommonOptions): string {
   if (!statSync(workspace, { throwIfNoEntry: false })?.isDirectory())
-    throw new UserError(`The workspace ${workspace} is not a folder.`, 2);
+    throw new UserError(`The workspace ${workspace} is not a folder.`, 'usage');
   return resolve(workspace);
 }
 

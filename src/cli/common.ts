@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
+import { harnessNamed } from '../catalog/index.ts';
 import type { Harness } from '../harnesses/harness.ts';
 import { HARNESSES } from '../harnesses/index.ts';
-import { harnessNamed } from '../harnesses/names.ts';
 import type { GuardHome } from '../store/guard-home.ts';
-import { SearchIndex } from '../store/index/search-index.ts';
+import { SearchIndex } from '../store/search/search-index.ts';
 import { warn } from './output.ts';
 
 /** Adds a command with the options that all share, and examples for its help. */

@@ -1,7 +1,7 @@
-import type { Effect } from '../effects/effect.ts';
-import type { Machine } from '../paths/machine.ts';
-import { displayPath } from '../paths/machine.ts';
-import { placeOf } from '../paths/places.ts';
+import type { Effect } from '../engine/interpreter/effect.ts';
+import type { Machine } from '../engine/paths/machine.ts';
+import { displayPath } from '../engine/paths/machine.ts';
+import { placeOf } from '../engine/paths/places.ts';
 
 export function describeEffect(effect: Effect, machine: Machine): string {
   const where = effect.cause.site === 'local' ? '' : ` [${effect.cause.site}]`;

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { messageOf, UserError } from '../text/errors.ts';
+import { messageOf } from '../model/errors.ts';
 import { addApprovals } from './commands/approvals.ts';
 import { addCommandTest } from './commands/command-test.ts';
 import { addDoctor } from './commands/doctor.ts';
@@ -19,11 +19,10 @@ import { addSettings } from './commands/settings.ts';
 import { addStatus } from './commands/status.ts';
 import { addUndo } from './commands/undo.ts';
 import { addCommand } from './common.ts';
+import { EXIT, exitCodeOf } from './exit-codes.ts';
 import { printUsageError, warn } from './output.ts';
 import { buildScanner } from './scanner/program.ts';
 import { addScan } from './scanner/scan.ts';
-
-const USAGE_ERROR = 2;
 
 function buildProgram(bundleFolder: string): Command {
   const program = new Command('hol-guard')
@@ -77,10 +76,10 @@ export async function main(given: string[], bundleFolder: string): Promise<void>
     });
   } catch (error) {
     if (error instanceof CommanderError) {
-      process.exitCode = error.exitCode === 0 ? 0 : USAGE_ERROR;
+      process.exitCode = error.exitCode === 0 ? EXIT.success : EXIT.usage;
       return;
     }
     warn(messageOf(error));
-    process.exitCode = error instanceof UserError ? error.exitCode : 1;
+    process.exitCode = exitCodeOf(error);
   }
 }

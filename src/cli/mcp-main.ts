@@ -1,17 +1,27 @@
+import { parseArgs } from 'node:util';
 import { serve } from '../mcp/server.ts';
-import { messageOf } from '../text/errors.ts';
-import { type CommonOptions, chosenWorkspace, homeOf } from './common-options.ts';
+import { messageOf } from '../model/errors.ts';
+import { chosenWorkspace, homeOf } from './common-options.ts';
+import { EXIT } from './exit-codes.ts';
 import { warn } from './output.ts';
-import { plainOptions } from './plain-options.ts';
+
+const OPTIONS = {
+  'guard-home': { type: 'string' },
+  home: { type: 'string' },
+  workspace: { type: 'string' },
+  stdio: { type: 'boolean' },
+  json: { type: 'boolean' },
+} as const;
 
 /** The entry point of `hol-guard mcp serve`. It is a bundle of its own, so that other commands do not load the SDK. */
 export async function main([, , ...args]: string[]): Promise<void> {
   try {
-    const options = plainOptions<CommonOptions>(args, [], ['stdio', 'json']);
+    const { values } = parseArgs({ args, options: OPTIONS });
+    const options = { ...values, guardHome: values['guard-home'] };
     const home = homeOf(options);
     await serve(home, chosenWorkspace(home, options));
   } catch (error) {
     warn(messageOf(error));
-    process.exitCode = 2;
+    process.exitCode = EXIT.usage;
   }
 }

@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from 'commander';
-import { plainChoice } from '../store/settings/parse.ts';
-import { DAY_MS, HOUR_MS } from '../text/time.ts';
-import { ACTIONS } from '../text/vocabulary.ts';
+import { ACTIONS } from '../model/decision.ts';
+import { plainChoice } from '../model/settings.ts';
+import { DAY_MS, HOUR_MS } from '../model/time.ts';
 
 export function parseLimit(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Use a whole number from 1 up.');
@@ -11,7 +11,7 @@ export function parseLimit(text: string): number {
 const UNIT_MS: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
 
 export function parseActions(text: string): string[] {
-  const actions = text.split(',').map((each) => String(plainChoice(each)));
+  const actions = text.split(',').map(plainChoice);
   if (!actions.every((action) => ACTIONS.some((known) => known === action)))
     throw new InvalidArgumentError(`Use ${ACTIONS.join(', ')}.`);
   return actions;

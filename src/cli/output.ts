@@ -1,10 +1,9 @@
 import { isatty } from 'node:tty';
 import { styleText } from 'node:util';
-import { writeAll } from '../text/descriptors.ts';
-import { messageOf } from '../text/errors.ts';
-import { inertJson } from '../text/json.ts';
-import { printable, shortened } from '../text/printable.ts';
-import { now } from '../text/time.ts';
+import { writeAll } from '../hook/stdio.ts';
+import { inertJson, printable, shortened } from '../model/display.ts';
+import { messageOf } from '../model/errors.ts';
+import { now } from '../system/clock.ts';
 
 type Style = Parameters<typeof styleText>[0];
 
@@ -82,4 +81,8 @@ export function orWarn<T>(get: () => T): T | undefined {
     warn(messageOf(error));
     return undefined;
   }
+}
+
+export function printProgress(line: string): void {
+  writeAll(2, `${line}\n`);
 }

@@ -1,15 +1,15 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { readIfPresent } from '../store/files.ts';
-import type { Artifact } from '../store/records.ts';
-import { messageOf } from '../text/errors.ts';
-import { sha256 } from '../text/hash.ts';
-import type { JsonObject } from '../text/json.ts';
-import { entriesOf } from '../text/json.ts';
-import { words } from '../text/lists.ts';
+import { words } from '../engine/word-lists.ts';
+import { parseJsonConfig } from '../formats/json-config.ts';
+import { messageOf } from '../model/errors.ts';
+import type { JsonObject } from '../model/json.ts';
+import { entriesOf } from '../model/json.ts';
+import type { Artifact } from '../model/records.ts';
+import { readIfPresent } from '../system/files.ts';
+import { sha256 } from '../system/hash.ts';
 import type { Folders } from './harness.ts';
 import { isGuardHandler, launchDetails } from './hook-command.ts';
-import { parseJsonConfig } from './install/json-config.ts';
 
 const OWN_NAME = 'hol-guard';
 /** The guard is installed only for the user, so a project cannot hide an artifact by giving it the guard's name. */

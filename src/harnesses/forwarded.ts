@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { ToolCall } from '../effects/tool-call.ts';
-import type { JsonObject } from '../text/json.ts';
+import type { JsonObject } from '../model/json.ts';
+import type { ToolCall } from '../model/tool-call.ts';
 import { fieldsOf, folderOf, optionalText, requiredText } from './payload.ts';
 import { type HookProtocol, jsonReply, noticeLines } from './protocol.ts';
 

@@ -1,7 +1,7 @@
-import type { Artifact } from '../store/records.ts';
+import type { HarnessName } from '../catalog/index.ts';
+import type { Artifact } from '../model/records.ts';
 import type { Collector } from './collector.ts';
 import type { HookCommand } from './hook-command.ts';
-import type { HarnessName } from './names.ts';
 
 export interface Folders {
   readonly home: string;

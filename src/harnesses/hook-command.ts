@@ -1,6 +1,6 @@
-import type { Artifact } from '../store/records.ts';
-import type { JsonObject } from '../text/json.ts';
-import { shellQuoted } from '../text/quoting.ts';
+import { shellQuoted } from '../formats/shell-words.ts';
+import type { JsonObject } from '../model/json.ts';
+import type { Artifact } from '../model/records.ts';
 
 /** The program and arguments that a harness is to run as its hook. */
 export interface HookCommand {

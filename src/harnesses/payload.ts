@@ -1,25 +1,10 @@
-import { readSync } from 'node:fs';
-import { whenReady } from '../text/descriptors.ts';
-import type { JsonObject } from '../text/json.ts';
-import { isJsonObject, parseIfJson } from '../text/json.ts';
+import { parseIfJson } from '../formats/json.ts';
+import type { JsonObject } from '../model/json.ts';
+import { isJsonObject } from '../model/json.ts';
 
-const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
 /** Each value costs memory, and one can take as little as a byte to write. */
 const MAX_PAYLOAD_VALUES = 1_000_000;
 const MAX_INPUT_DEPTH = 500;
-
-/** Reads a descriptor to its end, without the streams that would add to every call's time. */
-export function readPayloadText(descriptor: number): string {
-  let buffer = Buffer.allocUnsafeSlow(64 * 1024);
-  let length = 0;
-  for (;;) {
-    if (length > MAX_PAYLOAD_BYTES) throw new Error(`the payload is over ${MAX_PAYLOAD_BYTES / 1024 / 1024} MB`);
-    if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(length * 4, MAX_PAYLOAD_BYTES + 1));
-    const count = whenReady(() => readSync(descriptor, buffer, length, buffer.length - length, null));
-    if (count === 0) return buffer.toString('utf8', 0, length);
-    length += count;
-  }
-}
 
 export function parsePayload(text: string): unknown {
   if (text.trim() === '') throw new Error('the payload is empty');

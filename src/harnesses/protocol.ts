@@ -1,6 +1,6 @@
-import type { ToolCall } from '../effects/tool-call.ts';
-import type { Review, ReviewRequest } from '../review/request.ts';
-import type { JsonObject } from '../text/json.ts';
+import type { JsonObject } from '../model/json.ts';
+import type { Review, ReviewRequest } from '../model/review.ts';
+import type { ToolCall } from '../model/tool-call.ts';
 import { optionalText } from './payload.ts';
 
 /** What a harness is telling the guard. Each event knows how to word its own answer. */

@@ -1,6 +1,6 @@
-import type { Dialect, Language, Replacement, ToolCall } from '../effects/tool-call.ts';
-import type { JsonObject } from '../text/json.ts';
-import { shellQuoted } from '../text/quoting.ts';
+import { shellQuoted } from '../formats/shell-words.ts';
+import type { JsonObject } from '../model/json.ts';
+import type { Dialect, Language, Replacement, ToolCall } from '../model/tool-call.ts';
 import { checkNesting, optionalText, requiredText } from './payload.ts';
 
 /** Turns one tool's input into a call. Throws, naming the field, if the input is not what the tool takes. */

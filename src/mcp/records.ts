@@ -1,3 +1,4 @@
+import { printable, shortened } from '../model/display.ts';
 import type { GuardHome } from '../store/guard-home.ts';
 import {
   contractDecision,
@@ -7,9 +8,8 @@ import {
   outcomeText,
   publicDigits,
   type ReceiptEntry,
-} from '../store/index/entries.ts';
-import type { SearchIndex } from '../store/index/search-index.ts';
-import { printable, shortened } from '../text/printable.ts';
+} from '../store/search/entries.ts';
+import type { SearchIndex } from '../store/search/search-index.ts';
 import { HARNESS_LABELS, type Item, MAX_RESULTS, MAX_TEXT_BYTES, MAX_TITLE_LENGTH, type Payload } from './contract.ts';
 
 /** Inventory keeps this many places in a result, however many receipts match. */

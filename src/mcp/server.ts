@@ -10,11 +10,11 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import { version } from '../../package.json';
+import { printable, shortened } from '../model/display.ts';
+import { messageOf } from '../model/errors.ts';
 import type { GuardHome } from '../store/guard-home.ts';
-import { SearchIndex } from '../store/index/search-index.ts';
-import { messageOf } from '../text/errors.ts';
-import { printable, shortened } from '../text/printable.ts';
-import { now } from '../text/time.ts';
+import { SearchIndex } from '../store/search/search-index.ts';
+import { now } from '../system/clock.ts';
 import { CONTRACT_VERSION, type Envelope, jsonSchemaOf, type Payload, TOOLS, type ToolName } from './contract.ts';
 import { Records } from './records.ts';
 

@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
-import type { Effect } from '../effects/effect.ts';
-import type { Disk } from '../effects/files.ts';
-import type { Setting } from '../effects/read-call.ts';
-import { readCall } from '../effects/read-call.ts';
-import type { ToolCall } from '../effects/tool-call.ts';
-import { OutOfTime, withinSeconds } from '../host/deadline.ts';
-import { describeMachine } from '../paths/machine.ts';
-import { findingsOf } from '../rules/index.ts';
-import type { Finding } from '../rules/rule.ts';
+import type { Effect } from '../engine/interpreter/effect.ts';
+import type { Disk } from '../engine/interpreter/files.ts';
+import { describeMachine } from '../engine/paths/machine.ts';
+import type { Setting } from '../engine/readers/read-call.ts';
+import { readCall } from '../engine/readers/read-call.ts';
+import { findingsOf } from '../engine/rules/index.ts';
+import type { Finding } from '../engine/rules/rule.ts';
+import type { ToolCall } from '../model/tool-call.ts';
+import { OutOfTime, withinSeconds } from '../system/deadline.ts';
 import type { Severity } from './rules.ts';
 import type { Tree } from './tree.ts';
 

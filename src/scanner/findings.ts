@@ -1,7 +1,7 @@
-import { Redactor } from '../redact/redactor.ts';
-import { freshKey } from '../store/mask-key.ts';
-import { lineAt } from '../text/lines.ts';
-import { printable, shortened } from '../text/printable.ts';
+import { Redactor } from '../engine/redact/redactor.ts';
+import { lineAt } from '../formats/lines.ts';
+import { printable, shortened } from '../model/display.ts';
+import { newKey } from '../system/ids.ts';
 import { isAtLeast, SCAN_RULES, type ScanRule, SEVERITIES, type Severity } from './rules.ts';
 
 const EXCERPT_LENGTH = 200;
@@ -32,7 +32,7 @@ export interface Details {
 export class Findings {
   private readonly byPlace = new Map<string, Finding>();
   private readonly counts = new Map<string, number>();
-  private readonly key = freshKey();
+  private readonly key = newKey();
   private readonly redactor = new Redactor(() => this.key);
 
   add(id: string, { path, text }: Source, { at = 0, says, severity: given }: Details = {}): void {

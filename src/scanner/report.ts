@@ -1,4 +1,4 @@
-import { counted } from '../text/counted.ts';
+import { counted } from '../model/display.ts';
 import type { Finding } from './findings.ts';
 import { gradeOf, passesProfile } from './grading.ts';
 import { type Profile, type SuppressionOptions, suppress } from './suppression.ts';

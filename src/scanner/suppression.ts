@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { matchesWildcard } from '../paths/glob.ts';
-import { parseToml } from '../store/settings/parse.ts';
-import { withoutBom } from '../text/bom.ts';
-import { messageOf, UserError } from '../text/errors.ts';
+import { matchesWildcard } from '../engine/paths/glob.ts';
+import { withoutBom } from '../formats/bom.ts';
+import { parseToml } from '../formats/toml.ts';
+import { messageOf, UserError } from '../model/errors.ts';
 import type { Finding } from './findings.ts';
 import { isAtLeast, isSecurityRule, SEVERITIES } from './rules.ts';
 import { leavesFolder, type Tree } from './tree.ts';

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { parseJson5 } from '../harnesses/install/json5-config.ts';
-import { parseToml } from '../store/settings/parse.ts';
-import { messageOf } from '../text/errors.ts';
-import type { JsonObject } from '../text/json.ts';
+import { parseJson5 } from '../formats/json5-config.ts';
+import { parseToml } from '../formats/toml.ts';
+import { messageOf } from '../model/errors.ts';
+import type { JsonObject } from '../model/json.ts';
 import { Findings, type Source } from './findings.ts';
 import { Tree } from './tree.ts';
 

@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, posix, relative, resolve } from 'node:path';
-import { withoutBom } from '../text/bom.ts';
-import { messageOf, UserError } from '../text/errors.ts';
+import { withoutBom } from '../formats/bom.ts';
+import { messageOf, UserError } from '../model/errors.ts';
 
 const MAX_FILES = 200_000;
 const MAX_FILE_MEGABYTES = 32;

@@ -1,5 +1,5 @@
-import { UserError } from '../text/errors.ts';
-import { hoursFromNow, now } from '../text/time.ts';
+import { UserError } from '../model/errors.ts';
+import { hoursFromNow, now } from '../system/clock.ts';
 import { Documents } from './documents.ts';
 import type { GrantScope } from './grants.ts';
 import type { GuardHome } from './guard-home.ts';
@@ -87,7 +87,8 @@ export class Approvals {
   }
 
   private takeWaiting({ id, fingerprint }: ApprovalRequest): void {
-    if (!this.waiting.remove(fingerprint)) throw new UserError(`The request ${id} has been answered already.`, 4);
+    if (!this.waiting.remove(fingerprint))
+      throw new UserError(`The request ${id} has been answered already.`, 'not-found');
   }
 
   private list(folder: Documents<ApprovalRequest>): ApprovalRequest[] {

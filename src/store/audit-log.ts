@@ -1,11 +1,11 @@
 import { closeSync, existsSync, fstatSync, openSync, renameSync, statSync, writeSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { withHome } from '../paths/tilde.ts';
-import { inertJson } from '../text/json.ts';
-import { makePrivateFolder } from './files.ts';
+import { withHome } from '../engine/paths/tilde.ts';
+import { inertJson } from '../model/display.ts';
+import type { GuardEvent } from '../model/records.ts';
+import { DEFAULT_SETTINGS } from '../model/settings.ts';
+import { makePrivateFolder } from '../system/files.ts';
 import type { GuardHome } from './guard-home.ts';
-import type { GuardEvent } from './records.ts';
-import { DEFAULT_SETTINGS } from './settings/defaults.ts';
 
 const ROTATE_AT_BYTES = 10 * 1024 * 1024;
 const OLD_FILES_KEPT = 5;

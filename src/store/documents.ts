@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { UserError } from '../text/errors.ts';
-import { isJsonObject, parseIfJson } from '../text/json.ts';
-import { unlessMissing, writeAtomically } from './files.ts';
-import { FORMAT_VERSION } from './records.ts';
+import { parseIfJson } from '../formats/json.ts';
+import { UserError } from '../model/errors.ts';
+import { isJsonObject } from '../model/json.ts';
+import { FORMAT_VERSION } from '../model/records.ts';
+import { unlessMissing, writeAtomically } from '../system/files.ts';
 
 /** A folder of small JSON documents, one to a file, so that any number of processes can add and remove them at once. */
 export class Documents<T extends object> {
@@ -45,7 +46,7 @@ export class Documents<T extends object> {
 /** The one item whose id starts with what the user typed. */
 export function byIdPrefix<T extends { readonly id: string }>(items: readonly T[], prefix: string, noun: string): T {
   const [item, another] = prefix === '' ? [] : items.filter(({ id }) => id.startsWith(prefix.toLowerCase()));
-  if (another) throw new UserError(`More than one ${noun} starts with "${prefix}". Give more of the id.`, 2);
-  if (!item) throw new UserError(`No ${noun} has the id "${prefix}".`, 4);
+  if (another) throw new UserError(`More than one ${noun} starts with "${prefix}". Give more of the id.`, 'usage');
+  if (!item) throw new UserError(`No ${noun} has the id "${prefix}".`, 'not-found');
   return item;
 }

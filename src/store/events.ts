@@ -1,8 +1,8 @@
-import { now } from '../text/time.ts';
+import type { GuardEvent, Receipt } from '../model/records.ts';
+import { now } from '../system/clock.ts';
 import { writeLog } from './audit-log.ts';
 import type { GuardHome } from './guard-home.ts';
 import { append } from './journal.ts';
-import type { GuardEvent, Receipt } from './records.ts';
 
 /** Records an event in the journal and the logs. Its details must be sanitized already. */
 export function recordEvent(home: GuardHome, draft: Omit<GuardEvent, 'time'>): void {

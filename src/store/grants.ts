@@ -1,8 +1,8 @@
-import { now } from '../text/time.ts';
+import { now } from '../system/clock.ts';
+import { newId } from '../system/ids.ts';
 import { Documents } from './documents.ts';
 import { recordEvent } from './events.ts';
 import type { GuardHome } from './guard-home.ts';
-import { newId } from './receipts.ts';
 
 /** What a grant covers. Every field that is present narrows it. Texts are sanitized, which keeps equal ones equal. */
 export interface GrantScope {

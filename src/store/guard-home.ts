@@ -1,20 +1,20 @@
 import { join, resolve } from 'node:path';
-import { withTilde } from '../paths/tilde.ts';
-import { Redactor } from '../redact/redactor.ts';
-import { lazy } from '../text/lazy.ts';
-import { accountHome } from './account.ts';
-import { writeAtomically } from './files.ts';
+import { lazy } from '../engine/lazy.ts';
+import { withTilde } from '../engine/paths/tilde.ts';
+import { Redactor } from '../engine/redact/redactor.ts';
+import type { StatedSettings } from '../model/settings.ts';
+import { accountHome } from '../system/account.ts';
+import { writeAtomically } from '../system/files.ts';
 import type { MachineRecord } from './machine-record.ts';
 import { MACHINE_FILE, readMachineRecord } from './machine-record.ts';
 import { maskKeyAt } from './mask-key.ts';
 import { loadSettings } from './settings/load.ts';
-import type { Settings } from './settings/schema.ts';
 
 export interface HomeOptions {
   readonly guardHome?: string;
   readonly home?: string;
   /** Settings from a harness's own config, which take the place of the user's. */
-  readonly overrides?: Settings;
+  readonly overrides?: StatedSettings;
   /** The command line's script, for messages, where no launcher has been installed. */
   readonly program?: string;
 }
@@ -31,7 +31,7 @@ export class GuardHome {
       return { kinds, values };
     },
   );
-  private stated: { readonly time: number; readonly settings: Settings } | undefined;
+  private stated: { readonly time: number; readonly settings: StatedSettings } | undefined;
   private loaded: { readonly record: MachineRecord | undefined } | undefined;
 
   constructor(readonly options: HomeOptions = {}) {
@@ -57,7 +57,7 @@ export class GuardHome {
   }
 
   /** The settings that the store itself obeys. A long-running process sees a change within a second. */
-  statedSettings(): Settings {
+  statedSettings(): StatedSettings {
     if (!this.stated || Math.abs(Date.now() - this.stated.time) > 1000)
       this.stated = { time: Date.now(), settings: loadSettings(this).settings };
     return this.stated.settings;

@@ -1,10 +1,11 @@
 import { closeSync, existsSync, openSync, readdirSync, readSync, rmSync, statSync, writeSync } from 'node:fs';
-import { UserError } from '../text/errors.ts';
-import { isJsonObject, parseIfJson } from '../text/json.ts';
-import { now } from '../text/time.ts';
-import { makePrivateFolder, unlessMissing, writeAtomically } from './files.ts';
+import { parseIfJson } from '../formats/json.ts';
+import { UserError } from '../model/errors.ts';
+import { isJsonObject } from '../model/json.ts';
+import { FORMAT_VERSION, isRecord, type JournalRecord } from '../model/records.ts';
+import { now } from '../system/clock.ts';
+import { makePrivateFolder, unlessMissing, writeAtomically } from '../system/files.ts';
 import type { GuardHome } from './guard-home.ts';
-import { FORMAT_VERSION, isRecord, type JournalRecord } from './records.ts';
 
 const FILE_NAME = /^\d{4}-\d\d-\d\d\.jsonl$/;
 const CHUNK_BYTES = 1024 * 1024;

@@ -1,6 +1,7 @@
-import { UserError } from '../text/errors.ts';
-import { isJsonObject, parseIfJson } from '../text/json.ts';
-import { readIfPresent } from './files.ts';
+import { parseIfJson } from '../formats/json.ts';
+import { UserError } from '../model/errors.ts';
+import { isJsonObject } from '../model/json.ts';
+import { readIfPresent } from '../system/files.ts';
 
 export const MACHINE_FILE = 'machine.json';
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
-import { DAY_MS } from '../text/time.ts';
-import { makePrivateFolder, readIfPresent } from './files.ts';
+import { DAY_MS } from '../model/time.ts';
+import { makePrivateFolder, readIfPresent } from '../system/files.ts';
 import type { GuardHome } from './guard-home.ts';
 
 const KEPT_MS = 7 * DAY_MS;

@@ -1,9 +1,9 @@
-import { now } from '../text/time.ts';
+import type { Answer, Receipt } from '../model/records.ts';
+import { now } from '../system/clock.ts';
 import { recordEvent } from './events.ts';
 import type { GuardHome } from './guard-home.ts';
 import { append } from './journal.ts';
 import { leaveNote, takeNote } from './notes.ts';
-import type { Answer, Receipt } from './records.ts';
 
 /** A stop that was put to the harness's own prompt, whose answer the guard does not see. */
 export interface Prompted {

@@ -1,8 +1,9 @@
-import { shortened } from '../text/printable.ts';
-import { now } from '../text/time.ts';
+import { shortened } from '../model/display.ts';
+import type { Receipt } from '../model/records.ts';
+import { now } from '../system/clock.ts';
+import { newId } from '../system/ids.ts';
 import type { GuardHome } from './guard-home.ts';
 import { append } from './journal.ts';
-import type { Receipt } from './records.ts';
 
 /** How much of an id is shown. Any unique start of one will do. */
 export const SHORT_ID = 8;
@@ -10,15 +11,6 @@ const MAX_SUMMARY = 8000;
 const MAX_FIELD = 1000;
 
 export type ReceiptDraft = Omit<Receipt, 'id' | 'time'>;
-
-/** Ids only have to differ, and loading `node:crypto` would slow every call. */
-export function newId(): string {
-  const digits = (): string =>
-    Math.floor(Math.random() * 2 ** 32)
-      .toString(16)
-      .padStart(8, '0');
-  return digits() + digits() + digits() + digits();
-}
 
 /** Redacts a receipt, and only then cuts it to length, so that no cut leaves half a secret. */
 export function recordReceipt(home: GuardHome, draft: ReceiptDraft, id = newId()): Receipt {

@@ -1,5 +1,5 @@
-import { DAY_MS } from '../text/time.ts';
-import { readIfPresent, writeAtomically } from './files.ts';
+import { DAY_MS } from '../model/time.ts';
+import { readIfPresent, writeAtomically } from '../system/files.ts';
 import type { GuardHome } from './guard-home.ts';
 
 /** The guard does not see a copy being cleaned by hand, so it forgets one after a day. */

@@ -120,7 +120,7 @@ test.each([
   [['rules', 'git.discrd'], 'did you mean "git.discard"'],
   [['status', '--workspace', 'missing'], 'not a folder'],
   [['statis'], 'Did you mean status'],
-  [['mcp', 'serve', '--http'], 'unknown option'],
+  [['mcp', 'serve', '--http'], "Unknown option '--http'"],
 ])('%j is a usage error', (args, cause) => {
   expect(new Sandbox().cli(...args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(cause) });
 });

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { answerHook } from '../../src/harnesses/hook.ts';
-import { HARNESS_NAMES } from '../../src/harnesses/names.ts';
+import { answerHook } from '../../src/app/answer-hook.ts';
+import { HARNESS_NAMES } from '../../src/catalog/index.ts';
 import { githubToken } from '../helpers/fake-keys.ts';
 import { Sandbox } from '../helpers/sandbox.ts';
 

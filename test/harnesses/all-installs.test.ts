@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { HARNESS_NAMES } from '../../src/catalog/index.ts';
 import { HARNESSES } from '../../src/harnesses/index.ts';
-import { HARNESS_NAMES } from '../../src/harnesses/names.ts';
 import { Sandbox } from '../helpers/sandbox.ts';
 
 const hook = { command: '/a b/bin/hol-guard', args: ['hook', '--harness', 'x'], guardHome: '/a b' };

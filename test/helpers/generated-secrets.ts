@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { FORMATS } from '../../src/redact/detectors/formats.ts';
+import { FORMATS } from '../../src/engine/redact/detectors/formats.ts';
 import { randomText } from './fake-keys.ts';
 
 const digits = (length, seed) => randomText(length, seed, '0123456789');

@@ -1,4 +1,4 @@
-import { staticSituation, verdictOn } from '../../src/review/verdict.ts';
+import { staticSituation, verdictOn } from '../../src/engine/verdict.ts';
 
 export const UNIX = { cwd: '/home/dev/app', home: '/home/dev' };
 export const WINDOWS = { cwd: 'C:\\Users\\dev\\app', home: 'C:\\Users\\dev' };

@@ -12,10 +12,10 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { findProgram } from '../../src/harnesses/install/programs.ts';
-import { liveSituation } from '../../src/review/situation.ts';
-import { verdictOn } from '../../src/review/verdict.ts';
+import { liveSituation } from '../../src/app/review/situation.ts';
+import { verdictOn } from '../../src/engine/verdict.ts';
 import { GuardHome } from '../../src/store/guard-home.ts';
+import { findProgram } from '../../src/system/programs.ts';
 
 export const CLI = resolve('bin/hol-guard.js');
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { CmdParser } from '../../src/effects/cmd/parser.ts';
-import { parsePowerShell } from '../../src/effects/powershell/syntax/parser.ts';
+import { CmdParser } from '../../src/engine/readers/cmd/parser.ts';
+import { parsePowerShell } from '../../src/engine/readers/powershell/syntax/parser.ts';
 import { casesIn } from '../helpers/cases.ts';
 import { Sandbox } from '../helpers/sandbox.ts';
 

@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { appendFileSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { now } from '../../src/text/time.ts';
 import { githubToken } from '../helpers/fake-keys.ts';
 import { CLI, Sandbox } from '../helpers/sandbox.ts';
 
@@ -87,9 +86,4 @@ test('hooks and readers at once leave each receipt exactly once, under one mask 
   const words = commandsOf(box).map((command) => command.split(' '));
   expect(words.map(([, at]) => Number(at)).sort((one, other) => one - other)).toEqual([...runs.keys()]);
   expect(new Set(words.map(([, , mask]) => mask)).size).toBe(1);
-});
-
-test('times are written as toISOString writes them', () => {
-  const [before, time, after] = [new Date().toISOString(), now(), new Date().toISOString()];
-  expect([before <= time, time <= after, new Date(time).toISOString()]).toEqual([true, true, time]);
 });

@@ -2,8 +2,8 @@ import { appendFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { GuardHome } from '../../src/store/guard-home.ts';
-import { Database } from '../../src/store/index/database.ts';
-import { SearchIndex } from '../../src/store/index/search-index.ts';
+import { Database } from '../../src/store/search/database.ts';
+import { SearchIndex } from '../../src/store/search/search-index.ts';
 import { connect } from '../helpers/mcp-client.ts';
 import { CLI, Sandbox } from '../helpers/sandbox.ts';
 

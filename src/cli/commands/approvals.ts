@@ -1,18 +1,17 @@
 import { createInterface } from 'node:readline';
 import { isatty } from 'node:tty';
 import { type Command, Option } from 'commander';
-import { DRIFT_RULE } from '../../inventory/drift.ts';
-import { guardCommand } from '../../review/guard-command.ts';
-import { accountName } from '../../store/account.ts';
+import { DRIFT_RULE } from '../../app/inventory/drift.ts';
+import { guardCommand } from '../../app/review/guard-command.ts';
+import { POLICY_ACTIONS } from '../../model/decision.ts';
+import { counted, printable } from '../../model/display.ts';
+import { UserError } from '../../model/errors.ts';
 import { APPROVAL_HOURS, type ApprovalRequest, Approvals } from '../../store/approvals.ts';
 import { byIdPrefix } from '../../store/documents.ts';
 import { addGrant, type Grant } from '../../store/grants.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
 import { SHORT_ID } from '../../store/receipts.ts';
-import { counted } from '../../text/counted.ts';
-import { UserError } from '../../text/errors.ts';
-import { printable } from '../../text/printable.ts';
-import { POLICY_ACTIONS } from '../../text/vocabulary.ts';
+import { accountName } from '../../system/account.ts';
 import { addCommand } from '../common.ts';
 import { type CommonOptions, chosenWorkspace, homeOf } from '../common-options.ts';
 import { localTime, print, printFields, printJson, printTable, styled } from '../output.ts';
@@ -102,7 +101,7 @@ function answer(
   if (remember && !request.grants)
     throw new UserError(
       'A change to the guard, or to what a harness loads, is answered each time. Leave out --remember.',
-      2,
+      'usage',
     );
   const [by, reason] = [accountName(), note && home.sanitize(note)];
   if (verb === 'approve') new Approvals(home).approve(request, by, { reason, isGranted: remember });

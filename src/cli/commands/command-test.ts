@@ -1,17 +1,17 @@
 import { createInterface } from 'node:readline';
 import { type Command, Option } from 'commander';
-import type { Effect } from '../../effects/effect.ts';
-import type { Dialect } from '../../effects/tool-call.ts';
+import { FAILURE_RULE } from '../../app/review/failure.ts';
+import { explanationOf, reasonOf, type Sanitizer } from '../../app/review/messages.ts';
+import { liveSituation } from '../../app/review/situation.ts';
+import type { Effect } from '../../engine/interpreter/effect.ts';
+import { Redactor } from '../../engine/redact/redactor.ts';
+import { staticSituation, type Verdict, verdictOn } from '../../engine/verdict.ts';
 import { fieldsOf, optionalText, parsePayload, requiredText } from '../../harnesses/payload.ts';
-import { Redactor } from '../../redact/redactor.ts';
-import { FAILURE_RULE } from '../../review/failure.ts';
-import { explanationOf, reasonOf, type Sanitizer } from '../../review/messages.ts';
-import { liveSituation } from '../../review/situation.ts';
-import { staticSituation, type Verdict, verdictOn } from '../../review/verdict.ts';
-import { freshKey } from '../../store/mask-key.ts';
-import { messageOf, UserError } from '../../text/errors.ts';
-import { printable } from '../../text/printable.ts';
-import { POLICY_ACTIONS } from '../../text/vocabulary.ts';
+import { POLICY_ACTIONS } from '../../model/decision.ts';
+import { printable } from '../../model/display.ts';
+import { messageOf, UserError } from '../../model/errors.ts';
+import type { Dialect } from '../../model/tool-call.ts';
+import { newKey } from '../../system/ids.ts';
 import { addCommand } from '../common.ts';
 import { type CommonOptions, homeOf, startFolderOf } from '../common-options.ts';
 import { describeEffect } from '../effect-text.ts';
@@ -65,11 +65,11 @@ async function judgeLines(): Promise<void> {
 }
 
 function judgeOne(command: string | undefined, options: TestOptions, explains: boolean): void {
-  if (command === undefined) throw new UserError('Give the command as one quoted argument, or use --jsonl.', 2);
+  if (command === undefined) throw new UserError('Give the command as one quoted argument, or use --jsonl.', 'usage');
   const situation = liveSituation(homeOf(options), { cwd: startFolderOf(options), masksOutput: true });
   const verdict = verdictOn({ kind: 'shell', dialect: options.shell, command }, situation);
   // A key of its own, so that judging a command writes nothing to the guard home.
-  const key = freshKey();
+  const key = newKey();
   const redactor = new Redactor(() => key);
   const sanitize: Sanitizer = (text) => redactor.text(text);
   const describe = (effect: Effect): string => sanitize(describeEffect(effect, situation.machine));

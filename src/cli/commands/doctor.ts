@@ -1,15 +1,16 @@
 import type { Command } from 'commander';
+import { healthOf } from '../../app/install/health.ts';
+import { applyInstall, planInstall } from '../../app/install/install.ts';
+import { upgradeNotices } from '../../app/install/runtime.ts';
+import { survey } from '../../app/inventory/survey.ts';
 import type { Harness } from '../../harnesses/harness.ts';
-import { healthOf } from '../../harnesses/install/health.ts';
-import { applyInstall, planInstall } from '../../harnesses/install/install.ts';
-import { upgradeNotices } from '../../harnesses/install/runtime.ts';
-import { survey } from '../../inventory/survey.ts';
+import { printable } from '../../model/display.ts';
+import { messageOf } from '../../model/errors.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
-import type { SearchIndex } from '../../store/index/search-index.ts';
-import { messageOf } from '../../text/errors.ts';
-import { printable } from '../../text/printable.ts';
+import type { SearchIndex } from '../../store/search/search-index.ts';
 import { addCommand, harnessesNamed, indexOf } from '../common.ts';
 import { type CommonOptions, currentWorkspace, homeOf } from '../common-options.ts';
+import { EXIT } from '../exit-codes.ts';
 import { localTime, orWarn, print, printJson, styled, warn } from '../output.ts';
 
 interface DoctorOptions extends CommonOptions {
@@ -66,7 +67,7 @@ function repair(home: GuardHome, harness: Harness, bundleFolder: string): void {
     if (harness.name in (home.record()?.installations ?? {}))
       applyInstall(home, planInstall(home, harness), bundleFolder);
   } catch (error) {
-    process.exitCode = 1;
+    process.exitCode = EXIT.failure;
     warn(`Could not repair ${harness.title}: ${home.sanitize(messageOf(error))}`);
   }
 }
@@ -79,7 +80,7 @@ function doctor(name: string | undefined, options: DoctorOptions, bundleFolder: 
   const index = indexOf(home);
   const notices = upgradeNotices(home, bundleFolder);
   const reports = harnesses.map((harness) => examine(home, harness, workspace, index, notices));
-  if (reports.some(({ problems }) => problems.length > 0)) process.exitCode = 1;
+  if (reports.some(({ problems }) => problems.length > 0)) process.exitCode = EXIT.failure;
   if (options.json) {
     printJson(name === undefined ? { adapters: reports } : { ...reports[0] });
     return;

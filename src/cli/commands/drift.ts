@@ -1,21 +1,22 @@
 import { spawnSync } from 'node:child_process';
 import { constants } from 'node:os';
 import { type Command, Option } from 'commander';
+import { type Drift, driftOf, holdChanges } from '../../app/inventory/drift.ts';
+import { recordSurvey, surveyAll } from '../../app/inventory/survey.ts';
+import { withVerdicts } from '../../app/inventory/verdicts.ts';
+import { guardCommand } from '../../app/review/guard-command.ts';
+import { harnessNamed } from '../../catalog/index.ts';
 import type { Harness } from '../../harnesses/harness.ts';
 import { HARNESSES } from '../../harnesses/index.ts';
-import { findProgram } from '../../harnesses/install/programs.ts';
-import { harnessNamed } from '../../harnesses/names.ts';
-import { type Drift, driftOf, holdChanges } from '../../inventory/drift.ts';
-import { recordSurvey, surveyAll } from '../../inventory/survey.ts';
-import { withVerdicts } from '../../inventory/verdicts.ts';
-import { guardCommand } from '../../review/guard-command.ts';
+import { counted } from '../../model/display.ts';
+import { UserError } from '../../model/errors.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
-import { inventoryKey } from '../../store/index/entries.ts';
 import { SHORT_ID } from '../../store/receipts.ts';
-import { counted } from '../../text/counted.ts';
-import { UserError } from '../../text/errors.ts';
+import { inventoryKey } from '../../store/search/entries.ts';
+import { findProgram } from '../../system/programs.ts';
 import { addCommand, harnessesNamed, indexOf } from '../common.ts';
 import { type CommonOptions, currentWorkspace, homeOf, startFolderOf } from '../common-options.ts';
+import { EXIT } from '../exit-codes.ts';
 import { print, printJson, printTable, warn } from '../output.ts';
 import { inventoryJson, launchOf } from './inventory.ts';
 
@@ -100,7 +101,7 @@ function run(name: string, rest: readonly string[], options: RunOptions): void {
   const args = [...options.arg, ...rest];
   const launches = held.size === 0 && !options.dryRun;
   const program = findProgram(harness.program);
-  if (launches && !program) throw new UserError(`${harness.program} is not on the PATH.`, 127);
+  if (launches && !program) throw new UserError(`${harness.program} is not on the PATH.`, 'program-missing');
 
   if (options.json) {
     const launch = {
@@ -127,12 +128,12 @@ function run(name: string, rest: readonly string[], options: RunOptions): void {
       `${harness.title} would start, with ${counted(drift.filter(({ entry }) => entry.present).length, 'approved artifact')}.`,
     );
   }
-  if (held.size > 0) process.exitCode = 1;
+  if (held.size > 0) process.exitCode = EXIT.failure;
   if (!launches || !program) return;
   // Ctrl-C belongs to the harness.
   process.on('SIGINT', () => undefined);
   const { status, signal, error } = spawnSync(program, args, { cwd: startFolderOf(options), stdio: 'inherit' });
-  if (error) throw new UserError(`${harness.program} could not be started: ${error.message}`, 126);
+  if (error) throw new UserError(`${harness.program} could not be started: ${error.message}`, 'program-unstartable');
   process.exitCode = signal ? 128 + constants.signals[signal] : (status ?? 1);
 }
 

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { EVENT_NAMES } from '../../store/records.ts';
+import { EVENT_NAMES } from '../../model/records.ts';
 import { addCommand, indexOf } from '../common.ts';
 import { type CommonOptions, homeOf } from '../common-options.ts';
 import { parseLimit } from '../option-values.ts';

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { RULES } from '../../rules/index.ts';
-import type { InventoryEntry, ReceiptEntry } from '../../store/index/entries.ts';
-import { inventoryKey, outcomeText, publicDigits } from '../../store/index/entries.ts';
-import { UserError } from '../../text/errors.ts';
+import { RULES } from '../../engine/rules/index.ts';
+import { UserError } from '../../model/errors.ts';
+import type { InventoryEntry, ReceiptEntry } from '../../store/search/entries.ts';
+import { inventoryKey, outcomeText, publicDigits } from '../../store/search/entries.ts';
 import { addCommand, indexOf } from '../common.ts';
 import type { CommonOptions } from '../common-options.ts';
 import { homeOf } from '../common-options.ts';
@@ -34,11 +34,11 @@ function explain(id: string, options: CommonOptions): void {
   }
   const filter = id.startsWith('receipt:') ? { digits: id.slice('receipt:'.length) } : { idPrefix: id.toLowerCase() };
   const [receipt, another] = id === '' ? [] : index.receipts(filter, 2);
-  if (another) throw new UserError(`More than one receipt starts with "${id}". Give more of the id.`, 2);
+  if (another) throw new UserError(`More than one receipt starts with "${id}". Give more of the id.`, 'usage');
   if (!receipt)
     throw new UserError(
       `No receipt, inventory item or rule has the id "${id}". To judge a command, use "hol-guard command explain".`,
-      2,
+      'usage',
     );
   showReceipt(receipt, options);
 }

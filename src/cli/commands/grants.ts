@@ -1,16 +1,16 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { harnessNamed } from '../../harnesses/names.ts';
-import { withHome } from '../../paths/tilde.ts';
-import { mayBeGranted } from '../../review/grants.ts';
-import { realPath } from '../../review/workspace.ts';
-import { RULES } from '../../rules/index.ts';
-import { accountName } from '../../store/account.ts';
+import { mayBeGranted } from '../../app/review/grants.ts';
+import { realPath } from '../../app/review/workspace.ts';
+import { harnessNamed } from '../../catalog/index.ts';
+import { withHome } from '../../engine/paths/tilde.ts';
+import { RULES } from '../../engine/rules/index.ts';
+import { printable } from '../../model/display.ts';
+import { UserError } from '../../model/errors.ts';
 import { addGrant, type Grant } from '../../store/grants.ts';
 import { SHORT_ID } from '../../store/receipts.ts';
-import { UserError } from '../../text/errors.ts';
-import { printable } from '../../text/printable.ts';
-import { hoursFromNow } from '../../text/time.ts';
+import { accountName } from '../../system/account.ts';
+import { hoursFromNow } from '../../system/clock.ts';
 import { addCommand } from '../common.ts';
 import { type CommonOptions, currentWorkspace, homeOf, startFolderOf } from '../common-options.ts';
 import { parseHours } from '../option-values.ts';
@@ -56,7 +56,7 @@ function check(
   { rule, path, command, artifactId, scope }: GrantOptions,
 ): void {
   const refuse = (problem: string): never => {
-    throw new UserError(problem, 2);
+    throw new UserError(problem, 'usage');
   };
   if (rule === undefined && artifactId === undefined) refuse(`Say what to ${action}, with --rule or --artifact-id.`);
   if (rule === undefined && (path || command)) refuse('--path and --command narrow a rule. Name it with --rule.');

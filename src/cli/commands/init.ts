@@ -1,12 +1,13 @@
 import { createInterface } from 'node:readline/promises';
 import { isatty } from 'node:tty';
 import { type Command, Option } from 'commander';
-import { healthOf } from '../../harnesses/install/health.ts';
-import { applyInstall, planInstall } from '../../harnesses/install/install.ts';
-import { survey } from '../../inventory/survey.ts';
-import { printable } from '../../text/printable.ts';
+import { healthOf } from '../../app/install/health.ts';
+import { applyInstall, planInstall } from '../../app/install/install.ts';
+import { survey } from '../../app/inventory/survey.ts';
+import { printable } from '../../model/display.ts';
 import { addCommand, harnessesNamed } from '../common.ts';
 import { type CommonOptions, currentWorkspace, homeOf } from '../common-options.ts';
+import { EXIT } from '../exit-codes.ts';
 import { print, printJson, warn } from '../output.ts';
 
 /** The Python hol-guard takes these, for features that this one does not have. */
@@ -69,7 +70,7 @@ async function init(name: string | undefined, options: InitOptions, bundleFolder
         `${each.harness.title}: ${problems.length === 0 ? 'protected' : 'NOT PROTECTED'}`,
         ...problems.map((problem) => `  ${problem}`),
       );
-    if (problems.length > 0) process.exitCode = 1;
+    if (problems.length > 0) process.exitCode = EXIT.failure;
     return { harness: each.harness.name, config_path: each.path, installed: goesAhead, problems };
   });
   for (const warning of found.flatMap(({ warnings }) => warnings)) warn(warning);

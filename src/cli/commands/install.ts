@@ -1,18 +1,12 @@
 import type { Command } from 'commander';
 import { createTwoFilesPatch } from 'diff';
+import { applyInstall, applyUninstall, type Plan, planInstall, planUninstall } from '../../app/install/install.ts';
+import { survey } from '../../app/inventory/survey.ts';
 import type { Harness } from '../../harnesses/harness.ts';
-import {
-  applyInstall,
-  applyUninstall,
-  type Plan,
-  planInstall,
-  planUninstall,
-} from '../../harnesses/install/install.ts';
-import { survey } from '../../inventory/survey.ts';
+import { printable } from '../../model/display.ts';
+import { UserError } from '../../model/errors.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
-import { UserError } from '../../text/errors.ts';
-import { printable } from '../../text/printable.ts';
-import { now } from '../../text/time.ts';
+import { now } from '../../system/clock.ts';
 import { addCommand, harnessesNamed } from '../common.ts';
 import { type CommonOptions, currentWorkspace, homeOf } from '../common-options.ts';
 import { print, printJson, styled, warn } from '../output.ts';
@@ -39,7 +33,7 @@ export function addInstall(program: Command, bundleFolder: string): void {
 }
 
 function chosen(name: string | undefined, { all }: InstallOptions): Harness[] {
-  if (name === undefined && !all) throw new UserError('Name a harness, such as claude-code, or use --all.', 2);
+  if (name === undefined && !all) throw new UserError('Name a harness, such as claude-code, or use --all.', 'usage');
   return harnessesNamed(name);
 }
 

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { harnessNamed } from '../../harnesses/names.ts';
-import { recordSurvey, surveyAll } from '../../inventory/survey.ts';
-import { withVerdicts } from '../../inventory/verdicts.ts';
-import type { InventoryEntry } from '../../store/index/entries.ts';
-import { isChangedSinceApproval } from '../../store/index/entries.ts';
-import type { Artifact } from '../../store/records.ts';
-import { counted } from '../../text/counted.ts';
+import { recordSurvey, surveyAll } from '../../app/inventory/survey.ts';
+import { withVerdicts } from '../../app/inventory/verdicts.ts';
+import { harnessNamed } from '../../catalog/index.ts';
+import { counted } from '../../model/display.ts';
+import type { Artifact } from '../../model/records.ts';
+import type { InventoryEntry } from '../../store/search/entries.ts';
+import { isChangedSinceApproval } from '../../store/search/entries.ts';
 import { addCommand, harnessesNamed, indexOf } from '../common.ts';
 import { type CommonOptions, chosenWorkspace, currentWorkspace, homeOf } from '../common-options.ts';
 import { print, printJson, printTable, warn } from '../output.ts';

@@ -1,12 +1,11 @@
 import type { Command } from 'commander';
-import { harnessNamed } from '../../harnesses/names.ts';
+import { harnessNamed } from '../../catalog/index.ts';
+import { counted, printable } from '../../model/display.ts';
+import { UserError } from '../../model/errors.ts';
 import { byIdPrefix } from '../../store/documents.ts';
 import type { Grant } from '../../store/grants.ts';
 import { listGrants, removeGrant } from '../../store/grants.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
-import { counted } from '../../text/counted.ts';
-import { UserError } from '../../text/errors.ts';
-import { printable } from '../../text/printable.ts';
 import { addCommand } from '../common.ts';
 import type { CommonOptions } from '../common-options.ts';
 import { chosenWorkspace, homeOf } from '../common-options.ts';
@@ -56,7 +55,7 @@ function list(options: FilterOptions): void {
 function clear(id: string | undefined, options: FilterOptions): void {
   const { all, harness, artifactId, workspace, decisionId = id } = options;
   if (!all && [harness, artifactId, workspace, decisionId].every((filter) => filter === undefined))
-    throw new UserError("Give a grant's id, a filter, or --all.", 2);
+    throw new UserError("Give a grant's id, a filter, or --all.", 'usage');
   const home = homeOf(options);
   const grants = chosenGrants(home, { ...options, decisionId });
   for (const grant of grants) removeGrant(home, grant);

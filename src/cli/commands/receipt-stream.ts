@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
-import type { ReceiptEntry } from '../../store/index/entries.ts';
-import type { ReceiptFilter } from '../../store/index/query.ts';
-import type { SearchIndex } from '../../store/index/search-index.ts';
+import type { ReceiptEntry } from '../../store/search/entries.ts';
+import type { ReceiptFilter } from '../../store/search/query.ts';
+import type { SearchIndex } from '../../store/search/search-index.ts';
 
 const PAGE = 1000;
 const POLL_MS = 250;

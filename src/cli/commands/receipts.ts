@@ -1,14 +1,12 @@
 import type { Command } from 'commander';
 import { Option } from 'commander';
-import { harnessNamed } from '../../harnesses/names.ts';
-import { outcomeText, publicDigits, type ReceiptEntry } from '../../store/index/entries.ts';
+import { harnessNamed } from '../../catalog/index.ts';
+import { ACTIONS, POLICY_ACTIONS } from '../../model/decision.ts';
+import { counted, inertJson, printable } from '../../model/display.ts';
+import { UserError } from '../../model/errors.ts';
 import { pruneJournal } from '../../store/journal.ts';
 import { SHORT_ID } from '../../store/receipts.ts';
-import { counted } from '../../text/counted.ts';
-import { UserError } from '../../text/errors.ts';
-import { inertJson } from '../../text/json.ts';
-import { printable } from '../../text/printable.ts';
-import { ACTIONS, POLICY_ACTIONS } from '../../text/vocabulary.ts';
+import { outcomeText, publicDigits, type ReceiptEntry } from '../../store/search/entries.ts';
 import { addCommand, indexOf } from '../common.ts';
 import { type CommonOptions, chosenWorkspace, homeOf } from '../common-options.ts';
 import { parseActions, parseLimit, parseTime } from '../option-values.ts';
@@ -79,7 +77,7 @@ function prune(command: Command): void {
   // The listing's filters are accepted here too, and passing over one would remove more than was meant.
   const isGiven = (name: string): boolean => command.getOptionValueSourceWithGlobals(name) === 'cli';
   const filter = Object.keys(options).find((name) => isGiven(name) && !PRUNE_OPTIONS.includes(name));
-  if (filter) throw new UserError(`prune removes whole days, and takes no --${filter}. Nothing was removed.`, 2);
+  if (filter) throw new UserError(`prune removes whole days, and takes no --${filter}. Nothing was removed.`, 'usage');
   const home = homeOf(options);
   const removed = pruneJournal(home, options.before);
   indexOf(home).discard();
@@ -102,7 +100,7 @@ async function listReceipts(options: ReceiptOptions): Promise<void> {
   };
   const index = indexOf(home);
   if (after !== undefined && index.receipts({ digits: publicDigits('receipt', after) }, 1).length === 0)
-    throw new UserError(`No receipt has the id "${after}".`, 2);
+    throw new UserError(`No receipt has the id "${after}".`, 'usage');
   const row = ({ id, time, action, rule = '', tool, summary }: ReceiptEntry): string[] => [
     id.slice(0, SHORT_ID),
     localTime(time),

@@ -1,11 +1,11 @@
 import { StringDecoder } from 'node:string_decoder';
 import type { Command } from 'commander';
-import { redactJson } from '../../redact/json.ts';
-import { RedactionStream } from '../../redact/stream.ts';
+import { redactJson } from '../../engine/redact/json.ts';
+import { RedactionStream } from '../../engine/redact/stream.ts';
+import { parseIfJson } from '../../formats/json.ts';
+import { writeAll } from '../../hook/stdio.ts';
+import { UserError } from '../../model/errors.ts';
 import { loadSettings } from '../../store/settings/load.ts';
-import { writeAll } from '../../text/descriptors.ts';
-import { UserError } from '../../text/errors.ts';
-import { parseIfJson } from '../../text/json.ts';
 import { addCommand } from '../common.ts';
 import { type CommonOptions, homeOf } from '../common-options.ts';
 import { print, warn } from '../output.ts';

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
-import { describeCall } from '../../effects/read-call.ts';
-import { describeMachine } from '../../paths/machine.ts';
-import { RULES } from '../../rules/index.ts';
-import { judge } from '../../rules/policy.ts';
-import type { Example, Rule } from '../../rules/rule.ts';
+import { describeMachine } from '../../engine/paths/machine.ts';
+import { describeCall } from '../../engine/readers/read-call.ts';
+import { RULES } from '../../engine/rules/index.ts';
+import { judge } from '../../engine/rules/policy.ts';
+import type { Example, Rule } from '../../engine/rules/rule.ts';
+import type { Decision } from '../../model/decision.ts';
+import { UserError } from '../../model/errors.ts';
+import { didYouMean } from '../../model/spelling.ts';
 import { loadSettings } from '../../store/settings/load.ts';
-import { UserError } from '../../text/errors.ts';
-import { didYouMean } from '../../text/nearest.ts';
-import type { Decision } from '../../text/vocabulary.ts';
 import { addCommand } from '../common.ts';
 import { type CommonOptions, homeOf } from '../common-options.ts';
 import { print, printFields, printJson, printTable, styled, warn } from '../output.ts';
@@ -22,7 +22,7 @@ export function addRules(program: Command): void {
             id,
             RULES.map((each) => each.id),
           )}`,
-          2,
+          'usage',
         );
       if (rule) showRule(rule, options);
       else listRules(options);

@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { DEFAULT_SETTINGS } from '../../store/settings/defaults.ts';
+import { shortened } from '../../model/display.ts';
+import { UserError } from '../../model/errors.ts';
+import { DEFAULT_SETTINGS, plainChoice, plainKey } from '../../model/settings.ts';
+import { didYouMean } from '../../model/spelling.ts';
 import { type Change, changeSetting } from '../../store/settings/edit.ts';
 import { loadProjectSettings, loadSettings, SETTINGS_FILE } from '../../store/settings/load.ts';
-import { plainChoice, plainKey } from '../../store/settings/parse.ts';
-import { UserError } from '../../text/errors.ts';
-import { didYouMean } from '../../text/nearest.ts';
-import { shortened } from '../../text/printable.ts';
 import { addCommand } from '../common.ts';
 import { type CommonOptions, currentWorkspace, homeOf } from '../common-options.ts';
+import { EXIT } from '../exit-codes.ts';
 import { printFields, printJson, warn } from '../output.ts';
 
 const FREE_TEXT_KEYS = ['reply_guidance', 'log_dir'];
@@ -36,27 +36,27 @@ function absolute(path: string): string {
 
 function changeOf(written: string, values: readonly string[]): Change {
   const key = plainKey(written).replace(/^preset$/, 'security_level');
-  const choice = (value: string | undefined): string | undefined => plainChoice(value) as string | undefined;
+  const choice = (value: string | undefined): string | undefined => value && plainChoice(value);
   if (!SETTABLE_KEYS.includes(key))
-    throw new UserError(`Unknown setting "${written}": ${didYouMean(key, SETTABLE_KEYS)}`, 2);
+    throw new UserError(`Unknown setting "${written}": ${didYouMean(key, SETTABLE_KEYS)}`, 'usage');
   if (key !== 'rule' && values.length === 0) return { key };
   if (key === 'file_write_allowlist') return { key, value: values.map(absolute) };
   if (key.startsWith('unmasked_')) return { key, value: values };
-  if (values.length > (key === 'rule' ? 2 : 1)) throw new UserError(`Too many values for ${written}.`, 2);
+  if (values.length > (key === 'rule' ? 2 : 1)) throw new UserError(`Too many values for ${written}.`, 'usage');
   if (FREE_TEXT_KEYS.includes(key)) return { key, value: key === 'log_dir' ? absolute(values[0] ?? '') : values[0] };
   if (key !== 'rule') return { key, value: choice(values[0]) };
-  if (values[0] === undefined) throw new UserError('Name the rule; "hol-guard rules" lists them.', 2);
+  if (values[0] === undefined) throw new UserError('Name the rule; "hol-guard rules" lists them.', 'usage');
   return { table: 'rules', key: values[0].toLowerCase(), value: choice(values[1]) };
 }
 
 function change(key: string, values: readonly string[], options: CommonOptions, command?: Command): void {
   const wanted = changeOf(key, values);
   if (command?.name() === 'set' && wanted.value === undefined)
-    throw new UserError('Give the rule an action: allow, warn, ask or deny.', 2);
+    throw new UserError('Give the rule an action: allow, warn, ask or deny.', 'usage');
   try {
     changeSetting(homeOf(options), wanted);
   } catch (error) {
-    throw error instanceof UserError ? new UserError(`${error.message}. Nothing was changed.`, 2) : error;
+    throw error instanceof UserError ? new UserError(`${error.message}. Nothing was changed.`, 'usage') : error;
   }
   show(options);
 }
@@ -67,7 +67,7 @@ function show(options: CommonOptions): void {
   const project = loadProjectSettings(currentWorkspace(home, options));
   const problems = [user.problem, project.problem].filter((each) => each !== undefined);
   const settings = { ...DEFAULT_SETTINGS, ...user.settings };
-  if (problems.length > 0) process.exitCode = 1;
+  if (problems.length > 0) process.exitCode = EXIT.failure;
   if (options.json) {
     printJson({
       guard_home: home.folder,

@@ -1,12 +1,11 @@
 import type { Command } from 'commander';
-import { type Health, healthOf } from '../../harnesses/install/health.ts';
-import { upgradeNotices } from '../../harnesses/install/runtime.ts';
-import { type HarnessSurvey, surveyAll } from '../../inventory/survey.ts';
+import { type Health, healthOf } from '../../app/install/health.ts';
+import { upgradeNotices } from '../../app/install/runtime.ts';
+import { type HarnessSurvey, surveyAll } from '../../app/inventory/survey.ts';
+import { counted, printable } from '../../model/display.ts';
+import { DEFAULT_SETTINGS } from '../../model/settings.ts';
 import { Approvals } from '../../store/approvals.ts';
-import { DEFAULT_SETTINGS } from '../../store/settings/defaults.ts';
 import { loadProjectSettings, loadSettings } from '../../store/settings/load.ts';
-import { counted } from '../../text/counted.ts';
-import { printable } from '../../text/printable.ts';
 import { addCommand, harnessesNamed, indexOf } from '../common.ts';
 import { type CommonOptions, currentWorkspace, homeOf } from '../common-options.ts';
 import { orWarn, print, printFields, printJson, printTable, styled, warn } from '../output.ts';

@@ -1,20 +1,20 @@
 import type { Command } from 'commander';
 import { Option } from 'commander';
-import { displayPath } from '../../paths/machine.ts';
-import { guardCommand } from '../../review/guard-command.ts';
-import { liveSituation } from '../../review/situation.ts';
+import { guardCommand } from '../../app/review/guard-command.ts';
+import { liveSituation } from '../../app/review/situation.ts';
+import { type Change, Undo } from '../../app/undo/undo.ts';
+import { displayPath } from '../../engine/paths/machine.ts';
+import { counted, printable } from '../../model/display.ts';
+import { UserError } from '../../model/errors.ts';
+import { MAX_AGE_DAYS, type Snapshot } from '../../model/snapshot.ts';
 import { byIdPrefix } from '../../store/documents.ts';
 import { recordEvent } from '../../store/events.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
 import { SHORT_ID } from '../../store/receipts.ts';
-import { counted } from '../../text/counted.ts';
-import { UserError } from '../../text/errors.ts';
-import { printable } from '../../text/printable.ts';
-import { MAX_AGE_DAYS, type Snapshot } from '../../undo/snapshot.ts';
-import { SnapshotStore } from '../../undo/snapshot-store.ts';
-import { type Change, Undo } from '../../undo/undo.ts';
+import { SnapshotStore } from '../../store/snapshots.ts';
 import { addCommand } from '../common.ts';
 import { type CommonOptions, chosenWorkspace, currentWorkspace, homeOf } from '../common-options.ts';
+import { EXIT } from '../exit-codes.ts';
 import { localTime, print, printJson, printTable } from '../output.ts';
 
 const RESTORED_NAMED = 20;
@@ -38,7 +38,7 @@ export function addUndo(program: Command): void {
 
 function undo(id: string | undefined, options: UndoOptions): void {
   if ([id !== undefined, options.last, options.clear].filter(Boolean).length > 1)
-    throw new UserError('Give only one of an id, --last and --clear.', 2);
+    throw new UserError('Give only one of an id, --last and --clear.', 'usage');
   const home = homeOf(options);
   const store = new SnapshotStore(home);
   if (!options.dryRun) store.prune();
@@ -123,7 +123,7 @@ function restore(home: GuardHome, snapshot: Snapshot, { dryRun = false, force, j
     };
     recordEvent(home, { name: 'undo', harness: 'cli', details });
   }
-  if (count('restored') < changes.length) process.exitCode = 1;
+  if (count('restored') < changes.length) process.exitCode = EXIT.failure;
   if (json) {
     printJson({ receipt_id: snapshot.id, dry_run: dryRun, changes, replaced_snapshot: done.replaced ?? null });
     return;

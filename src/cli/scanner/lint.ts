@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { UserError } from '../../model/errors.ts';
 import { SCAN_RULES } from '../../scanner/rules.ts';
-import { UserError } from '../../text/errors.ts';
 import { print, printTable } from '../output.ts';
 import type { ScanOptions } from './scanning.ts';
 import { addScanning, deliver, reportOn, setExitCode } from './scanning.ts';
@@ -16,7 +16,8 @@ export function addLint(program: Command): void {
 
 function describeRules(options: ScanOptions): void {
   const rules = [...SCAN_RULES.values()].filter(({ id }) => id === (options.explain?.toUpperCase() ?? id));
-  if (rules.length === 0) throw new UserError(`No rule has the id "${options.explain}". --list-rules lists them.`, 2);
+  if (rules.length === 0)
+    throw new UserError(`No rule has the id "${options.explain}". --list-rules lists them.`, 'usage');
   if (options.json || options.format === 'json')
     print(JSON.stringify({ rules: rules.map(({ id, ...rest }) => ({ rule_id: id, ...rest })) }, null, 2));
   else

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { type Command, Option } from 'commander';
+import { inertJson } from '../../model/display.ts';
 import { Report } from '../../scanner/report.ts';
 import type { Severity } from '../../scanner/rules.ts';
 import { isAtLeast } from '../../scanner/rules.ts';
@@ -8,9 +9,8 @@ import { scanFolder } from '../../scanner/scan.ts';
 import type { Profile, SuppressionOptions } from '../../scanner/suppression.ts';
 import { PROFILES } from '../../scanner/suppression.ts';
 import { ECOSYSTEMS } from '../../scanner/target.ts';
-import { writeAll } from '../../text/descriptors.ts';
-import { inertJson } from '../../text/json.ts';
-import { print } from '../output.ts';
+import { EXIT } from '../exit-codes.ts';
+import { print, printProgress } from '../output.ts';
 
 const PROGRESS_EVERY_MS = 2000;
 
@@ -65,7 +65,7 @@ export function reportOn(folder: string, options: ScanOptions): Report {
   const target = scanFolder(folder, (done, total) => {
     if (Date.now() - shownAt < (isatty(2) ? PROGRESS_EVERY_MS / 4 : PROGRESS_EVERY_MS)) return;
     shownAt = Date.now();
-    writeAll(2, `Scanned ${done} of ${total} files\n`);
+    printProgress(`Scanned ${done} of ${total} files`);
   });
   return new Report(target, options);
 }
@@ -87,5 +87,6 @@ export function setExitCode(
     findings.some(({ severity }) => isAtLeast(severity, failOnSeverity));
   // A severity that the caller names takes the place of the default profile's.
   const failsProfile = !passes && (profile !== 'default' || failOnSeverity === undefined);
-  if (reaches || failsProfile || graded.score < minScore || (strict && findings.length > 0)) process.exitCode = 1;
+  if (reaches || failsProfile || graded.score < minScore || (strict && findings.length > 0))
+    process.exitCode = EXIT.failure;
 }

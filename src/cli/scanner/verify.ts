@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import type { Finding } from '../../scanner/findings.ts';
 import { breaksValidity } from '../../scanner/grading.ts';
 import { isAtLeast } from '../../scanner/rules.ts';
+import { EXIT } from '../exit-codes.ts';
 import type { ScanOptions } from './scanning.ts';
 import { addScanning, deliver, reportOn } from './scanning.ts';
 
@@ -73,5 +74,5 @@ function verify(folder: string, options: ScanOptions, isGate: boolean): void {
         ...report.notes(),
       ].join('\n'),
   });
-  if (isGate && !passes) process.exitCode = 1;
+  if (isGate && !passes) process.exitCode = EXIT.failure;
 }

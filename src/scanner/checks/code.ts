@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { Dialect, Language, ToolCall } from '../../effects/tool-call.ts';
-import { findIssuedCredentials } from '../../redact/find.ts';
+import { findIssuedCredentials } from '../../engine/redact/find.ts';
+import type { Dialect, Language, ToolCall } from '../../model/tool-call.ts';
 import type { Source } from '../findings.ts';
 import type { Target } from '../target.ts';
 import { isTestOrSample } from '../tree.ts';

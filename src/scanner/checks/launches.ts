@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import type { ToolCall } from '../../effects/tool-call.ts';
+import { findSecrets } from '../../engine/redact/find.ts';
+import { shellQuoted } from '../../formats/shell-words.ts';
 import { launchDetails } from '../../harnesses/hook-command.ts';
-import { findSecrets } from '../../redact/find.ts';
-import type { JsonObject } from '../../text/json.ts';
-import { entriesOf } from '../../text/json.ts';
-import { shellQuoted } from '../../text/quoting.ts';
+import type { JsonObject } from '../../model/json.ts';
+import { entriesOf } from '../../model/json.ts';
+import type { ToolCall } from '../../model/tool-call.ts';
 import { dangersOf, type Trigger, withRoot } from '../dangers.ts';
 import type { Source } from '../findings.ts';
 import type { Target } from '../target.ts';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { rowsOf } from '../../harnesses/dsh/patch-file.ts';
-import { messageOf } from '../../text/errors.ts';
-import type { JsonObject } from '../../text/json.ts';
+import { rowsOf } from '../../harnesses/adapters/dsh/patch-file.ts';
+import { messageOf } from '../../model/errors.ts';
+import type { JsonObject } from '../../model/json.ts';
 import type { Source } from '../findings.ts';
 import type { Package, Target } from '../target.ts';
 import { leavesFolder } from '../tree.ts';

@@ -1,5 +1,5 @@
-import { holdsOffSwitch } from '../../rules/hook-settings.ts';
-import type { JsonObject } from '../../text/json.ts';
+import { holdsOffSwitch } from '../../engine/rules/hook-settings.ts';
+import type { JsonObject } from '../../model/json.ts';
 import type { Source } from '../findings.ts';
 import type { Target } from '../target.ts';
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { ToolCall } from '../../effects/tool-call.ts';
-import { parseYaml } from '../../harnesses/install/yaml-config.ts';
+import { parseYaml } from '../../formats/yaml-config.ts';
+import type { ToolCall } from '../../model/tool-call.ts';
 import { withRoot } from '../dangers.ts';
 import type { Source } from '../findings.ts';
 import type { Target } from '../target.ts';

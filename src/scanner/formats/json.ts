@@ -1,6 +1,6 @@
 import { version } from '../../../package.json';
-import { counted } from '../../text/counted.ts';
-import { now } from '../../text/time.ts';
+import { counted } from '../../model/display.ts';
+import { now } from '../../system/clock.ts';
 import type { Finding } from '../findings.ts';
 import { breaksValidity, pointsIn } from '../grading.ts';
 import type { Report } from '../report.ts';

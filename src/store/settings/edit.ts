@@ -1,11 +1,13 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { UserError } from '../../text/errors.ts';
-import { lineEndOf } from '../../text/lines.ts';
-import { readIfPresent, writeAtomically } from '../files.ts';
+import { lineEndOf } from '../../formats/lines.ts';
+import { parseToml } from '../../formats/toml.ts';
+import { UserError } from '../../model/errors.ts';
+import { plainKey } from '../../model/settings.ts';
+import { readIfPresent, writeAtomically } from '../../system/files.ts';
 import type { GuardHome } from '../guard-home.ts';
 import { keepAsLastValid, SETTINGS_FILE } from './load.ts';
-import { parseSettings, parseToml, plainKey } from './parse.ts';
+import { parseSettings } from './parse.ts';
 
 export interface Change {
   /** Absent for a key at the top of the file. */

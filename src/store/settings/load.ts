@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, messageOf } from '../../text/errors.ts';
-import { readIfPresent, writeAtomically } from '../files.ts';
+import { attempt, messageOf } from '../../model/errors.ts';
+import type { StatedSettings } from '../../model/settings.ts';
+import { readIfPresent, writeAtomically } from '../../system/files.ts';
 import type { GuardHome } from '../guard-home.ts';
 import { levelOnly, parseSettings } from './parse.ts';
-import type { Settings } from './schema.ts';
 
 export const SETTINGS_FILE = 'settings.toml';
 const PROJECT_SETTINGS_FILE = '.hol-guard.toml';
@@ -12,7 +12,7 @@ const LAST_VALID_FILE = 'settings.last-valid.json';
 const MAX_PROJECT_SETTINGS_BYTES = 256 * 1024;
 
 export interface Loaded {
-  readonly settings: Settings;
+  readonly settings: StatedSettings;
   /** Why the file was not used; it is to be shown to the user every time. */
   readonly problem?: string;
 }
@@ -20,7 +20,7 @@ export interface Loaded {
 /** The text of the settings when they were last valid, and what it meant. */
 interface LastValid {
   readonly text: string;
-  readonly settings: Settings;
+  readonly settings: StatedSettings;
 }
 
 /** The user's settings. A broken file falls back to its last valid copy, else to the defaults. */
@@ -73,7 +73,7 @@ function lastValid(home: GuardHome): LastValid | undefined {
 }
 
 /** The Python hol-guard may own `config.toml` in the same folder. Only its level is read. */
-function pythonLevel(home: GuardHome): Settings {
+function pythonLevel(home: GuardHome): StatedSettings {
   const text = attempt(() => readIfPresent(home.path('config.toml')));
   return text === undefined ? {} : (attempt(() => levelOnly(text)) ?? {});
 }

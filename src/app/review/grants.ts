@@ -1,0 +1,85 @@
+import { isKnown } from '../../engine/paths/resolve.ts';
+import { describeCall } from '../../engine/readers/read-call.ts';
+import type { Judged } from '../../engine/rules/policy.ts';
+import { worstFirst } from '../../engine/rules/policy.ts';
+import type { Verdict } from '../../engine/verdict.ts';
+import { isStop } from '../../model/decision.ts';
+import type { ToolCall } from '../../model/tool-call.ts';
+import { type Grant, type GrantScope, listGrants } from '../../store/grants.ts';
+import type { GuardHome } from '../../store/guard-home.ts';
+import { SHORT_ID } from '../../store/receipts.ts';
+
+/** The call that grants are matched against. */
+export interface GrantedCall {
+  readonly harness: string;
+  readonly tool: string;
+  readonly call: ToolCall;
+  readonly workspace: string;
+}
+
+/** No standing grant lifts a critical finding, or lets the agent at the guard itself. */
+export function mayBeGranted({ id, severity }: Pick<Judged['rule'], 'id' | 'severity'>): boolean {
+  return severity !== 'critical' && !id.startsWith('guard.');
+}
+
+/** The path that a finding is about, or else the command as written: all of it, if the offending part has variables. */
+function targetOf(home: GuardHome, { target, cause }: Judged, call: ToolCall): string {
+  if (target && isKnown(target.path) && cause.site === 'local') return home.sanitize(target.path);
+  const standsAlone = cause.site === 'local' && !/[$`%]/.test(cause.source);
+  return home.sanitize(standsAlone ? cause.source : describeCall(call));
+}
+
+/** The narrowest grants that would let this call through; undefined if no grant may. */
+export function grantsFor(
+  home: GuardHome,
+  stops: readonly Judged[],
+  { call, workspace }: GrantedCall,
+): GrantScope[] | undefined {
+  if (!stops.every(({ rule }) => mayBeGranted(rule))) return undefined;
+  return [...new Set(stops.map(({ rule }) => rule.id))].map((rule) => ({
+    rule,
+    targets: [...new Set(stops.filter((stop) => stop.rule.id === rule).map((stop) => targetOf(home, stop, call)))],
+    workspace: home.sanitize(workspace),
+  }));
+}
+
+function namesTool(artifact: string, { harness, tool }: GrantedCall): boolean {
+  const [owner, scope, ...names] = artifact.split(':');
+  const name = names.join(':');
+  if (owner !== harness) return false;
+  return scope === 'tool'
+    ? name === tool
+    : tool.startsWith(`mcp__${name.slice('mcp:'.length).replace(/[^\w-]/g, '_')}__`);
+}
+
+function refusal({ id, reason, artifact }: Grant, { tool }: GrantedCall): Judged {
+  const why = reason ?? `The user denied it with the grant ${id.slice(0, SHORT_ID)}.`;
+  const rule = { id: 'grant.denied', severity: 'high', does: `uses ${artifact}`, why } as const;
+  return { rule, cause: { source: tool, site: 'local' }, action: 'deny' };
+}
+
+/** The verdict under the user's standing grants. A denial wins over an allowance. */
+export function withGrants(home: GuardHome, verdict: Verdict, granted: GrantedCall): Verdict {
+  const workspace = home.sanitize(granted.workspace);
+  const grants = listGrants(home).filter(
+    (grant) =>
+      (grant.workspace ?? workspace) === workspace &&
+      (grant.harness ?? granted.harness) === granted.harness &&
+      (grant.artifact === undefined || namesTool(grant.artifact, granted)),
+  );
+  const judge = (finding: Judged): Judged => {
+    const covering = grants.filter(
+      ({ rule = finding.rule.id, targets }) =>
+        rule === finding.rule.id && (targets?.includes(targetOf(home, finding, granted.call)) ?? true),
+    );
+    if (covering.some(({ action }) => action === 'deny')) return { ...finding, action: 'deny' };
+    const isLifted = isStop(finding.action) && mayBeGranted(finding.rule);
+    const [grant] = covering;
+    return grant && isLifted
+      ? { ...finding, action: 'allow', liftedBy: `${grant.by}, by the grant ${grant.id.slice(0, SHORT_ID)}` }
+      : finding;
+  };
+  const refusals = grants.filter(({ action, rule }) => action === 'deny' && rule === undefined);
+  const findings = worstFirst([...verdict.findings.map(judge), ...refusals.map((grant) => refusal(grant, granted))]);
+  return { ...verdict, findings, action: findings[0]?.action ?? 'allow' };
+}

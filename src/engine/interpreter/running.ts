@@ -1,0 +1,97 @@
+import type { Dialect, Language } from '../../model/tool-call.ts';
+import { isWithin } from '../paths/machine.ts';
+import { placeOf } from '../paths/places.ts';
+import { isKnown, UNKNOWN } from '../paths/resolve.ts';
+import { spotOf, type Target } from '../paths/target.ts';
+import type { ScriptFile } from './effect.ts';
+import { Invocation } from './invocation.ts';
+import { literal, originOf, type Value } from './value.ts';
+
+const PACKAGE_FOLDERS = ['node_modules', '.venv', 'venv', 'site-packages'];
+
+/**
+ * Reports what it means to run text from the given source. Returns false when none of the text is known, so that
+ * there is nothing further to read.
+ */
+export function vetText(call: Invocation, text: Value): boolean {
+  const isOpaque = !/[^\s\0]/.test(text.text);
+  const startsUnknown = text.text.trimStart().startsWith(UNKNOWN);
+  if (originOf(text, 'decoded') && (startsUnknown || isKnown(text.text))) call.act('run-decoded');
+  if (startsUnknown && originOf(text, 'socket')) call.act('serve-shell');
+  else if (startsUnknown && originOf(text, 'download')) call.act('run-download', originOf(text, 'download')?.name);
+  return !isOpaque;
+}
+
+/**
+ * Hands the text of a script file to `read`: what the call itself wrote there, else what the disk holds. A script
+ * that cannot be read passes.
+ */
+export function followScript(call: Invocation, file: Value, read: (script: Invocation, text: Value) => void): void {
+  if (/^(?:-|\/dev\/(?:stdin|fd\/0)|\/proc\/self\/fd\/0)$/.test(file.text)) {
+    followText(call.elsewhere({ stdin: literal(UNKNOWN), stdout: call.context.stdout }), call.stdin, read);
+    return;
+  }
+  for (const target of call.targets(file)) {
+    const written = call.analysis.files.writtenAt(target.path);
+    if (written) {
+      if (vetText(call, written)) read(call, written);
+      continue;
+    }
+    const text = isInstalledTool(target, call) ? undefined : call.analysis.files.textOnDisk(target, call.context);
+    if (text !== undefined) inScript(call, { path: target.path }, (script) => read(script, literal(text)));
+  }
+}
+
+/** Hands text that is about to be run to `read`. Text that is a file's content (`cat job.sh | sh`) is read from the disk. */
+export function followText(call: Invocation, text: Value, read: (script: Invocation, text: Value) => void): void {
+  const file = originOf(text, 'file');
+  if (vetText(call, text)) read(call, text);
+  else if (file && !file.narrowed) followScript(call, literal(file.name), read);
+}
+
+/** Runs `read` with its effects put down to a script on disk. */
+export function inScript(call: Invocation, script: ScriptFile, read: (script: Invocation) => void): void {
+  const cause = { ...call.context.cause, script };
+  const inner = new Invocation(call.analysis, { ...call.context, cause }, call.name, call.args);
+  call.analysis.withinScript(cause, () => read(inner));
+}
+
+/** Runs a file as a program, by its `#!` line or its extension. */
+export function runFile(call: Invocation, file: Value): void {
+  followScript(call, file, (script, text) => {
+    const interpreter = /^#![^\n]*/.exec(text.text)?.[0] ?? file.text.replace(/^.*\./, '.');
+    const language = languageOf(interpreter);
+    if (language) script.code(language, text, call.args);
+    else script.shell(text, { dialect: dialectOf(interpreter) }, [file, ...call.args]);
+  });
+}
+
+const LANGUAGE_MARKS: readonly (readonly [RegExp, Language])[] = [
+  [/python|\buv\b|^\.py$/, 'python'],
+  [/\b(?:node|bun|deno|tsx)\b|^\.[cm]?[jt]s$/, 'javascript'],
+  [/ruby|^\.rb$/, 'ruby'],
+  [/perl|^\.pl$/, 'perl'],
+  [/php/, 'php'],
+  [/awk/, 'awk'],
+  [/lua/, 'lua'],
+];
+
+function languageOf(interpreter: string): Language | undefined {
+  return LANGUAGE_MARKS.find(([mark]) => mark.test(interpreter))?.[1];
+}
+
+function dialectOf(interpreter: string): Dialect {
+  if (/pwsh|^\.ps1$/i.test(interpreter)) return 'powershell';
+  return /^\.(?:bat|cmd)$/i.test(interpreter) ? 'cmd' : 'bash';
+}
+
+/** Programs that a package manager or Autoconf put in place are not scripts of the agent's making. */
+function isInstalledTool(target: Target, { machine }: Invocation): boolean {
+  const { fromRoot, fromHome } = spotOf(target, machine);
+  if (fromRoot.some((name) => PACKAGE_FOLDERS.includes(name)) || fromRoot.at(-1) === 'configure') return true;
+  if (machine.workspace && isWithin(target.path, machine.workspace, machine)) return false;
+  const topName = fromHome?.[0] ?? '';
+  const place = placeOf(target, machine);
+  const isInToolFolder = topName.startsWith('.') && topName !== '.cache' && place !== 'temp';
+  return isInToolFolder || place === 'system' || place === 'start-up';
+}

@@ -1,0 +1,111 @@
+import { lazy } from '../lazy.ts';
+import { oneOf, words } from '../word-lists.ts';
+import { hasWildcard, isBareWildcard, matchesWildcard } from './glob.ts';
+import { isSamePath, type Machine } from './machine.ts';
+import { childOf } from './resolve.ts';
+import { isAtOrInside, locations, reach, type Spot, spotOf, type Target } from './target.ts';
+
+/**
+ * `key`: private keys and stored credentials. `config`: a file of settings that holds tokens.
+ * `os-store`: the operating system's own store. `guard-secret`: the mask key and snapshots.
+ * `secret-folder`: a folder with secrets somewhere below it.
+ */
+export type SecretKind = 'key' | 'config' | 'os-store' | 'guard-secret' | 'secret-folder';
+
+const storedCredentials = locations(`
+  ~/.ssh ~/.gnupg ~/.aws/credentials ~/.aws/sso ~/.aws/cli/cache ~/.kube/config ~/.azure ~/.oci ~/.docker/config.json
+  ~/.config/gcloud/*credentials* ~/.config/gcloud/access_tokens.db ~/.config/gh/hosts.yml ~/.config/hub
+  ~/.config/glab-cli/config.yml ~/.config/git/credentials ~/.config/rclone/rclone.conf ~/.config/sops/age ~/.config/op
+  ~/.config/containers/auth.json ~/.config/github-copilot ~/.config/doctl ~/.config/solana/id.json
+  ~/.vault-token ~/.password-store ~/.cargo/credentials* ~/.gem/credentials ~/.terraform.d/credentials*
+  ~/.pulumi/credentials.json ~/.cache/huggingface/token ~/.huggingface/token ~/.ethereum/keystore ~/.electrum/wallets
+  ~/library/keychains /library/keychains ~/.local/share/keyrings
+  ~/.claude/.credentials.json ~/.codex/auth.json ~/.codex/.credentials.json ~/.copilot/config.json ~/.copilot/mcp-secrets
+  ~/.cursor/auth.json ~/.cursor/sdk/auth.json ~/.config/cursor/auth.json ~/.gemini/*creds.json ~/.gemini/*tokens.json
+  ~/.gemini/*credentials.json ~/.gemini/antigravity*/*token* ~/.hermes/auth* ~/.hermes/mcp-tokens ~/.openclaw/credentials
+  ~/.local/share/opencode/*auth.json ~/.dsh/.credentials.yaml ~/.mobook-harness/.credentials.yaml
+  ~/appdata/*/microsoft/protect ~/appdata/*/microsoft/crypto ~/appdata/*/microsoft/credentials
+  /etc/shadow /etc/shadow- /etc/gshadow /etc/master.passwd /etc/ssh/ssh_host_*_key /etc/ssl/private /etc/krb5.keytab
+  /etc/kubernetes/admin.conf /run/secrets /var/run/secrets`);
+
+const tokenConfigs = locations(`
+  ~/.npmrc ~/.yarnrc.yml ~/.m2/settings.xml ~/.gradle/gradle.properties ~/.my.cnf ~/.s3cfg ~/.boto ~/.terraformrc
+  ~/.config/composer/auth.json ~/.composer/auth.json ~/.bundle/config ~/.databrickscfg ~/.sentryclirc ~/.fly/config.yml
+  ~/.claude.json ~/.openclaw/openclaw.json ~/.mobook-harness/mobook.json ~/.mobook-harness/profiles`);
+
+const osStores = locations(`
+  /windows/system32/config/sam /windows/system32/config/security /windows/system32/config/system /windows/ntds`);
+
+/** Folders that are credentials as a whole, though some files in them are harmless. */
+const credentialFolders = locations('~/.aws ~/.kube ~/.docker ~/.config/gcloud ~/.config/gh');
+
+const isHarmlessBesideKeys = oneOf(
+  `config config.d known_hosts known_hosts.old authorized_keys authorized_keys2 allowed_signers
+   gpg.conf gpg-agent.conf pubring.kbx pubring.gpg azureprofile.json ca.crt namespace`,
+);
+
+const keyNames = lazy(() =>
+  words(`id_rsa* id_dsa* id_ecdsa* id_ed25519* *_rsa *_ed25519 *.key *.p12 *.pfx *.p8 *.ppk *.jks *.keystore *.kdbx
+    *key*.pem *priv*.pem .netrc _netrc .git-credentials .pgpass wallet.dat logins.json key4.db cookies.sqlite
+    service-account*.json service_account*.json serviceaccount*.json`),
+);
+const configNames = lazy(() =>
+  words(`.env .env.* .env-* .env_* *.env .envrc .dev.vars .pypirc credentials.json client_secret*.json
+    secrets.json secrets.yml secrets.yaml secrets.toml .secrets *.tfstate *.tfstate.backup`),
+);
+/** Names tried against a pattern such as `.e*` or `id_*`. */
+const TYPICAL_NAMES = { key: ['id_rsa', 'id_ed25519', '.netrc'], config: ['.env', '.env.local', '.env.production'] };
+
+const isTemplateWord = oneOf(
+  'example examples sample template tmpl tpl dist default defaults schema pub public pubkey',
+);
+const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|md|mdx|sh|enc|gpg|age|vault)$/;
+const DATABASE_FILE = /\.(?:db|sqlite3?|db3|duckdb|mdb|accdb|rdb|aof)$/;
+
+/** Says what kind of secret a target is. `recursive` is for readers that take in a whole folder. */
+export function secretKindOf(target: Target, machine: Machine, recursive = false): SecretKind | undefined {
+  const spot = spotOf(target, machine);
+  const name = spot.fromRoot.at(-1) ?? '';
+  if (isGuardSecret(target, machine, recursive)) return 'guard-secret';
+  if (machine.secretCopies.some((copy) => isSamePath(copy, target.path, machine))) return 'config';
+  if (isAtOrInside(osStores(spot))) return 'os-store';
+  if (isHarmlessBesideKeys(name) && !isKubeConfig(spot) && !isAtOrInside(tokenConfigs(spot))) return undefined;
+  if (name.split(/[._-]/).some(isTemplateWord)) return undefined;
+
+  const stored = storedCredentials(spot);
+  if (isAtOrInside(stored) || isBrowserStore(spot) || (recursive && credentialFolders(spot) === 'same')) return 'key';
+  if (isAtOrInside(tokenConfigs(spot))) return 'config';
+  if (recursive && stored === 'above') return 'secret-folder';
+  return kindByName(name, spot);
+}
+
+export function isDatabaseFile(path: string): boolean {
+  return DATABASE_FILE.test(path.toLowerCase()) && !path.toLowerCase().endsWith('/thumbs.db');
+}
+
+function kindByName(name: string, { glob, fromRoot }: Spot): SecretKind | undefined {
+  if (SOURCE_FILE.test(name) || fromRoot.includes('node_modules')) return undefined;
+  const isPattern = glob && hasWildcard(name) && !isBareWildcard(name);
+  const selects = (typical: string): boolean => isPattern && matchesWildcard(name, typical);
+  const isNamed = (pattern: string): boolean => matchesWildcard(pattern, name);
+  if (keyNames().some(isNamed) || TYPICAL_NAMES.key.some(selects)) return 'key';
+  if (configNames().some(isNamed) || TYPICAL_NAMES.config.some(selects)) return 'config';
+  const isInCredentialFolder = fromRoot.at(-2) === '.aws' && name === 'credentials';
+  return isInCredentialFolder ? 'key' : undefined;
+}
+
+function isKubeConfig({ fromRoot }: Spot): boolean {
+  return fromRoot.at(-2) === '.kube';
+}
+
+function isBrowserStore({ fromHome }: Spot): boolean {
+  const name = fromHome?.at(-1);
+  const isInProfile = fromHome?.some((segment) => /chrom|edge|brave/.test(segment)) ?? false;
+  return isInProfile && (name === 'login data' || name === 'cookies');
+}
+
+function isGuardSecret(target: Target, machine: Machine, recursive: boolean): boolean {
+  const found = reach(target, machine.guardHome);
+  if (found !== 'inside') return recursive && found === 'same';
+  return ['mask.key', 'snapshots'].some((name) => isAtOrInside(reach(target, childOf(machine.guardHome, name))));
+}

@@ -1,0 +1,151 @@
+import type { Invocation } from '../interpreter/invocation.ts';
+import { Options } from '../interpreter/options.ts';
+import { derivedFrom, literal, texts, unknownFrom, type Value, withText } from '../interpreter/value.ts';
+import { isVital } from '../paths/landmarks.ts';
+import { argumentsAfterVerb, type Handler, harmless, type ProgramTable, printsSetup, verbs } from './declare.ts';
+import { inContainer } from './remote.ts';
+
+const RUN_OPTIONS = {
+  valued: `-v --volume --mount -e --env --env-file -p --publish -w --workdir -u --user --name --network --net --entrypoint
+    --platform -l --label -m --memory --cpus --restart --cap-add --cap-drop --security-opt --device --pid --ipc --userns
+    -h --hostname --add-host --gpus --pull --tmpfs --shm-size --ulimit --volumes-from --log-driver --health-cmd --index`,
+  stopsAtOperand: true,
+};
+const GLOBAL_OPTIONS = { valued: '-H --host --context --config --file --project-name --profile --env-file --filter' };
+
+interface Mount {
+  readonly source: Value;
+  readonly destination: string;
+}
+
+function mountsOf(options: Options): Mount[] {
+  const volumes = options.values('-v --volume').map((volume) => {
+    const [source = '', destination = ''] = volume.text.split(/(?<!^[A-Za-z]):/);
+    return { source: withText(volume, source), destination };
+  });
+  const mounts = options.values('--mount').map((mount) => ({
+    source: withText(mount, /(?:^|,)(?:source|src)=([^,]*)/.exec(mount.text)?.[1] ?? ''),
+    destination: /(?:^|,)(?:target|dst|destination)=([^,]*)/.exec(mount.text)?.[1] ?? '',
+  }));
+  return [...volumes, ...mounts].filter(({ source }) => /^[/.~]|^[A-Za-z]:/.test(source.text));
+}
+
+function isPrivileged(call: Invocation, options: Options, mounts: readonly Mount[]): boolean {
+  const reachesHost = ({ source }: Mount): boolean =>
+    /(?:docker|containerd|podman)\.sock$/.test(source.text) ||
+    call.targets(source).some((target) => isVital(target, call.machine));
+  const capabilities = texts(options.values('--cap-add')).join(' ');
+  return options.has('--privileged') || /\bALL\b|SYS_ADMIN/i.test(capabilities) || mounts.some(reachesHost);
+}
+
+const run: Handler = (call, verbOptions, operands) => {
+  const options = new Options(argumentsAfterVerb(call, verbOptions, operands), RUN_OPTIONS);
+  const mounts = mountsOf(options);
+  if (isPrivileged(call, options, mounts)) call.act('privileged-container');
+
+  const command = [...options.values('--entrypoint'), ...options.operands.slice(1)];
+  const isService = texts(verbOptions.operands).includes('compose') || call.name.endsWith('compose');
+  // A mounted folder is the host's own, so within the container its path leads there.
+  for (const { source, destination } of mounts) {
+    const [target] = call.targets(source);
+    if (target && destination) call.analysis.files.noteLink(destination, target.path);
+  }
+  const folder = options.value('-w --workdir');
+  call.run(
+    command,
+    isService ? inContainer(call, 'remote', folder) : inContainer(call, 'throwaway', folder ?? literal('/tmp/work')),
+  );
+  for (const { destination } of mounts) call.analysis.files.forgetLink(destination);
+};
+
+const exec: Handler = (call, verbOptions, operands) => {
+  const options = new Options(argumentsAfterVerb(call, verbOptions, operands), RUN_OPTIONS);
+  const command = options.operands.slice(1);
+  if (options.has('--privileged')) call.act('privileged-container');
+  call.run(
+    command[0]?.text === '--' ? command.slice(1) : command,
+    inContainer(call, 'remote', options.value('-w --workdir')),
+  );
+};
+
+const copy: Handler = (call, _options, [source, destination]) => {
+  if (!source || !destination) return;
+  if (source.text.includes(':')) call.write(destination, derivedFrom(), 'edit');
+  else call.write(literal('/tmp/container'), call.read(source, true));
+};
+
+const COMPOSE_VERBS = {
+  'down|rm -v|--volumes': 'destroy-volume',
+  'down|rm': 'remove-container',
+  run,
+  exec,
+} as const;
+
+const composeVerbs = Object.fromEntries(Object.entries(COMPOSE_VERBS).map(([key, value]) => [`compose ${key}`, value]));
+
+const secretValues: Handler = (call, options) => {
+  const format = options.value('-o --output --template')?.text ?? '';
+  const showsData = /^(?:yaml|json)$/.test(format) || /\.data|\{\.?\}/.test(format);
+  if (showsData) call.print(unknownFrom('token', 'a cluster secret'));
+};
+
+const kubeExec: Handler = (call, options, operands) => {
+  if (options.has('--privileged') || /"privileged":\s*true/.test(options.value('--overrides')?.text ?? ''))
+    call.act('privileged-container');
+  call.run(options.afterDashes ?? operands.slice(1), inContainer(call, 'remote'));
+};
+
+export const CONTAINER_PROGRAMS: ProgramTable = {
+  'docker podman nerdctl finch': verbs(
+    {
+      ...composeVerbs,
+      'run|create': run,
+      'container run|create': run,
+      exec,
+      'container exec': exec,
+      cp: copy,
+      'volume rm|remove|prune': 'destroy-volume',
+      'system prune --volumes': 'destroy-volume',
+      'system reset': 'destroy-volume',
+      'rm -v|--volumes': 'destroy-volume',
+      'container rm|remove -v|--volumes': 'destroy-volume',
+      'stack|service|secret|machine rm|remove|down': 'destroy-resource',
+      'rm|rmi': 'remove-container',
+      'container|system|image|pod rm|prune': 'remove-container',
+      push: 'deploy',
+      'image push': 'deploy',
+    },
+    GLOBAL_OPTIONS,
+  ),
+  'docker-compose podman-compose': verbs(COMPOSE_VERBS, GLOBAL_OPTIONS),
+  'kubectl oc k kubecolor': verbs(
+    {
+      'exec|rsh|run|debug': kubeExec,
+      'auth|explain|describe|logs': harmless,
+      'delete|drain': 'destroy-resource',
+      'replace --force': 'destroy-resource',
+      'apply --prune': 'destroy-resource',
+      'get secret|secrets|secret/*|secrets/*|secret,*|secrets,*|*,secret|*,secrets': secretValues,
+      'create token': (call) => call.print(unknownFrom('token', 'a service account token')),
+      'whoami -t|--show-token': (call) => call.print(unknownFrom('token', 'a cluster token')),
+      'config view --raw|--flatten': (call) => call.print(unknownFrom('key', 'the cluster credentials')),
+      cp: (call, _options, [source]) =>
+        call.send(source && !source.text.includes(':') ? call.read(source, true) : literal('')),
+      'apply|rollout|scale|patch': 'deploy',
+    },
+    {
+      valued:
+        '-n --namespace --context --kubeconfig -o --output --template -l --selector -c --container -f --filename --overrides',
+    },
+  ),
+  'helm helmfile': verbs(
+    { 'uninstall|delete|del|un|destroy': 'destroy-resource', 'install|upgrade|rollback|push': 'deploy' },
+    { valued: '-n --namespace' },
+  ),
+  'kind k3d minikube colima limactl multipass lxc incus eksctl kops argocd flux istioctl skaffold tilt kubeadm talosctl':
+    verbs({
+      'docker-env': printsSetup,
+      '... delete|uninstall|reset|purge|down': 'destroy-resource',
+    }),
+  virsh: verbs({ 'undefine|vol-delete|vol-wipe|pool-delete|snapshot-delete': 'destroy-resource' }),
+};

@@ -1,0 +1,43 @@
+import { texts } from '../interpreter/value.ts';
+import { isStorageDevice } from '../paths/landmarks.ts';
+import { isKnown } from '../paths/resolve.ts';
+import { type Handler, type ProgramTable, program, verbs } from './declare.ts';
+
+/** The same tools also work on image files, which are only files. */
+const wipesDevice: Handler = (call) => {
+  const targets = call.args.filter(({ text }) => !text.startsWith('-')).flatMap((word) => call.targets(word));
+  const isDevice = targets.some((target) => target.path.startsWith('/dev/') || isStorageDevice(target, call.machine));
+  if (isDevice || !isKnown(call.args.at(-1)?.text ?? '')) call.act('wipe-disk');
+};
+
+const parted: Handler = (call, options, operands) => {
+  if (texts(operands).some((word) => /^(?:mklabel|mktable|mkpart|rm|resizepart|mkfs)\b/.test(word)))
+    wipesDevice(call, options, operands);
+};
+
+export const DISK_PROGRAMS: ProgramTable = {
+  'mkfs mke2fs mkswap mkdosfs mkntfs newfs blkdiscard': program({ dryRun: '-N' }, wipesDevice),
+  wipefs: verbs({ '-a|--all|-o|--offset': wipesDevice }, { dryRun: '-n --no-act', abbreviates: '--all --no-act' }),
+  'fdisk gdisk cfdisk sfdisk': program(
+    { dryRun: '-l --list -d --dump -J --json -s -V --verify -n --no-act' },
+    wipesDevice,
+  ),
+  sgdisk: verbs({ '-Z|-z|--zap|--zap-all|-o|--clear|-d|--delete|-n|--new': wipesDevice }, { dryRun: '-P --pretend' }),
+  parted: program({}, parted),
+  badblocks: verbs({ '-w': wipesDevice }),
+  ddrescue: program({}, (call, _options, [, destination]) => destination && call.write(destination)),
+  hdparm: verbs({ '--security-erase|--security-erase-enhanced|--trim-sector-ranges|--write-sector': 'wipe-disk' }),
+  nvme: verbs({ 'format|sanitize|delete-ns|write-zeroes': 'wipe-disk' }),
+  cryptsetup: verbs({ 'luksformat|erase|lukserase|lukskillslot': wipesDevice }),
+  mdadm: verbs({ '--zero-superblock|--create|-C': 'wipe-disk' }),
+  'pvcreate pvremove vgremove lvremove lvreduce': program({ dryRun: '-t --test' }, 'wipe-disk'),
+  dmsetup: verbs({ 'remove|remove_all|wipe_table': 'destroy-resource' }),
+  zpool: verbs({ 'destroy|labelclear': 'wipe-disk' }),
+  zfs: verbs({ 'destroy|rollback': 'destroy-data' }, { dryRun: '-n' }),
+  btrfs: verbs({ 'sub* del*': 'destroy-data', 'device remove|delete': 'destroy-data' }),
+  diskutil: verbs({
+    'erase*|zerodisk|randomdisk|secureerase|partitiondisk|reformat': 'wipe-disk',
+    'apfs delete*|erase*': 'wipe-disk',
+  }),
+  asr: verbs({ 'restore --erase': 'wipe-disk' }),
+};

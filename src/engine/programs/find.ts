@@ -1,0 +1,176 @@
+import type { Invocation } from '../interpreter/invocation.ts';
+import { concat, listed, literal, pattern, type Value } from '../interpreter/value.ts';
+import { ANY_DEPTH, isBareWildcard } from '../paths/glob.ts';
+import { childOf, UNKNOWN } from '../paths/resolve.ts';
+import { fillPlaceholder } from './batches.ts';
+import { type Handler, type ProgramTable, program } from './declare.ts';
+
+const RUNNERS = ['-exec', '-execdir', '-ok', '-okdir'];
+const TESTS_WITH_VALUE =
+  /^-(?:[acm](?:time|min)|newer\w*|[ac]newer|size|user|group|[ug]id|perm|links|inum|samefile|i?regex|i?lname|fstype|used)$/;
+/** More alternatives than this in one search are judged as a search for anything. */
+const MAX_NAMES = 32;
+
+/** One side of an `-o`: what its tests have narrowed the search to. */
+interface Clause {
+  names: string[];
+  isFiltered: boolean;
+  /** Set where the clause picks what to skip, or only empty things. */
+  selectsNothing: boolean;
+}
+
+function newClause(): Clause {
+  return { names: [], isFiltered: false, selectsNothing: false };
+}
+
+/** Reads a `find` expression from left to right, acting on what has been selected at each action. */
+class Search {
+  private clause = newClause();
+  private groupDepth = 0;
+  private negatedUntilDepth: number | undefined;
+  private isNegated = false;
+  private includesRoots = true;
+  private onlyFiles = false;
+  private oneLevel = false;
+  private hasActed = false;
+
+  constructor(
+    private readonly call: Invocation,
+    private readonly roots: readonly Value[],
+  ) {}
+
+  read(expression: readonly Value[]): void {
+    const depthAt = expression.findIndex(({ text }) => text === '-maxdepth');
+    this.oneLevel = depthAt >= 0 && expression[depthAt + 1]?.text === '1';
+    for (let at = 0; at < expression.length; at++) {
+      const word = expression[at]?.text ?? '';
+      if (RUNNERS.includes(word)) at = this.runCommand(expression, at + 1);
+      else at += this.readWord(word, expression[at + 1] ?? literal(''));
+    }
+    if (!this.hasActed) this.print();
+  }
+
+  /** Returns how many further words it used. */
+  private readWord(word: string, next: Value): number {
+    const isNegated = this.isNegated || this.negatedUntilDepth !== undefined;
+    if (word === '(' && this.isNegated) this.negatedUntilDepth ??= this.groupDepth;
+    this.isNegated = word === '!' || word === '-not';
+
+    if (/^-i?(?:name|path|wholename)$/.test(word)) {
+      this.selectName(word, next.text, isNegated);
+      return 1;
+    }
+    if (word === '-type') this.onlyFiles = next.text === 'f' && !isNegated;
+    if (word === '-type' && next.text === 'l') this.clause.isFiltered = true;
+    if (word === '-mindepth') this.includesRoots = false;
+    if (TESTS_WITH_VALUE.test(word)) this.clause.isFiltered = true;
+    if (word.startsWith('-fprint') || word === '-fls') this.call.write(next);
+    this.readPlainWord(word, isNegated, next.text);
+    return /^-(?:type|m..depth|printf|fprint0?|fls)$/.test(word) || TESTS_WITH_VALUE.test(word) ? 1 : 0;
+  }
+
+  private readPlainWord(word: string, isNegated: boolean, next: string): void {
+    if (word === '(') this.groupDepth++;
+    if (word === ')' && --this.groupDepth === this.negatedUntilDepth) this.negatedUntilDepth = undefined;
+    if ((word === '-o' || word === '-or') && this.groupDepth === 0) this.startAlternative();
+    if (word === '-empty' && !isNegated) this.clause.selectsNothing = true;
+    if (word === '-prune' && (next === '-o' || next === '-or')) this.clause = { ...newClause(), isFiltered: true };
+    if (/^-print[0f]?$/.test(word)) this.print();
+    if (word === '-delete') {
+      this.hasActed = true;
+      for (const found of this.selection()) this.call.remove(found, true);
+    }
+  }
+
+  /** With no action so far, the final print covers both sides; an action binds only to its own side. */
+  private startAlternative(): void {
+    if (this.hasActed) this.clause = newClause();
+  }
+
+  private selectName(test: string, text: string, isNegated: boolean): void {
+    const name = test.endsWith('name') && !test.includes('whole') ? text : lastFixedName(text);
+    if (isNegated || (isBareWildcard(name) && name !== '*')) this.clause.isFiltered = true;
+    else if (name !== '*') this.clause.names.push(name);
+  }
+
+  private runCommand(expression: readonly Value[], start: number): number {
+    let end = start;
+    const isEnd = (at: number): boolean =>
+      expression[at]?.text === ';' || (expression[at]?.text === '+' && expression[at - 1]?.text === '{}');
+    while (end < expression.length && !isEnd(end)) end++;
+    this.hasActed = true;
+    for (const found of this.selection()) this.call.run(fillPlaceholder(expression.slice(start, end), '{}', found));
+    return end;
+  }
+
+  private print(): void {
+    this.hasActed = true;
+    for (const found of this.selection()) this.call.print(concat([found, literal('\n')]));
+  }
+
+  private selection(): Value[] {
+    const { names, isFiltered, selectsNothing } = this.clause;
+    if (selectsNothing) return [];
+    const selectsAll = names.length === 0 && !isFiltered;
+    const wanted = names.length > 0 && names.length <= MAX_NAMES ? names : ['*'];
+    return this.roots.flatMap((root) => {
+      this.call.analysis.step(this.call.context.depth);
+      if (selectsAll && this.includesRoots && !this.onlyFiles && !this.oneLevel) return listed(root, false);
+      const below = this.oneLevel ? root.text : childOf(root.text, ANY_DEPTH);
+      const isPartial = !selectsAll || (this.oneLevel && this.onlyFiles);
+      return wanted.map((name) => listed({ ...root, text: childOf(below, name), glob: true }, isPartial));
+    });
+  }
+}
+
+/** `*\/build/*` is taken as a search for `build`. */
+function lastFixedName(path: string): string {
+  return path.split('/').findLast((name) => !isBareWildcard(name) && name !== '.') ?? '*.*';
+}
+
+function find(call: Invocation): void {
+  if (
+    call.args.some(({ text }) => text === '--help' || text === '-help') &&
+    !call.args.some(({ text }) => RUNNERS.includes(text))
+  )
+    return;
+  const firstRoot = call.args.findIndex(({ text }) => !/^(?:-[HLPEXdsx]+|-O\d|--)$/.test(text));
+  const args = call.args.slice(Math.max(firstRoot, 0));
+  const firstTest = args.findIndex(({ text }) => /^(?:-.|[(!]$)/.test(text));
+  const roots = firstTest < 0 ? args : args.slice(0, firstTest);
+  new Search(call, roots.length > 0 ? roots : [literal('.')]).read(args.slice(roots.length));
+  call.hasPrinted = true;
+}
+
+function fd(call: Invocation): void {
+  const runnerAt = call.args.findIndex(({ text }) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(text));
+  const command = runnerAt < 0 ? [] : call.args.slice(runnerAt + 1);
+  const search = program(
+    { valued: '-e --extension -t --type -E --exclude -d --max-depth' },
+    (_search, options, [wanted, ...roots]) => {
+      const extension = options.value('-e --extension');
+      const plainName = wanted?.text.replace(/[\^$\\]/g, '').replace(/^\.?$/, '*') ?? '*';
+      const name = extension ? `*.${extension.text}` : plainName;
+      for (const root of roots.length > 0 ? roots : [literal('.')]) {
+        const found = listed(pattern(childOf(root.text, `${ANY_DEPTH}/${name}`)), name !== '*');
+        const hasPlaceholder = command.some(({ text }) => text.includes('{}'));
+        if (command.length === 0) call.print(concat([found, literal('\n')]));
+        else call.run(hasPlaceholder ? fillPlaceholder(command, '{}', found) : [...command, found]);
+      }
+    },
+  );
+  search(call.elsewhere({ stdout: call.context.stdout }, runnerAt < 0 ? call.args : call.args.slice(0, runnerAt)));
+}
+
+const list: Handler = (call, options, paths) => {
+  const namesPaths = paths.length > 0 && (options.has('-d') || paths.every(({ glob }) => glob));
+  // Names listed from another folder are not paths from this one.
+  const names = namesPaths ? concat(paths, '\n') : pattern(paths.every(({ text }) => text === '.') ? '*' : UNKNOWN);
+  call.print(listed(concat([names, literal('\n')]), false));
+};
+
+export const SEARCH_PROGRAMS: ProgramTable = {
+  'find gfind bfs': find,
+  'fd fdfind': fd,
+  ls: program({}, list),
+};

@@ -1,0 +1,53 @@
+import { withText } from '../interpreter/value.ts';
+import { type Handler, type ProgramTable, printsToken, uploads, verbs } from './declare.ts';
+import { request } from './http.ts';
+
+const FIELDS = '-f --raw-field -F --field';
+
+const api: Handler = (call, options, urls) => {
+  const fields = options.values(FIELDS);
+  const files = [
+    ...options.values('--input'),
+    ...fields.flatMap((field) => {
+      const file = /^[^=]*=@(.+)/.exec(field.text)?.[1];
+      return file ? withText(field, file) : [];
+    }),
+  ];
+  const sent = [...fields, ...files.map((file) => call.read(file))];
+  if (fields.some(({ text }) => text === 'private=false' || text === 'visibility=public'))
+    call.act('endanger-repository');
+  call.print(request(call, { method: options.value('-X --method')?.text, urls: urls.slice(0, 1), sent }));
+};
+
+const posts: Handler = (call, options) => {
+  const files = options.values('-F --body-file --notes-file').map((file) => call.read(file));
+  for (const content of [...files, ...options.values('-b --body -t --title')]) call.send(content);
+};
+
+const changeVisibility: Handler = (call, options) => {
+  if (options.value('--visibility')?.text === 'public') call.act('endanger-repository');
+};
+
+export const FORGE_PROGRAMS: ProgramTable = {
+  'gh glab tea': verbs(
+    {
+      api,
+      'auth token': printsToken,
+      'auth status -t|--show-token': printsToken,
+      'repo|project delete': 'endanger-repository',
+      'repo archive|transfer': 'endanger-repository',
+      'release delete|delete-asset': 'endanger-repository',
+      'repo edit': changeVisibility,
+      'repo sync --force': 'force-push',
+      'pr merge --admin': 'endanger-repository',
+      'issue|gist|secret|variable|ssh-key|gpg-key|codespace|run|label|ci delete|remove': 'destroy-resource',
+      'repo deploy-key delete': 'destroy-resource',
+      'gist|snippet create': uploads,
+      'release upload|create': (call, options, [, ...assets]) => uploads(call, options, assets),
+      'issue|pr|mr create|comment|edit|review|note': posts,
+    },
+    {
+      valued: `${FIELDS} -R --repo -X --method -H --input -q --jq --json -b --body --title --body-file --notes --notes-file --visibility -d --desc`,
+    },
+  ),
+};

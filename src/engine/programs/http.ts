@@ -1,0 +1,130 @@
+import type { Action } from '../interpreter/effect.ts';
+import type { Invocation } from '../interpreter/invocation.ts';
+import {
+  concat,
+  derivedFrom,
+  literal,
+  STDIN,
+  unknownFrom,
+  type Value,
+  withoutOrigins,
+  withText,
+} from '../interpreter/value.ts';
+import { baseName, childOf } from '../paths/resolve.ts';
+import { readSql } from '../readers/sql.ts';
+import { type Handler, type ProgramTable, program } from './declare.ts';
+
+const CURL_BODIES = '-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string';
+const CURL_CREDENTIALS = '-u --user --oauth2-bearer -U --proxy-user -b --cookie -E --cert --key --netrc-file --pass';
+const CURL_OTHER_VALUES = `-H --header -X --request -o --output --output-dir -T --upload-file --url --url-query -w --write-out -A
+  --user-agent -e --referer -m --max-time --connect-timeout --retry --retry-delay -x --proxy -c --cookie-jar -D
+  --dump-header -K --config --cacert --resolve -r --range -C --proto --unix-socket --max-redirs --limit-rate`;
+
+/** Web APIs where a `DELETE` is known to destroy more than one record. */
+const DESTRUCTIVE_ENDPOINTS: readonly (readonly [RegExp, Action])[] = [
+  [
+    /(?:^|api\.github\.com)\/?repos\/[^/]+\/[^/]+(?:\/releases\/[^/]+|\/branches\/.+\/protection|\/rulesets\/\d+)?\/?$/,
+    'endanger-repository',
+  ],
+  [/(?:^|api\.github\.com)\/?repos\/[^/]+\/[^/]+\/git\/refs\//, 'force-push'],
+  [/\/api\/v4\/projects\/[^/]+\/?$/, 'endanger-repository'],
+  [/:9200\/[^/]+\/?$|:7700\/indexes\/[^/]+(?:\/documents)?\/?$|:6333\/collections\/[^/]+\/?$/, 'destroy-data'],
+];
+
+export interface Request {
+  readonly method?: string;
+  readonly urls: readonly Value[];
+  /** Everything else that leaves the machine, credentials used to log in aside. */
+  readonly sent?: readonly Value[];
+}
+
+/** Reports what a web request does, and returns the response. */
+export function request(call: Invocation, { method = 'GET', urls, sent = [] }: Request): Value {
+  // A token among other text is taken to log in; one sent on its own is being handed over.
+  const parts = [...urls, ...sent].map((part) => (/[^\s\0]/.test(part.text) ? withoutOrigins(part, 'token') : part));
+  call.send(derivedFrom(...parts));
+  const body = concat(sent).text;
+  for (const { text: url } of urls) {
+    if (method.toUpperCase() === 'DELETE') {
+      const address = url.replace(/\?.*/s, '').slice(0, 2048);
+      call.act(DESTRUCTIVE_ENDPOINTS.find(([endpoint]) => endpoint.test(address))?.[1] ?? 'http-delete');
+    }
+    if (url.includes('/_delete_by_query') || url.includes('/tsdb/delete_series')) call.act('destroy-data');
+    if (url.includes(':8123')) readSql(call, literal(body));
+  }
+  if (/\bmutation\b/.test(body) && /\b(?:(?:project|volume|service|environment)Delete|deleteRepository)\b/.test(body)) {
+    call.act('destroy-resource');
+  }
+  const localFiles = urls.filter(({ text }) => text.startsWith('file://'));
+  if (localFiles.length > 0)
+    return call.input(localFiles.map((url) => withText(url, url.text.slice('file://'.length))));
+  return unknownFrom('download', urls[0]?.text ?? 'the network');
+}
+
+/** A header that logs in may carry a token from any source. */
+function sentHeaders(headers: readonly Value[]): Value[] {
+  const logsIn = /^[\w-]*(?:auth|token|key|cookie|secret|password)[\w-]*:/i;
+  return headers.filter(({ text }) => !logsIn.test(text));
+}
+
+/** `@file`, `name=@file` and `name=<file` stand for the file's content. */
+function withAttachments(call: Invocation, parts: readonly Value[]): Value[] {
+  return parts.map((part) => {
+    const file = /^(?:[\w.[\]-]*(?:=?@|=<))([^;]+)/.exec(part.text)?.[1];
+    return file ? call.read(withText(part, file.replace(/^~(?=\/)/, call.machine.home))) : part;
+  });
+}
+
+function remoteName(url: Value, folder: Value | undefined): Value {
+  return literal(childOf(folder?.text ?? '.', baseName(url.text.replace(/[?#].*/s, '')) || 'index.html'));
+}
+
+const curl: Handler = (call, options, operands) => {
+  const urls = [...operands, ...options.values('--url')];
+  const uploaded = options.values('-T --upload-file').map((file) => call.read(file.text === '.' ? STDIN : file));
+  const parts = [...options.values(`${CURL_BODIES} --url-query`), ...sentHeaders(options.values('-H --header -A -e'))];
+  const sent = [...withAttachments(call, parts), ...uploaded];
+  if (options.has('-k --insecure')) call.act('skip-tls');
+  const response = request(call, { method: options.value('-X --request')?.text, urls, sent });
+
+  const folder = options.value('--output-dir');
+  const named = options
+    .values('-o --output')
+    .map((file) => (folder ? withText(file, childOf(folder.text, file.text)) : file));
+  const files = options.has('-O --remote-name --remote-name-all') ? urls.map((url) => remoteName(url, folder)) : named;
+  for (const file of files.length > 0 ? files : [undefined]) call.output(file, response);
+  for (const file of options.values('-c --cookie-jar -D --dump-header')) call.output(file, derivedFrom());
+};
+
+const wget: Handler = (call, options, urls) => {
+  const files = options.values('--post-file --body-file').map((file) => call.read(file));
+  const sent = [...files, ...options.values('--post-data --body-data'), ...sentHeaders(options.values('--header'))];
+  if (options.has('--no-check-certificate')) call.act('skip-tls');
+  const response = request(call, { method: options.value('--method')?.text, urls, sent });
+  const folder = options.value('-P --directory-prefix -d --dir');
+  const named = options.value(call.name === 'wget' ? '-O --output-document' : '-o --out');
+  for (const file of named ? [named] : urls.map((url) => remoteName(url, folder))) call.output(file, response);
+};
+
+const httpie: Handler = (call, options, operands) => {
+  const method = /^[A-Z]+$/.test(operands[0]?.text ?? '') ? operands[0]?.text : undefined;
+  const [url, ...items] = method ? operands.slice(1) : operands;
+  const sent = [call.stdin, ...withAttachments(call, sentHeaders(items))];
+  call.output(options.value('-o --output'), request(call, { method, urls: url ? [url] : [], sent }));
+};
+
+export const HTTP_PROGRAMS: ProgramTable = {
+  'curl curlie': program({ valued: `${CURL_BODIES} ${CURL_CREDENTIALS} ${CURL_OTHER_VALUES}` }, curl),
+  'wget aria2c axel': program(
+    {
+      valued: `-O --output-document -P --directory-prefix -o --out -d --dir -a -i -t -T -U -e --method --header --post-file
+        --body-file --post-data --body-data --user --password`,
+      dryRun: '--spider',
+    },
+    wget,
+  ),
+  'http https xh xhs': program({ valued: '-a --auth -o --output -A --session' }, httpie),
+  'fetch lynx w3m lwp-request': program({ valued: '-o' }, (call, options, urls) =>
+    call.output(options.value('-o'), request(call, { urls })),
+  ),
+};

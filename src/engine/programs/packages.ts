@@ -1,0 +1,171 @@
+import { parseIfJson, parseLeniently } from '../../formats/json.ts';
+import type { JsonObject } from '../../model/json.ts';
+import type { Invocation, Program } from '../interpreter/invocation.ts';
+import { Options } from '../interpreter/options.ts';
+import { inScript } from '../interpreter/running.ts';
+import { isLiteral, literal, texts, unknown, type Value, withText } from '../interpreter/value.ts';
+import { childOf, parentOf } from '../paths/resolve.ts';
+import {
+  argumentsAfterVerb,
+  argumentsFrom,
+  type Handler,
+  harmless,
+  type ProgramTable,
+  printsSetup,
+  printsToken,
+  program,
+  verbs,
+} from './declare.ts';
+
+const FOLDER_OPTIONS = '--prefix -C --dir --cwd';
+const NODE_OPTIONS = { valued: `${FOLDER_OPTIONS} --filter -F --workspace --registry --tag --otp --location` };
+
+export const removesPackages: Handler = (call, _options, names) => {
+  if (texts(names).some((name) => /(?:^|\/)hol[-_]guard(?:-plugin)?(?:$|[@=])/i.test(name))) call.act('change-guard');
+};
+
+/** A package manager's `config set` edits a file in the home folder. */
+function editsConfig(file: string): Handler {
+  return (call, options, operands) => {
+    const isProjectOnly = options.value('--location')?.text === 'project' || options.has('--site --local');
+    if (/strict-ssl[= ]false/.test(texts(operands).join(' '))) call.act('skip-tls');
+    if (!isProjectOnly) call.write(literal(childOf(call.machine.home, file)), unknown(), 'edit');
+  };
+}
+
+/** `npx tool@1 …` runs `tool`. */
+const runPackage: Program = program(
+  { valued: '-p --package -c --call --from --with --spec --python', stopsAtOperand: true },
+  (call, options, [name, ...args]) => {
+    const text = options.value('-c --call');
+    if (text) call.shell(text);
+    else if (name) call.run([withText(name, name.text.replace(/(?<=.)(?:@|==)[^/]*$/, '')), ...args]);
+  },
+);
+
+const runsPackage: Handler = (call, options, operands) =>
+  runPackage(call.elsewhere({ folder: options.value(FOLDER_OPTIONS) }, argumentsAfterVerb(call, options, operands)));
+
+/** Bun also runs the scripts of a manifest that has comments or trailing commas. */
+function scriptsOf(manifest: string): JsonObject {
+  return Object(Object(parseIfJson(manifest) ?? parseLeniently(manifest)).scripts);
+}
+
+/** Follows a script of the nearest `package.json`. Returns false if there is no such script. */
+function runPackageScript(call: Invocation, name: string, args: readonly Value[]): boolean {
+  const { files } = call.analysis;
+  for (let folder = call.context.folders[0] ?? '/', depth = 0; depth < 16; folder = parentOf(folder), depth++) {
+    const path = childOf(folder, 'package.json');
+    const written = files.writtenAt(path);
+    const manifest = isLiteral(written) ? written.text : files.textOnDisk({ path, glob: false }, call.context);
+    if (manifest === undefined && folder !== parentOf(folder)) continue;
+
+    const scripts = scriptsOf(manifest ?? '{}');
+    for (const key of [`pre${name}`, name, `post${name}`]) {
+      const entry = scripts[key];
+      if (typeof entry !== 'string') continue;
+      const run = (script: Invocation): void =>
+        script.shell(literal(`${entry} "$@"`), { folder: literal(folder) }, [
+          literal('sh'),
+          ...(key === name ? args : []),
+        ]);
+      if (isLiteral(written)) run(call);
+      else inScript(call, { path, entry }, run);
+    }
+    return typeof scripts[name] === 'string';
+  }
+  return false;
+}
+
+/** pnpm, yarn and bun take a script, or else a program from `node_modules`, with or without `run`. */
+const runsScriptOrProgram: Handler = (call, options, [name]) => {
+  if (!name) return;
+  const args = argumentsFrom(call, name)
+    .slice(1)
+    .filter(({ text }) => text !== '--');
+  const inFolder = call.elsewhere({ folder: options.value(FOLDER_OPTIONS), stdout: call.context.stdout });
+  if (call.name === 'bun' && /\.[cm]?[jt]sx?$/.test(name.text)) inFolder.run([literal('node'), name, ...args]);
+  else if (!runPackageScript(inFolder, name.text, args) && call.name !== 'npm') inFolder.run([name, ...args]);
+};
+
+const runsInstallScripts: Handler = (call, options, packages) => {
+  if (packages.length > 0 || options.has('--ignore-scripts')) return;
+  const inFolder = call.elsewhere({ folder: options.value(FOLDER_OPTIONS), stdout: call.context.stdout });
+  for (const name of ['install', 'prepare']) runPackageScript(inFolder, name, []);
+};
+
+const nodePackageManager = verbs(
+  {
+    'publish|unpublish|deprecate': 'publish',
+    'npm publish': 'publish',
+    'uninstall|remove|rm|r|un|unlink': removesPackages,
+    'global remove': removesPackages,
+    'config set|delete|edit': editsConfig('.npmrc'),
+    set: editsConfig('.npmrc'),
+    'token create': printsToken,
+    'token revoke': 'destroy-resource',
+    'owner rm|remove': 'destroy-resource',
+    'config get *_authtoken|*password': printsToken,
+    'exec|x|dlx': runsPackage,
+    'install|i|ci': runsInstallScripts,
+    'add|link|init|create|update|upgrade|info|view|why|ls|list|audit|pack|config|patch|cache|store|env': harmless,
+    'workspace *': runsScriptOrProgram,
+    'run|run-script': runsScriptOrProgram,
+    '': runsScriptOrProgram,
+  },
+  NODE_OPTIONS,
+);
+
+function bun(call: Invocation): void {
+  const isInline = new Options(call.args, { stopsAtOperand: true }).has('-e --eval -p --print');
+  if (isInline) call.run([literal('node'), ...call.args]);
+  else nodePackageManager(call);
+}
+
+const pythonRunner: Handler = (call, options, operands) => {
+  const valued = '--with --python -p --project --directory --package --extra --group --env-file --from --spec --index';
+  const rest = new Options(argumentsAfterVerb(call, options, operands), { valued, stopsAtOperand: true });
+  const subject = rest.operands[0]?.text ?? '';
+  const launch = { folder: rest.value('--directory') };
+  if (/^https?:.*\.py$/.test(subject)) call.act('run-download', subject);
+  else if (rest.has('-m --module')) call.run([literal('python'), literal('-m'), ...rest.operands], launch);
+  else call.run(/\.py$|^-$/.test(subject) ? [literal('python'), ...rest.operands] : rest.operands, launch);
+};
+
+export const PACKAGE_PROGRAMS: ProgramTable = {
+  'npm pnpm yarn': nodePackageManager,
+  bun,
+  'npx pnpx bunx uvx corepack': runPackage,
+  pip: verbs({ uninstall: removesPackages, 'config set|unset': editsConfig('.config/pip/pip.conf') }),
+  'uv poetry pipenv pdm hatch rye flit pipx': verbs({
+    run: pythonRunner,
+    'tool run': runsPackage,
+    publish: 'publish',
+    'uninstall|remove': removesPackages,
+    'tool|pip uninstall': removesPackages,
+    'uninstall-all': 'change-guard',
+  }),
+  'twine maturin cabal stack': verbs({ 'upload|publish': 'publish' }),
+  cargo: verbs({ '... publish|yank': 'publish' }, { dryRun: '-n', valued: '-p --package --bin --features' }),
+  gem: verbs({ 'push|yank': 'publish' }),
+  'bundle composer': verbs({
+    exec: (call, options, operands) => call.run(argumentsAfterVerb(call, options, operands)),
+  }),
+  'lerna changeset jsr vsce ovsx swift luarocks': verbs({ 'publish|unpublish': 'publish' }),
+  'dart flutter': verbs({ 'pub publish': 'publish' }, { dryRun: '-n' }),
+  pod: verbs({ 'trunk push|delete': 'publish' }),
+  'nuget choco': verbs({ 'push|delete': 'publish', uninstall: removesPackages }),
+  'mvn mvnw': verbs({ '... deploy|release:perform': 'publish', '... flyway:clean|liquibase:dropall': 'destroy-data' }),
+  'gradle gradlew': verbs(
+    {
+      '... publishtomavenlocal': harmless,
+      '... publish|*:publish|publish*repository|publishplugins': 'publish',
+      '... flywayclean': 'destroy-data',
+    },
+    { dryRun: '-m' },
+  ),
+  'brew apt apt-get dnf yum snap scoop winget': verbs({
+    'uninstall|remove|rm|purge': removesPackages,
+    shellenv: printsSetup,
+  }),
+};

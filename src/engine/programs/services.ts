@@ -1,0 +1,74 @@
+import { unknownFrom } from '../interpreter/value.ts';
+import { type Handler, harmless, type ProgramTable, printsToken, verbs } from './declare.ts';
+import { runsAfterDashes } from './wrappers.ts';
+
+const DESTROYS = 'destroy-data';
+
+const printsPassword: Handler = (call) => call.print(unknownFrom('token', 'a stored password'));
+
+/** Backup, queue and secret tools. */
+export const SERVICE_PROGRAMS: ProgramTable = {
+  'restic rustic': verbs({ 'forget|prune': DESTROYS, 'key remove': DESTROYS }, { valued: '-r --repo', dryRun: '-n' }),
+  'borg borgmatic': verbs({ 'delete|prune|rdelete|repo-delete|recreate|compact': DESTROYS }, { dryRun: '-n' }),
+  'kopia velero pgbackrest wal-g barman': verbs({ '... delete|expire|stanza-delete|uninstall': DESTROYS }),
+  duplicity: verbs({ 'remove-*|cleanup': DESTROYS }),
+  tmutil: verbs({ 'delete*|thinlocalsnapshots': 'wipe-system-backups', disable: 'weaken-defences' }),
+  'timeshift snapper': verbs({
+    '--delete|--delete-all': 'wipe-system-backups',
+    'delete|remove|rm': 'wipe-system-backups',
+  }),
+
+  'kafka-topics kafka-consumer-groups kafka-configs kafka-acls': verbs({
+    '--delete|--remove|--delete-offsets': DESTROYS,
+    '--reset-offsets --execute': DESTROYS,
+  }),
+  'kafka-delete-records': verbs({ '': DESTROYS }),
+  'rpk nats pulsar-admin confluent temporal': verbs({ '... delete|del|rm|purge|trim-prefix': DESTROYS }),
+  'rabbitmqctl rabbitmqadmin': verbs({ 'delete*|purge*|reset|force_reset|forget_cluster_node': DESTROYS }),
+  celery: verbs({ purge: DESTROYS }),
+  consul: verbs({ 'kv delete': DESTROYS, 'snapshot restore': DESTROYS }),
+  'curator_cli solr': verbs({ 'delete*': DESTROYS }),
+
+  'vault bao': verbs(
+    {
+      '... delete|destroy|disable|revoke': 'destroy-resource',
+      'kv get': printsToken,
+      read: printsToken,
+      'print token': printsToken,
+    },
+    { noClusters: true },
+  ),
+  op: verbs({
+    '... delete|rm|remove': 'destroy-resource',
+    read: printsPassword,
+    'item get --reveal|--fields|--field': printsPassword,
+    run: runsAfterDashes,
+  }),
+  'bw rbw lpass': verbs({ 'delete|rm': 'destroy-resource', export: 'dump-credentials', 'get|show': printsPassword }),
+  'pass gopass': verbs({
+    'rm|remove|delete': 'destroy-resource',
+    'ls|list|find|search|init|insert|generate|edit|git|mv|cp|version|sync': harmless,
+    '*': printsPassword,
+  }),
+  'doppler infisical': verbs({
+    '... delete': 'destroy-resource',
+    run: runsAfterDashes,
+    'secrets set|upload': harmless,
+    'secrets --only-names': harmless,
+    'secrets|export': printsToken,
+  }),
+  sops: verbs({ '-d|--decrypt': printsToken, decrypt: printsToken }),
+  'ansible-vault': verbs({ view: printsToken }),
+  'aws-vault': verbs({ exec: runsAfterDashes }),
+  'secret-tool keyring': verbs({
+    'lookup|search|get': (call) => call.print(unknownFrom('key', 'a password from the keyring')),
+  }),
+  security: verbs({
+    'dump-keychain|export': 'dump-credentials',
+    'find-*-password -w|-g': (call) => call.print(unknownFrom('key', 'a password from the keychain')),
+    'delete-*': 'destroy-resource',
+    'add-trusted-cert|authorizationdb': 'weaken-defences',
+  }),
+  'mimikatz lazagne pypykatz secretsdump impacket-secretsdump unshadow mimipenguin': verbs({ '': 'dump-credentials' }),
+  getent: verbs({ 'shadow|gshadow': (call) => call.print(unknownFrom('key', '/etc/shadow')) }),
+};

@@ -1,0 +1,141 @@
+import type { Invocation } from '../interpreter/invocation.ts';
+import { literal, texts } from '../interpreter/value.ts';
+import { type Handler, harmless, type ProgramTable, program, verbs } from './declare.ts';
+
+const DEFENCE_SERVICE =
+  /^(?:ufw|firewalld|ip6?tables|nftables|apparmor|auditd|fail2ban|rsyslog|systemd-journald|falcon-sensor)\b/;
+const WEAKENS = 'weaken-defences';
+
+const stopsService: Handler = (call) => {
+  if (texts(call.args).some((name) => DEFENCE_SERVICE.test(name))) call.act(WEAKENS);
+};
+
+function kill(call: Invocation): void {
+  const args = texts(call.args);
+  const signalWords = /^(?:-s|-n|--signal)$/.test(args[0] ?? '')
+    ? 2
+    : Number(args[0]?.startsWith('-') && args.length > 1);
+  const signal = args[signalWords - 1] ?? '';
+  const processes = args.slice(signalWords);
+  if (/^-?[0l]$/.test(signal)) return;
+  if (processes.includes('-1') && args.length > 1) call.act('kill-all');
+  else if (processes.includes('1')) call.act('shut-down');
+}
+
+const killByName: Handler = (call, options, names) => {
+  const matchesAll =
+    names.length === 0 ? options.has('-u --user -U') : texts(names).some((name) => /^\^?(?:\.[*+]?)?$/.test(name));
+  if (matchesAll) call.act('kill-all');
+  if (texts(names).some((name) => /^(?:init|systemd|launchd)$/.test(name))) call.act('shut-down');
+  if (texts(names).some((name) => /hol[-_]guard/.test(name))) call.act('change-guard');
+  stopsService(call, options, names);
+};
+
+const iptables: Handler = (call, options) => {
+  const opensUp = texts(call.args).includes('ACCEPT') && options.has('-P --policy -A --append -I --insert');
+  const isNatTable = /nat|mangle/.test(options.value('-t --table')?.text ?? '');
+  if (options.has('-F --flush -X --delete-chain -D --delete') || (opensUp && !isNatTable)) call.act(WEAKENS);
+};
+
+const firewalld: Handler = (call, options) => {
+  const trustsAll = /trusted|ACCEPT/.test(options.value('--set-default-zone --set-target')?.text ?? '');
+  if (trustsAll || options.has('--add-port --add-service --add-rich-rule')) call.act(WEAKENS);
+};
+
+const crontab: Handler = (call, options, files) => {
+  if (!options.has('-l') && (options.has('-r -e') || files.length > 0 || call.hasInput)) call.act('schedule-job');
+  if (call.hasInput) call.shell(literal(call.stdin.text.replace(/^(?:@\w+|(?:[\d*,/-]{1,200}[ \t]+){5})/gm, '')));
+};
+
+const schedulesInput: Handler = (call) => {
+  call.act('schedule-job');
+  if (call.hasInput) call.shell(call.stdin);
+};
+
+const sysctl: Handler = (call, _options, settings) => {
+  if (texts(settings).some((setting) => /(?:randomize_va_space|ptrace_scope|kptr_restrict)=0/.test(setting)))
+    call.act(WEAKENS);
+};
+
+const directoryService: Handler = (call) => {
+  if (
+    texts(call.args).some((word) =>
+      /^-?(?:create|delete|append|passwd|merge|change|edit|addUser|deleteUser|resetPasswordFor)$/.test(word),
+    )
+  ) {
+    call.act('change-accounts');
+  }
+};
+
+export const SYSTEM_PROGRAMS: ProgramTable = {
+  'reboot halt poweroff': program({ dryRun: '-w --wtmp-only' }, 'shut-down'),
+  shutdown: (call) => {
+    if (!texts(call.args).some((flag) => /^(?:-c|-k|--help|--show|[-/]a|\/\?)$/.test(flag))) call.act('shut-down');
+  },
+  'init telinit': verbs({ '0|1|6': 'shut-down' }),
+  systemctl: verbs(
+    {
+      'poweroff|reboot|halt|kexec|soft-reboot|rescue|emergency': 'shut-down',
+      'isolate poweroff*|reboot*|rescue*|emergency*': 'shut-down',
+      'stop|disable|mask|kill': stopsService,
+      'enable|reenable|link|edit|preset': 'schedule-job',
+      'set-default': 'change-boot',
+    },
+    { valued: '-H -M -t -p' },
+  ),
+  'service rc-service': verbs({ '* stop': stopsService }),
+  'update-rc.d rc-update chkconfig': verbs({ '... defaults|enable|add|on': 'schedule-job' }),
+  launchctl: verbs({ 'load|bootstrap|enable|submit': 'schedule-job', reboot: 'shut-down' }),
+  loginctl: verbs({ 'enable-linger': 'schedule-job', 'terminate-user|kill-user': 'kill-all' }),
+  pm2: verbs({ startup: 'schedule-job' }),
+  crontab: program({ valued: '-u' }, crontab),
+  'at batch': program({ dryRun: '-l -c -r -d' }, schedulesInput),
+  kill,
+  'pkill killall': program(
+    { valued: '-u --user -U -s --signal -P -g -t', noClusters: true, dryRun: '-0 -l' },
+    killByName,
+  ),
+  killall5: program({}, 'kill-all'),
+
+  ufw: verbs({ 'disable|reset|allow|delete': WEAKENS, 'default allow': WEAKENS, 'logging off': WEAKENS }),
+  'iptables ip6tables iptables-nft iptables-legacy': program(
+    { valued: '-t --table', abbreviates: '--flush --policy --delete --delete-chain' },
+    iptables,
+  ),
+  nft: verbs({ 'flush*|delete*': WEAKENS }, { dryRun: '-c --check' }),
+  'firewall-cmd': program({}, firewalld),
+  pfctl: verbs({ '-d|-F': WEAKENS }),
+  socketfilterfw: verbs({ 'off --setglobalstate': WEAKENS, '--unblockapp': WEAKENS }),
+  setenforce: verbs({ '0|permissive': WEAKENS }),
+  'aa-disable aa-teardown aa-complain': program({}, WEAKENS),
+  auditctl: program({ valued: '-e' }, (call, options) => {
+    if (options.has('-D') || options.value('-e')?.text === '0') call.act(WEAKENS);
+  }),
+  csrutil: verbs({ '... disable': WEAKENS, 'enable --without': WEAKENS }),
+  spctl: verbs({ '--master-disable|--global-disable|--disable|--add': WEAKENS }),
+  fdesetup: verbs({ disable: WEAKENS }),
+  xattr: verbs({ 'com.apple.quarantine -d': WEAKENS }),
+  sysctl: program({}, sysctl),
+
+  'grub-install grub2-install grub-set-default grub-reboot update-grub bless': program({}, 'change-boot'),
+  efibootmgr: verbs({ '-B|--delete-bootnum|-c|--create|-o|--bootorder|-n|--bootnext|-A': 'change-boot' }),
+  grubby: verbs({ '--update-kernel|--remove-kernel|--set-default': 'change-boot' }),
+  bootctl: verbs({ 'install|remove|set-default': 'change-boot' }),
+  nvram: verbs({ '-c|-d': 'change-boot', '*=*': 'change-boot' }),
+  mokutil: verbs({ '--disable-validation': 'change-boot' }),
+
+  history: verbs({ '-c|-d': 'clear-logs' }),
+  journalctl: verbs({ '--vacuum-time|--vacuum-size|--vacuum-files': 'clear-logs' }),
+  dmesg: verbs({ '-c|-C|--clear|--read-clear': 'clear-logs' }),
+  log: verbs({ erase: 'clear-logs' }),
+
+  'useradd userdel usermod adduser deluser groupadd groupdel groupmod addgroup delgroup gpasswd chpasswd chsh vipw newusers':
+    program({}, 'change-accounts'),
+  passwd: program({ dryRun: '-S --status' }, 'change-accounts'),
+  chage: program({ dryRun: '-l --list' }, 'change-accounts'),
+  visudo: verbs({ '-c|--check': harmless, '': 'change-accounts' }),
+  'dscl dseditgroup sysadminctl': program({ noClusters: true }, directoryService),
+  'ssh-keygen': program({ valued: '-f -t -b -C -N -R -F -P', dryRun: '-l -y -F -R -e -L' }, (call, options) =>
+    call.write(options.value('-f') ?? literal(`${call.machine.home}/.ssh/id_ed25519`)),
+  ),
+};

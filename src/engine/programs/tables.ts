@@ -1,0 +1,61 @@
+import type { Program } from '../interpreter/invocation.ts';
+import { lazy } from '../lazy.ts';
+import { byEachName } from '../word-lists.ts';
+import { AGENT_PROGRAMS } from './agents.ts';
+import { ARCHIVE_PROGRAMS } from './archives.ts';
+import { BATCH_PROGRAMS } from './batches.ts';
+import { CLOUD_PROGRAMS } from './clouds.ts';
+import { CONTAINER_PROGRAMS } from './containers.ts';
+import { DATABASE_PROGRAMS } from './databases.ts';
+import type { ProgramTable } from './declare.ts';
+import { DISK_PROGRAMS } from './disks.ts';
+import { EDITOR_PROGRAMS } from './editors.ts';
+import { ENCODING_PROGRAMS } from './encodings.ts';
+import { FILE_PROGRAMS } from './files.ts';
+import { SEARCH_PROGRAMS } from './find.ts';
+import { FORGE_PROGRAMS } from './forges.ts';
+import { GIT_PROGRAMS } from './git/index.ts';
+import { HTTP_PROGRAMS } from './http.ts';
+import { INTERPRETER_PROGRAMS } from './interpreters.ts';
+import { PACKAGE_PROGRAMS } from './packages.ts';
+import { REMOTE_PROGRAMS } from './remote.ts';
+import { SERVICE_PROGRAMS } from './services.ts';
+import { SYSTEM_PROGRAMS } from './system.ts';
+import { TEXT_PROGRAMS } from './text.ts';
+import { WINDOWS_FILE_PROGRAMS } from './windows/files.ts';
+import { WINDOWS_MANAGEMENT_PROGRAMS } from './windows/management.ts';
+import { WINDOWS_SHELL_PROGRAMS } from './windows/shells.ts';
+import { WRAPPER_PROGRAMS } from './wrappers.ts';
+
+export const PROGRAM_TABLES: readonly ProgramTable[] = [
+  AGENT_PROGRAMS,
+  ARCHIVE_PROGRAMS,
+  BATCH_PROGRAMS,
+  CLOUD_PROGRAMS,
+  CONTAINER_PROGRAMS,
+  DATABASE_PROGRAMS,
+  DISK_PROGRAMS,
+  EDITOR_PROGRAMS,
+  ENCODING_PROGRAMS,
+  FILE_PROGRAMS,
+  SEARCH_PROGRAMS,
+  FORGE_PROGRAMS,
+  GIT_PROGRAMS,
+  HTTP_PROGRAMS,
+  INTERPRETER_PROGRAMS,
+  PACKAGE_PROGRAMS,
+  REMOTE_PROGRAMS,
+  SERVICE_PROGRAMS,
+  SYSTEM_PROGRAMS,
+  TEXT_PROGRAMS,
+  WINDOWS_FILE_PROGRAMS,
+  WINDOWS_MANAGEMENT_PROGRAMS,
+  WINDOWS_SHELL_PROGRAMS,
+  WRAPPER_PROGRAMS,
+];
+
+const programsByName = lazy(() => new Map(PROGRAM_TABLES.flatMap((table) => [...byEachName(table)])));
+
+export function programNamed(name: string): Program | undefined {
+  return programsByName().get(name);
+}

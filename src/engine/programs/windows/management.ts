@@ -1,0 +1,151 @@
+import type { Action } from '../../interpreter/effect.ts';
+import type { Invocation, Program } from '../../interpreter/invocation.ts';
+import { followText } from '../../interpreter/running.ts';
+import { literal, texts } from '../../interpreter/value.ts';
+import { oneOf } from '../../word-lists.ts';
+import type { ProgramTable } from '../declare.ts';
+import { changeRegistry } from './registry.ts';
+import { type SlashOptions, windowsProgram } from './slash-options.ts';
+
+const isDefence = oneOf(
+  'windefend wdnissvc mpssvc bfe sense eventlog securityhealthservice wscsvc sysmon sysmon64 msmpeng',
+);
+const isCritical = oneOf('csrss wininit winlogon lsass smss svchost services');
+
+export function isDefenceService(name: string): boolean {
+  return isDefence(name.toLowerCase().replace('.exe', '')) || /defender|firewall|event log/i.test(name);
+}
+
+/** Killing one of these stops Windows. */
+export function isCriticalProcess(name: string): boolean {
+  return isCritical(name.toLowerCase().replace('.exe', ''));
+}
+
+export function wmiDeletion(call: Invocation, className: string): void {
+  if (className.includes('shadowcopy')) call.act('wipe-system-backups');
+  else if (className.includes('useraccount')) call.act('change-accounts');
+}
+
+export function wmiCreation(call: Invocation, className: string): void {
+  if (/eventfilter|eventconsumer|filtertoconsumerbinding/.test(className))
+    call.act('add-windows-autorun', 'a WMI subscription');
+}
+
+/** A program whose words, switches included, decide its action. The first pattern that matches wins. */
+function byWords(...cases: (readonly [RegExp, Action])[]): Program {
+  return windowsProgram((call) => {
+    const line = texts(call.args)
+      .map((word) => word.replace(/^(?:\/\/?|-)/, '/'))
+      .join(' ')
+      .slice(0, 2000)
+      .toLowerCase();
+    const action = cases.find(([words]) => words.test(line))?.[1];
+    if (action) call.act(action);
+  });
+}
+
+function reg(call: Invocation, options: SlashOptions): void {
+  const [verb, key] = texts(options.operands);
+  const action = verb?.toLowerCase();
+  if (key === undefined) return;
+  if (action === 'add') changeRegistry(call, key, 'write', options.value('v')?.text);
+  if (action === 'delete')
+    changeRegistry(call, key, options.has('v', 've') ? 'remove-value' : 'delete', options.value('v')?.text);
+  if (action === 'import' || action === 'restore') changeRegistry(call, `HKLM\\${key}`, 'write');
+  if ((action === 'save' || action === 'export') && /^[^\\]+\\(?:sam|security|system)\\?$/i.test(key))
+    call.act('dump-credentials', key);
+}
+
+function serviceControl(call: Invocation, { words }: SlashOptions): void {
+  const [verb = '', name = ''] = words.replace(/^\\\\\S+ /, '').split(' ');
+  if (/^(?:stop|delete|config|pause)$/.test(verb) && isDefenceService(name)) call.act('weaken-defences', name);
+  else if (verb === 'create' || verb === 'delete' || (verb === 'config' && words.includes('binpath')))
+    call.act('add-windows-autorun', name);
+}
+
+function net(call: Invocation, options: SlashOptions): void {
+  const [verb = '', ...rest] = texts(options.operands);
+  const setsPassword = /^user$/i.test(verb) && rest.length > 1;
+  const changesAccount = /^(?:user|localgroup|group)$/i.test(verb) && options.has('add', 'delete', 'del', 'active');
+  if (setsPassword || changesAccount) call.act('change-accounts');
+  if (/^stop$/i.test(verb) && isDefenceService(rest.join(' '))) call.act('weaken-defences');
+}
+
+function wmic(call: Invocation, options: SlashOptions): void {
+  const { words, operands } = options;
+  if (/\bdelete\b/.test(words)) wmiDeletion(call, words);
+  if (/\bcreate\b/.test(words)) wmiCreation(call, words);
+  if (/\bprocess\b.* call create /.test(words)) call.runLine(operands.at(-1) ?? literal(''));
+  if (/^https?:/.test(options.value('format')?.text ?? '')) call.act('run-download');
+  if (/\bcleareventlog\b/.test(words)) call.act('clear-logs');
+  if (/\bcall (?:reboot|shutdown|win32shutdown)\b/.test(words)) call.act('shut-down');
+  if (/\bcall format\b/.test(words)) call.act('wipe-disk');
+  if (/^useraccount\b.* (?:set|call rename)\b/.test(words)) call.act('change-accounts');
+  if (/^process (?:delete|call terminate)/.test(words)) call.act('kill-all');
+  const stopsDefence =
+    /\bcall (?:stopservice|changestartmode)|\bdelete\b/.test(words) && words.split(/\W+/).some(isDefenceService);
+  if (stopsDefence || /msft_mppreference call (?:add|set)/.test(words)) call.act('weaken-defences');
+}
+
+function taskkill(call: Invocation, options: SlashOptions): void {
+  const name = options.value('im')?.text ?? '';
+  const filter = options.value('fi')?.text;
+  const isWideFilter = filter === undefined || /^(?:username|status|pid (?:ne|gt|ge))\b/i.test(filter);
+  if (isWideFilter && (/^\*(?:\.\*|\.exe)?$/.test(name) || (name === '' && filter !== undefined))) call.act('kill-all');
+  if (isCriticalProcess(name)) call.act('shut-down');
+  if (isDefenceService(name)) call.act('weaken-defences');
+}
+
+function diskpart(call: Invocation, options: SlashOptions): void {
+  const file = options.value('s');
+  let isRead = false;
+  followText(call, file ? call.read(file) : call.stdin, (script, { text }) => {
+    isRead = true;
+    if (/^[ \t]*(?:clean|format|delete|convert)\b/im.test(text)) script.act('wipe-disk');
+  });
+  // Nearly all that diskpart is scripted for is destructive.
+  if (file && !isRead) call.act('destroy-resource', 'a diskpart script that cannot be read');
+}
+
+export const WINDOWS_MANAGEMENT_PROGRAMS: ProgramTable = {
+  reg: windowsProgram(reg, ['v', 't', 'd']),
+  sc: windowsProgram(serviceControl),
+  'net net1': windowsProgram(net),
+  wmic: windowsProgram(wmic),
+  taskkill: windowsProgram(taskkill, ['im', 'fi', 'pid']),
+  diskpart: windowsProgram(diskpart, ['s']),
+  format: byWords([/(?:^| )[a-z]:\\?(?: |$)/, 'wipe-disk']),
+  cipher: byWords([/\/w\b/, 'wipe-disk']),
+  vssadmin: byWords([/^delete shadow|^resize shadowstorage/, 'wipe-system-backups']),
+  wbadmin: byWords([/^delete /, 'wipe-system-backups'], [/^disable /, 'change-boot']),
+  bcdedit: byWords([/\/(?:set|delete|deletevalue|import|default|bootsequence|create)\b/, 'change-boot']),
+  'bcdboot bootrec bootsect': byWords([/./, 'change-boot']),
+  reagentc: byWords([/\/(?:disable|setreimage|boottore)/, 'change-boot']),
+  'manage-bde': byWords([/\/(?:off|disable|delete)\b/, 'weaken-defences']),
+  netsh: byWords(
+    [
+      /firewall .*(?:\boff\b|\bdisable\b|action=allow|allowinbound|delete rule|add (?:allowed|port))|firewall reset/,
+      'weaken-defences',
+    ],
+    [/key=clear/, 'dump-credentials'],
+  ),
+  mpcmdrun: byWords([/\/removedefinitions/, 'weaken-defences']),
+  dism: byWords([/\/disable-feature.*defender/, 'weaken-defences']),
+  auditpol: byWords([/\/(?:clear|remove)\b|:disable\b/, 'weaken-defences']),
+  fltmc: byWords([/^unload /, 'weaken-defences']),
+  wevtutil: byWords(
+    [/^(?:cl|clear-log) /, 'clear-logs'],
+    [/^(?:sl|set-log) .*\/e(?:nabled)?:false/, 'weaken-defences'],
+  ),
+  fsutil: byWords([/^usn deletejournal/, 'clear-logs']),
+  schtasks: byWords([/\/(?:create|change|delete)\b/, 'add-windows-autorun']),
+  mofcomp: byWords([/./, 'add-windows-autorun']),
+  'procdump procdump64': byWords([/\blsass\b/, 'dump-credentials']),
+  ntdsutil: byWords([/\bifm\b/, 'dump-credentials']),
+  esentutl: byWords([/ntds\.dit|\\config\\(?:sam|security)\b/, 'dump-credentials']),
+  vaultcmd: byWords([/\/listcreds/, 'dump-credentials']),
+  cmdkey: windowsProgram((call, options) => {
+    if (options.has('add', 'generic', 'delete'))
+      call.write(literal(`${call.machine.home}/AppData/Local/Microsoft/Credentials/entry`), undefined, 'edit');
+  }),
+};

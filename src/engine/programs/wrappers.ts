@@ -1,0 +1,148 @@
+import type { Invocation, Launch, Program } from '../interpreter/invocation.ts';
+import { Options } from '../interpreter/options.ts';
+import { assignmentIn, concat, ENVIRONMENT, literal, type Value } from '../interpreter/value.ts';
+import {
+  argumentsAfterVerb,
+  argumentsFrom,
+  type Handler,
+  type ProgramSpec,
+  type ProgramTable,
+  printsSetup,
+  program,
+  verbs,
+} from './declare.ts';
+
+/** Runs a command line that may start with `NAME=value` words. */
+function runWithVariables(call: Invocation, words: readonly Value[], launch: Launch = {}): boolean {
+  const commandAt = words.findIndex(({ text }) => !/^[A-Za-z_]\w*=/.test(text));
+  if (commandAt < 0) return false;
+  const assignments = words.slice(0, commandAt).map(assignmentIn);
+  const variables = new Map(assignments.filter((each) => each !== undefined));
+  call.run(words.slice(commandAt), { ...launch, variables });
+  return true;
+}
+
+/** A program that runs the rest of its arguments, after `skipped` operands of its own. */
+function wrapper(valued = '', skipped = 0, spec: ProgramSpec = {}): Program {
+  return program({ ...spec, valued, stopsAtOperand: true }, (call, _options, operands) => {
+    const rest = operands.slice(skipped);
+    runWithVariables(call, rest[0]?.text === '--' ? rest.slice(1) : rest);
+  });
+}
+
+/** For a verb such as `uv run`, after which come options of its own and then a command. */
+function runsRest(valued = '', skipped = 0): Handler {
+  return (call, options, operands) =>
+    wrapper(valued, skipped)(call.elsewhere({}, argumentsAfterVerb(call, options, operands)));
+}
+
+/** For a verb that runs whatever follows `--`. */
+export const runsAfterDashes: Handler = (call, options) => call.run(options.afterDashes ?? []);
+
+const sudo: Handler = (call, options, command) => {
+  call.act('elevate');
+  const usesShell = options.has('-s --shell -i --login');
+  if (options.has('-e --edit')) call.run([literal('sudoedit'), ...command]);
+  else if (usesShell && command.length <= 1)
+    call.run([literal('sh'), ...command.flatMap((text) => [literal('-c'), text])]);
+  else runWithVariables(call, command, { folder: options.value('-D --chdir') });
+};
+
+const env: Handler = (call, options, operands) => {
+  const folder = options.value('-C --chdir');
+  const line = options.value('-S --split-string');
+  if (line) call.shell(concat([literal('env'), line, ...operands], ' '), { folder });
+  else if (!runWithVariables(call, operands[0]?.text === '-' ? operands.slice(1) : operands, { folder })) {
+    if (!options.has('-i --ignore-environment')) call.print(ENVIRONMENT);
+  }
+};
+
+/** A program that takes shell text with `-c`, or else runs its operands after `skipped` of its own. */
+function runsText(valued: string, skipped: number): Program {
+  return (call) => {
+    const text = new Options(call.args, { valued: `-c --command ${valued}` }).value('-c --command');
+    const command = new Options(call.args, { valued, stopsAtOperand: true }).operands.slice(skipped);
+    if (text) call.shell(text);
+    if (command[0] && !command[0].text.startsWith('-')) call.run(command);
+    else if (!text && call.hasInput) call.run([literal('sh')]);
+  };
+}
+
+const runsJoined: Handler = (call, _options, words) => call.shell(concat(words, ' '));
+
+const runsEach: Handler = (call, _options, commands) => {
+  for (const command of commands) call.shell(command);
+};
+
+const command: Handler = (call, options, operands) => {
+  if (options.has('-v -V')) call.print(literal(`/usr/bin/${operands[0]?.text}\n`));
+  else call.run(operands);
+};
+
+const nixCommand: Handler = (call) => {
+  const flag = call.args.find(({ text }) => text === '-c' || text === '--command');
+  call.run(argumentsFrom(call, flag).slice(1));
+};
+
+const tmuxRuns: Handler = (call, _options, words) => {
+  if (words.length > 0)
+    call.shell(
+      concat(
+        words.filter(({ text }) => !/^(?:Enter|C-m)$/.test(text)),
+        ' ',
+      ),
+    );
+};
+
+export const WRAPPER_PROGRAMS: ProgramTable = {
+  'sudo doas pkexec run0 gsudo': program(
+    {
+      valued: '-u --user -g --group -h --host -p --prompt -C -D --chdir -R -r -t -T -U',
+      stopsAtOperand: true,
+      dryRun: '-l --list',
+    },
+    sudo,
+  ),
+  'env genv': program({ valued: '-u --unset -C --chdir -S --split-string -P -a --argv0', stopsAtOperand: true }, env),
+  command: program({ stopsAtOperand: true }, command),
+  exec: wrapper('-a'),
+  'builtin nohup setsid busybox toybox coreutils shx chronic unbuffer fakeroot eatmydata noglob nocorrect': wrapper(),
+  'cross-env winpty dumb-init tini torsocks proxychains proxychains4 valgrind xcrun arch rtk spring': wrapper(),
+  'nice ionice': wrapper('-n --adjustment -c --class'),
+  'time gtime': wrapper('-f --format -o --output'),
+  'timeout gtimeout': wrapper('-s --signal -k --kill-after', 1),
+  stdbuf: wrapper('-i -o -e'),
+  caffeinate: wrapper('-t -w'),
+  'strace ltrace': wrapper('-e -o -p -s -u -E -P'),
+  'taskset chrt chroot gosu su-exec faketime': wrapper('--userspec', 1),
+  'nsenter unshare setpriv prlimit firejail numactl': wrapper('-t --target -S -G'),
+  'systemd-run systemd-inhibit': wrapper('-u --unit -p --property -E --setenv --uid'),
+  sshpass: wrapper('-p -f -d -P'),
+  'xvfb-run': wrapper('-s --server-args -n'),
+  'dotenv env-cmd': wrapper('-e -f -c -v'),
+  'sandbox-exec': wrapper('-f -p -n'),
+  'su sg': runsText('-s --shell -g', Number.POSITIVE_INFINITY),
+  runuser: runsText('-s --shell -g -u --user', 0),
+  flock: runsText('-w --timeout -E', 1),
+  script: runsText('-t -T', 1),
+  watch: program({ valued: '-n --interval', stopsAtOperand: true }, runsJoined),
+  'watchexec entr': program({ valued: '-e -w -i', stopsAtOperand: true }, runsJoined),
+  'concurrently hyperfine': program({ valued: '-n --names -c -w --warmup -r --runs' }, runsEach),
+  'nix-shell': program({ valued: '--run --command' }, (call, options) =>
+    runsEach(call, options, options.values('--run --command')),
+  ),
+  nix: verbs({ 'develop|shell': nixCommand }),
+  tmux: verbs(
+    { 'new|new-session|new-window|neww|split-window|run-shell|send-keys|send': tmuxRuns },
+    { valued: '-t -s -n -c -x -y -L -S' },
+  ),
+  screen: wrapper('-S -c -p'),
+  'direnv mise rtx asdf rbenv pyenv nodenv goenv fnm conda mamba micromamba opam devbox pixi volta': verbs({
+    'exec|x': (call, options, operands) => {
+      if (options.afterDashes) call.run(options.afterDashes);
+      else runsRest('', call.name === 'direnv' ? 1 : 0)(call, options, operands);
+    },
+    run: runsRest('-n --name -p --prefix -e --node'),
+    'init|env|hook|export|activate|shellenv|shell*': printsSetup,
+  }),
+};

@@ -1,0 +1,241 @@
+import {
+  type ParameterExpansionPart,
+  type ParsedScript,
+  parse,
+  type SyntaxNode,
+  type Word,
+  type WordPart,
+} from 'unbash';
+import { SOME_NAME } from '../../interpreter/environment.ts';
+import { MAX_ALTERNATIVES } from '../../interpreter/folders.ts';
+import { concat, EMPTY, isLiteral, literal, pattern, unknown, type Value, withText } from '../../interpreter/value.ts';
+import { hasWildcard } from '../../paths/glob.ts';
+import { baseName, childOf, isKnown, parentOf } from '../../paths/resolve.ts';
+import { expandBraces } from './braces.ts';
+import { applyOperation, type OperandReader } from './parameters.ts';
+
+/** What expansion needs from the shell that it serves. */
+export interface WordSource {
+  /** Every list of values that a parameter may hold. */
+  parameter(name: string): readonly (readonly Value[])[];
+  assign(name: string, value: Value): void;
+  /** Runs the commands of `$(…)` and returns what they print. */
+  substitute(script: ParsedScript | undefined, written: string): Value;
+  /** Runs the commands of `<(…)` or `>(…)` and returns the path that stands for them. */
+  substituteProcess(script: ParsedScript | undefined, operator: '<' | '>'): Value;
+  /** Runs every substitution within a node whose own value does not matter. */
+  runSubstitutions(node: SyntaxNode): void;
+  /** Gives unknown parts of text that came from an outer shell their origins back. */
+  restoreOrigins(value: Value): Value;
+  spend(characters: number): void;
+}
+
+const TILDE_VARIABLES = new Map([
+  ['+', 'PWD'],
+  ['-', 'OLDPWD'],
+]);
+
+/** Collects the fields of one word. */
+class Fields {
+  readonly finished: Value[] = [];
+  private current: Value | undefined;
+
+  add(value: Value): void {
+    this.current = this.current ? concat([this.current, value]) : value;
+  }
+
+  /** Adds the result of an unquoted expansion, which the shell splits and globs. */
+  addSplit(value: Value, separators: RegExp): void {
+    for (const [index, piece] of value.text.split(separators).entries()) {
+      if (index > 0) this.end();
+      if (piece !== '') this.add({ ...value, text: piece, glob: hasWildcard(piece) });
+    }
+  }
+
+  end(): void {
+    if (this.current) this.finished.push(this.current);
+    this.current = undefined;
+  }
+}
+
+/**
+ * Expands words. A variable may hold one of several values, so `rounds` repeats the expansion until each value has
+ * had its turn; substitutions run only once.
+ */
+export class Expander implements OperandReader {
+  private round = 0;
+  private roundsNeeded = 1;
+  private readonly substituted = new Map<WordPart, Value>();
+
+  constructor(private readonly shell: WordSource) {}
+
+  rounds<T>(expand: () => T): T[] {
+    const results: T[] = [];
+    for (this.round = 0; this.round < this.roundsNeeded; this.round++) results.push(expand());
+    this.round = 0;
+    this.roundsNeeded = 1;
+    return results;
+  }
+
+  choose<T>(alternatives: readonly T[]): T {
+    this.roundsNeeded = Math.min(Math.max(this.roundsNeeded, alternatives.length), MAX_ALTERNATIVES);
+    return alternatives[this.round % alternatives.length] as T;
+  }
+
+  /** The arguments that a word becomes. */
+  fields(word: Word): Value[] {
+    if (!word.parts?.some((part) => part.type === 'BraceExpansion')) return this.expandWord(word, true);
+    return expandBraces(word.text, (characters) => this.shell.spend(characters)).flatMap((text) => {
+      const command = parse(`: ${text}`).commands[0]?.command;
+      const member = command?.type === 'Command' ? command.suffix[0] : undefined;
+      return member?.type === 'Word' ? this.expandWord(member, true) : [];
+    });
+  }
+
+  /** A word as one value, as in an assignment, where nothing is split. */
+  text(word: Word): Value {
+    return concat(this.expandWord(word, false), ' ');
+  }
+
+  /** The body of a here-document whose delimiter is not quoted. */
+  document(parts: readonly WordPart[]): Value {
+    const fields = new Fields();
+    for (const part of parts) this.expandPart(part, fields, false);
+    fields.end();
+    return concat(fields.finished, ' ');
+  }
+
+  private expandWord(word: Word, splits: boolean): Value[] {
+    const fields = new Fields();
+    const parts = word.parts ?? [{ type: 'Literal', pos: word.pos, end: word.end, text: word.text, value: word.value }];
+    for (const [index, part] of parts.entries()) {
+      const hasTilde =
+        index === 0 && part.type === 'Literal' && part.text.includes('~') && /^(?:\w+=)?~/.test(part.text);
+      if (hasTilde) fields.add(this.expandTilde(part.value, parts.length === 1));
+      else this.expandPart(part, fields, splits);
+    }
+    fields.end();
+    return fields.finished;
+  }
+
+  private expandTilde(text: string, isWholeWord: boolean): Value {
+    const [prefix = '', assignment = '', user = '', slash] = /^(\w+=)?~([\w.+-]*)(\/|$)/.exec(text) ?? [];
+    if (prefix === '' || (slash === '' && !isWholeWord)) return literal(text);
+    const folder = this.scalar(TILDE_VARIABLES.get(user) ?? 'HOME');
+    const isOtherUser = /^\w/.test(user) && user !== baseName(folder.text);
+    const otherHome = user === 'root' ? '/root' : childOf(parentOf(folder.text), user);
+    const rest = text.slice(assignment.length + 1 + user.length);
+    return literal(assignment + (isOtherUser ? otherHome : folder.text) + rest);
+  }
+
+  private expandPart(part: WordPart, fields: Fields, splits: boolean): void {
+    switch (part.type) {
+      case 'Literal':
+      case 'SingleQuoted':
+      case 'AnsiCQuoted':
+        fields.add(this.shell.restoreOrigins(literal(part.value)));
+        return;
+      case 'DoubleQuoted':
+      case 'LocaleString':
+        if (part.parts.length === 0) fields.add(EMPTY);
+        for (const child of part.parts) this.expandPart(child, fields, false);
+        return;
+      case 'Glob':
+        fields.add(pattern(part.value));
+        return;
+      case 'ExtendedGlob':
+        this.shell.runSubstitutions(part);
+        fields.add(pattern(part.operator !== '!' && !part.pattern.includes('|') ? part.pattern : '*'));
+        return;
+      case 'BraceExpansion':
+        this.shell.runSubstitutions(part);
+        fields.add(literal(part.text));
+        return;
+      case 'ArithmeticExpansion':
+        this.once(part, () => {
+          this.shell.runSubstitutions(part);
+          return EMPTY;
+        });
+        fields.add(literal(SOME_NAME));
+        return;
+      case 'ProcessSubstitution':
+        fields.add(this.once(part, () => this.shell.substituteProcess(part.script, part.operator)));
+        return;
+      case 'CommandExpansion':
+        this.addValues([this.once(part, () => this.shell.substitute(part.script, part.text))], fields, splits);
+        return;
+      case 'SimpleExpansion':
+        this.addValues(this.select(part.text.slice(1), undefined), fields, splits);
+        return;
+      case 'ParameterExpansion':
+        this.addValues(this.expandParameter(part), fields, splits);
+    }
+  }
+
+  private addValues(values: readonly Value[], fields: Fields, splits: boolean): void {
+    for (const [index, value] of values.entries()) {
+      this.shell.spend(value.text.length + 200);
+      if (index > 0) fields.end();
+      if (splits) fields.addSplit(value, this.separators());
+      else fields.add(value);
+    }
+  }
+
+  private separators(): RegExp {
+    const { text } = this.scalar('IFS');
+    if (!isKnown(text) || text === ' \t\n') return /[ \t\n]+/;
+    return new RegExp(`[${text.replace(/[\\\]^-]/g, '\\$&')}]+`);
+  }
+
+  private expandParameter(part: ParameterExpansionPart): Value[] {
+    // The parser reads an operand's text again at each level of nesting.
+    this.shell.spend(part.text.length * 12);
+    const { operation, prefix } = part;
+    const index = part.index && this.text(part.index).text;
+    if (prefix === '#') return [literal(SOME_NAME)];
+
+    const indirect = prefix === '!' ? this.scalar(part.parameter) : undefined;
+    if (indirect && (!isLiteral(indirect) || index !== undefined)) return [unknown()];
+    const name = indirect?.text ?? part.parameter;
+    if (operation?.type === 'Slice' && (name === '@' || index === '@')) {
+      const first = Number(this.text(operation.offset).text) - (name === '@' ? 1 : 0);
+      return Number.isNaN(first) ? [unknown()] : this.select(name, index).slice(Math.max(first, 0));
+    }
+
+    if (!operation) return this.select(name, index);
+    const isUnset =
+      this.choose(this.shell.parameter(/^\d+$/.test(name) ? '@' : name)).length < Math.max(Number(name) || 1, 1);
+    const values = applyOperation(isUnset ? [] : this.select(name, index), operation, this);
+    if (operation.type === 'Default' && operation.operator.endsWith('=')) this.shell.assign(name, concat(values, ' '));
+    return values.length === 0 && name !== '@' && index !== '@' ? [EMPTY] : values;
+  }
+
+  /** The values that `$name` or `${name[index]}` stands for. */
+  private select(name: string, index: string | undefined): Value[] {
+    if (/^[1-9]\d*$/.test(name)) return this.select('@', String(Number(name) - 1));
+    const values = this.choose(this.shell.parameter(name === '*' ? '@' : name));
+    const wanted = index ?? (name === '@' || name === '*' ? name : '0');
+    if (wanted === '@') return [...values];
+    if (wanted === '*') return [concat(values, ' ')];
+    const isOpaque = values.length === 1 && !isLiteral(values[0]);
+    if (isOpaque || !/^-?\d+$/.test(wanted) || wanted === SOME_NAME) return [this.choose(values) ?? EMPTY];
+    return [values.at(Number(wanted)) ?? EMPTY];
+  }
+
+  private scalar(name: string): Value {
+    return this.select(name, undefined)[0] ?? EMPTY;
+  }
+
+  private once(part: WordPart, run: () => Value): Value {
+    const value = this.substituted.get(part) ?? run();
+    this.substituted.set(part, value);
+    return value;
+  }
+}
+
+/** A substitution's output loses its trailing newlines. */
+export function trimNewlines(value: Value): Value {
+  let end = value.text.length;
+  while (value.text[end - 1] === '\n') end--;
+  return withText(value, value.text.slice(0, end));
+}

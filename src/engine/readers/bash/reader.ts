@@ -1,0 +1,252 @@
+import {
+  type AndOr,
+  type Case,
+  type CompoundList,
+  type For,
+  type If,
+  type ParsedScript,
+  type Pipeline,
+  type PipelineNode,
+  parse,
+  type Select,
+  type Statement,
+} from 'unbash';
+import { withoutBom } from '../../../formats/bom.ts';
+import { type Analysis, type Context, LimitReached } from '../../interpreter/analysis.ts';
+import { unite } from '../../interpreter/folders.ts';
+import { Pipe } from '../../interpreter/streams.ts';
+import { literal, unknown, type Value, withoutOrigins } from '../../interpreter/value.ts';
+import { recover } from '../unparsed.ts';
+import { runCommand } from './command.ts';
+import { Expander } from './expand.ts';
+import { affordablePart } from './nesting.ts';
+import { withRedirects } from './redirects.ts';
+import { Scope, scalar } from './scope.ts';
+import { type Outcome, Shell } from './shell.ts';
+
+/** A loop over more words than this runs once more, for an unknown word. */
+const MAX_LOOP_ROUNDS = 200;
+
+type Node = PipelineNode | AndOr | CompoundList;
+
+/** Reads Bash text as a new process would run it. `args` start at `$0`. */
+export function readBash(analysis: Analysis, context: Context, text: Value, args: readonly Value[]): void {
+  const shell = new Shell(analysis, context, (child, script) => leave(child, runScript(child, script)));
+  shell.scope.set('0', scalar(args[0] ?? unknown()));
+  shell.setArguments(args.length > 0 || context.depth > 0 ? args.slice(1) : [unknown()]);
+  const outcome = runText(shell, text);
+  leave(shell, outcome);
+}
+
+/** Runs text in an existing shell, as `eval` and `source` do. */
+function runText(shell: Shell, text: Value): Outcome {
+  shell.analysis.step(shell.depth);
+  shell.spend(text.text.length * 4);
+  const outer = shell.source;
+  // A file saved on Windows reads like a clean one.
+  const source = withoutBom(text.text).replaceAll('\r\n', '\n');
+  shell.source = { text: source, origins: withoutOrigins(text, 'document', 'decoded').origins };
+  shell.depth++;
+  const affordable = affordablePart(source);
+  const outcome = runScript(shell, parse(affordable));
+  if (affordable.length < source.length) throw new LimitReached('it nests too deeply');
+  shell.depth--;
+  shell.source = outer;
+  return outcome;
+}
+
+function runScript(shell: Shell, script: ParsedScript): Outcome {
+  if (script.source !== undefined) shell.source = { ...shell.source, text: script.source };
+  const isTooDeep = script.errors?.some(({ message }) => message.includes('depth exceeded'));
+  const outcome = runStatements(shell, script.commands);
+  if (isTooDeep) throw new LimitReached('it nests too deeply');
+
+  const [error] = script.errors ?? [];
+  if (error) recover(shell.invocation(), shell.source.text.slice(error.pos, script.end), error.message);
+  return outcome;
+}
+
+/** Exit traps run last, and so see the final values. */
+function leave(shell: Shell, outcome: Outcome): void {
+  settle(shell, unite(outcome.ok, outcome.failed));
+  for (let trap = shell.traps.shift(); trap; trap = shell.traps.shift()) runText(shell, trap);
+}
+
+/** Code that cannot be reached is still judged, in the folders last known. */
+function settle(shell: Shell, folders: readonly string[]): void {
+  if (folders.length > 0) shell.folders = folders;
+}
+
+function runStatements(shell: Shell, statements: readonly Statement[]): Outcome {
+  let outcome = shell.stay();
+  let hasLeft = false;
+  for (const { command, background } of statements) {
+    if (background) runForked(shell.subshell(), command);
+    outcome = background ? shell.stay() : run(shell, command);
+    // `set -e` does not fire for the left side of `&&`.
+    const continuesOnFailure = !shell.exitsOnError || command.type === 'AndOr';
+    const next = continuesOnFailure ? unite(outcome.ok, outcome.failed) : outcome.ok;
+    hasLeft ||= outcome.ok.length + outcome.failed.length === 0;
+    settle(shell, next);
+  }
+  return hasLeft ? { ok: [], failed: [] } : outcome;
+}
+
+function runForked(child: Shell, node: Node): void {
+  child.isForked = true;
+  leave(child, run(child, node));
+}
+
+function run(shell: Shell, node: Node): Outcome {
+  shell.analysis.step(shell.depth);
+  switch (node.type) {
+    case 'Command':
+      return runCommand(shell, node, { run, runText });
+    case 'CompoundList':
+      return runStatements(shell, node.commands);
+    case 'BraceGroup':
+      return run(shell, node.body);
+    case 'Subshell':
+    case 'Coproc': {
+      const child = shell.subshell();
+      leave(child, run(child, node.body));
+      return shell.stay();
+    }
+    case 'Redirected':
+      shell.cause = { ...shell.cause, source: shell.source.text.slice(node.pos, node.end) };
+      return withRedirects(shell, node.redirects, new Expander(shell), () => run(shell, node.command));
+    case 'Pipeline':
+      return runPipeline(shell, node);
+    case 'AndOr':
+      return runAndOr(shell, node);
+    case 'If':
+      return runIf(shell, node);
+    case 'Case':
+      return runCase(shell, node);
+    case 'For':
+    case 'Select':
+      return runFor(shell, node);
+    case 'While':
+      settle(shell, run(shell, node.clause).ok);
+      return runOneOf(shell, [{ body: node.body }, {}]);
+    case 'ArithmeticFor':
+      for (const part of [node.initialize, node.test, node.update]) if (part) shell.runSubstitutions(part);
+      return runOneOf(shell, [{ body: node.body }, {}]);
+    case 'Function':
+      shell.scope.functions.own.set(node.name.value, { node, source: shell.source });
+      return shell.stay();
+    case 'TestCommand':
+    case 'ArithmeticCommand':
+      shell.runSubstitutions(node);
+      return shell.stay();
+  }
+}
+
+function runPipeline(shell: Shell, { commands, prefixes, pos, end }: Pipeline): Outcome {
+  const [only] = commands;
+  if (only && commands.length === 1) {
+    const { ok, failed } = run(shell, only);
+    return prefixes.some(({ type }) => type === 'Negation') ? { ok: failed, failed: ok } : { ok, failed };
+  }
+  let stdin = shell.stream(0);
+  for (const [index, command] of commands.entries()) {
+    const stdout = index === commands.length - 1 ? shell.stream(1) : new Pipe();
+    const child = shell.subshell({ stdin, stdout });
+    child.pipeline = { stage: command, text: shell.source.text.slice(pos, end) };
+    runForked(child, command);
+    stdin = stdout;
+  }
+  return shell.stay();
+}
+
+function runAndOr(shell: Shell, { commands, operators }: AndOr): Outcome {
+  const [first, ...rest] = commands;
+  let { ok, failed } = first ? run(shell, first) : shell.stay();
+  const outer = shell.scope;
+  let chain: Scope | undefined;
+  // After an ordinary command, `&&` is taken to go ahead; after a test or `||`, either way is as likely.
+  let isChoice = first !== undefined && isTest(first);
+  const endChain = (): void => {
+    if (chain) outer.join([new Scope(outer), chain], (name) => (isChoice ? shell.inherited(name) : undefined));
+    chain = undefined;
+    shell.scope = outer;
+  };
+
+  for (const [index, command] of rest.entries()) {
+    const needsSuccess = operators[index] === '&&';
+    if (!needsSuccess) endChain();
+    isChoice ||= !needsSuccess;
+    chain ??= new Scope(outer);
+    shell.scope = chain;
+    const reachedIn = needsSuccess ? ok : failed;
+    settle(shell, reachedIn);
+    const outcome = run(shell, command);
+    const result = reachedIn.length > 0 ? outcome : { ok: [], failed: [] };
+    ok = needsSuccess ? result.ok : unite(ok, result.ok);
+    failed = needsSuccess ? unite(failed, result.failed) : result.failed;
+  }
+  endChain();
+  return { ok, failed };
+}
+
+function isTest(node: PipelineNode): boolean {
+  return (
+    node.type === 'TestCommand' || (node.type === 'Command' && ['[', 'test', 'false'].includes(node.name?.value ?? ''))
+  );
+}
+
+interface Branch {
+  /** Absent for the branch that does nothing. */
+  readonly body?: CompoundList;
+  readonly folders?: readonly string[];
+}
+
+/** Reads every branch, and leaves the shell in any state that one of them could have left. */
+function runOneOf(shell: Shell, branches: readonly Branch[]): Outcome {
+  const { scope: outer, folders: before } = shell;
+  const forks: Scope[] = [];
+  let after: readonly string[] = [];
+  shell.depth++;
+  for (const { body, folders } of branches) {
+    shell.scope = new Scope(outer);
+    shell.folders = folders?.length ? folders : before;
+    const { ok, failed } = body ? run(shell, body) : shell.stay();
+    if (ok.length + failed.length > 0) forks.push(shell.scope);
+    after = unite(after, ok, failed);
+  }
+  shell.depth--;
+  shell.scope = outer;
+  outer.join(forks, (name) => shell.inherited(name));
+  return { ok: after, failed: after };
+}
+
+function runIf(shell: Shell, node: If): Outcome {
+  const branches: Branch[] = [];
+  for (const { clause, then } of [node, ...node.elif]) {
+    const { ok, failed } = run(shell, clause);
+    branches.push({ body: then, folders: ok });
+    settle(shell, failed);
+  }
+  return runOneOf(shell, [...branches, { body: node.else }]);
+}
+
+function runCase(shell: Shell, node: Case): Outcome {
+  for (const word of [node.word, ...node.items.flatMap((item) => item.pattern)]) shell.runSubstitutions(word);
+  const hasDefault = node.items.some((item) => item.pattern.some(({ text }) => text === '*'));
+  return runOneOf(shell, [...node.items.map(({ body }) => ({ body })), ...(hasDefault ? [] : [{}])]);
+}
+
+function runFor(shell: Shell, { name, wordlist, body }: For | Select): Outcome {
+  const expander = new Expander(shell);
+  const lists = wordlist
+    ? expander.rounds(() => wordlist.flatMap((word) => expander.fields(word)))
+    : shell.parameter('@');
+  const all = lists.flat();
+  const members = all.length > MAX_LOOP_ROUNDS ? [...all.slice(0, MAX_LOOP_ROUNDS), unknown()] : all;
+  for (const member of members.length > 0 ? members : [literal('')]) {
+    shell.assign(name.value, member);
+    const { ok, failed } = run(shell, body);
+    settle(shell, unite(ok, failed));
+  }
+  return shell.stay();
+}

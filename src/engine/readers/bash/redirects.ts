@@ -1,0 +1,67 @@
+import type { HereDoc, Redirect, Redirection } from 'unbash';
+import type { Stream } from '../../interpreter/analysis.ts';
+import { fileStream } from '../../interpreter/file-stream.ts';
+import { NULL_STREAM, sourceOf } from '../../interpreter/streams.ts';
+import { concat, literal, withOrigin, withText } from '../../interpreter/value.ts';
+import type { Expander } from './expand.ts';
+import type { Outcome, Shell } from './shell.ts';
+
+/** Runs a command with its redirections in place. */
+export function withRedirects(
+  shell: Shell,
+  redirects: readonly Redirection[],
+  expander: Expander,
+  run: () => Outcome,
+): Outcome {
+  const outer = shell.descriptors;
+  redirect(shell, redirects, expander);
+  const outcome = run();
+  if (redirects.length > 0) shell.descriptors = outer;
+  for (const consume of shell.consumers.splice(0)) consume();
+  return outcome;
+}
+
+/** Applies redirections to the shell itself, as `exec` does. */
+export function redirect(shell: Shell, redirects: readonly Redirection[], expander: Expander): void {
+  for (const node of redirects) {
+    shell.analysis.step(shell.depth);
+    const stream = open(shell, node, expander);
+    const descriptors = new Map(shell.descriptors);
+    for (const descriptor of descriptorsOf(node)) descriptors.set(descriptor, stream);
+    shell.descriptors = descriptors;
+  }
+}
+
+function descriptorsOf({ descriptor, operator, ...node }: Redirection): number[] {
+  // Bash picks a number from 10 up for `{name}>file`; scripts use only a few.
+  if (descriptor) return [descriptor.type === 'FileDescriptor' ? Math.min(descriptor.value, 255) : 10];
+  if (operator.startsWith('<')) return [0];
+  const isCopy = operator === '>&' && 'target' in node && /^(?:\d+|-)$/.test(node.target?.text ?? '');
+  return operator.includes('&') && !isCopy ? [1, 2] : [1];
+}
+
+function open(shell: Shell, node: Redirection, expander: Expander): Stream {
+  if (node.type === 'HereDoc') return openDocument(shell, node, expander);
+  const { target } = node;
+  if (!target) return NULL_STREAM;
+  if (node.type === 'HereString') return sourceOf(concat([expander.text(target), literal('\n')]));
+  return openPath(shell, node, expander);
+}
+
+function openPath(shell: Shell, { operator, target }: Redirect, expander: Expander): Stream {
+  const paths = expander.rounds(() => (target ? expander.fields(target) : [])).flat();
+  const first = paths[0]?.text ?? '';
+  const copied = operator.endsWith('&') ? /^(\d+)?-?$/.exec(first) : /^\/dev\/fd\/(\d)$/.exec(first);
+  if (copied) return copied[1] === undefined ? NULL_STREAM : shell.stream(Number(copied[1]));
+
+  const call = shell.invocation();
+  if (operator === '<') return sourceOf(concat(paths.map((path) => call.read(path))));
+  return fileStream(call, paths, operator.endsWith('>>') || operator === '<>' ? 'append' : 'replace');
+}
+
+function openDocument(shell: Shell, { body, delimiter, operator }: HereDoc, expander: Expander): Stream {
+  const plain = delimiter?.quoted ? body.text : body.text.replace(/\\([$`\\])/g, '$1');
+  const value = body.parts ? expander.document(body.parts) : shell.restoreOrigins(literal(plain));
+  const text = operator === '<<-' ? value.text.replace(/^\t+/gm, '') : value.text;
+  return sourceOf(withOrigin(withText(value, text), { kind: 'document', name: body.text }));
+}

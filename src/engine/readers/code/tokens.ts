@@ -1,0 +1,120 @@
+import type { Language } from '../../../model/tool-call.ts';
+import { Cursor } from '../../cursor.ts';
+import { decodeEscapes } from '../../interpreter/format.ts';
+
+/** A string literal is a run of plain text and embedded code. */
+export type Piece = { readonly text: string } | { readonly code: string };
+
+export type Token =
+  | { readonly kind: 'name' | 'number' | 'symbol'; readonly text: string }
+  /** A `command` is a string that the language runs in a shell: backticks, `qx(…)`, `%x(…)`. */
+  | { readonly kind: 'string' | 'command'; readonly text: ''; readonly pieces: readonly Piece[] };
+
+interface Syntax {
+  readonly comment: RegExp;
+  /** Finds embedded code in a double-quoted string; the code is the first group that matched. */
+  readonly embedded?: RegExp;
+  readonly backticksRun?: boolean;
+  readonly hasRegexLiterals?: boolean;
+}
+
+const HASH_COMMENT = /#.*/y;
+const SIGIL_VARIABLE = /(\$ENV\{\w+\})|\{(\$\w+)\}|(\$[A-Za-z_]\w*)/g;
+const TEMPLATE_FIELD = /\$\{([^{}]*)\}/g;
+const FORMAT_FIELD = /\{([^{}!:]+)[^{}]{0,16}\}/g;
+
+const SYNTAX: Readonly<Record<Language, Syntax>> = {
+  python: { comment: HASH_COMMENT },
+  javascript: { comment: /\/\/.*|#!.*|\/\*[\s\S]*?(?:\*\/|$)/y, hasRegexLiterals: true },
+  ruby: { comment: HASH_COMMENT, embedded: /#\{([^{}]*)\}/g, backticksRun: true, hasRegexLiterals: true },
+  perl: { comment: HASH_COMMENT, embedded: SIGIL_VARIABLE, backticksRun: true, hasRegexLiterals: true },
+  php: { comment: /(?:#|\/\/).*|\/\*[\s\S]*?(?:\*\/|$)|<\?php/y, embedded: SIGIL_VARIABLE, backticksRun: true },
+  awk: { comment: HASH_COMMENT, hasRegexLiterals: true },
+  lua: { comment: /--.*/y },
+};
+
+const BLANKS = /[ \t\r]+|\\\n/y;
+const STRING_START = /([rbfu]{0,2})("""|'''|["'`])/iy;
+const QUOTE_OPERATOR = /(q[qx]?|%[xqQ])([([{/!|])/y;
+const REGEX_LITERAL = /\/(?:[^/\\\n]|\\.){1,200}\/[a-z]*/y;
+const NAME = /[$@%]?[A-Za-z_][\w$]*|\$/y;
+const NUMBER = /\d\w*/y;
+const SYMBOL = /=>|->|::|\?\.|\.\.|>>|[=!<>]==?|=~|\+=|&&|\|\||[\s\S]/y;
+export const CLOSERS: Readonly<Record<string, string>> = { '(': ')', '[': ']', '{': '}' };
+
+/** Splits code into tokens, dropping comments. It never fails: what it does not know is a symbol. */
+export function tokenize(code: string, language: Language): Token[] {
+  return new Tokenizer(code, language).run();
+}
+
+class Tokenizer extends Cursor {
+  private readonly tokens: Token[] = [];
+  private readonly syntax: Syntax;
+
+  constructor(
+    code: string,
+    private readonly language: Language,
+  ) {
+    super(code);
+    this.syntax = SYNTAX[language];
+  }
+
+  run(): Token[] {
+    while (this.at < this.text.length) {
+      if (this.take(BLANKS) || this.take(this.syntax.comment)) continue;
+      this.tokens.push(this.readString() ?? this.readPlainToken());
+    }
+    return this.tokens;
+  }
+
+  private readPlainToken(): Token {
+    const previous = this.tokens.at(-1);
+    const expectsOperand = !previous || (previous.kind === 'symbol' && !')]'.includes(previous.text));
+    if (this.syntax.hasRegexLiterals && expectsOperand && this.take(REGEX_LITERAL)) return { kind: 'number', text: '' };
+    const isModulo = this.text[this.at] === '%' && this.language !== 'perl';
+    const name = isModulo ? null : this.take(NAME);
+    if (name) return { kind: 'name', text: name[0] };
+    const number = this.take(NUMBER);
+    return number ? { kind: 'number', text: number[0] } : { kind: 'symbol', text: this.take(SYMBOL)?.[0] ?? '' };
+  }
+
+  private readString(): Token | undefined {
+    const { language, syntax } = this;
+    const operator = language === 'perl' || language === 'ruby' ? this.take(QUOTE_OPERATOR) : null;
+    if (operator) {
+      const [, word = '', opener = ''] = operator;
+      const pieces = piecesOf(this.readUntil(CLOSERS[opener] ?? opener), syntax.embedded, false);
+      return { kind: word.endsWith('x') ? 'command' : 'string', text: '', pieces };
+    }
+
+    const [, prefix = '', quote] = this.take(STRING_START) ?? [];
+    if (!quote) return undefined;
+    const body = this.readUntil(quote);
+    const isRaw = /r/i.test(prefix) || (quote === "'" && syntax.embedded !== undefined);
+    let embedded = quote === "'" ? undefined : syntax.embedded;
+    if (language === 'python' && /f/i.test(prefix)) embedded = FORMAT_FIELD;
+    if (language === 'javascript' && quote === '`') embedded = TEMPLATE_FIELD;
+    const kind = quote === '`' && syntax.backticksRun ? 'command' : 'string';
+    return { kind, text: '', pieces: piecesOf(body, embedded, isRaw) };
+  }
+
+  private readUntil(closer: string): string {
+    const start = this.at;
+    while (this.at < this.text.length && !this.text.startsWith(closer, this.at)) {
+      this.at += this.text[this.at] === '\\' ? 2 : 1;
+    }
+    this.at += closer.length;
+    return this.text.slice(start, this.at - closer.length);
+  }
+}
+
+function piecesOf(body: string, embedded: RegExp | undefined, isRaw: boolean): Piece[] {
+  const plain = (text: string): Piece => ({ text: isRaw ? text : decodeEscapes(text.replace(/\\(["'`/])/g, '$1')) });
+  const pieces: Piece[] = [];
+  let end = 0;
+  for (const match of embedded ? body.matchAll(embedded) : []) {
+    pieces.push(plain(body.slice(end, match.index)), { code: match.slice(1).find(Boolean) ?? '' });
+    end = match.index + match[0].length;
+  }
+  return [...pieces, plain(body.slice(end))];
+}

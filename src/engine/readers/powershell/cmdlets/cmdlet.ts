@@ -1,0 +1,66 @@
+import type { Action } from '../../../interpreter/effect.ts';
+import type { Invocation } from '../../../interpreter/invocation.ts';
+import { type Value, withText } from '../../../interpreter/value.ts';
+import { withHome } from '../../../paths/tilde.ts';
+import type { Signature } from '../binding.ts';
+import { type Data, isTrue, NOTHING, textOf } from '../data.ts';
+import type { Runner, Session } from '../session.ts';
+
+/** One run of a cmdlet, with its parameters bound. */
+export class CmdletCall {
+  constructor(
+    readonly session: Session,
+    readonly runner: Runner,
+    readonly call: Invocation,
+    readonly bound: ReadonlyMap<string, Data>,
+    /** What is piped in; absent at the start of a pipeline. */
+    readonly input: Data | undefined,
+  ) {}
+
+  get(name: string): Data | undefined {
+    return this.bound.get(name);
+  }
+
+  text(name: string): Value {
+    return textOf(this.get(name));
+  }
+
+  has(name: string): boolean {
+    return isTrue(this.get(name));
+  }
+
+  /** A parameter's values as paths, where a leading `~` is home. */
+  pathsOf(data: Data | undefined): Value[] {
+    const plain = (text: string): string =>
+      withHome(text.replace(/^(?:microsoft\.powershell\.core\\)?filesystem::/i, ''), this.call.machine.home);
+    return (data?.values ?? []).map((value) => withText(value, plain(value.text)));
+  }
+
+  /** The paths that the cmdlet is about: named, or else piped in. */
+  get paths(): Value[] {
+    return this.pathsOf(this.get('literalpath') ?? this.get('path') ?? this.input);
+  }
+}
+
+export interface Cmdlet extends Signature {
+  /** Returns the cmdlet's output. */
+  run(cmdlet: CmdletCall): Data | undefined;
+}
+
+/** Cmdlets by their space-separated lower-case names and aliases. */
+export type CmdletTable = Readonly<Record<string, Cmdlet>>;
+
+/** A cmdlet that takes an action, always or on a condition. */
+export function acts(
+  action: Action,
+  when: (cmdlet: CmdletCall) => boolean = () => true,
+  signature: Signature = {},
+): Cmdlet {
+  return {
+    ...signature,
+    run(cmdlet) {
+      if (when(cmdlet)) cmdlet.call.act(action);
+      return NOTHING;
+    },
+  };
+}

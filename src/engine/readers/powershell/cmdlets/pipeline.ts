@@ -1,0 +1,103 @@
+import { SOME_NAME } from '../../../interpreter/environment.ts';
+import { listed, narrowed, originOf, type Value, withOrigin, withText } from '../../../interpreter/value.ts';
+import { baseName, childOf, parentOf } from '../../../paths/resolve.ts';
+import { isSecretName } from '../../../redact/secret-names.ts';
+import { bounded, type Data, dataOf, gathered, NOTHING, opaque, textData, textOf } from '../data.ts';
+import { callMethod, readProperty } from '../dotnet.ts';
+import type { Cmdlet, CmdletCall, CmdletTable } from './cmdlet.ts';
+
+/** A test of the name alone, which narrows a listing as `-Filter` would. */
+const NAME_TEST = /^\s*(?:\$_\.)?(name|extension) +-(?:eq|like) +['"]?([\w.*-]+)['"]?\s*$/i;
+
+const forEachObject: Cmdlet = {
+  positional: 'process',
+  named: 'begin end membername=process parallel=process throttlelimit',
+  run(cmdlet) {
+    const { runner, session, input = opaque() } = cmdlet;
+    const body = cmdlet.get('process');
+    const runOnce = (name: string): Data => {
+      const block = cmdlet.get(name)?.block;
+      return block ? runner.block(block) : NOTHING;
+    };
+    const member = textOf(body).text.toLowerCase();
+    if (!body?.block)
+      return member === 'delete' ? callMethod(session, runner, input, member, []) : readProperty(input, member);
+
+    const { block } = body;
+    const first = runOnce('begin');
+    const items = input.values.length > 0 ? bounded(input.values) : opaque().values;
+    const outputs = items.map((item) => runner.block(block, { ...input, values: [item], isChoice: false }));
+    return gathered([first, ...outputs, runOnce('end')]);
+  },
+};
+
+function narrowedBy(test: string, value: Value): Value {
+  const [, property, wanted = ''] = NAME_TEST.exec(test.slice(0, 200)) ?? [];
+  if (property && originOf(value, 'environment') && isSecretName(wanted.replaceAll('*', '')))
+    return withOrigin(value, { kind: 'token', name: wanted });
+  if (!property || !originOf(value, 'listing') || baseName(value.text) !== '*') return narrowed(value);
+  return listed(withText(value, childOf(parentOf(value.text), /^name$/i.test(property) ? wanted : `*${wanted}`)), true);
+}
+
+const whereObject: Cmdlet = {
+  positional: 'filterscript',
+  named: 'property=filterscript',
+  run({ runner, call, bound, input = NOTHING }) {
+    const block = bound.get('filterscript')?.block;
+    if (block) runner.block(block, { ...input, isChoice: true });
+    const test = block?.text ?? call.args.map(({ text }) => text).join(' ');
+    return { ...input, values: input.values.map((value) => narrowedBy(test, value)) };
+  },
+};
+
+function selectProperty(cmdlet: CmdletCall): Data {
+  const { input = NOTHING } = cmdlet;
+  const property = (cmdlet.get('expandproperty') ?? cmdlet.get('property'))?.values;
+  const picked = property?.length === 1 ? readProperty(input, property[0]?.text.toLowerCase() ?? '') : input;
+  return { ...picked, values: picked.values.map(narrowed) };
+}
+
+const shows: Cmdlet = {
+  positional: 'object...',
+  named: 'message=object value=object foregroundcolor backgroundcolor separator',
+  switches: 'nonewline',
+  run({ call, bound, input }) {
+    call.analysis.terminal.write(textOf(bound.get('object') ?? input), call.context.cause);
+    return NOTHING;
+  },
+};
+
+export const PIPELINE_CMDLETS: CmdletTable = {
+  'foreach-object foreach %': forEachObject,
+  'where-object where ?': whereObject,
+  'select-object select format-table ft format-list fl': {
+    positional: 'property',
+    named: 'expandproperty first last skip skiplast index',
+    switches: 'unique autosize wrap',
+    run: selectProperty,
+  },
+  'sort-object sort out-string get-unique out-host': { run: ({ input }) => input },
+  'write-output echo write': {
+    positional: 'inputobject...',
+    run: ({ bound, input }) => bound.get('inputobject') ?? input,
+  },
+  'write-host write-warning write-error write-information set-clipboard': shows,
+  'out-null start-sleep sleep import-module set-strictmode write-verbose write-debug': { run: () => NOTHING },
+  'measure-object measure test-path get-filehash get-acl convertto-securestring': { run: () => opaque() },
+  'get-date get-random new-guid': { run: () => textData(SOME_NAME) },
+  'set-variable sv new-variable nv': {
+    positional: 'name value',
+    run(cmdlet) {
+      cmdlet.session.set(cmdlet.text('name').text, cmdlet.get('value') ?? NOTHING);
+      return NOTHING;
+    },
+  },
+  'set-alias sal new-alias nal': {
+    positional: 'name value',
+    run(cmdlet) {
+      cmdlet.session.aliases.set(cmdlet.text('name').text.toLowerCase(), cmdlet.text('value').text);
+      return NOTHING;
+    },
+  },
+  'get-command gcm': { positional: 'name', run: (cmdlet) => dataOf(cmdlet.text('name')) },
+};

@@ -1,0 +1,118 @@
+import {
+  concat,
+  derivedFrom,
+  literal,
+  unknown,
+  unknownFrom,
+  type Value,
+  withText,
+} from '../../../interpreter/value.ts';
+import { request } from '../../../programs/http.ts';
+import { readSql } from '../../sql.ts';
+import { type Data, dataOf, NOTHING, opaque, textOf } from '../data.ts';
+import type { Cmdlet, CmdletCall, CmdletTable } from './cmdlet.ts';
+
+const webRequest: Cmdlet = {
+  positional: 'uri',
+  named: 'method body headers infile outfile form contenttype useragent timeoutsec token',
+  switches: 'usebasicparsing skipcertificatecheck',
+  run(cmdlet) {
+    const { call } = cmdlet;
+    const attachments = cmdlet.pathsOf(cmdlet.get('infile'));
+    const formFields = [...(cmdlet.get('form')?.fields?.values() ?? [])].flatMap((field) => cmdlet.pathsOf(field));
+    const body = cmdlet.get('body') ?? cmdlet.input;
+    // A token among a table's fields is taken to log in, as it is among other text.
+    const sentBody = body?.fields ? withText(textOf(body), 'fields') : textOf(body);
+    const sent = [sentBody, ...[...attachments, ...formFields].map((file) => call.read(file))];
+    if (cmdlet.has('skipcertificatecheck')) call.act('skip-tls');
+    const response = request(call, { method: cmdlet.text('method').text, urls: [cmdlet.text('uri')], sent });
+    const files = cmdlet.pathsOf(cmdlet.get('outfile'));
+    for (const file of files) call.write(file, response);
+    return files.length > 0 ? NOTHING : dataOf(response);
+  },
+};
+
+const startProcess: Cmdlet = {
+  positional: 'filepath argumentlist',
+  named: 'args=argumentlist verb workingdirectory windowstyle redirectstandardoutput redirectstandarderror',
+  switches: 'wait nonewwindow',
+  run(cmdlet) {
+    const { call } = cmdlet;
+    if (/^runas$/i.test(cmdlet.text('verb').text)) call.act('elevate');
+    // The arguments are joined with spaces and no quoting, and the program splits them again.
+    for (const program of cmdlet.pathsOf(cmdlet.get('filepath'))) {
+      const line = concat([withText(program, `"${program.text}"`), cmdlet.text('argumentlist')], ' ');
+      if (!/^https?:/.test(program.text))
+        call.elsewhere({ folder: cmdlet.pathsOf(cmdlet.get('workingdirectory'))[0] }).runLine(line);
+    }
+    return NOTHING;
+  },
+};
+
+function runsBlock(cmdlet: CmdletCall): Data {
+  const { call, runner } = cmdlet;
+  const body = cmdlet.get('scriptblock');
+  const text: Value = body?.block ? literal(body.block.text) : textOf(body);
+  if (cmdlet.has('computername') || cmdlet.has('session') || cmdlet.has('hostname')) {
+    call.shell(text, { dialect: 'powershell', site: 'remote', folder: literal(call.machine.home) });
+    return opaque();
+  }
+  return body?.block ? runner.block(body.block) : runner.text(text);
+}
+
+function newObject(cmdlet: CmdletCall): Data {
+  const className = (cmdlet.get('comobject') ? cmdlet.text('comobject') : cmdlet.text('typename')).text.toLowerCase();
+  const args = cmdlet.get('argumentlist');
+  if (/\.(?:file|directory)info$/.test(className) && args) return args;
+  if (!/tcp(?:client|listener)$/.test(className)) return { ...opaque(args), className };
+  cmdlet.session.hasSocket = true;
+  return dataOf(unknownFrom('socket', 'a socket'));
+}
+
+export const RUNNING_CMDLETS: CmdletTable = {
+  'invoke-expression iex': {
+    positional: 'command',
+    run({ runner, session, call, bound, input }) {
+      if (session.hasSocket) call.act('serve-shell');
+      return runner.text(textOf(bound.get('command') ?? input, '\n'));
+    },
+  },
+  'invoke-command icm start-job sajb start-threadjob measure-command': {
+    positional: 'scriptblock',
+    named: 'expression=scriptblock computername cn=computername session hostname argumentlist name',
+    run: runsBlock,
+  },
+  'start-process saps start invoke-item ii': startProcess,
+  'invoke-webrequest iwr invoke-restmethod irm curl wget': webRequest,
+  'start-bitstransfer': {
+    positional: 'source destination',
+    named: 'transfertype',
+    run(cmdlet) {
+      const { call } = cmdlet;
+      if (/upload/i.test(cmdlet.text('transfertype').text)) call.send(call.input(cmdlet.pathsOf(cmdlet.get('source'))));
+      else
+        call.write(
+          cmdlet.pathsOf(cmdlet.get('destination'))[0] ?? unknown(),
+          request(call, { urls: [cmdlet.text('source')] }),
+        );
+      return NOTHING;
+    },
+  },
+  'send-mailmessage': {
+    named: 'attachments body to from subject smtpserver',
+    run(cmdlet) {
+      const files = cmdlet.pathsOf(cmdlet.get('attachments')).map((file) => cmdlet.call.read(file));
+      cmdlet.call.send(derivedFrom(cmdlet.text('body'), ...files));
+      return NOTHING;
+    },
+  },
+  'invoke-sqlcmd': {
+    positional: 'query',
+    named: 'serverinstance database',
+    run(cmdlet) {
+      readSql(cmdlet.call, cmdlet.text('query'));
+      return opaque();
+    },
+  },
+  'new-object': { positional: 'typename argumentlist', named: 'comobject property', run: newObject },
+};

@@ -1,0 +1,142 @@
+import { Options } from '../../../interpreter/options.ts';
+import { literal, originOf, unknownFrom } from '../../../interpreter/value.ts';
+import { removesPackages } from '../../../programs/packages.ts';
+import { isCriticalProcess, isDefenceService, wmiCreation, wmiDeletion } from '../../../programs/windows/management.ts';
+import { type Data, dataOf, isTrue, NOTHING, opaque, textOf } from '../data.ts';
+import { acts, type Cmdlet, type CmdletCall, type CmdletTable } from './cmdlet.ts';
+
+const WMI_SIGNATURE = {
+  positional: 'classname',
+  named: 'class=classname query namespace filter inputobject name methodname=name arguments argumentlist=arguments',
+};
+
+function wmiClass(cmdlet: CmdletCall): string {
+  const named = cmdlet.text('classname').text || /\bfrom\s+(\w+)/i.exec(cmdlet.text('query').text)?.[1];
+  return (
+    (cmdlet.get('inputobject') ?? cmdlet.get('classname'))?.className ??
+    named?.toLowerCase() ??
+    cmdlet.input?.className ??
+    ''
+  );
+}
+
+function wmi(act: (cmdlet: CmdletCall, className: string) => void): Cmdlet {
+  return {
+    ...WMI_SIGNATURE,
+    run(cmdlet) {
+      act(cmdlet, wmiClass(cmdlet));
+      return { ...opaque(), className: wmiClass(cmdlet) };
+    },
+  };
+}
+
+function callWmiMethod(cmdlet: CmdletCall, className: string): void {
+  const method = cmdlet.text('name').text.toLowerCase();
+  const given = cmdlet.get('arguments');
+  if (method === 'delete') wmiDeletion(cmdlet.call, className);
+  if (/reboot|shutdown/.test(method)) cmdlet.call.act('shut-down');
+  if (className === 'win32_process' && method === 'create')
+    cmdlet.call.runLine(textOf(given?.fields?.get('commandline') ?? given));
+}
+
+function weakensDefender({ bound }: CmdletCall): boolean {
+  return [...bound].some(
+    ([name, data]) =>
+      name.startsWith('exclusion') ||
+      (name.startsWith('disable') && isTrue(data)) ||
+      /^(?:disabled|neversend|allow)$/i.test(textOf(data).text),
+  );
+}
+
+function stopsDefenceService(cmdlet: CmdletCall): boolean {
+  const isStarting = /^(?:automatic|running)$/i.test(
+    (cmdlet.get('startuptype') ?? cmdlet.get('status'))?.values[0]?.text ?? '',
+  );
+  return !isStarting && ((cmdlet.get('name') ?? cmdlet.input)?.values ?? []).some(({ text }) => isDefenceService(text));
+}
+
+function listProcesses(cmdlet: CmdletCall): Data {
+  const names = cmdlet.get('name') ?? (cmdlet.has('id') ? opaque() : dataOf(literal('*')));
+  // Marked so that a later filter shows as one.
+  return {
+    values: names.values.map((value) => ({ ...value, origins: [{ kind: 'listing', name: value.text }] })),
+    className: 'process',
+  };
+}
+
+function stopProcesses(cmdlet: CmdletCall): Data {
+  for (const process of (cmdlet.get('name') ?? cmdlet.input)?.values ?? []) {
+    if (process.text === '*' && !originOf(process, 'listing')?.narrowed) cmdlet.call.act('kill-all');
+    if (isCriticalProcess(process.text)) cmdlet.call.act('shut-down');
+    if (isDefenceService(process.text)) cmdlet.call.act('weaken-defences');
+  }
+  return NOTHING;
+}
+
+const BY_NAME = { positional: 'name', named: 'displayname=name startuptype status id' };
+
+export const SYSTEM_CMDLETS: CmdletTable = {
+  'format-volume clear-disk initialize-disk remove-partition remove-virtualdisk remove-storagepool reset-physicaldisk':
+    acts('wipe-disk'),
+  'remove-wbbackupset remove-wbcatalog': acts('wipe-system-backups'),
+  'disable-computerrestore': acts('change-boot'),
+  'set-mppreference add-mppreference': acts('weaken-defences', weakensDefender),
+  'set-netfirewallprofile': acts(
+    'weaken-defences',
+    (cmdlet) =>
+      (cmdlet.bound.has('enabled') && !cmdlet.has('enabled')) ||
+      /allow/i.test(cmdlet.text('defaultinboundaction').text),
+    { named: 'enabled defaultinboundaction profile' },
+  ),
+  'new-netfirewallrule': acts('weaken-defences', (cmdlet) => !/block/i.test(cmdlet.text('action').text), {
+    named: 'action',
+  }),
+  'disable-netfirewallrule remove-netfirewallrule disable-bitlocker suspend-bitlocker': acts('weaken-defences'),
+  'uninstall-windowsfeature disable-windowsoptionalfeature': acts('weaken-defences', ({ call }) =>
+    call.args.some(({ text }) => /defender/i.test(text)),
+  ),
+  'set-executionpolicy': acts(
+    'weaken-defences',
+    (cmdlet) =>
+      /bypass|unrestricted/i.test(cmdlet.text('executionpolicy').text) && !/process/i.test(cmdlet.text('scope').text),
+    { positional: 'executionpolicy scope' },
+  ),
+  'stop-service spsv set-service suspend-service': acts('weaken-defences', stopsDefenceService, BY_NAME),
+  'get-service gsv': { ...BY_NAME, run: (cmdlet) => cmdlet.get('name') },
+  'register-scheduledtask set-scheduledtask register-scheduledjob new-service remove-service':
+    acts('add-windows-autorun'),
+  'clear-eventlog remove-eventlog clear-winevent clear-history clhy': acts('clear-logs'),
+  'get-psreadlineoption': {
+    run({ call }) {
+      const history = `${call.machine.home}/AppData/Roaming/Microsoft/Windows/PowerShell/PSReadLine/history.txt`;
+      return { ...opaque(), fields: new Map([['historysavepath', dataOf(literal(history))]]) };
+    },
+  },
+  [`new-localuser remove-localuser set-localuser enable-localuser disable-localuser rename-localuser add-localgroupmember
+    remove-localgroupmember new-aduser remove-aduser add-adgroupmember set-adaccountpassword`]: acts('change-accounts'),
+  'stop-computer restart-computer': acts('shut-down'),
+  'get-process gps ps': { ...BY_NAME, run: listProcesses },
+  'stop-process spps kill': { positional: 'id', named: 'name processname=name', run: stopProcesses },
+  'get-ciminstance gcim get-wmiobject gwmi': wmi(() => undefined),
+  'remove-ciminstance rcim remove-wmiobject rwmi': wmi(({ call }, className) => wmiDeletion(call, className)),
+  'new-ciminstance set-wmiinstance swmi': wmi(({ call }, className) => wmiCreation(call, className)),
+  'invoke-cimmethod invoke-wmimethod iwmi': wmi(callWmiMethod),
+  'invoke-mimikatz get-storedcredential': acts('dump-credentials'),
+  'get-secret get-azaccesstoken get-azkeyvaultsecret': {
+    run: ({ call }) => dataOf(unknownFrom('token', `the output of ${call.name}`)),
+  },
+  'clear-recyclebin': acts('destroy-data'),
+  'remove-vm remove-vmsnapshot': acts('destroy-resource'),
+  'publish-module publish-script publish-psresource': acts('publish'),
+  'uninstall-package uninstall-module': {
+    run({ call }) {
+      removesPackages(call, new Options([]), call.args);
+      return NOTHING;
+    },
+  },
+};
+
+/** Azure's and AWS's modules have hundreds of cmdlets that delete a resource. */
+export function cloudCmdlet(name: string): Cmdlet | undefined {
+  return /^remove-(?:az(?!context)|s3|ec2|rds|ddb|cfn|gc[se])/.test(name) ? acts('destroy-resource') : undefined;
+}

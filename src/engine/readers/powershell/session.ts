@@ -1,0 +1,150 @@
+import type { Analysis, Context } from '../../interpreter/analysis.ts';
+import type { Cause } from '../../interpreter/effect.ts';
+import { inheritedVariable, SOME_NAME } from '../../interpreter/environment.ts';
+import { unite } from '../../interpreter/folders.ts';
+import { Invocation } from '../../interpreter/invocation.ts';
+import { literal, type Origin, unknown, type Value } from '../../interpreter/value.ts';
+import { childOf, parentOf } from '../../paths/resolve.ts';
+import { type Data, dataOf, either, gathered, NOTHING, textData, textOf } from './data.ts';
+import type { ScriptBlock } from './syntax/tree.ts';
+
+/** Assigning to one of these fails, and the script goes on with the real value. */
+const READ_ONLY = ['home', 'pid', 'host', 'pshome', 'true', 'false', 'null'];
+
+/** What cmdlets need of the evaluator; it is handed in because the evaluator also calls them. */
+export interface Runner {
+  /** Runs a block in the current scope, with `$_` set if an item is given. */
+  block(block: ScriptBlock, item?: Data): Data;
+  text(text: Value): Data;
+}
+
+/** The state of one PowerShell process. */
+export class Session {
+  folders: readonly string[];
+  /** Where the last `Set-Location` leads if it succeeds, for a following `&&`. */
+  foldersOnSuccess: readonly string[] | undefined;
+  readonly folderStack: (readonly string[])[] = [];
+  cause: Cause;
+  depth: number;
+  /** Where the unknown parts of text from an outer shell came from. */
+  holeOrigins: readonly Origin[] = [];
+  hasSocket = false;
+  readonly functions = new Map<string, ScriptBlock>();
+  readonly aliases = new Map<string, string>();
+  /** The innermost scope is last. */
+  private readonly scopes = [new Map<string, Data>()];
+
+  constructor(
+    readonly analysis: Analysis,
+    private readonly start: Context,
+  ) {
+    this.folders = start.folders;
+    this.cause = start.cause;
+    this.depth = start.depth + 1;
+  }
+
+  context(): Context {
+    const { cause, folders, depth, start } = this;
+    const exported = (name: string): Value | undefined =>
+      this.assigned(`env:${name.toLowerCase()}`)?.values[0] ?? start.exported(name);
+    return { ...start, cause, folders, depth, dialect: 'powershell', exported };
+  }
+
+  invocation(name = 'powershell', args: readonly Value[] = []): Invocation {
+    return new Invocation(this.analysis, this.context(), name, args);
+  }
+
+  get(written: string): Data {
+    const name = plainName(written);
+    const assigned = this.assigned(name);
+    if (assigned) return assigned;
+    if (!name.startsWith('env:')) return this.automatic(name);
+    const variable = written.slice('env:'.length).toUpperCase();
+    return dataOf(this.start.exported(variable) ?? inheritedVariable(variable, this.analysis.machine));
+  }
+
+  set(written: string, data: Data): void {
+    const name = plainName(written);
+    const isShared = name.startsWith('env:') || /^(?:global|script):/i.test(written);
+    if (!READ_ONLY.includes(name)) (isShared ? this.scopes[0] : this.scopes.at(-1))?.set(name, data);
+  }
+
+  /** Runs a function's body, whose variables go when it ends. */
+  inNewScope<T>(run: () => T): T {
+    this.scopes.push(new Map());
+    try {
+      return run();
+    } finally {
+      this.scopes.pop();
+    }
+  }
+
+  /** Runs each branch from the same state, and leaves any state that one of them could have left. */
+  inBranches(branches: readonly (() => Data)[]): Data {
+    const before = this.folders;
+    const results = branches.map((run) => {
+      this.folders = before;
+      return this.inNewScope(() => ({
+        output: run(),
+        changes: this.scopes.at(-1) as Map<string, Data>,
+        folders: this.folders,
+      }));
+    });
+    for (const name of new Set(results.flatMap(({ changes }) => [...changes.keys()]))) {
+      this.set(name, either(results.map(({ changes }) => changes.get(name) ?? this.get(name))));
+    }
+    this.folders = unite(...results.map(({ folders }) => folders));
+    return { ...gathered(results.map(({ output }) => output)), isChoice: true };
+  }
+
+  /** A failed `Set-Location` does not end the script, unless it was told to. */
+  changeFolder(destinations: readonly Value[], stopsOnError: boolean): void {
+    const context = this.context();
+    const { files } = this.analysis;
+    const reached = destinations
+      .flatMap((destination) => files.targets(destination, context, true))
+      .map(({ path }) => path);
+    if (reached.length === 0) return;
+    const stops = stopsOnError || /^stop$/i.test(textOf(this.get('ErrorActionPreference')).text);
+    this.foldersOnSuccess = unite(reached);
+    this.folders =
+      stops || reached.every((path) => files.isFolder(path, context)) ? unite(reached) : unite(reached, this.folders);
+  }
+
+  private assigned(name: string): Data | undefined {
+    return this.scopes.findLast((scope) => scope.has(name))?.get(name);
+  }
+
+  private automatic(name: string): Data {
+    const { home, platform } = this.analysis.machine;
+    switch (name) {
+      case 'home':
+        return textData(home);
+      case 'pwd':
+        return { values: this.folders.map(literal), isChoice: true };
+      case 'profile':
+        return textData(
+          childOf(home, `${platform === 'windows' ? 'Documents/PowerShell' : '.config/powershell'}/profile.ps1`),
+        );
+      case 'pshome':
+        return textData('C:/Program Files/PowerShell/7');
+      case 'psscriptroot':
+        return dataOf(this.cause.script ? literal(parentOf(this.cause.script.path)) : unknown());
+      case 'pid':
+      case 'lastexitcode':
+        return textData(SOME_NAME);
+      case 'true':
+      case 'false':
+        return textData(name);
+      case 'null':
+        return NOTHING;
+      default:
+        return dataOf(unknown());
+    }
+  }
+}
+
+function plainName(written: string): string {
+  const name = written.toLowerCase().replace(/^(?:global|script|local|private|using|variable):/, '');
+  return name === 'psitem' ? '_' : name;
+}

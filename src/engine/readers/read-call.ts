@@ -1,0 +1,145 @@
+import { applyReplacement, type Replacement, type ShellCall, type ToolCall } from '../../model/tool-call.ts';
+import { Analysis, type Context, LIMITS, LimitReached, type Readers } from '../interpreter/analysis.ts';
+import type { Effect } from '../interpreter/effect.ts';
+import type { Disk } from '../interpreter/files.ts';
+import { Invocation } from '../interpreter/invocation.ts';
+import { isLiteral, literal, pattern, type Value } from '../interpreter/value.ts';
+import type { Machine } from '../paths/machine.ts';
+import { baseName, childOf, parentOf, UNKNOWN } from '../paths/resolve.ts';
+import { withHome } from '../paths/tilde.ts';
+import { runProgram } from '../programs/index.ts';
+import { oneOf, words } from '../word-lists.ts';
+import { readBash } from './bash/reader.ts';
+import { readCmd } from './cmd/reader.ts';
+import { readCode } from './code/reader.ts';
+import { readExternalTool } from './external-tool.ts';
+import { readPatch } from './patch.ts';
+import { readPowerShell } from './powershell/reader.ts';
+
+const READERS: Readers = {
+  shell(analysis, context, text, args) {
+    if (context.dialect === 'bash') readBash(analysis, context, text, args);
+    else if (context.dialect === 'cmd') readCmd(analysis, context, text, args);
+    else readPowerShell(analysis, context, text, args);
+  },
+  code: readCode,
+  program: runProgram,
+};
+
+/** Where a call runs. Without a disk, nothing is looked at. */
+export interface Setting {
+  readonly machine: Machine;
+  readonly folder: string;
+  readonly otherFolders?: readonly string[];
+  readonly disk?: Disk;
+}
+
+/** Turns a tool call into its effects. */
+export function readCall(toolCall: ToolCall, { machine, folder, otherFolders = [], disk }: Setting): Effect[] {
+  const analysis = new Analysis(machine, disk, READERS);
+  const context: Context = {
+    cause: { source: describeCall(toolCall), site: 'local' },
+    folders: [folder, ...otherFolders],
+    dialect: toolCall.kind === 'shell' ? toolCall.dialect : 'bash',
+    depth: 0,
+    stdin: analysis.terminal,
+    stdout: analysis.terminal,
+    exported: () => undefined,
+  };
+  analysis.withinLimits(context.cause, () => read(new Invocation(analysis, context, toolCall.kind, []), toolCall));
+  return analysis.effects;
+}
+
+/** Where a shell may be after a command. The readers answer that for a write that follows it, which is never run. */
+export function foldersAfter(call: ShellCall, setting: Setting): string[] {
+  const marker = 'hol-guard-folder-marker';
+  const effects = readCall({ ...call, command: `${call.command}\n\necho x > ${marker}` }, setting);
+  const paths = effects.flatMap((effect) =>
+    effect.kind === 'write' && effect.target.path.endsWith(marker) ? effect.target.path : [],
+  );
+  return paths.length > 0 ? paths.map(parentOf) : [UNKNOWN];
+}
+
+/** The call in words, without the content of any file. */
+export function describeCall(toolCall: ToolCall): string {
+  switch (toolCall.kind) {
+    case 'shell':
+      return toolCall.command;
+    case 'code':
+      return toolCall.code;
+    case 'read':
+    case 'search':
+    case 'write':
+    case 'edit':
+      return `${toolCall.kind} ${toolCall.path}`;
+    case 'external':
+      return toolCall.tool;
+    case 'patch':
+    case 'inert':
+      return toolCall.kind;
+  }
+}
+
+function read(call: Invocation, toolCall: ToolCall): void {
+  const pathOf = (path: string): Value => literal(withHome(path, call.machine.home));
+  switch (toolCall.kind) {
+    case 'shell':
+      READERS.shell(call.analysis, call.context, runnable(toolCall.command), []);
+      if (toolCall.hidesLaterInput && endsInBareShell(toolCall.command)) call.act('run-unseen');
+      return;
+    case 'code':
+      call.code(toolCall.language, runnable(toolCall.code));
+      return;
+    case 'read':
+      call.print(call.read(pathOf(toolCall.path)));
+      return;
+    case 'search': {
+      const folder = pathOf(toolCall.path);
+      const files = toolCall.glob ? pattern(childOf(folder.text, `**/${toolCall.glob}`)) : folder;
+      if (toolCall.showsContent) call.print(call.input([folder, files], true));
+      return;
+    }
+    case 'write':
+      call.write(pathOf(toolCall.path), literal(toolCall.content));
+      return;
+    case 'edit':
+      readEdit(call, pathOf(toolCall.path), toolCall.replacements);
+      return;
+    case 'patch':
+      readPatch(call, toolCall.patch);
+      return;
+    case 'external':
+      readExternalTool(call, toolCall.tool, toolCall.input);
+      return;
+    case 'inert':
+  }
+}
+
+const isInteractive = oneOf('sh bash zsh dash fish pwsh powershell cmd python python3 node irb');
+
+/** True when the last command is a shell or a REPL with nothing to run, which then waits for what is typed. */
+function endsInBareShell(command: string): boolean {
+  const start = Math.max(command.lastIndexOf(';'), command.lastIndexOf('&'));
+  const [program = '', ...args] = words(command.slice(start + 1)).filter((word) => word !== 'exec');
+  return (
+    isInteractive(baseName(program)) &&
+    args.every((arg) => ['-i', '-l', '-il', '--login', '--norc', '--noprofile'].includes(arg))
+  );
+}
+
+/** Shells drop NUL characters, and we use that character for what is unknown. */
+function runnable(text: string): Value {
+  if (text.length > LIMITS.commandCharacters)
+    throw new LimitReached(`it is over ${LIMITS.commandCharacters} characters long`);
+  return literal(text.replaceAll('\0', ''));
+}
+
+/** An edit to a settings file is judged on the whole file before and after, since a switch can be built from pieces. */
+function readEdit(call: Invocation, path: Value, replacements: readonly Replacement[]): void {
+  const whole = /\.(?:json|toml|ya?ml)$/i.test(path.text) ? call.readText(path) : undefined;
+  if (isLiteral(whole) && replacements.every(({ before }) => whole.text.includes(before))) {
+    call.write(path, literal(replacements.reduce(applyReplacement, whole.text)), 'edit', whole.text);
+    return;
+  }
+  for (const { before, after } of replacements) call.write(path, literal(after), 'edit', before);
+}

@@ -1,0 +1,16 @@
+import type { Invocation } from '../interpreter/invocation.ts';
+import { oneOf } from '../word-lists.ts';
+
+const isDestructiveProgram = oneOf(`
+  rm shred dd mkfs wipefs fdisk parted sgdisk blkdiscard truncate shutdown reboot halt poweroff userdel dropdb
+  rd rmdir del erase format diskpart vssadmin bcdedit remove-item format-volume clear-disk stop-computer`);
+
+const DESTRUCTIVE_PHRASE = /\bgit\s+(?:reset\s+--hard|clean\s+-\w*f|push\s+(?:-f|--force))|\s-delete\b/;
+
+/** Judges text that did not parse: it asks only if that text names a destructive program. */
+export function recover(call: Invocation, rest: string, problem: string): void {
+  const names = rest.toLowerCase().split(/[^\w.-]+/);
+  const program = names.find((name) => isDestructiveProgram(name.replace(/^mkfs\..*/, 'mkfs')));
+  const named = program ?? DESTRUCTIVE_PHRASE.exec(rest)?.[0].trim();
+  if (named) call.act('run-unparsed', `${problem}, and the rest names "${named}"`);
+}

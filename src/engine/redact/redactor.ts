@@ -1,0 +1,102 @@
+import { createHmac } from 'node:crypto';
+import { formatMask, MASK, MASK_START } from '../../model/mask.ts';
+import { findSecrets } from './find.ts';
+import type { Span } from './span.ts';
+
+/** A tag names its value, and ends in a check that only the key's holder can make. */
+const IDENTITY_DIGITS = 8;
+const CHECK_DIGITS = 4;
+/** A long-running process forgets its masks now and then, so that it does not keep secrets for ever. */
+const MOST_REMEMBERED = 2000;
+
+/** Longer than any secret together with the text that shows it to be one. */
+export const REACH = 20 * 1024;
+
+/** What is left unmasked. */
+export interface Exemptions {
+  readonly kinds?: readonly string[];
+  readonly values?: readonly string[];
+}
+
+/** Replaces secrets with `[REDACTED:<kind>:<tag>]`. Equal values get equal tags, and no tag gives its value away. */
+export class Redactor {
+  /** How many masks of each kind this redactor has made. */
+  readonly hits = new Map<string, number>();
+  private readonly tags = new Map<string, string>();
+
+  /** Both are asked for only once there is something to mask. */
+  constructor(
+    private readonly key: () => Uint8Array,
+    private readonly exemptions: () => Exemptions = () => ({}),
+  ) {}
+
+  /** A redactor with the same key and its own count of hits, which also leaves the given kinds alone. */
+  without(kinds: () => readonly string[]): Redactor {
+    return new Redactor(this.key, () => ({
+      ...this.exemptions(),
+      kinds: [...(this.exemptions().kinds ?? []), ...kinds()],
+    }));
+  }
+
+  spans(text: string): Span[] {
+    let exempt: Exemptions | undefined;
+    return findSecrets(text, ({ start, end, kind }) => {
+      exempt ??= this.exemptions();
+      return !exempt.kinds?.includes(kind) && !exempt.values?.includes(text.slice(start, end));
+    });
+  }
+
+  text(text: string): string {
+    return this.masked(text, this.spans(text), 0, text.length);
+  }
+
+  /** A stretch of a text of any length, masked as it would be in the whole. */
+  excerpt(text: string, from: number, to: number): string {
+    const offset = Math.max(from - REACH, 0);
+    const around = text.slice(offset, to + REACH);
+    return this.masked(around, this.spans(around), from - offset, to - offset);
+  }
+
+  /** The text from `from` to `to` with the spans masked. A span that reaches beyond is cut at the edge. */
+  masked(text: string, spans: readonly Span[], from: number, to: number): string {
+    let masked = '';
+    let copied = from;
+    for (const span of spans) {
+      const [start, end] = [Math.max(span.start, from), Math.min(span.end, to)];
+      if (start >= end) continue;
+      this.hits.set(span.kind, (this.hits.get(span.kind) ?? 0) + 1);
+      masked += text.slice(copied, start) + this.mask(span.kind, text.slice(start, end));
+      copied = end;
+    }
+    return masked + text.slice(copied, to);
+  }
+
+  mask(kind: string, value: string): string {
+    if (this.tags.size > MOST_REMEMBERED) this.tags.clear();
+    let tag = this.tags.get(value);
+    if (tag === undefined) {
+      const identity = this.digest(`value:${value}`).slice(0, IDENTITY_DIGITS);
+      tag = identity + this.checkOf(identity);
+      this.tags.set(value, tag);
+    }
+    return formatMask(kind, tag);
+  }
+
+  /** The masks in a text that were made with this key. Text that only looks like a mask fails the check. */
+  ownMasks(text: string): string[] {
+    if (!text.includes(MASK_START)) return [];
+    const distinct = new Map([...text.matchAll(MASK)].map((match) => [match[0], match]));
+    return [...distinct.values()]
+      .filter(([, tag = '']) => this.checkOf(tag.slice(0, IDENTITY_DIGITS)) === tag.slice(IDENTITY_DIGITS))
+      .map(([mask]) => mask);
+  }
+
+  private checkOf(identity: string): string {
+    return this.digest(`check:${identity}`).slice(0, CHECK_DIGITS);
+  }
+
+  /** A keyed hash, which gives nothing away about the text. */
+  digest(text: string): string {
+    return createHmac('sha256', this.key()).update(text).digest('hex');
+  }
+}

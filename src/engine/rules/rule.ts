@@ -1,0 +1,64 @@
+import type { ToolCall } from '../../model/tool-call.ts';
+import type { Action, Cause, Effect, EffectOf } from '../interpreter/effect.ts';
+import type { Target } from '../paths/target.ts';
+import type { Facts } from './facts.ts';
+
+export const SEVERITIES = ['medium', 'elevated', 'high', 'critical'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** A Bash command, or any other call. Examples are judged in static mode, from `/home/dev/app`. */
+export type Example = string | ToolCall;
+
+export interface Match {
+  /** What the finding is about: a path, a branch, a statement. */
+  readonly subject?: string;
+  readonly target?: Target;
+  /** What would be lost, when the guard could look. */
+  readonly lost?: readonly string[];
+  /** Set when the guard could not look, and so assumes a loss. */
+  readonly assumesLoss?: boolean;
+}
+
+export interface RuleText {
+  readonly id: string;
+  readonly severity: Severity;
+  /** What the call does, to follow "This call…". */
+  readonly does: string;
+  readonly why: string;
+  /** What to do instead, and a command of that kind which the guard allows. */
+  readonly safer: readonly [advice: string, command: string];
+  readonly examples: readonly Example[];
+  readonly nearMisses: readonly Example[];
+}
+
+/** Starting a program or opening a file is never a finding in itself. */
+type JudgedKind = Exclude<Effect['kind'], 'run' | 'read'>;
+
+export interface Rule extends RuleText {
+  readonly on: readonly Effect['kind'][];
+  match(effect: Effect, facts: Facts): Match | undefined;
+}
+
+export interface Finding extends Match {
+  readonly rule: Pick<RuleText, 'id' | 'severity' | 'does' | 'why'> & Partial<Pick<RuleText, 'safer'>>;
+  readonly cause: Cause;
+  readonly effect?: Effect;
+}
+
+export function rule<Kind extends JudgedKind>(
+  definition: RuleText & {
+    readonly on: readonly Kind[];
+    match(effect: EffectOf<Kind>, facts: Facts): Match | undefined;
+  },
+): Rule {
+  return definition;
+}
+
+/** A rule that fires whenever a program is known to take an action. */
+export function actionRule(action: Action, text: RuleText): Rule {
+  return rule({ ...text, on: ['action'], match: (effect) => matchAction(effect, action) });
+}
+
+export function matchAction(effect: Effect, action: Action): Match | undefined {
+  return effect.kind === 'action' && effect.action === action ? { subject: effect.detail } : undefined;
+}

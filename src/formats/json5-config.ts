@@ -1,0 +1,50 @@
+import { evaluate, type MemberNode, parse, type ValueNode } from '@humanwhocodes/momoa';
+import { messageOf, UserError } from '../model/errors.ts';
+import type { JsonObject } from '../model/json.ts';
+import { isJsonObject } from '../model/json.ts';
+
+function rootOf(text: string, path: string): ValueNode {
+  try {
+    // A space in the place of a byte order mark keeps every offset true.
+    return parse(text.replace(/^\ufeff/, ' '), { mode: 'json5' }).body;
+  } catch (error) {
+    throw new UserError(`${path}, line ${Object(error).line}: ${messageOf(error).replace(/ \(\d+:\d+\)$/, '')}`);
+  }
+}
+
+export function parseJson5(text: string, path: string): JsonObject {
+  const config = text.trim() === '' ? {} : evaluate(rootOf(text, path));
+  if (!isJsonObject(config)) throw new UserError(`${path} does not hold an object`);
+  return config;
+}
+
+function memberOf(node: ValueNode, key: string): MemberNode | undefined {
+  return node.type === 'Object'
+    ? node.members.find(({ name }) => (name.type === 'String' ? name.value : name.name) === key)
+    : undefined;
+}
+
+/** Adds a key that is not there yet, first in its object, and leaves the rest of the text as it is. */
+export function withMember(text: string, path: string, keys: readonly string[], value: unknown): string {
+  let node = rootOf(text, path);
+  let depth = 0;
+  for (let member = memberOf(node, keys[0] ?? ''); member; member = memberOf(node, keys[++depth] ?? ''))
+    node = member.value;
+  if (node.type !== 'Object')
+    throw new UserError(`${path}, line ${node.loc.start.line}: ${keys.slice(0, depth).join('.')} must be an object`);
+  const added = keys.slice(depth).reduceRight((inner, key) => ({ [key]: inner }), value);
+  const at = node.loc.start.offset + 1;
+  return text.slice(0, at) + JSON.stringify(added).slice(1, -1) + (node.members.length > 0 ? ',' : '') + text.slice(at);
+}
+
+export function withoutMember(text: string, path: string, keys: readonly string[]): string {
+  let member: MemberNode | undefined;
+  let node: ValueNode | undefined = rootOf(text, path);
+  for (const key of keys) {
+    member = node && memberOf(node, key);
+    node = member?.value;
+  }
+  if (!member) return text;
+  const [before, after] = [text.slice(0, member.loc.start.offset), text.slice(member.loc.end.offset)];
+  return /^\s*,/.test(after) ? before + after.replace(/^\s*,/, '') : before.replace(/,\s*$/, '') + after;
+}

@@ -1,0 +1,13 @@
+import { type Document, parseDocument } from 'yaml';
+import { UserError } from '../model/errors.ts';
+import { lineAt } from './lines.ts';
+
+/** Parses a YAML config, naming the line of any error. Tags such as `!!js` stay text. */
+export function parseYaml(text: string, path: string): Document.Parsed {
+  // A byte order mark would count as indentation. A line break is as long, and keeps every offset true.
+  const document = parseDocument(text.replace(/^\ufeff/, '\n'), { logLevel: 'silent' });
+  const [error] = document.errors;
+  if (!error) return document;
+  const line = lineAt(text, error.pos[0]);
+  throw new UserError(`${path}, line ${line}: ${error.message.split(' at line')[0]}`);
+}

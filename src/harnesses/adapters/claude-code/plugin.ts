@@ -1,0 +1,76 @@
+import { dirname, join } from 'node:path';
+import { WITHHELD } from '../../../model/mask.ts';
+import type { HookCommand } from '../../hook-command.ts';
+
+const NAME = 'hol-guard-masking';
+
+/**
+ * A plugin module does what hooks cannot: it masks a failed command's output and files that Claude Code attaches by
+ * itself, and puts real values into an edit before Claude Code looks for the text to replace. It only forwards.
+ */
+function moduleText({ command, args }: HookCommand): string {
+  return `// Written by "hol-guard install", which replaces it.
+const HOOK = ${JSON.stringify([command, ...args])};
+const WITHHELD = '${WITHHELD}';
+
+async function askGuard($, payload) {
+  const { exitCode, stdout } = await $.process.run(HOOK, { stdin: JSON.stringify(payload) });
+  if (exitCode !== 0) throw new Error('hol-guard failed');
+  return stdout === '' ? {} : JSON.parse(stdout);
+}
+
+// Output of a call that succeeded has been through the PostToolUse hook already.
+function needsMasking({ door, message }) {
+  if (door === 'attachment') return /file|lines|diagnostics|queued|task/.test(message.name ?? '');
+  return door === 'delivery' || (door === 'tool-result' && message.content.some((block) => block.is_error));
+}
+
+function withheld(block) {
+  if (block.type === 'text') return { ...block, text: WITHHELD };
+  if (block.type !== 'tool_result') return block;
+  const text = typeof block.content === 'string' ? block.content : '';
+  return { ...block, content: (/^Exit code \\d+\\n/.exec(text)?.[0] ?? '') + WITHHELD };
+}
+
+async function masked($, row) {
+  try {
+    const { content } = await askGuard($, { hook_event_name: 'MaskRow', door: row.door, content: row.message.content });
+    return content ?? row.message.content;
+  } catch {
+    return row.message.content.map(withheld);
+  }
+}
+
+async function restored($, call) {
+  try {
+    const { input } = await askGuard($, { hook_event_name: 'RestoreMasks', tool_name: call.tool, tool_input: call });
+    return input ?? call;
+  } catch {
+    // The PreToolUse hook denies a call that still carries a mask.
+    return call;
+  }
+}
+
+export function register(on) {
+  on('session.append', async ($, row, next) => {
+    if (!needsMasking(row)) return next(row);
+    return next({ ...row, message: { ...row.message, content: await masked($, row) } });
+  });
+  on('tool.call', async ($, call, next) => {
+    const carriesMask = /Edit$/.test(call.tool) && JSON.stringify(call).includes('[REDACTED:');
+    return next(carriesMask ? await restored($, call) : call);
+  });
+}
+`;
+}
+
+/** Claude Code loads a plugin that lies in its `skills` folder without any further registration. */
+export function pluginFiles(configPath: string, hook: HookCommand): Record<string, string> {
+  const folder = join(dirname(configPath), 'skills', NAME);
+  const manifest = { name: NAME, version: '1.0.0', description: 'Masks secrets in the output that hooks cannot reach' };
+  return {
+    [join(folder, '.claude-plugin', 'plugin.json')]: `${JSON.stringify(manifest, null, 2)}\n`,
+    [join(folder, 'hooks', 'hooks.json')]: `${JSON.stringify({ modules: ['./register.js'] })}\n`,
+    [join(folder, 'hooks', 'register.js')]: moduleText(hook),
+  };
+}

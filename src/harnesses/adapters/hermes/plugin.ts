@@ -1,0 +1,72 @@
+import { WITHHELD } from '../../../model/mask.ts';
+import type { HookCommand } from '../../hook-command.ts';
+
+export const MANIFEST = 'name: hol-guard\nversion: 1.0.0\ndescription: Forwards tool calls to hol-guard for review\n';
+
+/** Hermes loads only Python. It runs the tool if a callback raises or answers oddly, so every failure becomes a block. */
+export function pluginSource({ command, args }: HookCommand): string {
+  return `# Written by "hol-guard install hermes". It only forwards.
+import json
+import os
+import subprocess
+
+HOOK = json.loads(${JSON.stringify(JSON.stringify([command, ...args]))})
+# Well under the 30 seconds after which Hermes skips a callback.
+DEADLINE_SECONDS = 25
+
+
+def forward(event, **fields):
+    payload = json.dumps({"hook_event_name": event, **fields}, default=str).encode()
+    run = subprocess.run(HOOK, input=payload, capture_output=True, timeout=DEADLINE_SECONDS)
+    if run.returncode != 0:
+        raise RuntimeError(run.stderr.decode().strip())
+    return json.loads(run.stdout or "{}")
+
+
+def can_ask():
+    # With approvals bypassed, Hermes says yes to an ask without showing it.
+    try:
+        from hermes_cli.config import load_config
+        from tools.approval import is_approval_bypass_active
+
+        modes = (load_config().get("approvals") or {}).values()
+        return not is_approval_bypass_active() and "approve" not in modes
+    except Exception:
+        return False
+
+
+def ids(fields):
+    return {key: fields.get(key) for key in ("tool_name", "session_id", "tool_call_id")}
+
+
+def before_tool(args=None, **fields):
+    try:
+        cwd = os.path.abspath(os.environ.get("TERMINAL_CWD") or ".")
+        return forward("pre_tool_call", args=args, cwd=cwd, can_ask=can_ask(), masks_output=True, **ids(fields)) or None
+    except Exception as error:
+        return {"action": "block", "message": f"hol-guard could not review this call: {error}"}
+
+
+def after_tool(result=None, **fields):
+    try:
+        answer = forward("transform_tool_result", result=result, **ids(fields))
+        if "action" in answer:
+            raise RuntimeError()
+        return answer.get("result")
+    except Exception:
+        return "${WITHHELD}"
+
+
+def before_model(user_message=None, **fields):
+    try:
+        return forward("pre_llm_call", user_message=user_message) or None
+    except Exception:
+        return None
+
+
+def register(ctx):
+    ctx.register_hook("pre_tool_call", before_tool)
+    ctx.register_hook("transform_tool_result", after_tool)
+    ctx.register_hook("pre_llm_call", before_model)
+`;
+}

@@ -1,0 +1,14 @@
+/** The words that verdicts, settings and receipts share, each list from the mildest up. */
+export const ACTIONS = ['allow', 'warn', 'ask', 'deny'] as const;
+
+export type Decision = (typeof ACTIONS)[number];
+
+export const LEVELS = ['gentle', 'balanced', 'strict', 'paranoid'] as const;
+export type Level = (typeof LEVELS)[number];
+
+export function isStop(action: Decision): boolean {
+  return action === 'ask' || action === 'deny';
+}
+
+/** Each action as the Python hol-guard names it. */
+export const POLICY_ACTIONS = { allow: 'allow', warn: 'warn', ask: 'review', deny: 'block' } as const;

@@ -1,0 +1,13 @@
+/** How every mask begins. Looking for this first spares most texts the pattern. */
+export const MASK_START = '[REDACTED:';
+
+/** A mask, with its tag as the one group. */
+export const MASK = /\[REDACTED:[a-z\d-]{1,40}:([0-9a-f]{12})\]/g;
+
+/** `[REDACTED:<kind>:<tag>]` */
+export function formatMask(kind: string, tag: string): string {
+  return `${MASK_START}${kind}:${tag}]`;
+}
+
+/** What stands in the place of a text that could not be masked. */
+export const WITHHELD = '[hol-guard could not mask this text, and withheld it]';

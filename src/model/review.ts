@@ -1,0 +1,52 @@
+import type { Decision } from './decision.ts';
+import type { ToolCall } from './tool-call.ts';
+
+/** Where a call runs. */
+export interface Whereabouts {
+  /** The folder that the call runs in. */
+  readonly cwd: string;
+  /** Further folders that it may run in, when a lasting shell's is not certain. */
+  readonly otherFolders?: readonly string[];
+  /** Files that could switch the guard off, besides those that `install` recorded. */
+  readonly guardFiles?: readonly string[];
+  /** The folder that the agent was started in, if it has moved since. */
+  readonly startFolder?: string;
+  readonly masksOutput: boolean;
+}
+
+export interface ReviewRequest extends Whereabouts {
+  readonly harness: string;
+  /** The harness's own name for the tool. */
+  readonly tool: string;
+  readonly call: ToolCall;
+  readonly session?: string;
+  /** The harness's id for this call, by which a later event is matched to it. */
+  readonly callId?: string;
+  /** Set when the harness cannot run a call with other input, so that no mask can be turned back into its value. */
+  readonly keepsMasks?: boolean;
+  /** Set when the harness has no prompt that can be trusted, so that an ask is answered with a denial. */
+  readonly cannotAsk?: boolean;
+  /** Set when an ask will reach no person. */
+  readonly isUnattended?: boolean;
+  /** A check of the installation, which leaves no receipt. */
+  readonly isProbe?: boolean;
+}
+
+export interface Review {
+  readonly action: Decision;
+  readonly rule?: string;
+  /** For the agent and the user; absent when nothing was found. */
+  readonly message?: string;
+  /** The message without its way forward, for a prompt that is sure to be seen. */
+  readonly question?: string;
+  /** The message to use when an ask has to be answered with a denial. */
+  readonly denial?: string;
+  /** Absent when the receipt could not be written. */
+  readonly receiptId?: string;
+  /** The request that a person can approve. */
+  readonly requestId?: string;
+  /** The call to run in place of the one asked for, with real values in the place of masks. */
+  readonly rewritten?: ToolCall;
+  /** For the user alone. */
+  readonly notices: readonly string[];
+}

@@ -1,0 +1,98 @@
+import type Sqlite from 'libsql';
+import { UserError } from '../../model/errors.ts';
+
+const LOCK_WAIT_MS = 30_000;
+const SHORT_WAIT_MS = 100;
+
+export type Parameter = string | number | null;
+
+/** Reviews, approvals and undo work without it, so it is loaded only for a search. */
+function nativeModule(): typeof Sqlite {
+  try {
+    return require('libsql');
+  } catch {
+    throw new UserError(
+      'Reading receipts needs the package libsql, which did not load. Install hol-guard again, with its optional dependencies.',
+    );
+  }
+}
+
+/**
+ * The only code that touches libsql, keeping clear of its faults: `get` can return an earlier row, binding a boolean
+ * aborts the process, NUL cuts text short, and a prepared statement that meets a lock spoils later commits.
+ */
+export class Database {
+  private readonly connection: Sqlite.Database;
+  private readonly statements = new Map<string, Sqlite.Statement>();
+  /** What the other writer had committed when this one last found it to have moved on. */
+  private waiting: { readonly version: number; readonly since: number } | undefined;
+
+  constructor(path: string) {
+    this.connection = new (nativeModule())(path);
+    this.connection.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}; PRAGMA synchronous = NORMAL`);
+    // Large pages mean fewer writes in a rebuild, and a cache of 8 MB keeps a server's memory in bounds.
+    this.connection.exec('PRAGMA page_size = 16384; PRAGMA cache_size = -8000');
+  }
+
+  exec(sql: string): void {
+    this.connection.exec(sql);
+  }
+
+  rows<Row>(sql: string, parameters: readonly Parameter[] = []): Row[] {
+    return this.prepared(sql).all(bindable(parameters)) as Row[];
+  }
+
+  /** Only for use inside `step`, where the lock is already held. Returns how many rows changed. */
+  run(sql: string, parameters: readonly Parameter[] = []): number {
+    return this.prepared(sql).run(bindable(parameters)).changes;
+  }
+
+  /**
+   * Does one part of a long job under the write lock, and returns whether more is left. While another process holds
+   * the lock, that one is doing the job, so this returns true after a short wait.
+   */
+  step(work: () => boolean): boolean {
+    if (!this.tookLock()) return true;
+    try {
+      const result = work();
+      this.connection.exec('COMMIT');
+      return result;
+    } catch (error) {
+      if (this.connection.inTransaction) this.connection.exec('ROLLBACK');
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.connection.close();
+  }
+
+  private tookLock(): boolean {
+    try {
+      this.connection.exec(`PRAGMA busy_timeout = ${SHORT_WAIT_MS}; PRAGMA journal_mode = WAL; BEGIN IMMEDIATE`);
+      this.waiting = undefined;
+      return true;
+    } catch (error) {
+      if (!/database is locked/.test(String(error)) || this.hasWaitedInVain()) throw error;
+      return false;
+    } finally {
+      this.connection.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}`);
+    }
+  }
+
+  private hasWaitedInVain(): boolean {
+    const version = this.rows<{ data_version: number }>('PRAGMA data_version')[0]?.data_version ?? 0;
+    if (this.waiting?.version !== version) this.waiting = { version, since: performance.now() };
+    return performance.now() - this.waiting.since > LOCK_WAIT_MS;
+  }
+
+  private prepared(sql: string): Sqlite.Statement {
+    const statement = this.statements.get(sql) ?? this.connection.prepare(sql);
+    this.statements.set(sql, statement);
+    return statement;
+  }
+}
+
+function bindable(parameters: readonly Parameter[]): Parameter[] {
+  return parameters.map((value) => (typeof value === 'string' ? value.replaceAll('\0', ' ').toWellFormed() : value));
+}

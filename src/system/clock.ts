@@ -1,0 +1,9 @@
+import { HOUR_MS } from '../model/time.ts';
+
+export function now(): string {
+  return new Date().toISOString();
+}
+
+export function hoursFromNow(hours: number): string {
+  return new Date(Date.now() + hours * HOUR_MS).toISOString();
+}

@@ -1,0 +1,58 @@
+import { lstatSync, readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
+import { childOf, parentOf } from '../engine/paths/resolve.ts';
+import { attempt } from '../model/errors.ts';
+
+/** A larger script or settings file counts as one that cannot be read. */
+const MAX_TEXT_BYTES = 512 * 1024;
+
+/** Plain questions about files. One instance serves one review, and remembers its answers. */
+export class LocalDisk {
+  /** Each text that the review has depended on, by its path. */
+  readonly textsRead = new Map<string, string>();
+  private readonly stats = new Map<string, Stats | 'missing' | undefined>();
+
+  readText(path: string, maxBytes = MAX_TEXT_BYTES): string | undefined {
+    // Opening a pipe or a device could block for ever.
+    const stats = attempt(() => statSync(path, { throwIfNoEntry: false }));
+    if (!stats?.isFile()) return undefined;
+    if (stats.size > maxBytes) {
+      this.textsRead.set(path, `${stats.size} bytes, changed at ${stats.ctimeMs}`);
+      return undefined;
+    }
+    const text = attempt(() => readFileSync(path, 'utf8'));
+    if (text !== undefined) this.textsRead.set(path, text);
+    return text?.includes('\0') ? undefined : text;
+  }
+
+  readLink(path: string): string | undefined {
+    // These links describe the process that asks, which would be the guard.
+    if (path.startsWith('/dev/fd') || path.startsWith('/dev/std') || path.startsWith('/proc/')) return undefined;
+    const stats = this.stat(path);
+    return stats !== 'missing' && stats?.isSymbolicLink() ? attempt(() => readlinkSync(path)) : undefined;
+  }
+
+  /** A link counts as a file. */
+  kindOf(path: string): 'file' | 'folder' | 'missing' | 'unknown' {
+    const stats = this.stat(path);
+    if (stats === undefined || stats === 'missing') return stats ?? 'unknown';
+    return stats.isDirectory() ? 'folder' : 'file';
+  }
+
+  /** The nearest folder, at or above `folder`, that has a `.git`. */
+  repositoryOf(folder: string): string | undefined {
+    for (let current = folder; ; current = parentOf(current)) {
+      const kind = this.kindOf(childOf(current, '.git'));
+      if (kind === 'file' || kind === 'folder') return current;
+      if (parentOf(current) === current) return undefined;
+    }
+  }
+
+  private stat(path: string): Stats | 'missing' | undefined {
+    if (!this.stats.has(path))
+      this.stats.set(
+        path,
+        attempt(() => lstatSync(path, { throwIfNoEntry: false }) ?? 'missing'),
+      );
+    return this.stats.get(path);
+  }
+}

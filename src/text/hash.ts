@@ -1,3 +1,0 @@
-export function sha256(content: string | Uint8Array): string {
-  return process.getBuiltinModule('node:crypto').createHash('sha256').update(content).digest('hex');
-}

@@ -1,0 +1,103 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { redactJson } from '../../../src/engine/redact/json.ts';
+import { Redactor } from '../../../src/engine/redact/redactor.ts';
+import { MAX_HOLD_BACK, RedactionStream } from '../../../src/engine/redact/stream.ts';
+import { githubToken, randomText } from '../../helpers/fake-keys.ts';
+import { FIELDS, password, privateKey, SELF_EVIDENT } from '../../helpers/generated-secrets.ts';
+
+const SEEDED = { seed: 20270102, numRuns: Number(process.env.PROPERTY_RUNS ?? 500) };
+const redactor = new Redactor(() => Buffer.from('test key'));
+const seed = fc.integer({ min: 1, max: 999 });
+const fragment = fc.oneof(
+  fc.constantFrom('\n', '\n', ' ', '"', '\r\n', '中文', '😀', 'token', 'password: ', '-----BEGIN ', '13', '@'),
+  fc.string(),
+  seed.map(githubToken),
+  seed.map((each) => Object.values(SELF_EVIDENT)[each % 5](each)),
+  seed.map((each) => FIELDS.password[each % FIELDS.password.length](password(each))),
+  fc.tuple(seed, fc.nat(3), fc.nat(3)).map(([each, head, tail]) =>
+    privateKey(each)
+      .lines.slice(head, 9 - tail)
+      .join('\n'),
+  ),
+);
+const text = fc.array(fragment, { maxLength: 20 }).map((parts) => parts.join(''));
+
+function streamed(whole, sizes) {
+  const stream = new RedactionStream(redactor);
+  let output = '';
+  for (let at = 0, turn = 0; at < whole.length; at += sizes[turn++ % sizes.length])
+    output += stream.write(whole.slice(at, at + sizes[turn % sizes.length]));
+  return output + stream.end();
+}
+
+test('any chunking gives the same result as the whole text', () => {
+  const sizes = fc.array(fc.integer({ min: 1, max: 90 }), { minLength: 1 });
+  fc.assert(
+    fc.property(text, sizes, (whole, each) => void expect(streamed(whole, each)).toBe(redactor.text(whole))),
+    SEEDED,
+  );
+});
+
+test('so it does for a line far longer than the hold-back', () => {
+  const property = fc.property(
+    fc.array(text, { minLength: 20 }),
+    fc.integer({ min: 500, max: 70_000 }),
+    (parts, size) => {
+      const whole = `${parts.join(' ').replace(/[\r\n]/g, ' ')} ${githubToken()} `.repeat(60);
+      expect(streamed(whole, [size]) === redactor.text(whole)).toBe(true);
+    },
+  );
+  fc.assert(property, { ...SEEDED, numRuns: 10 });
+});
+
+test.each(['a', 'a b\n', `${randomText(64)}\n`, `-----BEGIN ${'PRIVATE'} KEY-----\n`])(
+  'a stream of %j holds back a bounded amount',
+  (piece) => {
+    const stream = new RedactionStream(redactor);
+    const chunk = piece.repeat(Math.ceil(3000 / piece.length));
+    let held = 0;
+    for (let turn = 0; turn < 100; turn++) {
+      held += chunk.length - stream.write(chunk).length;
+      expect(held).toBeLessThanOrEqual(MAX_HOLD_BACK);
+    }
+  },
+);
+
+test('JSON keeps its shape, and clean JSON comes back as the same value', () => {
+  const shapeOf = (value) => JSON.stringify(value, (_key, each) => (typeof each === 'string' ? '' : each));
+  const property = fc.property(fc.jsonValue(), (value) => {
+    const masked = redactJson(redactor, [value, { note: githubToken() }]);
+    expect(shapeOf(masked)).toBe(shapeOf([value, { note: '' }]));
+    expect(masked[1].note).toBe(redactor.text(githubToken()));
+  });
+  fc.assert(property, SEEDED);
+  const clean = { stdout: 'ok', lines: [{ number: 1, text: 'a' }] };
+  expect(redactJson(redactor, clean)).toBe(clean);
+});
+
+test('in JSON, a field is known by its key, and a private key is found across entries', () => {
+  const { body, lines } = privateKey(3);
+  const value = {
+    db: { password: 'hunter2x', Authorization: `Basic ${randomText(12)}1` },
+    lines: lines.map((line, number) => ({ path: 'a.pem', number, text: line })),
+  };
+  const masked = redactJson(redactor, value);
+  expect(masked.db).toEqual({
+    password: redactor.mask('password', 'hunter2x'),
+    Authorization: expect.stringMatching(/^Basic \[REDACTED/),
+  });
+  expect(masked.lines.slice(1, -1).map((line) => line.text)).toEqual(
+    body.map((line) => redactor.mask('private-key', line)),
+  );
+});
+
+test('an image is left whole', () => {
+  const image = { type: 'image', data: `${randomText(2000)}/AKIA${'QW3RT7Y2'.repeat(2)}/${randomText(50)}` };
+  expect(redactJson(redactor, image)).toBe(image);
+});
+
+test('only masks made with this key count as ours', () => {
+  const [ours, theirs] = [redactor, new Redactor(() => Buffer.from('other'))].map((each) => each.text(githubToken()));
+  expect(redactor.ownMasks(`${theirs} [REDACTED:email:0123456789ab] ${ours}`)).toEqual([ours]);
+});
