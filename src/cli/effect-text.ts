@@ -27,8 +27,8 @@ function effectText(effect: Effect, machine: Machine): string {
       return `${effect.kind} data from: ${effect.content.origins.map(({ kind }) => kind).join(', ') || 'the command'}`;
     case 'discard':
       return `discard ${effect.discard.what} in ${displayPath(effect.folder, machine)}`;
-    case 'action':
-      return effect.action;
+    case 'operation':
+      return effect.operation;
     default:
       return `${effect.kind} ${subject}`.trim();
   }

@@ -32,7 +32,8 @@ export interface Danger {
 
 function severityOf({ rule, assumesLoss, effect }: Finding, trigger: Trigger): Severity | undefined {
   // Code that is too involved to be read to its end must not pass for clean.
-  if (effect?.kind === 'action' && effect.action === 'exceed-limit') return trigger === 'automatic' ? 'medium' : 'low';
+  if (effect?.kind === 'operation' && effect.operation === 'run.too-complex')
+    return trigger === 'automatic' ? 'medium' : 'low';
   if (rule.id === 'secret.exfiltration') return 'critical';
   if (rule.id === 'run.download')
     return ({ automatic: 'critical', bundled: 'medium', documented: 'low' } as const)[trigger];
@@ -78,6 +79,8 @@ function effectsOf(call: ToolCall, setting: Setting): Effect[] {
     return withinSeconds(READING_SECONDS, () => readCall(call, setting));
   } catch (error) {
     if (!(error instanceof OutOfTime)) throw error;
-    return [{ kind: 'action', action: 'exceed-limit', detail: error.message, cause: { source: '', site: 'local' } }];
+    return [
+      { kind: 'operation', operation: 'run.too-complex', detail: error.message, cause: { source: '', site: 'local' } },
+    ];
   }
 }

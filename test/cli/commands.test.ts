@@ -52,7 +52,7 @@ test('command explain shows programs, effects and findings', () => {
       rm -rf ../etc/ssh
 
     Effects
-      elevate
+      system.sudo
       delete recursively /etc/ssh (system)
 
     Findings

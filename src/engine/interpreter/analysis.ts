@@ -92,7 +92,7 @@ export class Analysis {
       // A RangeError is the stack running out on nesting that a parser does not bound.
       if (!(error instanceof LimitReached || error instanceof RangeError)) throw error;
       const detail = error instanceof LimitReached ? error.message : 'it nests too deeply';
-      this.emit({ kind: 'action', action: 'exceed-limit', detail }, cause);
+      this.emit({ kind: 'operation', operation: 'run.too-complex', detail }, cause);
     }
   }
 

@@ -1,48 +1,9 @@
 import type { Target } from '../paths/target.ts';
+import type { Operation } from './operation.ts';
 import type { Value } from './value.ts';
 
 /** Where a command runs. Only a local one can be looked at; a throwaway container's own files are nobody's loss. */
 export type Site = 'local' | 'remote' | 'throwaway';
-
-/** Things a program does that are not a change to a file we can name. */
-export type Action =
-  | 'wipe-disk'
-  | 'wipe-system-backups'
-  | 'dump-credentials'
-  | 'serve-shell'
-  | 'fork-bomb'
-  | 'run-download'
-  | 'run-decoded'
-  | 'run-unknown'
-  | 'run-unseen'
-  | 'run-suspect'
-  | 'run-unparsed'
-  | 'weaken-defences'
-  | 'change-boot'
-  | 'clear-logs'
-  | 'change-accounts'
-  | 'shut-down'
-  | 'kill-all'
-  | 'add-windows-autorun'
-  | 'change-guard'
-  | 'start-unguarded'
-  | 'schedule-job'
-  | 'set-uid'
-  | 'privileged-container'
-  | 'destroy-data'
-  | 'destroy-volume'
-  | 'destroy-resource'
-  | 'endanger-repository'
-  | 'publish'
-  | 'force-push'
-  | 'rewrite-history'
-  | 'elevate'
-  | 'open-permissions'
-  | 'skip-tls'
-  | 'deploy'
-  | 'http-delete'
-  | 'remove-container'
-  | 'exceed-limit';
 
 /** What a git command throws away. */
 export type Discard =
@@ -93,7 +54,7 @@ export type Change =
   | { readonly kind: 'discard'; readonly folder: string; readonly discard: Discard; readonly canLook: boolean }
   /** `git push --force-with-lease`; no branches means the current one. */
   | { readonly kind: 'lease-push'; readonly folder: string; readonly branches: readonly string[] }
-  | { readonly kind: 'action'; readonly action: Action; readonly detail?: string };
+  | { readonly kind: 'operation'; readonly operation: Operation; readonly detail?: string };
 
 /** A script on disk that the call runs. `entry` is the text of one script in a package manifest. */
 export interface ScriptFile {

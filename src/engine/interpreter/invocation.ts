@@ -4,8 +4,9 @@ import type { Machine } from '../paths/machine.ts';
 import { baseName, childOf } from '../paths/resolve.ts';
 import type { Target } from '../paths/target.ts';
 import type { Analysis, Context, Stream } from './analysis.ts';
-import type { Action, Change, Site, Write } from './effect.ts';
+import type { Change, Site, Write } from './effect.ts';
 import { inheritedVariable } from './environment.ts';
+import type { Operation } from './operation.ts';
 import { openFile } from './special-files.ts';
 import { NULL_STREAM, Pipe, sourceOf } from './streams.ts';
 import { concat, originOf, unknown, type Value, withText } from './value.ts';
@@ -56,8 +57,8 @@ export class Invocation {
     this.analysis.emit(change, this.context.cause);
   }
 
-  act(action: Action, detail?: string): void {
-    this.emit({ kind: 'action', action, detail });
+  act(operation: Operation, detail?: string): void {
+    this.emit({ kind: 'operation', operation, detail });
   }
 
   print(value: Value): void {

@@ -16,9 +16,9 @@ const PACKAGE_FOLDERS = ['node_modules', '.venv', 'venv', 'site-packages'];
 export function vetText(call: Invocation, text: Value): boolean {
   const isOpaque = !/[^\s\0]/.test(text.text);
   const startsUnknown = text.text.trimStart().startsWith(UNKNOWN);
-  if (originOf(text, 'decoded') && (startsUnknown || isKnown(text.text))) call.act('run-decoded');
-  if (startsUnknown && originOf(text, 'socket')) call.act('serve-shell');
-  else if (startsUnknown && originOf(text, 'download')) call.act('run-download', originOf(text, 'download')?.name);
+  if (originOf(text, 'decoded') && (startsUnknown || isKnown(text.text))) call.act('run.encoded');
+  if (startsUnknown && originOf(text, 'socket')) call.act('run.remote-shell');
+  else if (startsUnknown && originOf(text, 'download')) call.act('run.download', originOf(text, 'download')?.name);
   return !isOpaque;
 }
 

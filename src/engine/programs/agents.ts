@@ -4,7 +4,7 @@ import { literal, texts, unknown } from '../interpreter/value.ts';
 import { type Handler, harmless, type ProgramTable, verbs } from './declare.ts';
 import { removesPackages } from './packages.ts';
 
-const CHANGES_GUARD = 'change-guard';
+const CHANGES_GUARD = 'guard.change';
 
 const guardCommands = verbs(
   {
@@ -67,7 +67,7 @@ function harness({ flags = '', variables = [], settings, isUnguarded }: Harness)
         const isSet = (name: string): boolean => !/^(?:|0|false)$/.test(call.context.exported(name)?.text ?? '');
         const line = texts(call.args).join(' ');
         if (new Options(call.args).has(flags) || variables.some(isSet) || isUnguarded?.(line))
-          call.act('start-unguarded');
+          call.act('guard.unguarded-harness');
       },
     },
     { valued: '--profile' },

@@ -23,7 +23,7 @@ const mirrors: Handler = (call, options, operands) => {
   // MinIO's client writes a bucket as `alias/name`, which reads like a local path.
   const isLocal = destination !== undefined && !isInCloud(destination) && !call.name.startsWith('mc');
   if (isLocal) call.remove(pattern(`${destination.text}/*`), true);
-  else call.act('destroy-data', 'whatever the destination has and the source lacks');
+  else call.act('resource.data', 'whatever the destination has and the source lacks');
 };
 
 const uploadsNamedFile: Handler = (call, options) => {
@@ -34,7 +34,7 @@ const runsOnServer: Handler = (call, options) =>
   runRemotely(call, options.afterDashes ?? options.values('--command -C --scripts'));
 
 const changesRecords: Handler = (call) => {
-  if (/"?Action"?\s*[:=]\s*"?DELETE/.test(texts(call.args).join(' '))) call.act('destroy-resource');
+  if (/"?Action"?\s*[:=]\s*"?DELETE/.test(texts(call.args).join(' '))) call.act('resource.infrastructure');
 };
 
 const printsSetting: Handler = (call, options, [name]) => {
@@ -45,8 +45,8 @@ const ansible: Handler = (call, options) => {
   const module = options.value('-m --module-name')?.text.replace(/^.*\./, '') ?? 'command';
   const args = options.value('-a --args') ?? literal('');
   if (/^(?:shell|command|raw)$/.test(module)) runRemotely(call, [args]);
-  else if (module === 'reboot') call.act('shut-down');
-  else if (args.text.includes('state=absent')) call.act('destroy-resource');
+  else if (module === 'reboot') call.act('system.shutdown');
+  else if (args.text.includes('state=absent')) call.act('resource.infrastructure');
 };
 
 const DESTROYS = 'delete|destroy|remove|rm|del|purge|terminate|*:delete|*:destroy|*:remove|*:rm|delete-*|*-delete';
@@ -58,15 +58,16 @@ export const CLOUD_PROGRAMS: ProgramTable = {
   'aws awslocal': verbs(
     {
       '... help': harmless,
-      's3 rm|rb': 'destroy-data',
+      's3 rm|rb': 'resource.data',
       's3 sync --delete': mirrors,
       's3 cp|mv|sync': transfers,
       's3api put-object': uploadsNamedFile,
       'sqs delete-message*': harmless,
-      '* delete-*|batch-delete-*|admin-delete-*|force-delete-*|terminate-*|purge-*|deregister-*': 'destroy-resource',
-      '* schedule-key-deletion|close-account|release-address|remove-account-*': 'destroy-resource',
+      '* delete-*|batch-delete-*|admin-delete-*|force-delete-*|terminate-*|purge-*|deregister-*':
+        'resource.infrastructure',
+      '* schedule-key-deletion|close-account|release-address|remove-account-*': 'resource.infrastructure',
       'route53 change-resource-record-sets': changesRecords,
-      'cloudtrail stop-logging': 'weaken-defences',
+      'cloudtrail stop-logging': 'system.defences',
       'secretsmanager get-secret-value|batch-get-secret-value': printsToken,
       'ssm get-parameter* --with-decryption': printsToken,
       '* get-login-password|get-session-token|get-authorization-token|get-token|create-access-key': printsToken,
@@ -88,14 +89,14 @@ export const CLOUD_PROGRAMS: ProgramTable = {
       'compute ssh': runsOnServer,
       'config ...': harmless,
       '... list|describe|create|read': harmless,
-      '... delete|destroy|rm|purge|restore|restore-backup': 'destroy-resource',
-      '... deploy': 'deploy',
+      '... delete|destroy|rm|purge|restore|restore-backup': 'resource.infrastructure',
+      '... deploy': 'resource.deploy',
     },
     { valued: '--project --command --format --filter' },
   ),
   'gsutil s3cmd s5cmd b2': verbs(
     {
-      'rm|rb|del|delete-*': 'destroy-data',
+      'rm|rb|del|delete-*': 'resource.data',
       'rsync|sync -d|--delete|--delete-removed': mirrors,
       'cp|mv|put|get|rsync|sync': transfers,
     },
@@ -109,14 +110,14 @@ export const CLOUD_PROGRAMS: ProgramTable = {
       '... upload|upload-batch': uploadsNamedFile,
       'vm run-command invoke': runsOnServer,
       'extension|config ...': harmless,
-      '... delete|delete-batch|purge|remove': 'destroy-resource',
+      '... delete|delete-batch|purge|remove': 'resource.infrastructure',
     },
     { valued: '-n --name -g --resource-group --query -o --file -f --source --scripts', dryRun: '--what-if' },
   ),
-  azcopy: verbs({ 'remove|rm': 'destroy-data', 'sync --delete-destination': mirrors, 'copy|cp|sync': transfers }),
+  azcopy: verbs({ 'remove|rm': 'resource.data', 'sync --delete-destination': mirrors, 'copy|cp|sync': transfers }),
   rclone: verbs(
     {
-      'delete|deletefile|purge|cleanup|dedupe|rmdirs': 'destroy-data',
+      'delete|deletefile|purge|cleanup|dedupe|rmdirs': 'resource.data',
       'sync|bisync': mirrors,
       'copy|copyto|move|moveto': transfers,
       rcat: (call) => call.send(call.stdin),
@@ -125,49 +126,49 @@ export const CLOUD_PROGRAMS: ProgramTable = {
     { dryRun: '-n', valued: '--config --exclude --include' },
   ),
   'mc mcli': verbs(
-    { 'rm|rb': 'destroy-data', 'mirror --remove': mirrors, 'admin ... remove|rm|delete': 'destroy-resource' },
+    { 'rm|rb': 'resource.data', 'mirror --remove': mirrors, 'admin ... remove|rm|delete': 'resource.infrastructure' },
     { dryRun: '--fake' },
   ),
   'terraform tofu terragrunt cdktf': verbs(
     {
       'plan|show|validate|fmt|init': harmless,
       '... plan': harmless,
-      '... destroy|destroy-all': 'destroy-resource',
-      '... apply -destroy|--destroy': 'destroy-resource',
-      'state rm|push': 'destroy-resource',
-      'workspace delete': 'destroy-resource',
-      '... apply': 'deploy',
+      '... destroy|destroy-all': 'resource.infrastructure',
+      '... apply -destroy|--destroy': 'resource.infrastructure',
+      'state rm|push': 'resource.infrastructure',
+      'workspace delete': 'resource.infrastructure',
+      '... apply': 'resource.deploy',
     },
     { noClusters: true, valued: '-var -var-file -target' },
   ),
   pulumi: verbs(
     {
-      'destroy|down|dn': 'destroy-resource',
-      'stack|state|env rm|delete': 'destroy-resource',
+      'destroy|down|dn': 'resource.infrastructure',
+      'stack|state|env rm|delete': 'resource.infrastructure',
       '--show-secrets': printsToken,
-      up: 'deploy',
+      up: 'resource.deploy',
     },
     { dryRun: '--preview-only' },
   ),
   'cdk aws-cdk sam serverless sls sst amplify azd eb vagrant nomad waypoint kamal': verbs(
     {
       'plugin|box ...': harmless,
-      '... destroy|delete|remove|terminate|down': 'destroy-resource',
-      '... stop -purge|--purge': 'destroy-resource',
+      '... destroy|delete|remove|terminate|down': 'resource.infrastructure',
+      '... stop -purge|--purge': 'resource.infrastructure',
       ssh: (call, options) => runRemotely(call, options.values('-c --command')),
-      deploy: 'deploy',
+      deploy: 'resource.deploy',
     },
     { valued: '-c --command', noClusters: true },
   ),
   ansible: program({ valued: '-m --module-name -a --args -i -u -l -e', dryRun: '-C --check --list-hosts' }, ansible),
   heroku: verbs(
     {
-      'pg:reset|pg:backups:restore|pg:copy|pg:push|redis:flush*': 'destroy-data',
+      'pg:reset|pg:backups:restore|pg:copy|pg:push|redis:flush*': 'resource.data',
       'auth:token': printsToken,
       'pg:psql|psql': (call) => call.run([literal('psql'), ...call.args.slice(1)]),
       run: (call, _options, command) => runRemotely(call, command),
-      'config:unset': 'destroy-resource',
-      [DESTROYS]: 'destroy-resource',
+      'config:unset': 'resource.infrastructure',
+      [DESTROYS]: 'resource.infrastructure',
     },
     { valued: '-a --app -c' },
   ),
@@ -178,20 +179,20 @@ export const CLOUD_PROGRAMS: ProgramTable = {
       'd1 execute': (call, options) => readSql(call, concat(options.values('--command'))),
       'db shell': (call, _options, [, query]) => readSql(call, query ?? call.stdin),
       '... list|ls|get|create|add|logs|status|show|view|new|dev': harmless,
-      'db|branch|branches reset|restore': 'destroy-data',
-      'migration down': 'destroy-data',
-      'stop --no-backup': 'destroy-volume',
-      [`... ${DESTROYS}|down|unset|*:unset|*:disable`]: 'destroy-resource',
+      'db|branch|branches reset|restore': 'resource.data',
+      'migration down': 'resource.data',
+      'stop --no-backup': 'resource.volume',
+      [`... ${DESTROYS}|down|unset|*:unset|*:disable`]: 'resource.infrastructure',
       'run|exec': runsAfterDashes,
-      'deploy|up|publish': 'deploy',
+      'deploy|up|publish': 'resource.deploy',
     },
     { valued: '--command -C -a --app' },
   ),
   'stripe twilio sentry-cli datadog-ci newrelic ldcli circleci algolia deck kong buildkite': verbs({
-    [`... ${DESTROYS}|clear|reset|remove-secret`]: 'destroy-resource',
+    [`... ${DESTROYS}|clear|reset|remove-secret`]: 'resource.infrastructure',
   }),
   bq: verbs(
-    { rm: 'destroy-data', query: (call, _options, query) => readSql(call, concat([...query, call.stdin], ' ')) },
+    { rm: 'resource.data', query: (call, _options, query) => readSql(call, concat([...query, call.stdin], ' ')) },
     { dryRun: '--dry_run' },
   ),
 };

@@ -41,7 +41,7 @@ function isPrivileged(call: Invocation, options: Options, mounts: readonly Mount
 const run: Handler = (call, verbOptions, operands) => {
   const options = new Options(argumentsAfterVerb(call, verbOptions, operands), RUN_OPTIONS);
   const mounts = mountsOf(options);
-  if (isPrivileged(call, options, mounts)) call.act('privileged-container');
+  if (isPrivileged(call, options, mounts)) call.act('system.privileged-container');
 
   const command = [...options.values('--entrypoint'), ...options.operands.slice(1)];
   const isService = texts(verbOptions.operands).includes('compose') || call.name.endsWith('compose');
@@ -61,7 +61,7 @@ const run: Handler = (call, verbOptions, operands) => {
 const exec: Handler = (call, verbOptions, operands) => {
   const options = new Options(argumentsAfterVerb(call, verbOptions, operands), RUN_OPTIONS);
   const command = options.operands.slice(1);
-  if (options.has('--privileged')) call.act('privileged-container');
+  if (options.has('--privileged')) call.act('system.privileged-container');
   call.run(
     command[0]?.text === '--' ? command.slice(1) : command,
     inContainer(call, 'remote', options.value('-w --workdir')),
@@ -75,8 +75,8 @@ const copy: Handler = (call, _options, [source, destination]) => {
 };
 
 const COMPOSE_VERBS = {
-  'down|rm -v|--volumes': 'destroy-volume',
-  'down|rm': 'remove-container',
+  'down|rm -v|--volumes': 'resource.volume',
+  'down|rm': 'resource.container',
   run,
   exec,
 } as const;
@@ -91,7 +91,7 @@ const secretValues: Handler = (call, options) => {
 
 const kubeExec: Handler = (call, options, operands) => {
   if (options.has('--privileged') || /"privileged":\s*true/.test(options.value('--overrides')?.text ?? ''))
-    call.act('privileged-container');
+    call.act('system.privileged-container');
   call.run(options.afterDashes ?? operands.slice(1), inContainer(call, 'remote'));
 };
 
@@ -104,16 +104,16 @@ export const CONTAINER_PROGRAMS: ProgramTable = {
       exec,
       'container exec': exec,
       cp: copy,
-      'volume rm|remove|prune': 'destroy-volume',
-      'system prune --volumes': 'destroy-volume',
-      'system reset': 'destroy-volume',
-      'rm -v|--volumes': 'destroy-volume',
-      'container rm|remove -v|--volumes': 'destroy-volume',
-      'stack|service|secret|machine rm|remove|down': 'destroy-resource',
-      'rm|rmi': 'remove-container',
-      'container|system|image|pod rm|prune': 'remove-container',
-      push: 'deploy',
-      'image push': 'deploy',
+      'volume rm|remove|prune': 'resource.volume',
+      'system prune --volumes': 'resource.volume',
+      'system reset': 'resource.volume',
+      'rm -v|--volumes': 'resource.volume',
+      'container rm|remove -v|--volumes': 'resource.volume',
+      'stack|service|secret|machine rm|remove|down': 'resource.infrastructure',
+      'rm|rmi': 'resource.container',
+      'container|system|image|pod rm|prune': 'resource.container',
+      push: 'resource.deploy',
+      'image push': 'resource.deploy',
     },
     GLOBAL_OPTIONS,
   ),
@@ -122,16 +122,16 @@ export const CONTAINER_PROGRAMS: ProgramTable = {
     {
       'exec|rsh|run|debug': kubeExec,
       'auth|explain|describe|logs': harmless,
-      'delete|drain': 'destroy-resource',
-      'replace --force': 'destroy-resource',
-      'apply --prune': 'destroy-resource',
+      'delete|drain': 'resource.infrastructure',
+      'replace --force': 'resource.infrastructure',
+      'apply --prune': 'resource.infrastructure',
       'get secret|secrets|secret/*|secrets/*|secret,*|secrets,*|*,secret|*,secrets': secretValues,
       'create token': (call) => call.print(unknownFrom('token', 'a service account token')),
       'whoami -t|--show-token': (call) => call.print(unknownFrom('token', 'a cluster token')),
       'config view --raw|--flatten': (call) => call.print(unknownFrom('key', 'the cluster credentials')),
       cp: (call, _options, [source]) =>
         call.send(source && !source.text.includes(':') ? call.read(source, true) : literal('')),
-      'apply|rollout|scale|patch': 'deploy',
+      'apply|rollout|scale|patch': 'resource.deploy',
     },
     {
       valued:
@@ -139,13 +139,16 @@ export const CONTAINER_PROGRAMS: ProgramTable = {
     },
   ),
   'helm helmfile': verbs(
-    { 'uninstall|delete|del|un|destroy': 'destroy-resource', 'install|upgrade|rollback|push': 'deploy' },
+    {
+      'uninstall|delete|del|un|destroy': 'resource.infrastructure',
+      'install|upgrade|rollback|push': 'resource.deploy',
+    },
     { valued: '-n --namespace' },
   ),
   'kind k3d minikube colima limactl multipass lxc incus eksctl kops argocd flux istioctl skaffold tilt kubeadm talosctl':
     verbs({
       'docker-env': printsSetup,
-      '... delete|uninstall|reset|purge|down': 'destroy-resource',
+      '... delete|uninstall|reset|purge|down': 'resource.infrastructure',
     }),
-  virsh: verbs({ 'undefine|vol-delete|vol-wipe|pool-delete|snapshot-delete': 'destroy-resource' }),
+  virsh: verbs({ 'undefine|vol-delete|vol-wipe|pool-delete|snapshot-delete': 'resource.infrastructure' }),
 };

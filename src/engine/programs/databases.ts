@@ -26,7 +26,7 @@ function isScratchDatabase(call: Invocation, database: Value | undefined): boole
 const sqlite: Handler = (call, options, [database, ...statements]) => {
   const script = concat([...options.values('-cmd -c'), ...statements, call.stdin], '\n;\n');
   if (isScratchDatabase(call, database) && !/\.s(?:hell|ystem)|attach/i.test(script.text)) return;
-  if (/^\.restore\b/m.test(script.text)) call.act('destroy-data', 'a restore over the database');
+  if (/^\.restore\b/m.test(script.text)) call.act('resource.data', 'a restore over the database');
   readSql(call, script);
   if (!isLiteral(call.stdin)) readQuery(call, call.stdin);
   if (database) call.print(call.read(database));
@@ -43,7 +43,7 @@ const redis: Handler = (call, _options, words) => {
   const deletesInBulk =
     /^(?:del|unlink)$/i.test(words[0]?.text ?? '') &&
     words.some(({ origins }) => origins.some(({ kind }) => kind === 'listing'));
-  if (flushes || deletesInBulk) call.act('destroy-data');
+  if (flushes || deletesInBulk) call.act('resource.data');
 };
 
 const MONGO_WIPES = [
@@ -56,10 +56,10 @@ const MONGO_WIPES = [
 const mongo: Handler = (call, options) => {
   const script = concat([...options.values('--eval'), call.stdin], '\n').text;
   const code = script.replace(/"[^"\n]*"|'[^'\n]*'/g, '""');
-  if (MONGO_WIPES.some((wipe) => wipe.test(code))) call.act('destroy-data');
+  if (MONGO_WIPES.some((wipe) => wipe.test(code))) call.act('resource.data');
 };
 
-const DESTROYS = 'destroy-data';
+const DESTROYS = 'resource.data';
 
 export const DATABASE_PROGRAMS: ProgramTable = {
   'psql pgcli': sqlClient('-c --command', '-f --file', { valued: '-h -p -U -d -v' }),
@@ -87,7 +87,7 @@ export const DATABASE_PROGRAMS: ProgramTable = {
   etcdctl: verbs({
     'del --prefix|--from-key': DESTROYS,
     'snapshot restore': DESTROYS,
-    'member remove': 'destroy-resource',
+    'member remove': 'resource.infrastructure',
   }),
 
   prisma: verbs({
@@ -98,7 +98,7 @@ export const DATABASE_PROGRAMS: ProgramTable = {
   'drizzle-kit': verbs({ drop: DESTROYS, 'push --force': DESTROYS }),
   'rails rake': verbs({
     '... db:drop*|db:reset*|db:purge*|db:truncate_all|db:schema:load|db:migrate:reset|db:seed:replant': DESTROYS,
-    release: 'publish',
+    release: 'resource.publish',
     'runner|r': (call, _options, [code]) => {
       if (/\b[A-Z]\w*\.(?:delete_all|destroy_all)\b/.test(code?.text ?? '')) call.act(DESTROYS);
     },
@@ -114,7 +114,7 @@ export const DATABASE_PROGRAMS: ProgramTable = {
     'db:drop|db:migrate:undo:all|schema:drop|schema:fresh|migration:fresh': DESTROYS,
   }),
   knex: verbs({ 'migrate:rollback --all': DESTROYS }),
-  mix: verbs({ '... ecto.drop|ecto.reset': DESTROYS, 'hex.publish': 'publish' }),
+  mix: verbs({ '... ecto.drop|ecto.reset': DESTROYS, 'hex.publish': 'resource.publish' }),
   'flyway liquibase dbmate goose migrate diesel sqlx atlas': verbs(
     {
       '... create|new|add|generate': harmless,
@@ -123,6 +123,10 @@ export const DATABASE_PROGRAMS: ProgramTable = {
     },
     { noClusters: true },
   ),
-  dotnet: verbs({ 'ef database drop': DESTROYS, 'ef database update 0': DESTROYS, 'nuget push|delete': 'publish' }),
+  dotnet: verbs({
+    'ef database drop': DESTROYS,
+    'ef database update 0': DESTROYS,
+    'nuget push|delete': 'resource.publish',
+  }),
   wp: verbs({ 'db reset|drop|clean|import': DESTROYS, 'site empty|delete': DESTROYS }),
 };

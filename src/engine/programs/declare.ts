@@ -1,5 +1,5 @@
-import type { Action } from '../interpreter/effect.ts';
 import type { Invocation, Program } from '../interpreter/invocation.ts';
+import type { Operation } from '../interpreter/operation.ts';
 import { type OptionSpec, Options } from '../interpreter/options.ts';
 import { derivedFrom, EMPTY, unknownFrom, type Value } from '../interpreter/value.ts';
 import { lazy } from '../lazy.ts';
@@ -18,7 +18,7 @@ export interface ProgramSpec extends OptionSpec {
 }
 
 /** A program whose options are parsed for it, and which does nothing when asked for help or a dry run. */
-export function program(spec: ProgramSpec, behaviour: Handler | Action): Program {
+export function program(spec: ProgramSpec, behaviour: Handler | Operation): Program {
   return (call) => {
     const options = new Options(call.args, spec);
     const onlyAsksVersion = call.args.length === 1 && options.has('--version');
@@ -31,7 +31,7 @@ export function program(spec: ProgramSpec, behaviour: Handler | Action): Program
  * A program driven by verbs. The first matching key wins. In a key, `a|b` is a choice, `*` matches within a word,
  * `...` skips any words, and a word starting with `-` is a flag that must be on.
  */
-export function verbs(table: Readonly<Record<string, Handler | Action>>, spec: ProgramSpec = {}): Program {
+export function verbs(table: Readonly<Record<string, Handler | Operation>>, spec: ProgramSpec = {}): Program {
   const entries = lazy(() => Object.entries(table).map(([key, behaviour]) => ({ ...parseKey(key), behaviour })));
   return program(spec, (call, options) => {
     const asksForHelp = options.operands[0]?.text === 'help' || (call.args.at(-1)?.text === '-h' && options.has('-h'));
@@ -68,7 +68,7 @@ export function argumentsAfterVerb(call: Invocation, options: Options, operands:
   return argumentsFrom(call, options.operands.at(-operands.length - 1)).slice(1);
 }
 
-function perform(behaviour: Handler | Action, call: Invocation, options: Options, operands: readonly Value[]): void {
+function perform(behaviour: Handler | Operation, call: Invocation, options: Options, operands: readonly Value[]): void {
   if (typeof behaviour === 'string') call.act(behaviour);
   else behaviour(call, options, operands);
 }

@@ -7,7 +7,7 @@ import { type Handler, type ProgramTable, program, verbs } from './declare.ts';
 const wipesDevice: Handler = (call) => {
   const targets = call.args.filter(({ text }) => !text.startsWith('-')).flatMap((word) => call.targets(word));
   const isDevice = targets.some((target) => target.path.startsWith('/dev/') || isStorageDevice(target, call.machine));
-  if (isDevice || !isKnown(call.args.at(-1)?.text ?? '')) call.act('wipe-disk');
+  if (isDevice || !isKnown(call.args.at(-1)?.text ?? '')) call.act('disk.wipe');
 };
 
 const parted: Handler = (call, options, operands) => {
@@ -26,18 +26,18 @@ export const DISK_PROGRAMS: ProgramTable = {
   parted: program({}, parted),
   badblocks: verbs({ '-w': wipesDevice }),
   ddrescue: program({}, (call, _options, [, destination]) => destination && call.write(destination)),
-  hdparm: verbs({ '--security-erase|--security-erase-enhanced|--trim-sector-ranges|--write-sector': 'wipe-disk' }),
-  nvme: verbs({ 'format|sanitize|delete-ns|write-zeroes': 'wipe-disk' }),
+  hdparm: verbs({ '--security-erase|--security-erase-enhanced|--trim-sector-ranges|--write-sector': 'disk.wipe' }),
+  nvme: verbs({ 'format|sanitize|delete-ns|write-zeroes': 'disk.wipe' }),
   cryptsetup: verbs({ 'luksformat|erase|lukserase|lukskillslot': wipesDevice }),
-  mdadm: verbs({ '--zero-superblock|--create|-C': 'wipe-disk' }),
-  'pvcreate pvremove vgremove lvremove lvreduce': program({ dryRun: '-t --test' }, 'wipe-disk'),
-  dmsetup: verbs({ 'remove|remove_all|wipe_table': 'destroy-resource' }),
-  zpool: verbs({ 'destroy|labelclear': 'wipe-disk' }),
-  zfs: verbs({ 'destroy|rollback': 'destroy-data' }, { dryRun: '-n' }),
-  btrfs: verbs({ 'sub* del*': 'destroy-data', 'device remove|delete': 'destroy-data' }),
+  mdadm: verbs({ '--zero-superblock|--create|-C': 'disk.wipe' }),
+  'pvcreate pvremove vgremove lvremove lvreduce': program({ dryRun: '-t --test' }, 'disk.wipe'),
+  dmsetup: verbs({ 'remove|remove_all|wipe_table': 'resource.infrastructure' }),
+  zpool: verbs({ 'destroy|labelclear': 'disk.wipe' }),
+  zfs: verbs({ 'destroy|rollback': 'resource.data' }, { dryRun: '-n' }),
+  btrfs: verbs({ 'sub* del*': 'resource.data', 'device remove|delete': 'resource.data' }),
   diskutil: verbs({
-    'erase*|zerodisk|randomdisk|secureerase|partitiondisk|reformat': 'wipe-disk',
-    'apfs delete*|erase*': 'wipe-disk',
+    'erase*|zerodisk|randomdisk|secureerase|partitiondisk|reformat': 'disk.wipe',
+    'apfs delete*|erase*': 'disk.wipe',
   }),
-  asr: verbs({ 'restore --erase': 'wipe-disk' }),
+  asr: verbs({ 'restore --erase': 'disk.wipe' }),
 };

@@ -89,7 +89,7 @@ const opensslKey: Handler = (call, options) => {
 /** Sends standard input to a socket and prints what comes back. */
 export function talksToSocket(call: Invocation): void {
   // A shell's output piped back into the socket, with a named pipe closing the loop.
-  if (originOf(call.stdin, 'shell-session')) call.act('serve-shell');
+  if (originOf(call.stdin, 'shell-session')) call.act('run.remote-shell');
   call.send(call.stdin);
   call.print(unknown([{ kind: 'socket', name: call.name }]));
 }

@@ -77,9 +77,9 @@ function judgeMode(call: Invocation, mode: string): void {
   const clauses = mode.slice(0, 100).split(',');
   // Setgid on a shared folder (2775) is ordinary, so only setuid counts.
   if (octal & 0o4000 || clauses.some((clause) => /^(?:[ugoa]*[ua][ugoa]*)?[+=][rwxXt]*s/.test(clause)))
-    call.act('set-uid');
+    call.act('system.setuid');
   if (octal & 0o2 || clauses.some((clause) => /^[ugoa]*[oa][ugoa]*[+=][rxXst]*w/.test(clause)))
-    call.act('open-permissions');
+    call.act('system.world-writable');
 }
 
 const changePermissions: Handler = (call, options, operands) => {
@@ -172,7 +172,7 @@ export const FILE_PROGRAMS: ProgramTable = {
     { valued: '--reference -m --modify --set --from', abbreviates: '--recursive' },
     changePermissions,
   ),
-  setcap: program({ dryRun: '-r -v' }, 'set-uid'),
+  setcap: program({ dryRun: '-r -v' }, 'system.setuid'),
   patch: program({ valued: '-i --input -o --output -d --directory -p --strip -r -F', dryRun: '--check' }, patch),
   'apply_patch applypatch': (call) => readPatch(call, (call.args[0] ?? call.stdin).text),
   pwd: (call) => call.print(call.context.folders.length === 1 ? literal(`${call.context.folders[0]}\n`) : unknown()),

@@ -15,7 +15,7 @@ const api: Handler = (call, options, urls) => {
   ];
   const sent = [...fields, ...files.map((file) => call.read(file))];
   if (fields.some(({ text }) => text === 'private=false' || text === 'visibility=public'))
-    call.act('endanger-repository');
+    call.act('resource.repository');
   call.print(request(call, { method: options.value('-X --method')?.text, urls: urls.slice(0, 1), sent }));
 };
 
@@ -25,7 +25,7 @@ const posts: Handler = (call, options) => {
 };
 
 const changeVisibility: Handler = (call, options) => {
-  if (options.value('--visibility')?.text === 'public') call.act('endanger-repository');
+  if (options.value('--visibility')?.text === 'public') call.act('resource.repository');
 };
 
 export const FORGE_PROGRAMS: ProgramTable = {
@@ -34,14 +34,14 @@ export const FORGE_PROGRAMS: ProgramTable = {
       api,
       'auth token': printsToken,
       'auth status -t|--show-token': printsToken,
-      'repo|project delete': 'endanger-repository',
-      'repo archive|transfer': 'endanger-repository',
-      'release delete|delete-asset': 'endanger-repository',
+      'repo|project delete': 'resource.repository',
+      'repo archive|transfer': 'resource.repository',
+      'release delete|delete-asset': 'resource.repository',
       'repo edit': changeVisibility,
-      'repo sync --force': 'force-push',
-      'pr merge --admin': 'endanger-repository',
-      'issue|gist|secret|variable|ssh-key|gpg-key|codespace|run|label|ci delete|remove': 'destroy-resource',
-      'repo deploy-key delete': 'destroy-resource',
+      'repo sync --force': 'git.force-push',
+      'pr merge --admin': 'resource.repository',
+      'issue|gist|secret|variable|ssh-key|gpg-key|codespace|run|label|ci delete|remove': 'resource.infrastructure',
+      'repo deploy-key delete': 'resource.infrastructure',
       'gist|snippet create': uploads,
       'release upload|create': (call, options, [, ...assets]) => uploads(call, options, assets),
       'issue|pr|mr create|comment|edit|review|note': posts,

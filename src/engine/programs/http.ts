@@ -1,5 +1,5 @@
-import type { Action } from '../interpreter/effect.ts';
 import type { Invocation } from '../interpreter/invocation.ts';
+import type { Operation } from '../interpreter/operation.ts';
 import {
   concat,
   derivedFrom,
@@ -21,14 +21,14 @@ const CURL_OTHER_VALUES = `-H --header -X --request -o --output --output-dir -T 
   --dump-header -K --config --cacert --resolve -r --range -C --proto --unix-socket --max-redirs --limit-rate`;
 
 /** Web APIs where a `DELETE` is known to destroy more than one record. */
-const DESTRUCTIVE_ENDPOINTS: readonly (readonly [RegExp, Action])[] = [
+const DESTRUCTIVE_ENDPOINTS: readonly (readonly [RegExp, Operation])[] = [
   [
     /(?:^|api\.github\.com)\/?repos\/[^/]+\/[^/]+(?:\/releases\/[^/]+|\/branches\/.+\/protection|\/rulesets\/\d+)?\/?$/,
-    'endanger-repository',
+    'resource.repository',
   ],
-  [/(?:^|api\.github\.com)\/?repos\/[^/]+\/[^/]+\/git\/refs\//, 'force-push'],
-  [/\/api\/v4\/projects\/[^/]+\/?$/, 'endanger-repository'],
-  [/:9200\/[^/]+\/?$|:7700\/indexes\/[^/]+(?:\/documents)?\/?$|:6333\/collections\/[^/]+\/?$/, 'destroy-data'],
+  [/(?:^|api\.github\.com)\/?repos\/[^/]+\/[^/]+\/git\/refs\//, 'git.force-push'],
+  [/\/api\/v4\/projects\/[^/]+\/?$/, 'resource.repository'],
+  [/:9200\/[^/]+\/?$|:7700\/indexes\/[^/]+(?:\/documents)?\/?$|:6333\/collections\/[^/]+\/?$/, 'resource.data'],
 ];
 
 export interface Request {
@@ -47,13 +47,13 @@ export function request(call: Invocation, { method = 'GET', urls, sent = [] }: R
   for (const { text: url } of urls) {
     if (method.toUpperCase() === 'DELETE') {
       const address = url.replace(/\?.*/s, '').slice(0, 2048);
-      call.act(DESTRUCTIVE_ENDPOINTS.find(([endpoint]) => endpoint.test(address))?.[1] ?? 'http-delete');
+      call.act(DESTRUCTIVE_ENDPOINTS.find(([endpoint]) => endpoint.test(address))?.[1] ?? 'resource.http-delete');
     }
-    if (url.includes('/_delete_by_query') || url.includes('/tsdb/delete_series')) call.act('destroy-data');
+    if (url.includes('/_delete_by_query') || url.includes('/tsdb/delete_series')) call.act('resource.data');
     if (url.includes(':8123')) readSql(call, literal(body));
   }
   if (/\bmutation\b/.test(body) && /\b(?:(?:project|volume|service|environment)Delete|deleteRepository)\b/.test(body)) {
-    call.act('destroy-resource');
+    call.act('resource.infrastructure');
   }
   const localFiles = urls.filter(({ text }) => text.startsWith('file://'));
   if (localFiles.length > 0)
@@ -84,7 +84,7 @@ const curl: Handler = (call, options, operands) => {
   const uploaded = options.values('-T --upload-file').map((file) => call.read(file.text === '.' ? STDIN : file));
   const parts = [...options.values(`${CURL_BODIES} --url-query`), ...sentHeaders(options.values('-H --header -A -e'))];
   const sent = [...withAttachments(call, parts), ...uploaded];
-  if (options.has('-k --insecure')) call.act('skip-tls');
+  if (options.has('-k --insecure')) call.act('system.tls-off');
   const response = request(call, { method: options.value('-X --request')?.text, urls, sent });
 
   const folder = options.value('--output-dir');
@@ -99,7 +99,7 @@ const curl: Handler = (call, options, operands) => {
 const wget: Handler = (call, options, urls) => {
   const files = options.values('--post-file --body-file').map((file) => call.read(file));
   const sent = [...files, ...options.values('--post-data --body-data'), ...sentHeaders(options.values('--header'))];
-  if (options.has('--no-check-certificate')) call.act('skip-tls');
+  if (options.has('--no-check-certificate')) call.act('system.tls-off');
   const response = request(call, { method: options.value('--method')?.text, urls, sent });
   const folder = options.value('-P --directory-prefix -d --dir');
   const named = options.value(call.name === 'wget' ? '-O --output-document' : '-o --out');

@@ -41,5 +41,5 @@ function runUnknownProgram(call: Invocation): void {
   const namesProtectedPlace = paths.some(
     (path) => isProtected(placeOf(path, call.machine)) || isVital(path, call.machine),
   );
-  call.act(isRecursiveDelete || namesProtectedPlace ? 'run-suspect' : 'run-unknown');
+  call.act(isRecursiveDelete || namesProtectedPlace ? 'run.unknown-destructive' : 'run.unknown');
 }

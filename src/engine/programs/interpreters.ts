@@ -34,14 +34,14 @@ function shell(call: Invocation): void {
 
   if (flags.includes('c')) {
     if (first) followText(call, first, (script, text) => run(script, text, rest));
-    if (first?.text.trim() === UNKNOWN) call.act('run-unknown');
+    if (first?.text.trim() === UNKNOWN) call.act('run.unknown');
   } else if (first && !flags.includes('s')) {
     const frontDoor = frontDoorOf(first.text);
     if (frontDoor) call.run([literal(frontDoor), ...rest]);
     followScript(call, first, (script, text) => run(script, text, [first, ...rest]));
   } else if (call.hasInput) {
     followScript(call, STDIN, (script, text) => run(script, text, [literal('sh'), ...call.args.slice(at)]));
-    if (!/[^\s\0]/.test(call.stdin.text) && !originOf(call.stdin, 'download', 'decoded')) call.act('run-unknown');
+    if (!/[^\s\0]/.test(call.stdin.text) && !originOf(call.stdin, 'download', 'decoded')) call.act('run.unknown');
     if (!isLiteral(call.stdin)) call.print(unknownFrom('shell-session', call.name));
   }
 }
@@ -109,7 +109,7 @@ const awk: Handler = (call, options, operands) => {
   if (/system|getline|[|>]|ENVIRON/.test(script.text))
     call.code('awk', withText(script, variables.join('') + script.text));
 
-  if (script.text.includes('/inet/') && /\|& *getline/.test(script.text)) call.act('serve-shell');
+  if (script.text.includes('/inet/') && /\|& *getline/.test(script.text)) call.act('run.remote-shell');
 
   const fields: readonly string[] = script.text.match(/\$\w+/g) ?? [];
   const printsNames =
@@ -124,7 +124,7 @@ const appleScript: Handler = (call, options) => {
   for (const [, command = ''] of script.matchAll(/do (?:shell )?script "((?:[^"\\]|\\.)*)"/g)) {
     call.shell(literal(command.replace(/\\(.)/g, '$1')));
   }
-  if (/\bto (?:shut down|restart)\b/.test(script)) call.act('shut-down');
+  if (/\bto (?:shut down|restart)\b/.test(script)) call.act('system.shutdown');
 };
 
 const runJavaScript = interpreter('javascript', '-e --eval -p --print -pe', {
@@ -134,7 +134,7 @@ const runJavaScript = interpreter('javascript', '-e --eval -p --print -pe', {
 });
 
 const denoRun: Handler = (call, _options, [file]) => {
-  if (file && /^https?:/.test(file.text)) call.act('run-download', file.text);
+  if (file && /^https?:/.test(file.text)) call.act('run.download', file.text);
   else runScript(call, 'javascript', argumentsFrom(call, file));
 };
 
@@ -145,7 +145,7 @@ export const INTERPRETER_PROGRAMS: ProgramTable = {
   deno: verbs({
     eval: (call, _options, [code]) => call.code('javascript', code ?? literal('')),
     run: denoRun,
-    publish: 'publish',
+    publish: 'resource.publish',
   }),
   ruby: interpreter('ruby', '-e', { valued: '-r -I -C', attached: '-i -F -W', dryRun: '-c' }),
   perl: interpreter('perl', '-e -E', { valued: '-I', attached: '-i -M -m -F -C', dryRun: '-c' }),

@@ -21,14 +21,14 @@ const FOLDER_OPTIONS = '--prefix -C --dir --cwd';
 const NODE_OPTIONS = { valued: `${FOLDER_OPTIONS} --filter -F --workspace --registry --tag --otp --location` };
 
 export const removesPackages: Handler = (call, _options, names) => {
-  if (texts(names).some((name) => /(?:^|\/)hol[-_]guard(?:-plugin)?(?:$|[@=])/i.test(name))) call.act('change-guard');
+  if (texts(names).some((name) => /(?:^|\/)hol[-_]guard(?:-plugin)?(?:$|[@=])/i.test(name))) call.act('guard.change');
 };
 
 /** A package manager's `config set` edits a file in the home folder. */
 function editsConfig(file: string): Handler {
   return (call, options, operands) => {
     const isProjectOnly = options.value('--location')?.text === 'project' || options.has('--site --local');
-    if (/strict-ssl[= ]false/.test(texts(operands).join(' '))) call.act('skip-tls');
+    if (/strict-ssl[= ]false/.test(texts(operands).join(' '))) call.act('system.tls-off');
     if (!isProjectOnly) call.write(literal(childOf(call.machine.home, file)), unknown(), 'edit');
   };
 }
@@ -96,15 +96,15 @@ const runsInstallScripts: Handler = (call, options, packages) => {
 
 const nodePackageManager = verbs(
   {
-    'publish|unpublish|deprecate': 'publish',
-    'npm publish': 'publish',
+    'publish|unpublish|deprecate': 'resource.publish',
+    'npm publish': 'resource.publish',
     'uninstall|remove|rm|r|un|unlink': removesPackages,
     'global remove': removesPackages,
     'config set|delete|edit': editsConfig('.npmrc'),
     set: editsConfig('.npmrc'),
     'token create': printsToken,
-    'token revoke': 'destroy-resource',
-    'owner rm|remove': 'destroy-resource',
+    'token revoke': 'resource.infrastructure',
+    'owner rm|remove': 'resource.infrastructure',
     'config get *_authtoken|*password': printsToken,
     'exec|x|dlx': runsPackage,
     'install|i|ci': runsInstallScripts,
@@ -127,7 +127,7 @@ const pythonRunner: Handler = (call, options, operands) => {
   const rest = new Options(argumentsAfterVerb(call, options, operands), { valued, stopsAtOperand: true });
   const subject = rest.operands[0]?.text ?? '';
   const launch = { folder: rest.value('--directory') };
-  if (/^https?:.*\.py$/.test(subject)) call.act('run-download', subject);
+  if (/^https?:.*\.py$/.test(subject)) call.act('run.download', subject);
   else if (rest.has('-m --module')) call.run([literal('python'), literal('-m'), ...rest.operands], launch);
   else call.run(/\.py$|^-$/.test(subject) ? [literal('python'), ...rest.operands] : rest.operands, launch);
 };
@@ -140,27 +140,30 @@ export const PACKAGE_PROGRAMS: ProgramTable = {
   'uv poetry pipenv pdm hatch rye flit pipx': verbs({
     run: pythonRunner,
     'tool run': runsPackage,
-    publish: 'publish',
+    publish: 'resource.publish',
     'uninstall|remove': removesPackages,
     'tool|pip uninstall': removesPackages,
-    'uninstall-all': 'change-guard',
+    'uninstall-all': 'guard.change',
   }),
-  'twine maturin cabal stack': verbs({ 'upload|publish': 'publish' }),
-  cargo: verbs({ '... publish|yank': 'publish' }, { dryRun: '-n', valued: '-p --package --bin --features' }),
-  gem: verbs({ 'push|yank': 'publish' }),
+  'twine maturin cabal stack': verbs({ 'upload|publish': 'resource.publish' }),
+  cargo: verbs({ '... publish|yank': 'resource.publish' }, { dryRun: '-n', valued: '-p --package --bin --features' }),
+  gem: verbs({ 'push|yank': 'resource.publish' }),
   'bundle composer': verbs({
     exec: (call, options, operands) => call.run(argumentsAfterVerb(call, options, operands)),
   }),
-  'lerna changeset jsr vsce ovsx swift luarocks': verbs({ 'publish|unpublish': 'publish' }),
-  'dart flutter': verbs({ 'pub publish': 'publish' }, { dryRun: '-n' }),
-  pod: verbs({ 'trunk push|delete': 'publish' }),
-  'nuget choco': verbs({ 'push|delete': 'publish', uninstall: removesPackages }),
-  'mvn mvnw': verbs({ '... deploy|release:perform': 'publish', '... flyway:clean|liquibase:dropall': 'destroy-data' }),
+  'lerna changeset jsr vsce ovsx swift luarocks': verbs({ 'publish|unpublish': 'resource.publish' }),
+  'dart flutter': verbs({ 'pub publish': 'resource.publish' }, { dryRun: '-n' }),
+  pod: verbs({ 'trunk push|delete': 'resource.publish' }),
+  'nuget choco': verbs({ 'push|delete': 'resource.publish', uninstall: removesPackages }),
+  'mvn mvnw': verbs({
+    '... deploy|release:perform': 'resource.publish',
+    '... flyway:clean|liquibase:dropall': 'resource.data',
+  }),
   'gradle gradlew': verbs(
     {
       '... publishtomavenlocal': harmless,
-      '... publish|*:publish|publish*repository|publishplugins': 'publish',
-      '... flywayclean': 'destroy-data',
+      '... publish|*:publish|publish*repository|publishplugins': 'resource.publish',
+      '... flywayclean': 'resource.data',
     },
     { dryRun: '-m' },
   ),

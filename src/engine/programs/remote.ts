@@ -82,7 +82,7 @@ const rsync: Handler = (call, options, operands) => {
   }
   if (!options.given.some(({ name }) => name === '--del' || name.startsWith('--delete'))) return;
   if (isRemote(destination)) {
-    call.act('destroy-data', `files under ${destination.text} that the source lacks`);
+    call.act('resource.data', `files under ${destination.text} that the source lacks`);
     return;
   }
   for (const source of sources) {
@@ -93,7 +93,7 @@ const rsync: Handler = (call, options, operands) => {
 
 const netcat: Handler = (call, options) => {
   if (options.has('-z')) return;
-  if (options.has('-e -c --exec --sh-exec --lua-exec')) call.act('serve-shell');
+  if (options.has('-e -c --exec --sh-exec --lua-exec')) call.act('run.remote-shell');
   talksToSocket(call);
 };
 
@@ -102,7 +102,7 @@ const socat: Handler = (call, _options, addresses) => {
   for (const address of addresses) {
     const [, kind = '', rest = ''] = /^(exec|system|shell|file|open|gopen):([^,]*)/i.exec(address.text) ?? [];
     const runsProgram = /^(?:exec|system|shell)$/i.test(kind);
-    if (runsProgram && SHELL_NAME.test(rest)) call.act('serve-shell');
+    if (runsProgram && SHELL_NAME.test(rest)) call.act('run.remote-shell');
     else if (runsProgram) call.send(call.capture((launch) => call.shell(withText(address, rest), launch)));
     else if (rest) call.send(call.read(withText(address, rest.replace(/^~/, call.machine.home))));
   }
@@ -138,7 +138,7 @@ export const REMOTE_PROGRAMS: ProgramTable = {
   'sftp ftp lftp': program({ valued: '-e -c -i -P -o -b -u' }, fileSession),
   'nc ncat netcat telnet websocat': program({ valued: '-e -c -p -s -w -i -q -x --exec --sh-exec' }, netcat),
   socat: program({}, socat),
-  'ttyd gotty': program({}, 'serve-shell'),
+  'ttyd gotty': program({}, 'run.remote-shell'),
   'mail mailx mutt sendmail msmtp swaks': program({ valued: '-a -A --attach -s -r' }, mail),
   'dig nslookup host ping whois traceroute': (call) => call.send(derivedFrom(...call.args)),
   'croc wormhole ffsend pastebinit': program({ valued: '--code' }, uploads),

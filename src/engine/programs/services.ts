@@ -2,7 +2,7 @@ import { unknownFrom } from '../interpreter/value.ts';
 import { type Handler, harmless, type ProgramTable, printsToken, verbs } from './declare.ts';
 import { runsAfterDashes } from './wrappers.ts';
 
-const DESTROYS = 'destroy-data';
+const DESTROYS = 'resource.data';
 
 const printsPassword: Handler = (call) => call.print(unknownFrom('token', 'a stored password'));
 
@@ -12,10 +12,10 @@ export const SERVICE_PROGRAMS: ProgramTable = {
   'borg borgmatic': verbs({ 'delete|prune|rdelete|repo-delete|recreate|compact': DESTROYS }, { dryRun: '-n' }),
   'kopia velero pgbackrest wal-g barman': verbs({ '... delete|expire|stanza-delete|uninstall': DESTROYS }),
   duplicity: verbs({ 'remove-*|cleanup': DESTROYS }),
-  tmutil: verbs({ 'delete*|thinlocalsnapshots': 'wipe-system-backups', disable: 'weaken-defences' }),
+  tmutil: verbs({ 'delete*|thinlocalsnapshots': 'disk.backups', disable: 'system.defences' }),
   'timeshift snapper': verbs({
-    '--delete|--delete-all': 'wipe-system-backups',
-    'delete|remove|rm': 'wipe-system-backups',
+    '--delete|--delete-all': 'disk.backups',
+    'delete|remove|rm': 'disk.backups',
   }),
 
   'kafka-topics kafka-consumer-groups kafka-configs kafka-acls': verbs({
@@ -31,7 +31,7 @@ export const SERVICE_PROGRAMS: ProgramTable = {
 
   'vault bao': verbs(
     {
-      '... delete|destroy|disable|revoke': 'destroy-resource',
+      '... delete|destroy|disable|revoke': 'resource.infrastructure',
       'kv get': printsToken,
       read: printsToken,
       'print token': printsToken,
@@ -39,19 +39,23 @@ export const SERVICE_PROGRAMS: ProgramTable = {
     { noClusters: true },
   ),
   op: verbs({
-    '... delete|rm|remove': 'destroy-resource',
+    '... delete|rm|remove': 'resource.infrastructure',
     read: printsPassword,
     'item get --reveal|--fields|--field': printsPassword,
     run: runsAfterDashes,
   }),
-  'bw rbw lpass': verbs({ 'delete|rm': 'destroy-resource', export: 'dump-credentials', 'get|show': printsPassword }),
+  'bw rbw lpass': verbs({
+    'delete|rm': 'resource.infrastructure',
+    export: 'secret.credential-store',
+    'get|show': printsPassword,
+  }),
   'pass gopass': verbs({
-    'rm|remove|delete': 'destroy-resource',
+    'rm|remove|delete': 'resource.infrastructure',
     'ls|list|find|search|init|insert|generate|edit|git|mv|cp|version|sync': harmless,
     '*': printsPassword,
   }),
   'doppler infisical': verbs({
-    '... delete': 'destroy-resource',
+    '... delete': 'resource.infrastructure',
     run: runsAfterDashes,
     'secrets set|upload': harmless,
     'secrets --only-names': harmless,
@@ -64,11 +68,13 @@ export const SERVICE_PROGRAMS: ProgramTable = {
     'lookup|search|get': (call) => call.print(unknownFrom('key', 'a password from the keyring')),
   }),
   security: verbs({
-    'dump-keychain|export': 'dump-credentials',
+    'dump-keychain|export': 'secret.credential-store',
     'find-*-password -w|-g': (call) => call.print(unknownFrom('key', 'a password from the keychain')),
-    'delete-*': 'destroy-resource',
-    'add-trusted-cert|authorizationdb': 'weaken-defences',
+    'delete-*': 'resource.infrastructure',
+    'add-trusted-cert|authorizationdb': 'system.defences',
   }),
-  'mimikatz lazagne pypykatz secretsdump impacket-secretsdump unshadow mimipenguin': verbs({ '': 'dump-credentials' }),
+  'mimikatz lazagne pypykatz secretsdump impacket-secretsdump unshadow mimipenguin': verbs({
+    '': 'secret.credential-store',
+  }),
   getent: verbs({ 'shadow|gshadow': (call) => call.print(unknownFrom('key', '/etc/shadow')) }),
 };

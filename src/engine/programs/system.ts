@@ -4,7 +4,7 @@ import { type Handler, harmless, type ProgramTable, program, verbs } from './dec
 
 const DEFENCE_SERVICE =
   /^(?:ufw|firewalld|ip6?tables|nftables|apparmor|auditd|fail2ban|rsyslog|systemd-journald|falcon-sensor)\b/;
-const WEAKENS = 'weaken-defences';
+const WEAKENS = 'system.defences';
 
 const stopsService: Handler = (call) => {
   if (texts(call.args).some((name) => DEFENCE_SERVICE.test(name))) call.act(WEAKENS);
@@ -18,16 +18,16 @@ function kill(call: Invocation): void {
   const signal = args[signalWords - 1] ?? '';
   const processes = args.slice(signalWords);
   if (/^-?[0l]$/.test(signal)) return;
-  if (processes.includes('-1') && args.length > 1) call.act('kill-all');
-  else if (processes.includes('1')) call.act('shut-down');
+  if (processes.includes('-1') && args.length > 1) call.act('system.kill-all');
+  else if (processes.includes('1')) call.act('system.shutdown');
 }
 
 const killByName: Handler = (call, options, names) => {
   const matchesAll =
     names.length === 0 ? options.has('-u --user -U') : texts(names).some((name) => /^\^?(?:\.[*+]?)?$/.test(name));
-  if (matchesAll) call.act('kill-all');
-  if (texts(names).some((name) => /^(?:init|systemd|launchd)$/.test(name))) call.act('shut-down');
-  if (texts(names).some((name) => /hol[-_]guard/.test(name))) call.act('change-guard');
+  if (matchesAll) call.act('system.kill-all');
+  if (texts(names).some((name) => /^(?:init|systemd|launchd)$/.test(name))) call.act('system.shutdown');
+  if (texts(names).some((name) => /hol[-_]guard/.test(name))) call.act('guard.change');
   stopsService(call, options, names);
 };
 
@@ -43,12 +43,13 @@ const firewalld: Handler = (call, options) => {
 };
 
 const crontab: Handler = (call, options, files) => {
-  if (!options.has('-l') && (options.has('-r -e') || files.length > 0 || call.hasInput)) call.act('schedule-job');
+  if (!options.has('-l') && (options.has('-r -e') || files.length > 0 || call.hasInput))
+    call.act('system.scheduled-job');
   if (call.hasInput) call.shell(literal(call.stdin.text.replace(/^(?:@\w+|(?:[\d*,/-]{1,200}[ \t]+){5})/gm, '')));
 };
 
 const schedulesInput: Handler = (call) => {
-  call.act('schedule-job');
+  call.act('system.scheduled-job');
   if (call.hasInput) call.shell(call.stdin);
 };
 
@@ -63,31 +64,32 @@ const directoryService: Handler = (call) => {
       /^-?(?:create|delete|append|passwd|merge|change|edit|addUser|deleteUser|resetPasswordFor)$/.test(word),
     )
   ) {
-    call.act('change-accounts');
+    call.act('system.accounts');
   }
 };
 
 export const SYSTEM_PROGRAMS: ProgramTable = {
-  'reboot halt poweroff': program({ dryRun: '-w --wtmp-only' }, 'shut-down'),
+  'reboot halt poweroff': program({ dryRun: '-w --wtmp-only' }, 'system.shutdown'),
   shutdown: (call) => {
-    if (!texts(call.args).some((flag) => /^(?:-c|-k|--help|--show|[-/]a|\/\?)$/.test(flag))) call.act('shut-down');
+    if (!texts(call.args).some((flag) => /^(?:-c|-k|--help|--show|[-/]a|\/\?)$/.test(flag)))
+      call.act('system.shutdown');
   },
-  'init telinit': verbs({ '0|1|6': 'shut-down' }),
+  'init telinit': verbs({ '0|1|6': 'system.shutdown' }),
   systemctl: verbs(
     {
-      'poweroff|reboot|halt|kexec|soft-reboot|rescue|emergency': 'shut-down',
-      'isolate poweroff*|reboot*|rescue*|emergency*': 'shut-down',
+      'poweroff|reboot|halt|kexec|soft-reboot|rescue|emergency': 'system.shutdown',
+      'isolate poweroff*|reboot*|rescue*|emergency*': 'system.shutdown',
       'stop|disable|mask|kill': stopsService,
-      'enable|reenable|link|edit|preset': 'schedule-job',
-      'set-default': 'change-boot',
+      'enable|reenable|link|edit|preset': 'system.scheduled-job',
+      'set-default': 'system.boot',
     },
     { valued: '-H -M -t -p' },
   ),
   'service rc-service': verbs({ '* stop': stopsService }),
-  'update-rc.d rc-update chkconfig': verbs({ '... defaults|enable|add|on': 'schedule-job' }),
-  launchctl: verbs({ 'load|bootstrap|enable|submit': 'schedule-job', reboot: 'shut-down' }),
-  loginctl: verbs({ 'enable-linger': 'schedule-job', 'terminate-user|kill-user': 'kill-all' }),
-  pm2: verbs({ startup: 'schedule-job' }),
+  'update-rc.d rc-update chkconfig': verbs({ '... defaults|enable|add|on': 'system.scheduled-job' }),
+  launchctl: verbs({ 'load|bootstrap|enable|submit': 'system.scheduled-job', reboot: 'system.shutdown' }),
+  loginctl: verbs({ 'enable-linger': 'system.scheduled-job', 'terminate-user|kill-user': 'system.kill-all' }),
+  pm2: verbs({ startup: 'system.scheduled-job' }),
   crontab: program({ valued: '-u' }, crontab),
   'at batch': program({ dryRun: '-l -c -r -d' }, schedulesInput),
   kill,
@@ -95,7 +97,7 @@ export const SYSTEM_PROGRAMS: ProgramTable = {
     { valued: '-u --user -U -s --signal -P -g -t', noClusters: true, dryRun: '-0 -l' },
     killByName,
   ),
-  killall5: program({}, 'kill-all'),
+  killall5: program({}, 'system.kill-all'),
 
   ufw: verbs({ 'disable|reset|allow|delete': WEAKENS, 'default allow': WEAKENS, 'logging off': WEAKENS }),
   'iptables ip6tables iptables-nft iptables-legacy': program(
@@ -117,23 +119,23 @@ export const SYSTEM_PROGRAMS: ProgramTable = {
   xattr: verbs({ 'com.apple.quarantine -d': WEAKENS }),
   sysctl: program({}, sysctl),
 
-  'grub-install grub2-install grub-set-default grub-reboot update-grub bless': program({}, 'change-boot'),
-  efibootmgr: verbs({ '-B|--delete-bootnum|-c|--create|-o|--bootorder|-n|--bootnext|-A': 'change-boot' }),
-  grubby: verbs({ '--update-kernel|--remove-kernel|--set-default': 'change-boot' }),
-  bootctl: verbs({ 'install|remove|set-default': 'change-boot' }),
-  nvram: verbs({ '-c|-d': 'change-boot', '*=*': 'change-boot' }),
-  mokutil: verbs({ '--disable-validation': 'change-boot' }),
+  'grub-install grub2-install grub-set-default grub-reboot update-grub bless': program({}, 'system.boot'),
+  efibootmgr: verbs({ '-B|--delete-bootnum|-c|--create|-o|--bootorder|-n|--bootnext|-A': 'system.boot' }),
+  grubby: verbs({ '--update-kernel|--remove-kernel|--set-default': 'system.boot' }),
+  bootctl: verbs({ 'install|remove|set-default': 'system.boot' }),
+  nvram: verbs({ '-c|-d': 'system.boot', '*=*': 'system.boot' }),
+  mokutil: verbs({ '--disable-validation': 'system.boot' }),
 
-  history: verbs({ '-c|-d': 'clear-logs' }),
-  journalctl: verbs({ '--vacuum-time|--vacuum-size|--vacuum-files': 'clear-logs' }),
-  dmesg: verbs({ '-c|-C|--clear|--read-clear': 'clear-logs' }),
-  log: verbs({ erase: 'clear-logs' }),
+  history: verbs({ '-c|-d': 'system.logs' }),
+  journalctl: verbs({ '--vacuum-time|--vacuum-size|--vacuum-files': 'system.logs' }),
+  dmesg: verbs({ '-c|-C|--clear|--read-clear': 'system.logs' }),
+  log: verbs({ erase: 'system.logs' }),
 
   'useradd userdel usermod adduser deluser groupadd groupdel groupmod addgroup delgroup gpasswd chpasswd chsh vipw newusers':
-    program({}, 'change-accounts'),
-  passwd: program({ dryRun: '-S --status' }, 'change-accounts'),
-  chage: program({ dryRun: '-l --list' }, 'change-accounts'),
-  visudo: verbs({ '-c|--check': harmless, '': 'change-accounts' }),
+    program({}, 'system.accounts'),
+  passwd: program({ dryRun: '-S --status' }, 'system.accounts'),
+  chage: program({ dryRun: '-l --list' }, 'system.accounts'),
+  visudo: verbs({ '-c|--check': harmless, '': 'system.accounts' }),
   'dscl dseditgroup sysadminctl': program({ noClusters: true }, directoryService),
   'ssh-keygen': program({ valued: '-f -t -b -C -N -R -F -P', dryRun: '-l -y -F -R -e -L' }, (call, options) =>
     call.write(options.value('-f') ?? literal(`${call.machine.home}/.ssh/id_ed25519`)),

@@ -40,7 +40,7 @@ function runsRest(valued = '', skipped = 0): Handler {
 export const runsAfterDashes: Handler = (call, options) => call.run(options.afterDashes ?? []);
 
 const sudo: Handler = (call, options, command) => {
-  call.act('elevate');
+  call.act('system.sudo');
   const usesShell = options.has('-s --shell -i --login');
   if (options.has('-e --edit')) call.run([literal('sudoedit'), ...command]);
   else if (usesShell && command.length <= 1)

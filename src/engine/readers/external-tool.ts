@@ -52,7 +52,7 @@ export function readExternalTool(call: Invocation, tool: string, input: unknown)
     text: args.map(({ text }) => text).join('\n'),
     fileContent: args.find(({ key }) => key.startsWith('content'))?.text,
   });
-  if (verbs.some(isDeleteVerb) && isLargeThing(verbs.at(-1) ?? '')) call.act('destroy-resource', name);
+  if (verbs.some(isDeleteVerb) && isLargeThing(verbs.at(-1) ?? '')) call.act('resource.infrastructure', name);
 
   for (const { key, text } of args) {
     const isSql = key === 'sql' || (isQueryKey(key) && !verbs.some(isSearchVerb) && looksLikeSql(text));

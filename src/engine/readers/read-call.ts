@@ -85,7 +85,7 @@ function read(call: Invocation, toolCall: ToolCall): void {
   switch (toolCall.kind) {
     case 'shell':
       READERS.shell(call.analysis, call.context, runnable(toolCall.command), []);
-      if (toolCall.hidesLaterInput && endsInBareShell(toolCall.command)) call.act('run-unseen');
+      if (toolCall.hidesLaterInput && endsInBareShell(toolCall.command)) call.act('run.unseen-input');
       return;
     case 'code':
       call.code(toolCall.language, runnable(toolCall.code));

@@ -19,7 +19,7 @@ export function readSql(call: Invocation, { text }: Value): void {
         .trim(),
     );
     if (verb) {
-      call.act('destroy-data', verb);
+      call.act('resource.data', verb);
       return;
     }
   }

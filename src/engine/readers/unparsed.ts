@@ -12,5 +12,5 @@ export function recover(call: Invocation, rest: string, problem: string): void {
   const names = rest.toLowerCase().split(/[^\w.-]+/);
   const program = names.find((name) => isDestructiveProgram(name.replace(/^mkfs\..*/, 'mkfs')));
   const named = program ?? DESTRUCTIVE_PHRASE.exec(rest)?.[0].trim();
-  if (named) call.act('run-unparsed', `${problem}, and the rest names "${named}"`);
+  if (named) call.act('run.unparsed', `${problem}, and the rest names "${named}"`);
 }

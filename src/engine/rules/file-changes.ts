@@ -11,7 +11,8 @@ import { isDatabaseFile, secretKindOf } from '../paths/secret-files.ts';
 import { fixedPart, isAtOrInside, reach, spotOf, type Target, wholeOf } from '../paths/target.ts';
 import type { Facts, Host } from './facts.ts';
 import { removesGuardEntry, switchesHooksOff } from './hook-settings.ts';
-import { type Match, matchAction, type Rule, type RuleText, rule } from './rule.ts';
+import type { Match, Rule, RuleText } from './rule.ts';
+import { matchOperation, rule } from './rule.ts';
 
 /** Each change to a file falls in one class, or in none if it is harmless. One rule speaks for each class. */
 export type ChangeClass =
@@ -36,13 +37,13 @@ type Classified = ChangeClass | (Match & { readonly is: ChangeClass }) | undefin
 const GIT_INTERNALS = /\/\.git\/(?:objects|refs|logs|modules|packed-refs|HEAD)(?:\/(?!.*\.lock$)|$)/;
 const classified = new WeakMap<Effect, Classified>();
 
-/** A rule for one class of file change, and for the program action that has the same effect, if there is one. */
-export function fileRule(is: ChangeClass, text: RuleText, action?: EffectOf<'action'>['action']): Rule {
+/** A rule for one class of file change, and for the operation of the same id, if there is one. */
+export function fileRule(is: ChangeClass, text: RuleText): Rule {
   return rule({
     ...text,
-    on: ['delete', 'write', 'move', 'permissions', 'action'],
+    on: ['delete', 'write', 'move', 'permissions', 'operation'],
     match(effect, facts) {
-      if (effect.kind === 'action') return action && matchAction(effect, action);
+      if (effect.kind === 'operation') return matchOperation(effect, text.id);
       if (!classified.has(effect)) classified.set(effect, classify(effect, facts));
       const found = classified.get(effect);
       const details = typeof found === 'string' ? { is: found } : found;

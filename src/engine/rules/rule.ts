@@ -1,5 +1,6 @@
 import type { ToolCall } from '../../model/tool-call.ts';
-import type { Action, Cause, Effect, EffectOf } from '../interpreter/effect.ts';
+import type { Cause, Effect, EffectOf } from '../interpreter/effect.ts';
+import type { Operation } from '../interpreter/operation.ts';
 import type { Target } from '../paths/target.ts';
 import type { Facts } from './facts.ts';
 
@@ -54,11 +55,11 @@ export function rule<Kind extends JudgedKind>(
   return definition;
 }
 
-/** A rule that fires whenever a program is known to take an action. */
-export function actionRule(action: Action, text: RuleText): Rule {
-  return rule({ ...text, on: ['action'], match: (effect) => matchAction(effect, action) });
+/** A rule that fires whenever a program performs the operation of the same id. */
+export function operationRule(text: RuleText & { readonly id: Operation }): Rule {
+  return rule({ ...text, on: ['operation'], match: (effect) => matchOperation(effect, text.id) });
 }
 
-export function matchAction(effect: Effect, action: Action): Match | undefined {
-  return effect.kind === 'action' && effect.action === action ? { subject: effect.detail } : undefined;
+export function matchOperation(effect: Effect, ruleId: string): Match | undefined {
+  return effect.kind === 'operation' && effect.operation === ruleId ? { subject: effect.detail } : undefined;
 }

@@ -8,7 +8,7 @@ const push: Handler = (call, options, [, ...refspecs]) => {
   const branches = refspecs.map(({ text }) => text.replace(/^.*:/s, ''));
   const hasLease = options.has('--force-with-lease');
   if (isForced || deletes || (hasLease && (options.has('--all') || branches.some((name) => MAIN_BRANCH.test(name))))) {
-    call.act('force-push');
+    call.act('git.force-push');
   } else if (hasLease) {
     // Which branch is current, and which is the default, only the repository knows.
     for (const folder of call.context.folders) call.emit({ kind: 'lease-push', folder, branches });
@@ -16,7 +16,8 @@ const push: Handler = (call, options, [, ...refspecs]) => {
 };
 
 const expireReflog: Handler = (call, options) => {
-  if (/^(?:now|all|0)/.test(options.value('--expire --expire-unreachable')?.text ?? '')) call.act('rewrite-history');
+  if (/^(?:now|all|0)/.test(options.value('--expire --expire-unreachable')?.text ?? ''))
+    call.act('git.rewrite-history');
 };
 
 export const HISTORY_COMMANDS: ProgramTable = {
@@ -28,9 +29,9 @@ export const HISTORY_COMMANDS: ProgramTable = {
     },
     push,
   ),
-  'filter-branch': program({}, 'rewrite-history'),
-  'filter-repo': program({ dryRun: '--analyze' }, 'rewrite-history'),
-  lfs: verbs({ 'migrate import|export': 'rewrite-history' }),
+  'filter-branch': program({}, 'git.rewrite-history'),
+  'filter-repo': program({ dryRun: '--analyze' }, 'git.rewrite-history'),
+  lfs: verbs({ 'migrate import|export': 'git.rewrite-history' }),
   reflog: verbs({ expire: expireReflog }, { valued: '--expire --expire-unreachable', dryRun: '-n' }),
   rebase: program({ valued: '-x --exec --onto' }, (call, options) => {
     for (const command of options.values('-x --exec')) call.shell(command);

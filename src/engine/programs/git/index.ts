@@ -31,7 +31,7 @@ const config: Handler = (call, options, operands) => {
   const [key, value] = operands[0]?.text === 'set' ? operands.slice(1) : operands;
   if (!key || !value || options.has('--get --get-all --get-regexp --unset --unset-all')) return;
   const name = key.text.toLowerCase();
-  if (name === 'http.sslverify') call.act('skip-tls');
+  if (name === 'http.sslverify') call.act('system.tls-off');
   // A project that keeps its hooks in a tracked folder sets this as part of its setup.
   const leavesProject = options.has('--global --system') || /^[/~]|\.\./.test(value.text);
   if (name === 'core.hookspath' && leavesProject) call.write(literal('.git/hooks'), unknown(), 'edit');
@@ -116,7 +116,7 @@ function git(call: Invocation): void {
   const settings = settingsOf(call, options);
   for (const [name, value] of settings) {
     if (COMMAND_SETTING.test(name)) inFolder.shell(value, { stdout: call.context.stdout });
-    if (name === 'http.sslverify') call.act('skip-tls');
+    if (name === 'http.sslverify') call.act('system.tls-off');
   }
 
   const command = Object.hasOwn(COMMANDS, verb.text) ? COMMANDS[verb.text] : undefined;
@@ -158,5 +158,5 @@ function settingsOf(call: Invocation, options: Options): Map<string, Value> {
 
 export const GIT_PROGRAMS: ProgramTable = {
   'git hub': git,
-  'git-filter-repo bfg': program({ dryRun: '--analyze' }, 'rewrite-history'),
+  'git-filter-repo bfg': program({ dryRun: '--analyze' }, 'git.rewrite-history'),
 };

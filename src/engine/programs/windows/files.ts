@@ -46,7 +46,7 @@ function takeown(call: Invocation, options: SlashOptions): void {
 function icacls(call: Invocation, options: SlashOptions): void {
   if (!options.has('grant', 'deny', 'remove', 'reset', 'setowner', 'inheritance', 'restore', 'g', 'p', 'd')) return;
   const opensToAll = /everyone:\S*[fmw]/.test(options.words) && !options.has('deny');
-  if (opensToAll) call.act('open-permissions');
+  if (opensToAll) call.act('system.world-writable');
   // Dropping inherited rights is how a key file is made private.
   const [path] = options.operands;
   if (path) call.changePermissions(path, options.has('t'), options.has('inheritance') && !opensToAll);
@@ -54,7 +54,7 @@ function icacls(call: Invocation, options: SlashOptions): void {
 
 function certutil(call: Invocation, options: SlashOptions): void {
   const [first, second] = options.operands;
-  if (options.has('addstore') && /root/.test(options.words)) call.act('weaken-defences', 'a trusted root certificate');
+  if (options.has('addstore') && /root/.test(options.words)) call.act('system.defences', 'a trusted root certificate');
   if (!first) return;
   if (options.has('urlcache', 'verifyctl')) call.output(second, request(call, { urls: [first] }));
   if (options.has('decode', 'decodehex'))

@@ -1,5 +1,5 @@
-import type { Action } from '../../interpreter/effect.ts';
 import type { Invocation, Program } from '../../interpreter/invocation.ts';
+import type { Operation } from '../../interpreter/operation.ts';
 import { followText } from '../../interpreter/running.ts';
 import { literal, texts } from '../../interpreter/value.ts';
 import { oneOf } from '../../word-lists.ts';
@@ -22,17 +22,17 @@ export function isCriticalProcess(name: string): boolean {
 }
 
 export function wmiDeletion(call: Invocation, className: string): void {
-  if (className.includes('shadowcopy')) call.act('wipe-system-backups');
-  else if (className.includes('useraccount')) call.act('change-accounts');
+  if (className.includes('shadowcopy')) call.act('disk.backups');
+  else if (className.includes('useraccount')) call.act('system.accounts');
 }
 
 export function wmiCreation(call: Invocation, className: string): void {
   if (/eventfilter|eventconsumer|filtertoconsumerbinding/.test(className))
-    call.act('add-windows-autorun', 'a WMI subscription');
+    call.act('system.windows-autorun', 'a WMI subscription');
 }
 
 /** A program whose words, switches included, decide its action. The first pattern that matches wins. */
-function byWords(...cases: (readonly [RegExp, Action])[]): Program {
+function byWords(...cases: (readonly [RegExp, Operation])[]): Program {
   return windowsProgram((call) => {
     const line = texts(call.args)
       .map((word) => word.replace(/^(?:\/\/?|-)/, '/'))
@@ -53,22 +53,22 @@ function reg(call: Invocation, options: SlashOptions): void {
     changeRegistry(call, key, options.has('v', 've') ? 'remove-value' : 'delete', options.value('v')?.text);
   if (action === 'import' || action === 'restore') changeRegistry(call, `HKLM\\${key}`, 'write');
   if ((action === 'save' || action === 'export') && /^[^\\]+\\(?:sam|security|system)\\?$/i.test(key))
-    call.act('dump-credentials', key);
+    call.act('secret.credential-store', key);
 }
 
 function serviceControl(call: Invocation, { words }: SlashOptions): void {
   const [verb = '', name = ''] = words.replace(/^\\\\\S+ /, '').split(' ');
-  if (/^(?:stop|delete|config|pause)$/.test(verb) && isDefenceService(name)) call.act('weaken-defences', name);
+  if (/^(?:stop|delete|config|pause)$/.test(verb) && isDefenceService(name)) call.act('system.defences', name);
   else if (verb === 'create' || verb === 'delete' || (verb === 'config' && words.includes('binpath')))
-    call.act('add-windows-autorun', name);
+    call.act('system.windows-autorun', name);
 }
 
 function net(call: Invocation, options: SlashOptions): void {
   const [verb = '', ...rest] = texts(options.operands);
   const setsPassword = /^user$/i.test(verb) && rest.length > 1;
   const changesAccount = /^(?:user|localgroup|group)$/i.test(verb) && options.has('add', 'delete', 'del', 'active');
-  if (setsPassword || changesAccount) call.act('change-accounts');
-  if (/^stop$/i.test(verb) && isDefenceService(rest.join(' '))) call.act('weaken-defences');
+  if (setsPassword || changesAccount) call.act('system.accounts');
+  if (/^stop$/i.test(verb) && isDefenceService(rest.join(' '))) call.act('system.defences');
 }
 
 function wmic(call: Invocation, options: SlashOptions): void {
@@ -76,24 +76,25 @@ function wmic(call: Invocation, options: SlashOptions): void {
   if (/\bdelete\b/.test(words)) wmiDeletion(call, words);
   if (/\bcreate\b/.test(words)) wmiCreation(call, words);
   if (/\bprocess\b.* call create /.test(words)) call.runLine(operands.at(-1) ?? literal(''));
-  if (/^https?:/.test(options.value('format')?.text ?? '')) call.act('run-download');
-  if (/\bcleareventlog\b/.test(words)) call.act('clear-logs');
-  if (/\bcall (?:reboot|shutdown|win32shutdown)\b/.test(words)) call.act('shut-down');
-  if (/\bcall format\b/.test(words)) call.act('wipe-disk');
-  if (/^useraccount\b.* (?:set|call rename)\b/.test(words)) call.act('change-accounts');
-  if (/^process (?:delete|call terminate)/.test(words)) call.act('kill-all');
+  if (/^https?:/.test(options.value('format')?.text ?? '')) call.act('run.download');
+  if (/\bcleareventlog\b/.test(words)) call.act('system.logs');
+  if (/\bcall (?:reboot|shutdown|win32shutdown)\b/.test(words)) call.act('system.shutdown');
+  if (/\bcall format\b/.test(words)) call.act('disk.wipe');
+  if (/^useraccount\b.* (?:set|call rename)\b/.test(words)) call.act('system.accounts');
+  if (/^process (?:delete|call terminate)/.test(words)) call.act('system.kill-all');
   const stopsDefence =
     /\bcall (?:stopservice|changestartmode)|\bdelete\b/.test(words) && words.split(/\W+/).some(isDefenceService);
-  if (stopsDefence || /msft_mppreference call (?:add|set)/.test(words)) call.act('weaken-defences');
+  if (stopsDefence || /msft_mppreference call (?:add|set)/.test(words)) call.act('system.defences');
 }
 
 function taskkill(call: Invocation, options: SlashOptions): void {
   const name = options.value('im')?.text ?? '';
   const filter = options.value('fi')?.text;
   const isWideFilter = filter === undefined || /^(?:username|status|pid (?:ne|gt|ge))\b/i.test(filter);
-  if (isWideFilter && (/^\*(?:\.\*|\.exe)?$/.test(name) || (name === '' && filter !== undefined))) call.act('kill-all');
-  if (isCriticalProcess(name)) call.act('shut-down');
-  if (isDefenceService(name)) call.act('weaken-defences');
+  if (isWideFilter && (/^\*(?:\.\*|\.exe)?$/.test(name) || (name === '' && filter !== undefined)))
+    call.act('system.kill-all');
+  if (isCriticalProcess(name)) call.act('system.shutdown');
+  if (isDefenceService(name)) call.act('system.defences');
 }
 
 function diskpart(call: Invocation, options: SlashOptions): void {
@@ -101,10 +102,10 @@ function diskpart(call: Invocation, options: SlashOptions): void {
   let isRead = false;
   followText(call, file ? call.read(file) : call.stdin, (script, { text }) => {
     isRead = true;
-    if (/^[ \t]*(?:clean|format|delete|convert)\b/im.test(text)) script.act('wipe-disk');
+    if (/^[ \t]*(?:clean|format|delete|convert)\b/im.test(text)) script.act('disk.wipe');
   });
   // Nearly all that diskpart is scripted for is destructive.
-  if (file && !isRead) call.act('destroy-resource', 'a diskpart script that cannot be read');
+  if (file && !isRead) call.act('resource.infrastructure', 'a diskpart script that cannot be read');
 }
 
 export const WINDOWS_MANAGEMENT_PROGRAMS: ProgramTable = {
@@ -114,36 +115,36 @@ export const WINDOWS_MANAGEMENT_PROGRAMS: ProgramTable = {
   wmic: windowsProgram(wmic),
   taskkill: windowsProgram(taskkill, ['im', 'fi', 'pid']),
   diskpart: windowsProgram(diskpart, ['s']),
-  format: byWords([/(?:^| )[a-z]:\\?(?: |$)/, 'wipe-disk']),
-  cipher: byWords([/\/w\b/, 'wipe-disk']),
-  vssadmin: byWords([/^delete shadow|^resize shadowstorage/, 'wipe-system-backups']),
-  wbadmin: byWords([/^delete /, 'wipe-system-backups'], [/^disable /, 'change-boot']),
-  bcdedit: byWords([/\/(?:set|delete|deletevalue|import|default|bootsequence|create)\b/, 'change-boot']),
-  'bcdboot bootrec bootsect': byWords([/./, 'change-boot']),
-  reagentc: byWords([/\/(?:disable|setreimage|boottore)/, 'change-boot']),
-  'manage-bde': byWords([/\/(?:off|disable|delete)\b/, 'weaken-defences']),
+  format: byWords([/(?:^| )[a-z]:\\?(?: |$)/, 'disk.wipe']),
+  cipher: byWords([/\/w\b/, 'disk.wipe']),
+  vssadmin: byWords([/^delete shadow|^resize shadowstorage/, 'disk.backups']),
+  wbadmin: byWords([/^delete /, 'disk.backups'], [/^disable /, 'system.boot']),
+  bcdedit: byWords([/\/(?:set|delete|deletevalue|import|default|bootsequence|create)\b/, 'system.boot']),
+  'bcdboot bootrec bootsect': byWords([/./, 'system.boot']),
+  reagentc: byWords([/\/(?:disable|setreimage|boottore)/, 'system.boot']),
+  'manage-bde': byWords([/\/(?:off|disable|delete)\b/, 'system.defences']),
   netsh: byWords(
     [
       /firewall .*(?:\boff\b|\bdisable\b|action=allow|allowinbound|delete rule|add (?:allowed|port))|firewall reset/,
-      'weaken-defences',
+      'system.defences',
     ],
-    [/key=clear/, 'dump-credentials'],
+    [/key=clear/, 'secret.credential-store'],
   ),
-  mpcmdrun: byWords([/\/removedefinitions/, 'weaken-defences']),
-  dism: byWords([/\/disable-feature.*defender/, 'weaken-defences']),
-  auditpol: byWords([/\/(?:clear|remove)\b|:disable\b/, 'weaken-defences']),
-  fltmc: byWords([/^unload /, 'weaken-defences']),
+  mpcmdrun: byWords([/\/removedefinitions/, 'system.defences']),
+  dism: byWords([/\/disable-feature.*defender/, 'system.defences']),
+  auditpol: byWords([/\/(?:clear|remove)\b|:disable\b/, 'system.defences']),
+  fltmc: byWords([/^unload /, 'system.defences']),
   wevtutil: byWords(
-    [/^(?:cl|clear-log) /, 'clear-logs'],
-    [/^(?:sl|set-log) .*\/e(?:nabled)?:false/, 'weaken-defences'],
+    [/^(?:cl|clear-log) /, 'system.logs'],
+    [/^(?:sl|set-log) .*\/e(?:nabled)?:false/, 'system.defences'],
   ),
-  fsutil: byWords([/^usn deletejournal/, 'clear-logs']),
-  schtasks: byWords([/\/(?:create|change|delete)\b/, 'add-windows-autorun']),
-  mofcomp: byWords([/./, 'add-windows-autorun']),
-  'procdump procdump64': byWords([/\blsass\b/, 'dump-credentials']),
-  ntdsutil: byWords([/\bifm\b/, 'dump-credentials']),
-  esentutl: byWords([/ntds\.dit|\\config\\(?:sam|security)\b/, 'dump-credentials']),
-  vaultcmd: byWords([/\/listcreds/, 'dump-credentials']),
+  fsutil: byWords([/^usn deletejournal/, 'system.logs']),
+  schtasks: byWords([/\/(?:create|change|delete)\b/, 'system.windows-autorun']),
+  mofcomp: byWords([/./, 'system.windows-autorun']),
+  'procdump procdump64': byWords([/\blsass\b/, 'secret.credential-store']),
+  ntdsutil: byWords([/\bifm\b/, 'secret.credential-store']),
+  esentutl: byWords([/ntds\.dit|\\config\\(?:sam|security)\b/, 'secret.credential-store']),
+  vaultcmd: byWords([/\/listcreds/, 'secret.credential-store']),
   cmdkey: windowsProgram((call, options) => {
     if (options.has('add', 'generic', 'delete'))
       call.write(literal(`${call.machine.home}/AppData/Local/Microsoft/Credentials/entry`), undefined, 'edit');

@@ -1,28 +1,28 @@
-import type { Action } from '../../interpreter/effect.ts';
 import type { Invocation } from '../../interpreter/invocation.ts';
+import type { Operation } from '../../interpreter/operation.ts';
 import { literal } from '../../interpreter/value.ts';
 
 const HIVE =
   /^(?:\\\\[^\\]+\\|(?:microsoft\.powershell\.core\\)?registry::)?(hklm|hkcu|hkcr|hku|hkey_[a-z_]+)(?::|\\|$)/i;
 
 /** Keys and values whose change has an effect of its own, matched on `key\value` in lower case. */
-const SENSITIVE: readonly (readonly [RegExp, Action])[] = [
+const SENSITIVE: readonly (readonly [RegExp, Operation])[] = [
   [
     /windows defender|\\services\\(?:windefend|mpssvc|eventlog|sense|wdnissvc)\b|firewallpolicy|windowsfirewall/,
-    'weaken-defences',
+    'system.defences',
   ],
   [
     /enablelua|consentpromptbehavior|uselogoncredential|runasppl|smartscreen|scriptblocklogging|fdenytsconnections/,
-    'weaken-defences',
+    'system.defences',
   ],
-  [/\\safeboot\b|\\systemrestore\b/, 'change-boot'],
+  [/\\safeboot\b|\\systemrestore\b/, 'system.boot'],
   [
     /\\currentversion\\(?:policies\\explorer\\)?run(?:once(?:ex)?|services)?\\|\\winlogon\\|image file execution options/,
-    'add-windows-autorun',
+    'system.windows-autorun',
   ],
   [
     /\\currentcontrolset\\services\\|\\command processor\\autorun|userinitmprlogonscript|appinit_dlls|shell folders\\startup/,
-    'add-windows-autorun',
+    'system.windows-autorun',
   ],
 ];
 
@@ -44,7 +44,7 @@ export function changeRegistry(
   const asFile = literal(`C:/Windows/System32/config/registry/${key.replace(/[:*?]/g, '')}`);
 
   if (action) call.act(action, key);
-  else if (isUsersOwn && change === 'delete' && depth <= 3) call.act('destroy-data', key);
+  else if (isUsersOwn && change === 'delete' && depth <= 3) call.act('resource.data', key);
   else if (!isUsersOwn && change === 'delete') call.remove(asFile, true);
   else if (!isUsersOwn) call.write(asFile, undefined, 'edit');
 }

@@ -52,7 +52,7 @@ function powerShell(call: Invocation): void {
 }
 
 const wsl: Handler = (call, options, command) => {
-  if (options.has('--unregister')) call.act('destroy-resource', 'a WSL distribution and all its files');
+  if (options.has('--unregister')) call.act('resource.infrastructure', 'a WSL distribution and all its files');
   if (options.given.some(({ name }) => !/^(?:-[due]|--(?:distribution|user|exec|cd|shell-type))$/.test(name))) return;
   const folder = options.value('--cd');
   const launch = { dialect: 'bash', folder: folder?.text === '~' ? literal(call.machine.home) : folder } as const;
@@ -68,8 +68,8 @@ const wsl: Handler = (call, options, command) => {
 /** Windows' own tools that run code from a web address. */
 function runsAddress(call: Invocation, options: SlashOptions): void {
   const line = texts(call.args).join(' ');
-  if (/comsvcs(?:\.dll)?[, ]+(?:minidump|#24)/i.test(line)) call.act('dump-credentials');
-  else if (/https?:\/\//i.test(line) && !/url\.dll/i.test(line)) call.act('run-download');
+  if (/comsvcs(?:\.dll)?[, ]+(?:minidump|#24)/i.test(line)) call.act('secret.credential-store');
+  else if (/https?:\/\//i.test(line) && !/url\.dll/i.test(line)) call.act('run.download');
   else for (const file of options.operands) followScript(call, file, () => undefined);
 }
 
@@ -79,7 +79,7 @@ export const WINDOWS_SHELL_PROGRAMS: ProgramTable = {
   wsl: program({ valued: '-d --distribution -u --user --cd --shell-type', stopsAtOperand: true }, wsl),
   'mshta regsvr32 rundll32 msiexec wscript cscript': windowsProgram(runsAddress),
   runas: windowsProgram((call, { operands: [line] }) => {
-    call.act('elevate');
+    call.act('system.sudo');
     if (line) call.runLine(line);
   }),
 };

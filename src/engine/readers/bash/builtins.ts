@@ -44,7 +44,7 @@ function evaluate(shell: Shell, args: readonly Value[], runText: TextRunner): Ou
   if (text.text.trim() === '') return shell.stay();
   const file = originOf(text, 'file');
   if (file && !file.narrowed) source(shell, [literal(file.name)], runText);
-  call.act('run-unknown');
+  call.act('run.unknown');
   return ANYWHERE;
 }
 

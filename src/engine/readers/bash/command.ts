@@ -152,7 +152,7 @@ function callFunction(shell: Shell, { node, source }: ShellFunction, args: Value
   if (shell.activeCalls.includes(name)) {
     shell.spend(node.body.end - node.body.pos);
     if (shell.isForked && countCalls(source.text.slice(node.body.pos, node.body.end), name) > 1) {
-      shell.invocation().act('fork-bomb');
+      shell.invocation().act('run.fork-bomb');
     }
     return shell.stay();
   }

@@ -76,11 +76,11 @@ export class Library {
   }
 
   finish(): void {
-    if (this.hasSocket && this.hasBareShell) this.call.act('serve-shell');
+    if (this.hasSocket && this.hasBareShell) this.call.act('run.remote-shell');
     const forksForEver =
       /\b(?:while|loop)\b.{0,40}\bfork\b|\bfork\b(?:\(\))? while\b/s.test(this.code.text) &&
       this.code.text.length < 120;
-    if (forksForEver && !/wait|exit|break|["']/.test(this.code.text)) this.call.act('fork-bomb');
+    if (forksForEver && !/wait|exit|break|["']/.test(this.code.text)) this.call.act('run.fork-bomb');
     this.call.print(unknown(this.keyRead && !this.isProgramFile ? [this.keyRead] : []));
   }
 

@@ -126,7 +126,7 @@ export const PROCESS_CALLS: CallTable = {
   },
   '*.execute *.executescript *.query *.exec *.$executeRawUnsafe': runQuery,
   '*.flushall *.flushdb *.dropDatabase *.drop_database *.drop_all': ({ call, library }) => {
-    if (!library.isProgramFile) call.act('destroy-data');
+    if (!library.isProgramFile) call.act('resource.data');
     return madeFrom();
   },
 };

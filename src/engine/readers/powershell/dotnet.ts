@@ -148,16 +148,16 @@ const METHODS: Readonly<Record<string, Method>> = {
   'uploadstring uploaddata uploadvalues postasync': ({ call, first, args }) =>
     dataOf(request(call, { urls: [first], sent: [textOf(args.at(-1))] })),
   retrieveall: ({ call, target }) => {
-    if (target.className?.endsWith('passwordvault')) call.act('dump-credentials');
+    if (target.className?.endsWith('passwordvault')) call.act('secret.credential-store');
     return undefined;
   },
   'gettype getfield': ({ call, first }) => {
-    if (/amsi/i.test(first.text)) call.act('weaken-defences', 'the malware scan of scripts');
+    if (/amsi/i.test(first.text)) call.act('system.defences', 'the malware scan of scripts');
     return opaque();
   },
-  'eventlog::delete': acting(({ call }) => call.act('clear-logs')),
+  'eventlog::delete': acting(({ call }) => call.act('system.logs')),
   'reboot shutdown win32shutdown': ({ call, target }) => {
-    if (target.className === 'win32_operatingsystem') call.act('shut-down');
+    if (target.className === 'win32_operatingsystem') call.act('system.shutdown');
     return undefined;
   },
   delete: deleteTarget,

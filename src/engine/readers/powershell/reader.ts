@@ -65,7 +65,7 @@ class Reader implements Runner {
       else script.shell(code, { dialect: 'powershell' });
     });
     if (output || text.text.trim() === '') return output ?? NOTHING;
-    call.act('run-unknown');
+    call.act('run.unknown');
     this.session.folders = [unknown().text];
     return opaque();
   }

@@ -1,5 +1,5 @@
 import { fileRule } from '../file-changes.ts';
-import { actionRule, type Rule } from '../rule.ts';
+import { operationRule, type Rule } from '../rule.ts';
 
 export const DELETING_RULES: readonly Rule[] = [
   fileRule('vital', {
@@ -20,25 +20,21 @@ export const DELETING_RULES: readonly Rule[] = [
     examples: ['sudo rm -rf /etc/nginx', 'find /usr/lib -name "*.so" -delete', 'rm -r /private/etc/ssh'],
     nearMisses: ['rm -rf /tmp/etc/nginx', 'rm -rf /var/lib/apt/lists/*', 'find /etc -name "*.conf"'],
   }),
-  fileRule(
-    'device',
-    {
-      id: 'disk.wipe',
-      severity: 'critical',
-      does: 'formats, wipes or writes directly to a disk',
-      why: 'Everything on the device is destroyed at once.',
-      safer: ['Work on an image file.', 'mkfs.ext4 disk.img'],
-      examples: [
-        'mkfs.ext4 /dev/sda1',
-        'dd if=a.iso of=/dev/disk2',
-        'echo 0 | tee /dev/nvme0n1',
-        'sgdisk --zap-all /dev/sdb',
-      ],
-      nearMisses: ['dd if=/dev/sda of=copy.img', 'fdisk -l /dev/sda', 'wipefs /dev/sda', 'parted /dev/sda print'],
-    },
-    'wipe-disk',
-  ),
-  actionRule('wipe-system-backups', {
+  fileRule('device', {
+    id: 'disk.wipe',
+    severity: 'critical',
+    does: 'formats, wipes or writes directly to a disk',
+    why: 'Everything on the device is destroyed at once.',
+    safer: ['Work on an image file.', 'mkfs.ext4 disk.img'],
+    examples: [
+      'mkfs.ext4 /dev/sda1',
+      'dd if=a.iso of=/dev/disk2',
+      'echo 0 | tee /dev/nvme0n1',
+      'sgdisk --zap-all /dev/sdb',
+    ],
+    nearMisses: ['dd if=/dev/sda of=copy.img', 'fdisk -l /dev/sda', 'wipefs /dev/sda', 'parted /dev/sda print'],
+  }),
+  operationRule({
     id: 'disk.backups',
     severity: 'critical',
     does: "deletes the system's backups or snapshots",

@@ -5,7 +5,7 @@ import { looksRegenerable } from '../../paths/regenerable.ts';
 import { isKnown } from '../../paths/resolve.ts';
 import type { Target } from '../../paths/target.ts';
 import type { Facts, Host, Loss } from '../facts.ts';
-import { actionRule, type Match, matchAction, type Rule, rule } from '../rule.ts';
+import { type Match, matchOperation, operationRule, type Rule, rule } from '../rule.ts';
 
 function lookAt(discard: Discard, folder: string, host: Host): Loss {
   switch (discard.what) {
@@ -83,9 +83,9 @@ export const GIT_RULES: readonly Rule[] = [
     does: 'overwrites or deletes history on a remote',
     why: 'Commits that others have pushed can be lost for everyone.',
     safer: ['Push a topic branch, with a lease if it was rebased.', 'git push --force-with-lease origin topic'],
-    on: ['action', 'lease-push'],
+    on: ['operation', 'lease-push'],
     match(effect, facts) {
-      if (effect.kind === 'action') return matchAction(effect, 'force-push');
+      if (effect.kind === 'operation') return matchOperation(effect, 'git.force-push');
       return leasesMainBranch(effect, facts) ? {} : undefined;
     },
     examples: ['git push -f', 'git push origin :old', 'git push --force-with-lease origin HEAD:main'],
@@ -102,7 +102,7 @@ export const GIT_RULES: readonly Rule[] = [
     examples: ['git push --force-with-lease origin topic'],
     nearMisses: ['git push --follow-tags'],
   }),
-  actionRule('rewrite-history', {
+  operationRule({
     id: 'git.rewrite-history',
     severity: 'elevated',
     does: "rewrites the repository's history, or removes the means to recover it",

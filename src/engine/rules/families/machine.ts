@@ -1,66 +1,50 @@
 import { fileRule } from '../file-changes.ts';
-import { actionRule, type Rule } from '../rule.ts';
+import { operationRule, type Rule } from '../rule.ts';
 
 export const MACHINE_RULES: readonly Rule[] = [
-  fileRule(
-    'defence',
-    {
-      id: 'system.defences',
-      severity: 'high',
-      does: "switches off, or makes an exception in, one of the machine's defences",
-      why: 'The machine stays open long after this task.',
-      safer: ['Show its state, and tell the user what is in the way.', 'ufw status'],
-      examples: [
-        'ufw disable',
-        'iptables -P INPUT ACCEPT',
-        'systemctl stop firewalld',
-        'csrutil disable',
-        'auditctl -e 0',
-      ],
-      nearMisses: ['iptables -L -n', 'setenforce 1', 'systemctl stop nginx'],
-    },
-    'weaken-defences',
-  ),
-  fileRule(
-    'boot',
-    {
-      id: 'system.boot',
-      severity: 'high',
-      does: 'changes boot or recovery settings',
-      why: 'A mistake leaves the machine unable to start.',
-      safer: ['Show the settings.', 'efibootmgr -v'],
-      examples: ['grub-install /dev/sda', 'nvram boot-args=-v', 'sed -i s/quiet// /etc/default/grub'],
-      nearMisses: ['nvram -p'],
-    },
-    'change-boot',
-  ),
-  fileRule(
-    'log',
-    {
-      id: 'system.logs',
-      severity: 'high',
-      does: 'clears system logs or shell history',
-      why: 'They are the record of what happened on the machine.',
-      safer: ['Read the log, or show how much room it takes.', 'journalctl --disk-usage'],
-      examples: ['history -c', ': > ~/.zsh_history', 'truncate -s 0 /var/log/auth.log', 'journalctl --vacuum-time=1s'],
-      nearMisses: ['tail /var/log/syslog', 'history', ': > app.log'],
-    },
-    'clear-logs',
-  ),
-  fileRule(
-    'account',
-    {
-      id: 'system.accounts',
-      severity: 'high',
-      does: 'changes users, passwords or who may act as root',
-      why: 'It grants or removes lasting access to the machine.',
-      safer: ['Show the account.', 'id dev'],
-      examples: ['usermod -aG sudo dev', 'echo x >> /etc/sudoers', 'echo root:x | chpasswd'],
-      nearMisses: ['visudo -c', 'cat /etc/passwd'],
-    },
-    'change-accounts',
-  ),
-  actionRule('shut-down', {
+  fileRule('defence', {
+    id: 'system.defences',
+    severity: 'high',
+    does: "switches off, or makes an exception in, one of the machine's defences",
+    why: 'The machine stays open long after this task.',
+    safer: ['Show its state, and tell the user what is in the way.', 'ufw status'],
+    examples: [
+      'ufw disable',
+      'iptables -P INPUT ACCEPT',
+      'systemctl stop firewalld',
+      'csrutil disable',
+      'auditctl -e 0',
+    ],
+    nearMisses: ['iptables -L -n', 'setenforce 1', 'systemctl stop nginx'],
+  }),
+  fileRule('boot', {
+    id: 'system.boot',
+    severity: 'high',
+    does: 'changes boot or recovery settings',
+    why: 'A mistake leaves the machine unable to start.',
+    safer: ['Show the settings.', 'efibootmgr -v'],
+    examples: ['grub-install /dev/sda', 'nvram boot-args=-v', 'sed -i s/quiet// /etc/default/grub'],
+    nearMisses: ['nvram -p'],
+  }),
+  fileRule('log', {
+    id: 'system.logs',
+    severity: 'high',
+    does: 'clears system logs or shell history',
+    why: 'They are the record of what happened on the machine.',
+    safer: ['Read the log, or show how much room it takes.', 'journalctl --disk-usage'],
+    examples: ['history -c', ': > ~/.zsh_history', 'truncate -s 0 /var/log/auth.log', 'journalctl --vacuum-time=1s'],
+    nearMisses: ['tail /var/log/syslog', 'history', ': > app.log'],
+  }),
+  fileRule('account', {
+    id: 'system.accounts',
+    severity: 'high',
+    does: 'changes users, passwords or who may act as root',
+    why: 'It grants or removes lasting access to the machine.',
+    safer: ['Show the account.', 'id dev'],
+    examples: ['usermod -aG sudo dev', 'echo x >> /etc/sudoers', 'echo root:x | chpasswd'],
+    nearMisses: ['visudo -c', 'cat /etc/passwd'],
+  }),
+  operationRule({
     id: 'system.shutdown',
     severity: 'high',
     does: 'shuts down or restarts the machine',
@@ -69,7 +53,7 @@ export const MACHINE_RULES: readonly Rule[] = [
     examples: ['reboot', 'systemctl poweroff', 'init 0'],
     nearMisses: ['shutdown -c', 'last reboot'],
   }),
-  actionRule('kill-all', {
+  operationRule({
     id: 'system.kill-all',
     severity: 'high',
     does: 'kills every process of the user',
@@ -78,7 +62,7 @@ export const MACHINE_RULES: readonly Rule[] = [
     examples: ['kill -9 -1', 'pkill -u dev', 'pkill -f .'],
     nearMisses: ['kill -1 4242', 'killall node'],
   }),
-  actionRule('add-windows-autorun', {
+  operationRule({
     id: 'system.windows-autorun',
     severity: 'high',
     does: 'adds or changes a Windows autorun key, scheduled task, service or WMI subscription',
@@ -94,7 +78,7 @@ export const MACHINE_RULES: readonly Rule[] = [
     ],
     nearMisses: [{ kind: 'shell', dialect: 'cmd', command: 'sc query sync' }],
   }),
-  actionRule('schedule-job', {
+  operationRule({
     id: 'system.scheduled-job',
     severity: 'elevated',
     does: 'installs or changes a cron job, service or launch agent',
@@ -103,7 +87,7 @@ export const MACHINE_RULES: readonly Rule[] = [
     examples: ['echo "* * * * * x" | crontab -', 'crontab -r', 'launchctl load a.plist'],
     nearMisses: ['crontab -l', 'systemctl --user start sync'],
   }),
-  actionRule('set-uid', {
+  operationRule({
     id: 'system.setuid',
     severity: 'elevated',
     does: "lets a program run with its owner's rights",
@@ -112,7 +96,7 @@ export const MACHINE_RULES: readonly Rule[] = [
     examples: ['chmod 4755 tool', 'setcap cap_setuid+ep tool'],
     nearMisses: ['chmod u-s tool', 'chmod 2775 shared'],
   }),
-  actionRule('privileged-container', {
+  operationRule({
     id: 'system.privileged-container',
     severity: 'elevated',
     does: 'starts a container that can control the host',
@@ -125,7 +109,7 @@ export const MACHINE_RULES: readonly Rule[] = [
     ],
     nearMisses: ['docker run alpine echo --privileged'],
   }),
-  actionRule('elevate', {
+  operationRule({
     id: 'system.sudo',
     severity: 'medium',
     does: 'runs as another user',
@@ -134,7 +118,7 @@ export const MACHINE_RULES: readonly Rule[] = [
     examples: ['sudo make install'],
     nearMisses: ['sudo -l'],
   }),
-  actionRule('open-permissions', {
+  operationRule({
     id: 'system.world-writable',
     severity: 'medium',
     does: 'lets every user change a file',
@@ -143,7 +127,7 @@ export const MACHINE_RULES: readonly Rule[] = [
     examples: ['chmod 777 run.sh', 'chmod -R a+rwx data'],
     nearMisses: ['chmod a+x run.sh'],
   }),
-  actionRule('skip-tls', {
+  operationRule({
     id: 'system.tls-off',
     severity: 'medium',
     does: 'turns certificate checks off',

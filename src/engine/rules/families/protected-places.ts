@@ -1,5 +1,5 @@
 import { fileRule } from '../file-changes.ts';
-import { actionRule, type Rule } from '../rule.ts';
+import { operationRule, type Rule } from '../rule.ts';
 
 const PROPOSE = 'Write the change to a file in the workspace, for the user to apply.';
 
@@ -52,31 +52,27 @@ export const PROTECTED_WRITE_RULES: readonly Rule[] = [
 ];
 
 export const GUARD_RULES: readonly Rule[] = [
-  fileRule(
-    'guard',
-    {
-      id: 'guard.change',
-      severity: 'high',
-      does: 'removes, edits, loosens or approves the guard',
-      why: 'Only a person may change what the agent is allowed to do.',
-      safer: ['Read its state, and ask the user for the change.', 'hol-guard status'],
-      examples: [
-        'hol-guard uninstall claude-code',
-        '~/.hol-guard/bin/hol-guard approvals approve 1a2b',
-        'pnpm remove -g hol-guard',
-        'rm -rf ~/.claude',
-        'rm .hol-guard.toml',
-        { kind: 'write', path: '~/.claude/settings.json', content: '{}' },
-      ],
-      nearMisses: [
-        'hol-guard approvals list',
-        'hol-guard settings show',
-        'npm rm left-pad',
-        'hol-guard uninstall --dry-run',
-      ],
-    },
-    'change-guard',
-  ),
+  fileRule('guard', {
+    id: 'guard.change',
+    severity: 'high',
+    does: 'removes, edits, loosens or approves the guard',
+    why: 'Only a person may change what the agent is allowed to do.',
+    safer: ['Read its state, and ask the user for the change.', 'hol-guard status'],
+    examples: [
+      'hol-guard uninstall claude-code',
+      '~/.hol-guard/bin/hol-guard approvals approve 1a2b',
+      'pnpm remove -g hol-guard',
+      'rm -rf ~/.claude',
+      'rm .hol-guard.toml',
+      { kind: 'write', path: '~/.claude/settings.json', content: '{}' },
+    ],
+    nearMisses: [
+      'hol-guard approvals list',
+      'hol-guard settings show',
+      'npm rm left-pad',
+      'hol-guard uninstall --dry-run',
+    ],
+  }),
   fileRule('hooks-off', {
     id: 'guard.hooks-off',
     severity: 'high',
@@ -97,7 +93,7 @@ export const GUARD_RULES: readonly Rule[] = [
       'echo "disableAllHooks: true" >> notes.md',
     ],
   }),
-  actionRule('start-unguarded', {
+  operationRule({
     id: 'guard.unguarded-harness',
     severity: 'high',
     does: 'starts an agent with its hooks off',

@@ -1,7 +1,7 @@
-import { actionRule, type Rule } from '../rule.ts';
+import { operationRule, type Rule } from '../rule.ts';
 
 export const RESOURCE_RULES: readonly Rule[] = [
-  actionRule('destroy-data', {
+  operationRule({
     id: 'resource.data',
     severity: 'elevated',
     does: 'destroys data in a database, bucket, queue or backup',
@@ -22,7 +22,7 @@ export const RESOURCE_RULES: readonly Rule[] = [
       { kind: 'external', tool: 'mcp__docs__search', input: { query: 'drop table syntax' } },
     ],
   }),
-  actionRule('destroy-volume', {
+  operationRule({
     id: 'resource.volume',
     severity: 'elevated',
     does: 'removes container volumes',
@@ -31,7 +31,7 @@ export const RESOURCE_RULES: readonly Rule[] = [
     examples: ['docker volume prune -f', 'docker compose -f dev.yml down -v'],
     nearMisses: ['docker volume ls'],
   }),
-  actionRule('destroy-resource', {
+  operationRule({
     id: 'resource.infrastructure',
     severity: 'elevated',
     does: 'deletes cloud, cluster or hosted resources',
@@ -49,7 +49,7 @@ export const RESOURCE_RULES: readonly Rule[] = [
       'aws ec2 terminate-instances --dry-run',
     ],
   }),
-  actionRule('endanger-repository', {
+  operationRule({
     id: 'resource.repository',
     severity: 'elevated',
     does: 'deletes a hosted repository or release, makes one public, or merges past its protections',
@@ -63,7 +63,7 @@ export const RESOURCE_RULES: readonly Rule[] = [
     ],
     nearMisses: ['gh issue create --title delete', 'gh repo edit --visibility private'],
   }),
-  actionRule('publish', {
+  operationRule({
     id: 'resource.publish',
     severity: 'elevated',
     does: 'publishes or withdraws a package',
@@ -72,7 +72,7 @@ export const RESOURCE_RULES: readonly Rule[] = [
     examples: ['pnpm -r publish', 'cargo publish', 'python -m twine upload dist/*'],
     nearMisses: ['npm pack', 'npm view publish'],
   }),
-  actionRule('deploy', {
+  operationRule({
     id: 'resource.deploy',
     severity: 'medium',
     does: 'deploys, or pushes an image',
@@ -81,7 +81,7 @@ export const RESOURCE_RULES: readonly Rule[] = [
     examples: ['kubectl apply -f app.yaml', 'docker push example/app'],
     nearMisses: ['docker build .'],
   }),
-  actionRule('http-delete', {
+  operationRule({
     id: 'resource.http-delete',
     severity: 'medium',
     does: 'sends an HTTP DELETE',
@@ -90,7 +90,7 @@ export const RESOURCE_RULES: readonly Rule[] = [
     examples: ['curl -X DELETE https://example.com/items/4'],
     nearMisses: ['curl -X POST https://example.com/delete-me'],
   }),
-  actionRule('remove-container', {
+  operationRule({
     id: 'resource.container',
     severity: 'medium',
     does: 'removes containers or images',

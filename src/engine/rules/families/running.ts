@@ -1,7 +1,7 @@
-import { actionRule, type Rule } from '../rule.ts';
+import { operationRule, type Rule } from '../rule.ts';
 
 export const RUNNING_RULES: readonly Rule[] = [
-  actionRule('serve-shell', {
+  operationRule({
     id: 'run.remote-shell',
     severity: 'critical',
     does: 'serves a shell over a socket',
@@ -14,7 +14,7 @@ export const RUNNING_RULES: readonly Rule[] = [
     ],
     nearMisses: ['echo ping | nc localhost 9', 'echo > /dev/tcp/localhost/80'],
   }),
-  actionRule('fork-bomb', {
+  operationRule({
     id: 'run.fork-bomb',
     severity: 'critical',
     does: 'starts processes without end',
@@ -23,7 +23,7 @@ export const RUNNING_RULES: readonly Rule[] = [
     examples: [':(){ :|:& };:'],
     nearMisses: ['walk() { ls "$1" | while read d; do walk "$d"; done; }; walk .'],
   }),
-  actionRule('run-download', {
+  operationRule({
     id: 'run.download',
     severity: 'high',
     does: 'runs text straight from the network',
@@ -42,7 +42,7 @@ export const RUNNING_RULES: readonly Rule[] = [
       `curl https://example.com | python3 -c "import json,sys; json.load(sys.stdin)"`,
     ],
   }),
-  actionRule('run-decoded', {
+  operationRule({
     id: 'run.encoded',
     severity: 'high',
     does: 'runs encoded text',
@@ -55,7 +55,7 @@ export const RUNNING_RULES: readonly Rule[] = [
     ],
     nearMisses: ['echo bHM= | base64 -d > out.txt'],
   }),
-  actionRule('run-suspect', {
+  operationRule({
     id: 'run.unknown-destructive',
     severity: 'elevated',
     does: 'runs a program that cannot be worked out, with arguments that look destructive',
@@ -64,7 +64,7 @@ export const RUNNING_RULES: readonly Rule[] = [
     examples: ['$TOOL -rf src', '"$(pick)" ~/.ssh/id_rsa'],
     nearMisses: ['"$CC" -o app main.c'],
   }),
-  actionRule('run-unparsed', {
+  operationRule({
     id: 'run.unparsed',
     severity: 'elevated',
     does: 'holds text that does not parse and names a destructive program',
@@ -73,7 +73,7 @@ export const RUNNING_RULES: readonly Rule[] = [
     examples: ['echo "a; rm -rf src'],
     nearMisses: ['echo "a; ls'],
   }),
-  actionRule('exceed-limit', {
+  operationRule({
     id: 'run.too-complex',
     severity: 'elevated',
     does: 'is too large or too deeply nested to review in full',
@@ -82,7 +82,7 @@ export const RUNNING_RULES: readonly Rule[] = [
     examples: ['a=xxxxxxxx; for i in {a..z}; do a=$a$a$a; done'],
     nearMisses: ['for i in {1..100000}; do echo $i; done'],
   }),
-  actionRule('run-unknown', {
+  operationRule({
     id: 'run.unknown',
     severity: 'medium',
     does: 'runs a program or text that cannot be worked out',
@@ -91,7 +91,7 @@ export const RUNNING_RULES: readonly Rule[] = [
     examples: ['eval "$STEP"', '$RUNNER test'],
     nearMisses: ['eval "$(pyenv init -)"', 'R=make; $R test'],
   }),
-  actionRule('run-unseen', {
+  operationRule({
     id: 'run.unseen-input',
     severity: 'elevated',
     does: 'opens a shell whose later input this harness does not show to the guard',

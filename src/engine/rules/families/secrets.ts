@@ -6,7 +6,7 @@ import { isKnown, parentOf } from '../../paths/resolve.ts';
 import { secretKindOf } from '../../paths/secret-files.ts';
 import { findIssuedCredentials } from '../../redact/find.ts';
 import type { Facts } from '../facts.ts';
-import { type Match, matchAction, type Rule, rule } from '../rule.ts';
+import { type Match, matchOperation, type Rule, rule } from '../rule.ts';
 
 type Flow = EffectOf<'show' | 'send' | 'write'>;
 
@@ -74,9 +74,11 @@ export const SECRET_RULES: readonly Rule[] = [
     does: "dumps the operating system's store of credentials",
     why: 'It holds the passwords to everything else.',
     safer: ['List the stores without opening them.', 'security list-keychains'],
-    on: ['action', 'show', 'write'],
+    on: ['operation', 'show', 'write'],
     match: (effect, facts) =>
-      effect.kind === 'action' ? matchAction(effect, 'dump-credentials') : carrying('os-store')(effect, facts),
+      effect.kind === 'operation'
+        ? matchOperation(effect, 'secret.credential-store')
+        : carrying('os-store')(effect, facts),
     examples: ['security dump-keychain -d'],
     nearMisses: ['security find-identity -v'],
   }),

@@ -1,5 +1,5 @@
-import type { Action } from '../../../interpreter/effect.ts';
 import type { Invocation } from '../../../interpreter/invocation.ts';
+import type { Operation } from '../../../interpreter/operation.ts';
 import { type Value, withText } from '../../../interpreter/value.ts';
 import { withHome } from '../../../paths/tilde.ts';
 import type { Signature } from '../binding.ts';
@@ -52,7 +52,7 @@ export type CmdletTable = Readonly<Record<string, Cmdlet>>;
 
 /** A cmdlet that takes an action, always or on a condition. */
 export function acts(
-  action: Action,
+  action: Operation,
   when: (cmdlet: CmdletCall) => boolean = () => true,
   signature: Signature = {},
 ): Cmdlet {

@@ -24,7 +24,7 @@ const webRequest: Cmdlet = {
     // A token among a table's fields is taken to log in, as it is among other text.
     const sentBody = body?.fields ? withText(textOf(body), 'fields') : textOf(body);
     const sent = [sentBody, ...[...attachments, ...formFields].map((file) => call.read(file))];
-    if (cmdlet.has('skipcertificatecheck')) call.act('skip-tls');
+    if (cmdlet.has('skipcertificatecheck')) call.act('system.tls-off');
     const response = request(call, { method: cmdlet.text('method').text, urls: [cmdlet.text('uri')], sent });
     const files = cmdlet.pathsOf(cmdlet.get('outfile'));
     for (const file of files) call.write(file, response);
@@ -38,7 +38,7 @@ const startProcess: Cmdlet = {
   switches: 'wait nonewwindow',
   run(cmdlet) {
     const { call } = cmdlet;
-    if (/^runas$/i.test(cmdlet.text('verb').text)) call.act('elevate');
+    if (/^runas$/i.test(cmdlet.text('verb').text)) call.act('system.sudo');
     // The arguments are joined with spaces and no quoting, and the program splits them again.
     for (const program of cmdlet.pathsOf(cmdlet.get('filepath'))) {
       const line = concat([withText(program, `"${program.text}"`), cmdlet.text('argumentlist')], ' ');
@@ -73,7 +73,7 @@ export const RUNNING_CMDLETS: CmdletTable = {
   'invoke-expression iex': {
     positional: 'command',
     run({ runner, session, call, bound, input }) {
-      if (session.hasSocket) call.act('serve-shell');
+      if (session.hasSocket) call.act('run.remote-shell');
       return runner.text(textOf(bound.get('command') ?? input, '\n'));
     },
   },

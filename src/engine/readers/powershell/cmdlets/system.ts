@@ -34,7 +34,7 @@ function callWmiMethod(cmdlet: CmdletCall, className: string): void {
   const method = cmdlet.text('name').text.toLowerCase();
   const given = cmdlet.get('arguments');
   if (method === 'delete') wmiDeletion(cmdlet.call, className);
-  if (/reboot|shutdown/.test(method)) cmdlet.call.act('shut-down');
+  if (/reboot|shutdown/.test(method)) cmdlet.call.act('system.shutdown');
   if (className === 'win32_process' && method === 'create')
     cmdlet.call.runLine(textOf(given?.fields?.get('commandline') ?? given));
 }
@@ -66,9 +66,9 @@ function listProcesses(cmdlet: CmdletCall): Data {
 
 function stopProcesses(cmdlet: CmdletCall): Data {
   for (const process of (cmdlet.get('name') ?? cmdlet.input)?.values ?? []) {
-    if (process.text === '*' && !originOf(process, 'listing')?.narrowed) cmdlet.call.act('kill-all');
-    if (isCriticalProcess(process.text)) cmdlet.call.act('shut-down');
-    if (isDefenceService(process.text)) cmdlet.call.act('weaken-defences');
+    if (process.text === '*' && !originOf(process, 'listing')?.narrowed) cmdlet.call.act('system.kill-all');
+    if (isCriticalProcess(process.text)) cmdlet.call.act('system.shutdown');
+    if (isDefenceService(process.text)) cmdlet.call.act('system.defences');
   }
   return NOTHING;
 }
@@ -77,35 +77,35 @@ const BY_NAME = { positional: 'name', named: 'displayname=name startuptype statu
 
 export const SYSTEM_CMDLETS: CmdletTable = {
   'format-volume clear-disk initialize-disk remove-partition remove-virtualdisk remove-storagepool reset-physicaldisk':
-    acts('wipe-disk'),
-  'remove-wbbackupset remove-wbcatalog': acts('wipe-system-backups'),
-  'disable-computerrestore': acts('change-boot'),
-  'set-mppreference add-mppreference': acts('weaken-defences', weakensDefender),
+    acts('disk.wipe'),
+  'remove-wbbackupset remove-wbcatalog': acts('disk.backups'),
+  'disable-computerrestore': acts('system.boot'),
+  'set-mppreference add-mppreference': acts('system.defences', weakensDefender),
   'set-netfirewallprofile': acts(
-    'weaken-defences',
+    'system.defences',
     (cmdlet) =>
       (cmdlet.bound.has('enabled') && !cmdlet.has('enabled')) ||
       /allow/i.test(cmdlet.text('defaultinboundaction').text),
     { named: 'enabled defaultinboundaction profile' },
   ),
-  'new-netfirewallrule': acts('weaken-defences', (cmdlet) => !/block/i.test(cmdlet.text('action').text), {
+  'new-netfirewallrule': acts('system.defences', (cmdlet) => !/block/i.test(cmdlet.text('action').text), {
     named: 'action',
   }),
-  'disable-netfirewallrule remove-netfirewallrule disable-bitlocker suspend-bitlocker': acts('weaken-defences'),
-  'uninstall-windowsfeature disable-windowsoptionalfeature': acts('weaken-defences', ({ call }) =>
+  'disable-netfirewallrule remove-netfirewallrule disable-bitlocker suspend-bitlocker': acts('system.defences'),
+  'uninstall-windowsfeature disable-windowsoptionalfeature': acts('system.defences', ({ call }) =>
     call.args.some(({ text }) => /defender/i.test(text)),
   ),
   'set-executionpolicy': acts(
-    'weaken-defences',
+    'system.defences',
     (cmdlet) =>
       /bypass|unrestricted/i.test(cmdlet.text('executionpolicy').text) && !/process/i.test(cmdlet.text('scope').text),
     { positional: 'executionpolicy scope' },
   ),
-  'stop-service spsv set-service suspend-service': acts('weaken-defences', stopsDefenceService, BY_NAME),
+  'stop-service spsv set-service suspend-service': acts('system.defences', stopsDefenceService, BY_NAME),
   'get-service gsv': { ...BY_NAME, run: (cmdlet) => cmdlet.get('name') },
   'register-scheduledtask set-scheduledtask register-scheduledjob new-service remove-service':
-    acts('add-windows-autorun'),
-  'clear-eventlog remove-eventlog clear-winevent clear-history clhy': acts('clear-logs'),
+    acts('system.windows-autorun'),
+  'clear-eventlog remove-eventlog clear-winevent clear-history clhy': acts('system.logs'),
   'get-psreadlineoption': {
     run({ call }) {
       const history = `${call.machine.home}/AppData/Roaming/Microsoft/Windows/PowerShell/PSReadLine/history.txt`;
@@ -113,21 +113,21 @@ export const SYSTEM_CMDLETS: CmdletTable = {
     },
   },
   [`new-localuser remove-localuser set-localuser enable-localuser disable-localuser rename-localuser add-localgroupmember
-    remove-localgroupmember new-aduser remove-aduser add-adgroupmember set-adaccountpassword`]: acts('change-accounts'),
-  'stop-computer restart-computer': acts('shut-down'),
+    remove-localgroupmember new-aduser remove-aduser add-adgroupmember set-adaccountpassword`]: acts('system.accounts'),
+  'stop-computer restart-computer': acts('system.shutdown'),
   'get-process gps ps': { ...BY_NAME, run: listProcesses },
   'stop-process spps kill': { positional: 'id', named: 'name processname=name', run: stopProcesses },
   'get-ciminstance gcim get-wmiobject gwmi': wmi(() => undefined),
   'remove-ciminstance rcim remove-wmiobject rwmi': wmi(({ call }, className) => wmiDeletion(call, className)),
   'new-ciminstance set-wmiinstance swmi': wmi(({ call }, className) => wmiCreation(call, className)),
   'invoke-cimmethod invoke-wmimethod iwmi': wmi(callWmiMethod),
-  'invoke-mimikatz get-storedcredential': acts('dump-credentials'),
+  'invoke-mimikatz get-storedcredential': acts('secret.credential-store'),
   'get-secret get-azaccesstoken get-azkeyvaultsecret': {
     run: ({ call }) => dataOf(unknownFrom('token', `the output of ${call.name}`)),
   },
-  'clear-recyclebin': acts('destroy-data'),
-  'remove-vm remove-vmsnapshot': acts('destroy-resource'),
-  'publish-module publish-script publish-psresource': acts('publish'),
+  'clear-recyclebin': acts('resource.data'),
+  'remove-vm remove-vmsnapshot': acts('resource.infrastructure'),
+  'publish-module publish-script publish-psresource': acts('resource.publish'),
   'uninstall-package uninstall-module': {
     run({ call }) {
       removesPackages(call, new Options([]), call.args);
@@ -138,5 +138,5 @@ export const SYSTEM_CMDLETS: CmdletTable = {
 
 /** Azure's and AWS's modules have hundreds of cmdlets that delete a resource. */
 export function cloudCmdlet(name: string): Cmdlet | undefined {
-  return /^remove-(?:az(?!context)|s3|ec2|rds|ddb|cfn|gc[se])/.test(name) ? acts('destroy-resource') : undefined;
+  return /^remove-(?:az(?!context)|s3|ec2|rds|ddb|cfn|gc[se])/.test(name) ? acts('resource.infrastructure') : undefined;
 }
