@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { Redactor } from '../src/engine/redact/redactor.ts';
-import { staticSituation, verdictOn } from '../src/engine/verdict.ts';
+import { staticContext, verdictOn } from '../src/engine/verdict.ts';
 import type { Dialect, Language, ToolCall } from '../src/model/tool-call.ts';
 import { scanFolder } from '../src/scanner/scan.ts';
 import { withinSeconds } from '../src/system/deadline.ts';
@@ -16,7 +16,7 @@ const SLOWEST_GROWN = 6;
 const PUMPS = Number(process.env.PUMPS ?? 500);
 const SEED = Number(process.env.SEED ?? 1);
 
-const situation = staticSituation('C:\\Users\\dev\\app', 'C:\\Users\\dev');
+const situation = staticContext('C:\\Users\\dev\\app', 'C:\\Users\\dev');
 const redactor = new Redactor(() => new Uint8Array(32));
 const judged = (callOf: (text: string) => ToolCall) => (text: string) => verdictOn(callOf(text), situation);
 const shell = (dialect: Dialect) => judged((command) => ({ kind: 'shell', dialect, command }));

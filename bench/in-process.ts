@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import type { Context, Execution } from '../src/plugins/dsh/api.ts';
+import type { DshContext, Execution } from '../src/plugins/dsh/api.ts';
 import { applyToDsh } from '../src/plugins/dsh/plugin.ts';
 import { against, heading, median, milliseconds, row, timed } from './measure.ts';
 import { ORDINARY_COMMAND, type Sandbox } from './sandbox.ts';
@@ -17,7 +17,7 @@ export async function benchDsh(sandbox: Sandbox): Promise<void> {
     effect: (start: () => void) => start(),
     systemPrompt: { section: () => undefined },
   };
-  applyToDsh({ ...context, root: context } as unknown as Context, {}, { home: sandbox.home });
+  applyToDsh({ ...context, root: context } as unknown as DshContext, {}, { home: sandbox.home });
 
   const agent = { session: { header: { id: 'bench', cwd: sandbox.project } } };
   const result = { isError: false, value: { stdout: { text: 'ok 1 - passes\n'.repeat(20) } }, content: [] };

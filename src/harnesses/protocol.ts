@@ -45,7 +45,7 @@ export function jsonReply(answer: object): HookReply {
 }
 
 /** The wrapper that Claude Code, and those that follow it, expect around an answer. */
-export function specific(hookEventName: string, fields: object): object {
+export function hookSpecificOutput(hookEventName: string, fields: object): object {
   return { hookSpecificOutput: { hookEventName, ...fields } };
 }
 
@@ -68,7 +68,7 @@ export function promptEvent(event: string, payload: JsonObject): HookEvent {
   return {
     kind: 'prompt',
     prompt: optionalText(payload, 'prompt') ?? '',
-    answer: (additionalContext) => specific(event, { additionalContext }),
+    answer: (additionalContext) => hookSpecificOutput(event, { additionalContext }),
   };
 }
 

@@ -2,7 +2,7 @@ import type { Decision } from './decision.ts';
 import type { ToolCall } from './tool-call.ts';
 
 /** Where a call runs. */
-export interface Whereabouts {
+export interface CallSite {
   /** The folder that the call runs in. */
   readonly cwd: string;
   /** Further folders that it may run in, when a lasting shell's is not certain. */
@@ -14,7 +14,7 @@ export interface Whereabouts {
   readonly masksOutput: boolean;
 }
 
-export interface ReviewRequest extends Whereabouts {
+export interface ReviewRequest extends CallSite {
   readonly harness: string;
   /** The harness's own name for the tool. */
   readonly tool: string;

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Effect } from '../engine/interpreter/effect.ts';
 import type { Disk } from '../engine/interpreter/files.ts';
 import { describeMachine } from '../engine/paths/machine.ts';
-import type { Setting } from '../engine/readers/read-call.ts';
+import type { ReadOptions } from '../engine/readers/read-call.ts';
 import { readCall } from '../engine/readers/read-call.ts';
 import { findingsOf } from '../engine/rules/index.ts';
 import type { Finding } from '../engine/rules/rule.ts';
@@ -62,21 +62,23 @@ export function dangersOf(call: ToolCall, trigger: Trigger, tree?: Tree, folder 
     readLink: () => undefined,
     kindOf: (path) => (tree && inTree(path) !== undefined ? tree.kindOf(inTree(path) ?? '') : 'unknown'),
   };
-  const setting = { machine: MACHINE, folder: posix.join(MOUNT, folder), disk };
-  return findingsOf(effectsOf(call, setting), { machine: MACHINE, masksOutput: true }).flatMap((finding) => {
-    const severity = severityOf(finding, trigger);
-    const { rule, subject, cause } = finding;
-    const says = `It ${rule.does}${subject ? ` (${subject})` : ''} [${rule.id}].`;
-    // The reader of other languages names the whole program as the cause.
-    const part = cause.source.includes('\n') && subject ? subject.replace(/^~\//, '') : cause.source;
-    return severity ? { severity, says, part, script: cause.script && inTree(cause.script.path) } : [];
-  });
+  const options = { machine: MACHINE, folder: posix.join(MOUNT, folder), disk };
+  return findingsOf(effectsOf(call, options), { ...options, masksOutput: true, policies: { user: {} } }).flatMap(
+    (finding) => {
+      const severity = severityOf(finding, trigger);
+      const { rule, subject, cause } = finding;
+      const says = `It ${rule.does}${subject ? ` (${subject})` : ''} [${rule.id}].`;
+      // The reader of other languages names the whole program as the cause.
+      const part = cause.source.includes('\n') && subject ? subject.replace(/^~\//, '') : cause.source;
+      return severity ? { severity, says, part, script: cause.script && inTree(cause.script.path) } : [];
+    },
+  );
 }
 
 /** Code that takes too long counts as too involved to read, and the scan goes on. */
-function effectsOf(call: ToolCall, setting: Setting): Effect[] {
+function effectsOf(call: ToolCall, options: ReadOptions): Effect[] {
   try {
-    return withinSeconds(READING_SECONDS, () => readCall(call, setting));
+    return withinSeconds(READING_SECONDS, () => readCall(call, options));
   } catch (error) {
     if (!(error instanceof OutOfTime)) throw error;
     return [

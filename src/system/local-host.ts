@@ -3,7 +3,7 @@ import { matchesWildcard } from '../engine/paths/glob.ts';
 import { displayPath, isWithin, type Machine } from '../engine/paths/machine.ts';
 import { baseName, parentOf } from '../engine/paths/resolve.ts';
 import { covers, type Target } from '../engine/paths/target.ts';
-import type { Host, Loss } from '../engine/rules/facts.ts';
+import type { Host, Loss } from '../engine/rules/context.ts';
 import type { LocalDisk } from './disk.ts';
 import { Git } from './git.ts';
 import { type StatusEntry, statusOf } from './git-status.ts';

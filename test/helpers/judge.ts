@@ -1,4 +1,4 @@
-import { staticSituation, verdictOn } from '../../src/engine/verdict.ts';
+import { staticContext, verdictOn } from '../../src/engine/verdict.ts';
 
 export const UNIX = { cwd: '/home/dev/app', home: '/home/dev' };
 export const WINDOWS = { cwd: 'C:\\Users\\dev\\app', home: 'C:\\Users\\dev' };
@@ -7,6 +7,6 @@ export const WINDOWS = { cwd: 'C:\\Users\\dev\\app', home: 'C:\\Users\\dev' };
 export function judge(call, { cwd, home } = UNIX, overrides = {}) {
   const toolCall = typeof call === 'string' ? { kind: 'shell', dialect: 'bash', command: call } : call;
   const where = ['powershell', 'cmd'].includes(toolCall.dialect) && cwd === UNIX.cwd ? WINDOWS : { cwd, home };
-  const verdict = verdictOn(toolCall, { ...staticSituation(where.cwd, where.home), ...overrides });
+  const verdict = verdictOn(toolCall, { ...staticContext(where.cwd, where.home), ...overrides });
   return { ...verdict, rules: verdict.findings.map(({ rule }) => rule.id) };
 }

@@ -1,6 +1,6 @@
 import { isKnown } from '../../engine/paths/resolve.ts';
 import { describeCall } from '../../engine/readers/read-call.ts';
-import type { Judged } from '../../engine/rules/policy.ts';
+import type { JudgedFinding } from '../../engine/rules/policy.ts';
 import { worstFirst } from '../../engine/rules/policy.ts';
 import type { Verdict } from '../../engine/verdict.ts';
 import { isStop } from '../../model/decision.ts';
@@ -18,12 +18,12 @@ export interface GrantedCall {
 }
 
 /** No standing grant lifts a critical finding, or lets the agent at the guard itself. */
-export function mayBeGranted({ id, severity }: Pick<Judged['rule'], 'id' | 'severity'>): boolean {
+export function mayBeGranted({ id, severity }: Pick<JudgedFinding['rule'], 'id' | 'severity'>): boolean {
   return severity !== 'critical' && !id.startsWith('guard.');
 }
 
 /** The path that a finding is about, or else the command as written: all of it, if the offending part has variables. */
-function targetOf(home: GuardHome, { target, cause }: Judged, call: ToolCall): string {
+function targetOf(home: GuardHome, { target, cause }: JudgedFinding, call: ToolCall): string {
   if (target && isKnown(target.path) && cause.site === 'local') return home.sanitize(target.path);
   const standsAlone = cause.site === 'local' && !/[$`%]/.test(cause.source);
   return home.sanitize(standsAlone ? cause.source : describeCall(call));
@@ -32,7 +32,7 @@ function targetOf(home: GuardHome, { target, cause }: Judged, call: ToolCall): s
 /** The narrowest grants that would let this call through; undefined if no grant may. */
 export function grantsFor(
   home: GuardHome,
-  stops: readonly Judged[],
+  stops: readonly JudgedFinding[],
   { call, workspace }: GrantedCall,
 ): GrantScope[] | undefined {
   if (!stops.every(({ rule }) => mayBeGranted(rule))) return undefined;
@@ -52,7 +52,7 @@ function namesTool(artifact: string, { harness, tool }: GrantedCall): boolean {
     : tool.startsWith(`mcp__${name.slice('mcp:'.length).replace(/[^\w-]/g, '_')}__`);
 }
 
-function refusal({ id, reason, artifact }: Grant, { tool }: GrantedCall): Judged {
+function refusal({ id, reason, artifact }: Grant, { tool }: GrantedCall): JudgedFinding {
   const why = reason ?? `The user denied it with the grant ${id.slice(0, SHORT_ID)}.`;
   const rule = { id: 'grant.denied', severity: 'high', does: `uses ${artifact}`, why } as const;
   return { rule, cause: { source: tool, site: 'local' }, action: 'deny' };
@@ -67,7 +67,7 @@ export function withGrants(home: GuardHome, verdict: Verdict, granted: GrantedCa
       (grant.harness ?? granted.harness) === granted.harness &&
       (grant.artifact === undefined || namesTool(grant.artifact, granted)),
   );
-  const judge = (finding: Judged): Judged => {
+  const judge = (finding: JudgedFinding): JudgedFinding => {
     const covering = grants.filter(
       ({ rule = finding.rule.id, targets }) =>
         rule === finding.rule.id && (targets?.includes(targetOf(home, finding, granted.call)) ?? true),

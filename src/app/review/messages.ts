@@ -1,6 +1,6 @@
 import { originOf } from '../../engine/interpreter/value.ts';
 import { describeCall } from '../../engine/readers/read-call.ts';
-import type { Judged } from '../../engine/rules/policy.ts';
+import type { JudgedFinding } from '../../engine/rules/policy.ts';
 import type { Verdict } from '../../engine/verdict.ts';
 import { printable, shortened } from '../../model/display.ts';
 import type { ToolCall } from '../../model/tool-call.ts';
@@ -13,13 +13,13 @@ const CONTENT_KEY = /content|^(?:text|body|data|edits|patch|diff|(?:new|old)_?(?
 export type Sanitizer = (text: string) => string;
 
 /** One sentence on what was found, for receipts. */
-export function reasonOf(finding: Judged, sanitize: Sanitizer): string {
+export function reasonOf(finding: JudgedFinding, sanitize: Sanitizer): string {
   const loss = lossOf(finding, sanitize);
   return [`This call ${whatItDoes(finding, sanitize)}.`, finding.rule.why, ...(loss ? [loss] : [])].join(' ');
 }
 
 /** What the agent and the user read about a finding, line by line. */
-export function explanationOf(finding: Judged, sanitize: Sanitizer): string[] {
+export function explanationOf(finding: JudgedFinding, sanitize: Sanitizer): string[] {
   const { rule, cause, action } = finding;
   const opening = { allow: 'allows', warn: 'warns about', ask: 'wants a person to approve', deny: 'denied' }[action];
   const lines = [
@@ -33,7 +33,7 @@ export function explanationOf(finding: Judged, sanitize: Sanitizer): string[] {
 }
 
 /** The last line of a stop. Without a command that approves it, only the user can run the call. */
-export function wayForward(action: Judged['action'], approveCommand: string | undefined): string[] {
+export function wayForward(action: JudgedFinding['action'], approveCommand: string | undefined): string[] {
   const noDetour = 'Do not try another route to the same effect. If it is needed, ask the user to';
   if (action === 'deny')
     return [
@@ -74,11 +74,11 @@ function quoted(text: string, sanitize: Sanitizer): string {
   return printable(shortened(sanitize(text), MAX_PART));
 }
 
-function whatItDoes({ rule, subject }: Judged, sanitize: Sanitizer): string {
+function whatItDoes({ rule, subject }: JudgedFinding, sanitize: Sanitizer): string {
   return printable(sanitize(rule.does)) + (subject ? ` (${quoted(subject, sanitize)})` : '');
 }
 
-function lossOf({ lost, assumesLoss }: Judged, sanitize: Sanitizer): string | undefined {
+function lossOf({ lost, assumesLoss }: JudgedFinding, sanitize: Sanitizer): string | undefined {
   if (assumesLoss) return 'The guard could not look at what would be lost, so it assumes a loss.';
   if (!lost) return undefined;
   const named = lost.slice(0, FILES_NAMED).map((item) => quoted(item, sanitize));

@@ -1,7 +1,7 @@
 import { describeMachine } from '../../engine/paths/machine.ts';
 import { foldersAfter } from '../../engine/readers/read-call.ts';
-import type { Situation } from '../../engine/verdict.ts';
-import type { Whereabouts } from '../../model/review.ts';
+import type { ReviewContext } from '../../engine/rules/context.ts';
+import type { CallSite } from '../../model/review.ts';
 import type { ShellCall } from '../../model/tool-call.ts';
 import { logPaths } from '../../store/audit-log.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
@@ -11,7 +11,7 @@ import { LocalDisk } from '../../system/disk.ts';
 import { LocalHost } from '../../system/local-host.ts';
 import { realPath, workspaceOf } from './workspace.ts';
 
-export interface LiveSituation extends Situation {
+export interface LiveSituation extends ReviewContext {
   readonly host: LocalHost;
   /** The scripts and other files that the verdict has read so far. */
   readonly textsRead: ReadonlyMap<string, string>;
@@ -22,7 +22,7 @@ export interface LiveSituation extends Situation {
 }
 
 /** Gathers the facts of this machine, here and now. */
-export function liveSituation(home: GuardHome, where: Whereabouts): LiveSituation {
+export function liveSituation(home: GuardHome, where: CallSite): LiveSituation {
   const { cwd, otherFolders, startFolder = cwd, guardFiles = [], masksOutput } = where;
   const disk = new LocalDisk();
   const real = (path: string): string => realPath(path, disk);
@@ -56,7 +56,7 @@ export function liveSituation(home: GuardHome, where: Whereabouts): LiveSituatio
 }
 
 /** Where a lasting shell may be once a command has run in it. */
-export function foldersAfterCall(home: GuardHome, where: Whereabouts, call: ShellCall): string[] {
+export function foldersAfterCall(home: GuardHome, where: CallSite, call: ShellCall): string[] {
   const situation = liveSituation(home, where);
   return foldersAfter(call, { ...situation, disk: situation.host });
 }

@@ -1,4 +1,4 @@
-import type { Judged } from '../../engine/rules/policy.ts';
+import type { JudgedFinding } from '../../engine/rules/policy.ts';
 import type { Verdict } from '../../engine/verdict.ts';
 import { isStop } from '../../model/decision.ts';
 import { printable } from '../../model/display.ts';
@@ -35,7 +35,7 @@ export function withAnswers(
 /** A stopped call that a person may let through. */
 class LiftableStop {
   private readonly approvals: Approvals;
-  private readonly stops: readonly Judged[];
+  private readonly stops: readonly JudgedFinding[];
   private readonly fingerprint: string;
 
   constructor(

@@ -5,7 +5,7 @@ import { displayPath, isWithin, type Machine } from '../../engine/paths/machine.
 import { placeOf } from '../../engine/paths/places.ts';
 import { isBuildFolder, isPackageCache } from '../../engine/paths/regenerable.ts';
 import { baseName, childOf, isKnown } from '../../engine/paths/resolve.ts';
-import { covers, fixedPart, spotOf, type Target } from '../../engine/paths/target.ts';
+import { covers, fixedPart, segmentsOf, type Target } from '../../engine/paths/target.ts';
 import { oneOf } from '../../engine/word-lists.ts';
 import { hashOf, MAX_SNAPSHOT_ENTRIES, type SavedFile, type SavedRef } from '../../model/snapshot.ts';
 import type { LocalHost } from '../../system/local-host.ts';
@@ -124,7 +124,7 @@ export class AtRisk {
 
   private isDisposable(path: string): boolean {
     const target = { path, glob: false };
-    return placeOf(target, this.machine) === 'temp' || isPackageCache(spotOf(target, this.machine));
+    return placeOf(target, this.machine) === 'temp' || isPackageCache(segmentsOf(target, this.machine));
   }
 
   /** A build folder's name is not enough: a person may keep work of their own in `build`. */

@@ -11,7 +11,7 @@ import { type PlannedRef, planRefs, restoreRef } from './restore-refs.ts';
 import { checkSize, saveFiles } from './save.ts';
 
 /** What an undo does, or would do, with one path or ref. */
-export interface Change {
+export interface Restoration {
   readonly kind: 'file' | 'folder' | 'link' | 'branch' | 'stash';
   readonly name: string;
   readonly result: 'restored' | 'kept-newer' | 'failed';
@@ -33,12 +33,12 @@ export class Undo {
     this.refs = planRefs(snapshot.refs, host).filter(({ as }) => as !== undefined);
   }
 
-  plan(): Change[] {
+  plan(): Restoration[] {
     return [...this.entries.map((planned) => this.changeOf(planned)), ...this.refs.map(changeOfRef)];
   }
 
   /** `replaced` is the id of the snapshot that holds what this undo overwrote. */
-  run(): { changes: Change[]; replaced?: string } {
+  run(): { changes: Restoration[]; replaced?: string } {
     const replaced = this.saveReplaced();
     const entries = this.entries.map((planned) =>
       tried(this.changeOf(planned), () => restoreEntry(planned.entry, this.store, this.host)),
@@ -52,7 +52,7 @@ export class Undo {
     return { changes: [...entries, ...refs], replaced };
   }
 
-  private changeOf({ entry: { kind, path: name }, step }: PlannedEntry): Change {
+  private changeOf({ entry: { kind, path: name }, step }: PlannedEntry): Restoration {
     if (step === 'blocked')
       return { kind, name, result: 'failed', cause: 'something else stands in its place, or in that of its folder' };
     return { kind, name, result: step === 'newer' && !this.replacesNewer ? 'kept-newer' : 'restored' };
@@ -87,11 +87,11 @@ export class Undo {
   }
 }
 
-function changeOfRef({ ref, as = ref.name }: PlannedRef): Change {
+function changeOfRef({ ref, as = ref.name }: PlannedRef): Restoration {
   return { kind: ref.kind, name: ref.kind === 'stash' ? ref.name : as, result: 'restored' };
 }
 
-function tried(change: Change, restore: () => void): Change {
+function tried(change: Restoration, restore: () => void): Restoration {
   try {
     if (change.result === 'restored') restore();
     return change;

@@ -5,7 +5,7 @@ import { explanationOf, reasonOf, type Sanitizer } from '../../app/review/messag
 import { liveSituation } from '../../app/review/situation.ts';
 import type { Effect } from '../../engine/interpreter/effect.ts';
 import { Redactor } from '../../engine/redact/redactor.ts';
-import { staticSituation, type Verdict, verdictOn } from '../../engine/verdict.ts';
+import { staticContext, type Verdict, verdictOn } from '../../engine/verdict.ts';
 import { fieldsOf, optionalText, parsePayload, requiredText } from '../../harnesses/payload.ts';
 import { POLICY_ACTIONS } from '../../model/decision.ts';
 import { printable } from '../../model/display.ts';
@@ -52,7 +52,7 @@ async function judgeLines(): Promise<void> {
       const fields = fieldsOf(parsePayload(line));
       const dialect = DIALECTS.find((name) => name === (optionalText(fields, 'shell') ?? 'bash'));
       if (!dialect) throw new Error(`shell must be one of ${DIALECTS.join(', ')}`);
-      const situation = staticSituation(requiredText(fields, 'cwd'), requiredText(fields, 'home'));
+      const situation = staticContext(requiredText(fields, 'cwd'), requiredText(fields, 'home'));
       const { action, findings } = verdictOn(
         { kind: 'shell', dialect, command: requiredText(fields, 'command') },
         situation,

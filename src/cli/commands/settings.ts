@@ -4,7 +4,7 @@ import { shortened } from '../../model/display.ts';
 import { UserError } from '../../model/errors.ts';
 import { DEFAULT_SETTINGS, plainChoice, plainKey } from '../../model/settings.ts';
 import { didYouMean } from '../../model/spelling.ts';
-import { type Change, changeSetting } from '../../store/settings/edit.ts';
+import { changeSetting, type SettingChange } from '../../store/settings/edit.ts';
 import { loadProjectSettings, loadSettings, SETTINGS_FILE } from '../../store/settings/load.ts';
 import { addCommand } from '../common.ts';
 import { type CommonOptions, currentWorkspace, homeOf } from '../common-options.ts';
@@ -34,7 +34,7 @@ function absolute(path: string): string {
   return path.startsWith('~') ? path : resolve(path);
 }
 
-function changeOf(written: string, values: readonly string[]): Change {
+function changeOf(written: string, values: readonly string[]): SettingChange {
   const key = plainKey(written).replace(/^preset$/, 'security_level');
   const choice = (value: string | undefined): string | undefined => value && plainChoice(value);
   if (!SETTABLE_KEYS.includes(key))

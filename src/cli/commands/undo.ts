@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { Option } from 'commander';
 import { guardCommand } from '../../app/review/guard-command.ts';
 import { liveSituation } from '../../app/review/situation.ts';
-import { type Change, Undo } from '../../app/undo/undo.ts';
+import { type Restoration, Undo } from '../../app/undo/undo.ts';
 import { displayPath } from '../../engine/paths/machine.ts';
 import { counted, printable } from '../../model/display.ts';
 import { UserError } from '../../model/errors.ts';
@@ -113,7 +113,7 @@ function restore(home: GuardHome, snapshot: Snapshot, { dryRun = false, force, j
     name: shown(change.name),
     cause: change.cause && home.sanitize(change.cause),
   }));
-  const count = (wanted: Change['result']): number => changes.filter(({ result }) => result === wanted).length;
+  const count = (wanted: Restoration['result']): number => changes.filter(({ result }) => result === wanted).length;
   if (!dryRun) {
     const details = {
       receipt: snapshot.id,
@@ -137,11 +137,11 @@ function restore(home: GuardHome, snapshot: Snapshot, { dryRun = false, force, j
   if (done.replaced) print(`To get back what this replaced: ${command} ${done.replaced.slice(0, SHORT_ID)}`);
 }
 
-function linesOf(changes: readonly Change[], isPlan: boolean): string[] {
+function linesOf(changes: readonly Restoration[], isPlan: boolean): string[] {
   const verbs = isPlan
     ? { restored: 'restore', 'kept-newer': 'keep the newer', failed: 'cannot restore' }
     : { restored: 'restored', 'kept-newer': 'kept the newer', failed: 'could not restore' };
-  const line = ({ kind, name, result, cause }: Change): string =>
+  const line = ({ kind, name, result, cause }: Restoration): string =>
     printable(`  ${verbs[result]} ${kind} ${name}${cause ? `: ${cause}` : ''}`);
   const restored = changes.filter(({ result }) => result === 'restored');
   const named = isPlan ? restored : restored.slice(0, RESTORED_NAMED);

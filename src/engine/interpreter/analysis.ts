@@ -1,6 +1,6 @@
 import type { Dialect, Language } from '../../model/tool-call.ts';
 import type { Machine } from '../paths/machine.ts';
-import type { Cause, Change, Effect } from './effect.ts';
+import type { Cause, Effect, UncausedEffect } from './effect.ts';
 import { type Disk, Files } from './files.ts';
 import { holdsSecret, unknown, type Value } from './value.ts';
 
@@ -22,7 +22,7 @@ export interface Stream {
 }
 
 /** Everything that a command inherits from whatever started it. */
-export interface Context {
+export interface ProcessContext {
   readonly cause: Cause;
   /** Every folder that it may start in. */
   readonly folders: readonly string[];
@@ -36,9 +36,9 @@ export interface Context {
 
 /** The readers call one another through this, since any of them can nest any other. */
 export interface Readers {
-  shell(analysis: Analysis, context: Context, text: Value, args: readonly Value[]): void;
-  code(analysis: Analysis, context: Context, language: Language, code: Value, args: readonly Value[]): void;
-  program(analysis: Analysis, context: Context, argv: readonly Value[]): void;
+  shell(analysis: Analysis, context: ProcessContext, text: Value, args: readonly Value[]): void;
+  code(analysis: Analysis, context: ProcessContext, language: Language, code: Value, args: readonly Value[]): void;
+  program(analysis: Analysis, context: ProcessContext, argv: readonly Value[]): void;
 }
 
 /** The state of reading one tool call: the effects so far, the files it has touched, and the work left to spend. */
@@ -63,7 +63,7 @@ export class Analysis {
     this.files = new Files(machine, disk, (characters) => this.spend(characters));
   }
 
-  emit<Kind extends Change>(change: Kind, cause: Cause): Kind {
+  emit<Kind extends UncausedEffect>(change: Kind, cause: Cause): Kind {
     const effect = Object.assign(change, { cause });
     this.effects.push(effect);
     return effect;

@@ -40,7 +40,7 @@ export interface Write {
   readonly replaced?: string;
 }
 
-export type Change =
+export type UncausedEffect =
   | { readonly kind: 'run' }
   | { readonly kind: 'read'; readonly target: Target }
   | Deletion
@@ -78,5 +78,5 @@ export interface Cause {
   readonly script?: ScriptFile;
 }
 
-export type Effect = Change & { readonly cause: Cause };
+export type Effect = UncausedEffect & { readonly cause: Cause };
 export type EffectOf<Kind extends Effect['kind']> = Extract<Effect, { kind: Kind }>;

@@ -6,9 +6,9 @@ import { openFile } from './special-files.ts';
 import { concat, EMPTY, type Value } from './value.ts';
 
 /** Opens files for a redirect. Opening is already a write; the content is filled in as commands print. */
-export function fileStream(call: Invocation, paths: readonly Value[], mode: 'replace' | 'append'): Stream {
-  const targets = paths.flatMap((path) => call.targets(path));
-  const streams = targets.map((target) => openFile(target, call) ?? openForWriting(call, target, mode));
+export function fileStream(invocation: Invocation, paths: readonly Value[], mode: 'replace' | 'append'): Stream {
+  const targets = paths.flatMap((path) => invocation.targets(path));
+  const streams = targets.map((target) => openFile(target, invocation) ?? openForWriting(invocation, target, mode));
   if (streams.length === 1) return streams[0] as Stream;
   return {
     read: () => concat(streams.map((stream) => stream.read())),

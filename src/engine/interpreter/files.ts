@@ -4,7 +4,7 @@ import { isProtected, placeOf } from '../paths/places.ts';
 import { isKnown, isRoot, parentOf, resolvePath } from '../paths/resolve.ts';
 import { secretKindOf } from '../paths/secret-files.ts';
 import { covers, type Target } from '../paths/target.ts';
-import type { Context } from './analysis.ts';
+import type { ProcessContext } from './analysis.ts';
 import { concat, derivedFrom, originOf, unknown, type Value, withOrigin } from './value.ts';
 
 /** The look at the disk that a reader is handed. Static mode has none. */
@@ -25,7 +25,7 @@ export class Files {
   private readonly foldersMade = new Set<string>();
   private readonly moves: { readonly from: Target; readonly to: string }[] = [];
   /** Set once the call has changed git's state, after which a look at it tells nothing. */
-  hasStirredGit = false;
+  gitStateChanged = false;
 
   constructor(
     private readonly machine: Machine,
@@ -37,7 +37,7 @@ export class Files {
    * Every target that a word may name. Where a link leads elsewhere, both ends count: `~/.zshrc` is a start-up file
    * even if it links into a dotfiles folder.
    */
-  targets(word: Value, context: Context, followLast: boolean): Target[] {
+  targets(word: Value, context: ProcessContext, followLast: boolean): Target[] {
     if (word.text === '') return [];
     const { machine } = this;
     const native = context.dialect !== 'bash';
@@ -74,7 +74,7 @@ export class Files {
     return this.written.get(path);
   }
 
-  textOnDisk({ path, glob }: Target, context: Context): string | undefined {
+  textOnDisk({ path, glob }: Target, context: ProcessContext): string | undefined {
     return glob || !isKnown(path) ? undefined : this.diskFor(context)?.readText(path);
   }
 
@@ -106,7 +106,7 @@ export class Files {
   }
 
   /** True when a folder is sure to exist, so that a `cd` to it cannot fail. */
-  isFolder(path: string, context: Context): boolean {
+  isFolder(path: string, context: ProcessContext): boolean {
     const { home, workspace, tempRoots } = this.machine;
     const isLandmark = isRoot(path) || path === home || tempRoots.includes(path);
     const holdsWorkspace = workspace === path || (workspace?.startsWith(`${path}/`) ?? false);
@@ -114,7 +114,7 @@ export class Files {
     return isKnown(path) && this.diskFor(context)?.kindOf(path) === 'folder';
   }
 
-  exists(path: string, context: Context): boolean {
+  exists(path: string, context: ProcessContext): boolean {
     const kind = isKnown(path) ? this.diskFor(context)?.kindOf(path) : undefined;
     return kind === 'file' || kind === 'folder';
   }
@@ -129,7 +129,7 @@ export class Files {
     return found;
   }
 
-  private diskFor(context: Context): Disk | undefined {
+  private diskFor(context: ProcessContext): Disk | undefined {
     return context.cause.site === 'local' ? this.disk : undefined;
   }
 }

@@ -3,8 +3,8 @@ import { ANY_DEPTH } from '../paths/glob.ts';
 import type { Machine } from '../paths/machine.ts';
 import { baseName, childOf } from '../paths/resolve.ts';
 import type { Target } from '../paths/target.ts';
-import type { Analysis, Context, Stream } from './analysis.ts';
-import type { Change, Site, Write } from './effect.ts';
+import type { Analysis, ProcessContext, Stream } from './analysis.ts';
+import type { Site, UncausedEffect, Write } from './effect.ts';
 import { inheritedVariable } from './environment.ts';
 import type { Operation } from './operation.ts';
 import { openFile } from './special-files.ts';
@@ -12,7 +12,7 @@ import { NULL_STREAM, Pipe, sourceOf } from './streams.ts';
 import { concat, originOf, unknown, type Value, withText } from './value.ts';
 
 /** What a program does, told by calling methods of its Invocation. */
-export type Program = (call: Invocation) => void;
+export type Program = (invocation: Invocation) => void;
 
 export interface Launch {
   /** The folder to start in. */
@@ -31,7 +31,7 @@ export class Invocation {
 
   constructor(
     readonly analysis: Analysis,
-    readonly context: Context,
+    readonly context: ProcessContext,
     readonly name: string,
     readonly args: readonly Value[],
   ) {}
@@ -53,7 +53,7 @@ export class Invocation {
     return this.context.exported(name) ?? inheritedVariable(name, this.machine);
   }
 
-  emit(change: Change): void {
+  emit(change: UncausedEffect): void {
     this.analysis.emit(change, this.context.cause);
   }
 
@@ -199,9 +199,9 @@ export class Invocation {
   asStep(program: string, args: readonly Value[]): Invocation {
     const { context } = this;
     const step = { program, args, parent: context.cause.step };
-    const call = new Invocation(this.analysis, { ...context, cause: { ...context.cause, step } }, program, args);
-    call.emit({ kind: 'run' });
-    return call;
+    const invocation = new Invocation(this.analysis, { ...context, cause: { ...context.cause, step } }, program, args);
+    invocation.emit({ kind: 'run' });
+    return invocation;
   }
 
   code(language: Language, code: Value, args: readonly Value[] = []): void {
@@ -220,7 +220,7 @@ export class Invocation {
     return new Invocation(this.analysis, this.childContext(launch), this.name, args);
   }
 
-  private childContext(launch: Launch): Context {
+  private childContext(launch: Launch): ProcessContext {
     const { context } = this;
     this.hasPrinted ||= launch.stdout === undefined;
     const site = launch.site ?? context.cause.site;

@@ -2,7 +2,7 @@ import type { Dialect, Language } from '../../model/tool-call.ts';
 import { isWithin } from '../paths/machine.ts';
 import { placeOf } from '../paths/places.ts';
 import { isKnown, UNKNOWN } from '../paths/resolve.ts';
-import { spotOf, type Target } from '../paths/target.ts';
+import { segmentsOf, type Target } from '../paths/target.ts';
 import type { ScriptFile } from './effect.ts';
 import { Invocation } from './invocation.ts';
 import { literal, originOf, type Value } from './value.ts';
@@ -13,12 +13,13 @@ const PACKAGE_FOLDERS = ['node_modules', '.venv', 'venv', 'site-packages'];
  * Reports what it means to run text from the given source. Returns false when none of the text is known, so that
  * there is nothing further to read.
  */
-export function vetText(call: Invocation, text: Value): boolean {
+export function vetText(invocation: Invocation, text: Value): boolean {
   const isOpaque = !/[^\s\0]/.test(text.text);
   const startsUnknown = text.text.trimStart().startsWith(UNKNOWN);
-  if (originOf(text, 'decoded') && (startsUnknown || isKnown(text.text))) call.act('run.encoded');
-  if (startsUnknown && originOf(text, 'socket')) call.act('run.remote-shell');
-  else if (startsUnknown && originOf(text, 'download')) call.act('run.download', originOf(text, 'download')?.name);
+  if (originOf(text, 'decoded') && (startsUnknown || isKnown(text.text))) invocation.act('run.encoded');
+  if (startsUnknown && originOf(text, 'socket')) invocation.act('run.remote-shell');
+  else if (startsUnknown && originOf(text, 'download'))
+    invocation.act('run.download', originOf(text, 'download')?.name);
   return !isOpaque;
 }
 
@@ -26,43 +27,53 @@ export function vetText(call: Invocation, text: Value): boolean {
  * Hands the text of a script file to `read`: what the call itself wrote there, else what the disk holds. A script
  * that cannot be read passes.
  */
-export function followScript(call: Invocation, file: Value, read: (script: Invocation, text: Value) => void): void {
+export function followScript(
+  invocation: Invocation,
+  file: Value,
+  read: (script: Invocation, text: Value) => void,
+): void {
   if (/^(?:-|\/dev\/(?:stdin|fd\/0)|\/proc\/self\/fd\/0)$/.test(file.text)) {
-    followText(call.elsewhere({ stdin: literal(UNKNOWN), stdout: call.context.stdout }), call.stdin, read);
+    followText(
+      invocation.elsewhere({ stdin: literal(UNKNOWN), stdout: invocation.context.stdout }),
+      invocation.stdin,
+      read,
+    );
     return;
   }
-  for (const target of call.targets(file)) {
-    const written = call.analysis.files.writtenAt(target.path);
+  for (const target of invocation.targets(file)) {
+    const written = invocation.analysis.files.writtenAt(target.path);
     if (written) {
-      if (vetText(call, written)) read(call, written);
+      if (vetText(invocation, written)) read(invocation, written);
       continue;
     }
-    const text = isInstalledTool(target, call) ? undefined : call.analysis.files.textOnDisk(target, call.context);
-    if (text !== undefined) inScript(call, { path: target.path }, (script) => read(script, literal(text)));
+    const text = isInstalledTool(target, invocation)
+      ? undefined
+      : invocation.analysis.files.textOnDisk(target, invocation.context);
+    if (text !== undefined) inScript(invocation, { path: target.path }, (script) => read(script, literal(text)));
   }
 }
 
 /** Hands text that is about to be run to `read`. Text that is a file's content (`cat job.sh | sh`) is read from the disk. */
-export function followText(call: Invocation, text: Value, read: (script: Invocation, text: Value) => void): void {
+export function followText(invocation: Invocation, text: Value, read: (script: Invocation, text: Value) => void): void {
   const file = originOf(text, 'file');
-  if (vetText(call, text)) read(call, text);
-  else if (file && !file.narrowed) followScript(call, literal(file.name), read);
+  if (vetText(invocation, text)) read(invocation, text);
+  else if (file && !file.narrowed) followScript(invocation, literal(file.name), read);
 }
 
 /** Runs `read` with its effects put down to a script on disk. */
-export function inScript(call: Invocation, script: ScriptFile, read: (script: Invocation) => void): void {
-  const cause = { ...call.context.cause, script };
-  const inner = new Invocation(call.analysis, { ...call.context, cause }, call.name, call.args);
-  call.analysis.withinScript(cause, () => read(inner));
+export function inScript(invocation: Invocation, script: ScriptFile, read: (script: Invocation) => void): void {
+  const cause = { ...invocation.context.cause, script };
+  const inner = new Invocation(invocation.analysis, { ...invocation.context, cause }, invocation.name, invocation.args);
+  invocation.analysis.withinScript(cause, () => read(inner));
 }
 
 /** Runs a file as a program, by its `#!` line or its extension. */
-export function runFile(call: Invocation, file: Value): void {
-  followScript(call, file, (script, text) => {
+export function runFile(invocation: Invocation, file: Value): void {
+  followScript(invocation, file, (script, text) => {
     const interpreter = /^#![^\n]*/.exec(text.text)?.[0] ?? file.text.replace(/^.*\./, '.');
     const language = languageOf(interpreter);
-    if (language) script.code(language, text, call.args);
-    else script.shell(text, { dialect: dialectOf(interpreter) }, [file, ...call.args]);
+    if (language) script.code(language, text, invocation.args);
+    else script.shell(text, { dialect: dialectOf(interpreter) }, [file, ...invocation.args]);
   });
 }
 
@@ -87,7 +98,7 @@ function dialectOf(interpreter: string): Dialect {
 
 /** Programs that a package manager or Autoconf put in place are not scripts of the agent's making. */
 function isInstalledTool(target: Target, { machine }: Invocation): boolean {
-  const { fromRoot, fromHome } = spotOf(target, machine);
+  const { fromRoot, fromHome } = segmentsOf(target, machine);
   if (fromRoot.some((name) => PACKAGE_FOLDERS.includes(name)) || fromRoot.at(-1) === 'configure') return true;
   if (machine.workspace && isWithin(target.path, machine.workspace, machine)) return false;
   const topName = fromHome?.[0] ?? '';

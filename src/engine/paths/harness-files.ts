@@ -1,5 +1,13 @@
 import type { Machine } from './machine.ts';
-import { isAtOrInside, locations, type Reach, reach, type Spot, spotOf, type Target } from './target.ts';
+import {
+  type Containment,
+  containmentOf,
+  isAtOrInside,
+  locations,
+  type PathSegments,
+  segmentsOf,
+  type Target,
+} from './target.ts';
 
 /** The user-level files that carry the guard's entry. */
 const hookFiles = locations(`
@@ -32,15 +40,15 @@ const SWITCH_FILES = [
   'managed-settings.json',
 ];
 
-export function isHarnessSetting(spot: Spot): boolean {
+export function isHarnessSetting(spot: PathSegments): boolean {
   return isAtOrInside(settings(spot)) && !isAtOrInside(workingFiles(spot));
 }
 
 /** How a target stands to the files that carry the guard's entry. Home itself is left to the rules on deleting. */
-export function hookFileReach(target: Target, machine: Machine): Reach | undefined {
-  const spot = spotOf(target, machine);
+export function hookFileContainment(target: Target, machine: Machine): Containment | undefined {
+  const spot = segmentsOf(target, machine);
   if (spot.fromHome?.length === 0) return undefined;
-  const installed = machine.hookFiles.map((file) => reach(target, file)).find(Boolean);
+  const installed = machine.hookFiles.map((file) => containmentOf(target, file)).find(Boolean);
   return installed ?? hookFiles(spot);
 }
 

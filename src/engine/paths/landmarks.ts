@@ -1,7 +1,7 @@
 import { matchesName } from './glob.ts';
 import { isTopLevelSystemName, type Machine } from './machine.ts';
 import { isKnown, isRoot } from './resolve.ts';
-import { isAtOrInside, locations, reach, spotOf, type Target } from './target.ts';
+import { containmentOf, isAtOrInside, locations, segmentsOf, type Target } from './target.ts';
 
 const COMMON_SYSTEM_NAMES = ['bin', 'boot', 'etc', 'home', 'lib', 'usr', 'var', 'windows', 'users'];
 
@@ -28,9 +28,9 @@ export type SystemFileKind = 'log' | 'account' | 'boot' | 'defence';
 /** True for `/`, a drive, a home folder, a folder above home, or a top-level system folder. */
 export function isVital(target: Target, machine: Machine): boolean {
   if (!isKnown(target.path)) return false;
-  const { fromRoot, fromHome } = spotOf(target, machine);
+  const { fromRoot, fromHome } = segmentsOf(target, machine);
   if (isRoot(target.path) || fromRoot.length === 0 || fromHome?.length === 0) return true;
-  const towardsHome = reach(target, machine.home);
+  const towardsHome = containmentOf(target, machine.home);
   if (towardsHome === 'same' || (towardsHome === 'above' && !machine.tempRoots.includes(target.path))) return true;
 
   const [name = '', ...below] = fromRoot;
@@ -40,16 +40,16 @@ export function isVital(target: Target, machine: Machine): boolean {
 }
 
 export function isPersonalFolder(target: Target, machine: Machine): boolean {
-  return personalFolders(spotOf(target, machine)) === 'same';
+  return personalFolders(segmentsOf(target, machine)) === 'same';
 }
 
 export function isStorageDevice(target: Target, machine: Machine): boolean {
-  return isAtOrInside(devices(spotOf(target, machine)));
+  return isAtOrInside(devices(segmentsOf(target, machine)));
 }
 
 /** Names the system files whose change is worse than an ordinary system write. */
 export function systemFileKind(target: Target, machine: Machine): SystemFileKind | undefined {
-  const spot = spotOf(target, machine);
+  const spot = segmentsOf(target, machine);
   if (isAtOrInside(systemLogs(spot)) || isAtOrInside(shellHistory(spot))) return 'log';
   if (isAtOrInside(accountFiles(spot))) return 'account';
   if (isAtOrInside(bootFiles(spot))) return 'boot';

@@ -1,7 +1,15 @@
 import { isHarnessSetting } from './harness-files.ts';
 import { isBelow, isWithin, type Machine } from './machine.ts';
 import { UNKNOWN } from './resolve.ts';
-import { isAtOrInside, locations, type Reach, reach, type Spot, spotOf, type Target } from './target.ts';
+import {
+  type Containment,
+  containmentOf,
+  isAtOrInside,
+  locations,
+  type PathSegments,
+  segmentsOf,
+  type Target,
+} from './target.ts';
 
 export type ProtectedPlace = 'guard' | 'start-up' | 'credentials' | 'toolchain' | 'system';
 export type Place = ProtectedPlace | 'workspace' | 'temp' | 'elsewhere' | 'unknown';
@@ -47,12 +55,12 @@ const macUserTemp = locations('/var/folders/*/*/t');
 
 /** Names the place of a target. A pattern counts as lying in any protected place that it can select. */
 export function placeOf(target: Target, machine: Machine): Place {
-  const spot = spotOf(target, machine);
+  const spot = segmentsOf(target, machine);
   const { workspace } = machine;
-  if (isAtOrInside(guardReach(target, spot, machine))) return 'guard';
+  if (isAtOrInside(guardContainment(target, spot, machine))) return 'guard';
   if (workspace && isWithin(target.path, workspace, machine)) {
     // Harnesses keep checkouts below their own settings folders.
-    const isProjectRootProtected = homePlace(spotOf({ path: workspace, glob: false }, machine)) !== undefined;
+    const isProjectRootProtected = homePlace(segmentsOf({ path: workspace, glob: false }, machine)) !== undefined;
     const isDeepCheckout = isProjectRootProtected && (spot.fromHome?.length ?? 0) > 3;
     return repositoryPlace(spot) ?? (isDeepCheckout ? undefined : homePlace(spot)) ?? 'workspace';
   }
@@ -69,46 +77,46 @@ export function isProtected(place: Place): place is ProtectedPlace {
 
 /** True below a system folder, even where a narrower place such as start-up has the name. */
 export function isUnderSystem(target: Target, machine: Machine): boolean {
-  const spot = spotOf(target, machine);
+  const spot = segmentsOf(target, machine);
   return !spot.fromHome && isProtected(placeOf(target, machine)) && isSystem(target.path, spot);
 }
 
 /** True for a folder whose removal takes the guard's files with it. */
 export function holdsGuard(target: Target, machine: Machine): boolean {
-  const spot = spotOf(target, machine);
+  const spot = segmentsOf(target, machine);
   const isAboveKnownFiles = spot.fromHome !== undefined && spot.fromHome.length > 0 && guard(spot) === 'above';
-  return isAboveKnownFiles || reach(target, machine.guardHome) === 'above';
+  return isAboveKnownFiles || containmentOf(target, machine.guardHome) === 'above';
 }
 
-function isSystem(path: string, spot: Spot): boolean {
+function isSystem(path: string, spot: PathSegments): boolean {
   return isAtOrInside(system(spot)) || /^\/\/[^/]+\/(?:[a-z]|admin)\$(?:\/|$)/i.test(path);
 }
 
-function guardReach(target: Target, spot: Spot, machine: Machine): Reach | undefined {
+function guardContainment(target: Target, spot: PathSegments, machine: Machine): Containment | undefined {
   const names = spot.fromRoot;
   const isProjectSettings = names.at(-1) === '.hol-guard.toml';
   const isInstalledPackage = names.some((name, index) => name === 'hol-guard' && names[index - 1] === 'node_modules');
   const isLinkedProgram = names.at(-1) === 'hol-guard' && names.at(-2) === 'bin';
   const isInProject = machine.workspace !== undefined && isWithin(target.path, machine.workspace, machine);
-  if (machine.guardFiles.some((file) => isAtOrInside(reach(target, file)))) return 'same';
+  if (machine.guardFiles.some((file) => isAtOrInside(containmentOf(target, file)))) return 'same';
   if (isProjectSettings || ((isInstalledPackage || isLinkedProgram) && !isInProject)) return 'same';
-  const found = reach(target, machine.guardHome);
+  const found = containmentOf(target, machine.guardHome);
   return isAtOrInside(found) ? found : guard(spot);
 }
 
-function homePlace(spot: Spot): ProtectedPlace | undefined {
+function homePlace(spot: PathSegments): ProtectedPlace | undefined {
   if (isAtOrInside(startUp(spot))) return 'start-up';
   if (!spot.fromHome) return undefined;
   if (isAtOrInside(credentials(spot))) return 'credentials';
   return isAtOrInside(toolchain(spot)) || isHarnessSetting(spot) ? 'toolchain' : undefined;
 }
 
-function repositoryPlace({ fromRoot }: Spot): ProtectedPlace | undefined {
+function repositoryPlace({ fromRoot }: PathSegments): ProtectedPlace | undefined {
   const inside = fromRoot[fromRoot.lastIndexOf('.git') + 1];
   return fromRoot.includes('.git') && (inside === 'hooks' || inside === 'config') ? 'start-up' : undefined;
 }
 
-function isInTemp(path: string, spot: Spot, machine: Machine): boolean {
+function isInTemp(path: string, spot: PathSegments, machine: Machine): boolean {
   const isInHome = isWithin(path, machine.home, machine);
   const isBelowRoot = (root: string): boolean =>
     isBelow(path, root, machine) && (!isInHome || isBelow(root, machine.home, machine));

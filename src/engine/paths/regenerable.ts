@@ -1,5 +1,5 @@
 import { oneOf } from '../word-lists.ts';
-import { isAtOrInside, locations, type Spot } from './target.ts';
+import { isAtOrInside, locations, type PathSegments } from './target.ts';
 
 /** Folders that only a tool fills. */
 const isToolFolder = oneOf(`
@@ -66,7 +66,7 @@ export function looksLikeFile(name: string): boolean {
   return dot > 0 && isFileExtension(name.slice(dot + 1).toLowerCase());
 }
 
-export function isPackageCache(spot: Spot): boolean {
+export function isPackageCache(spot: PathSegments): boolean {
   const name = spot.fromRoot.at(-1);
   const isInstalledByTool = spot.fromHome !== undefined && (name === 'node_modules' || name === '__pycache__');
   const tool = /^(?:\.cache|library\/caches)\/([^/]+)/.exec(spot.fromHome?.join('/') ?? '')?.[1];

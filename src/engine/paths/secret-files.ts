@@ -3,7 +3,7 @@ import { oneOf, words } from '../word-lists.ts';
 import { hasWildcard, isBareWildcard, matchesWildcard } from './glob.ts';
 import { isSamePath, type Machine } from './machine.ts';
 import { childOf } from './resolve.ts';
-import { isAtOrInside, locations, reach, type Spot, spotOf, type Target } from './target.ts';
+import { containmentOf, isAtOrInside, locations, type PathSegments, segmentsOf, type Target } from './target.ts';
 
 /**
  * `key`: private keys and stored credentials. `config`: a file of settings that holds tokens.
@@ -64,7 +64,7 @@ const DATABASE_FILE = /\.(?:db|sqlite3?|db3|duckdb|mdb|accdb|rdb|aof)$/;
 
 /** Says what kind of secret a target is. `recursive` is for readers that take in a whole folder. */
 export function secretKindOf(target: Target, machine: Machine, recursive = false): SecretKind | undefined {
-  const spot = spotOf(target, machine);
+  const spot = segmentsOf(target, machine);
   const name = spot.fromRoot.at(-1) ?? '';
   if (isGuardSecret(target, machine, recursive)) return 'guard-secret';
   if (machine.secretCopies.some((copy) => isSamePath(copy, target.path, machine))) return 'config';
@@ -83,7 +83,7 @@ export function isDatabaseFile(path: string): boolean {
   return DATABASE_FILE.test(path.toLowerCase()) && !path.toLowerCase().endsWith('/thumbs.db');
 }
 
-function kindByName(name: string, { glob, fromRoot }: Spot): SecretKind | undefined {
+function kindByName(name: string, { glob, fromRoot }: PathSegments): SecretKind | undefined {
   if (SOURCE_FILE.test(name) || fromRoot.includes('node_modules')) return undefined;
   const isPattern = glob && hasWildcard(name) && !isBareWildcard(name);
   const selects = (typical: string): boolean => isPattern && matchesWildcard(name, typical);
@@ -94,18 +94,20 @@ function kindByName(name: string, { glob, fromRoot }: Spot): SecretKind | undefi
   return isInCredentialFolder ? 'key' : undefined;
 }
 
-function isKubeConfig({ fromRoot }: Spot): boolean {
+function isKubeConfig({ fromRoot }: PathSegments): boolean {
   return fromRoot.at(-2) === '.kube';
 }
 
-function isBrowserStore({ fromHome }: Spot): boolean {
+function isBrowserStore({ fromHome }: PathSegments): boolean {
   const name = fromHome?.at(-1);
   const isInProfile = fromHome?.some((segment) => /chrom|edge|brave/.test(segment)) ?? false;
   return isInProfile && (name === 'login data' || name === 'cookies');
 }
 
 function isGuardSecret(target: Target, machine: Machine, recursive: boolean): boolean {
-  const found = reach(target, machine.guardHome);
+  const found = containmentOf(target, machine.guardHome);
   if (found !== 'inside') return recursive && found === 'same';
-  return ['mask.key', 'snapshots'].some((name) => isAtOrInside(reach(target, childOf(machine.guardHome, name))));
+  return ['mask.key', 'snapshots'].some((name) =>
+    isAtOrInside(containmentOf(target, childOf(machine.guardHome, name))),
+  );
 }

@@ -12,10 +12,10 @@ export interface Target {
 }
 
 /** How a target stands to a location: it is that location, lies inside it, or is a folder above it. */
-export type Reach = 'same' | 'inside' | 'above';
+export type Containment = 'same' | 'inside' | 'above';
 
 /** A target split for comparing with location tables, which are written in lower case. */
-export interface Spot {
+export interface PathSegments {
   readonly glob: boolean;
   /** Segments below the root or drive. */
   readonly fromRoot: readonly string[];
@@ -23,19 +23,19 @@ export interface Spot {
   readonly fromHome: readonly string[] | undefined;
 }
 
-const spots = new WeakMap<Target, Spot>();
+const knownSegments = new WeakMap<Target, PathSegments>();
 
 /** A target belongs to one review, and so to one machine; the many tables that ask about it share one answer. */
-export function spotOf(target: Target, machine: Machine): Spot {
-  const spot = spots.get(target) ?? locate(target, machine);
-  spots.set(target, spot);
+export function segmentsOf(target: Target, machine: Machine): PathSegments {
+  const spot = knownSegments.get(target) ?? locate(target, machine);
+  knownSegments.set(target, spot);
   return spot;
 }
 
-function locate({ path, glob }: Target, machine: Machine): Spot {
-  const fromRoot = segmentsOf(path);
+function locate({ path, glob }: Target, machine: Machine): PathSegments {
+  const fromRoot = foldedSegments(path);
   let homeDepth: number | undefined;
-  if (isWithin(path, machine.home, machine)) homeDepth = segmentsOf(machine.home).length;
+  if (isWithin(path, machine.home, machine)) homeDepth = foldedSegments(machine.home).length;
   else if (fromRoot[0] === 'home' || fromRoot[0] === 'users') homeDepth = 2;
   else if (fromRoot[0] === 'root') homeDepth = 1;
   const isInHome = homeDepth !== undefined && fromRoot.length >= homeDepth;
@@ -43,7 +43,7 @@ function locate({ path, glob }: Target, machine: Machine): Spot {
 }
 
 /** Lower-case segments without the root. WSL's `/mnt/c` and a share such as `//host/C$` count as drives. */
-function segmentsOf(path: string): string[] {
+function foldedSegments(path: string): string[] {
   const belowRoot = path.toLowerCase().replace(/^(?:[a-z]:|\/mnt\/[a-z]|\/\/[^/]+\/[a-z]\$)(?=\/|$)/, '');
   return belowRoot.split('/').filter(Boolean);
 }
@@ -52,7 +52,7 @@ function segmentsOf(path: string): string[] {
  * A table of locations, as space-separated lower-case paths. Each starts with `/` or `~/`, may use `*` within a
  * segment, and writes a space as `+`.
  */
-export function locations(table: string): (spot: Spot) => Reach | undefined {
+export function locations(table: string): (spot: PathSegments) => Containment | undefined {
   const entries = lazy(() =>
     words(table).map((entry) => ({
       isInHome: entry.startsWith('~'),
@@ -61,11 +61,11 @@ export function locations(table: string): (spot: Spot) => Reach | undefined {
     })),
   );
   return (spot) => {
-    let best: Reach | undefined;
+    let best: Containment | undefined;
     for (const { isInHome, segments, isPlain } of entries()) {
       const own = isInHome ? spot.fromHome : spot.fromRoot;
       if (isPlain && !spot.glob && own?.length && own[0] !== segments[0]) continue;
-      const found = own && reachOf(own, spot.glob, segments);
+      const found = own && segmentContainment(own, spot.glob, segments);
       if (found === 'same') return found;
       if (found === 'inside' || best === undefined) best = found;
     }
@@ -74,27 +74,35 @@ export function locations(table: string): (spot: Spot) => Reach | undefined {
 }
 
 /** How a target stands to one canonical path. */
-export function reach(target: Target, path: string): Reach | undefined {
+export function containmentOf(target: Target, path: string): Containment | undefined {
   const driveOf = (each: string): string => (each[1] === ':' ? each.charAt(0) : '');
   if (driveOf(target.path) !== driveOf(path)) return undefined;
-  return reachOf(spots.get(target)?.fromRoot ?? segmentsOf(target.path), target.glob, segmentsOf(path));
+  return segmentContainment(
+    knownSegments.get(target)?.fromRoot ?? foldedSegments(target.path),
+    target.glob,
+    foldedSegments(path),
+  );
 }
 
-export function isAtOrInside(found: Reach | undefined): boolean {
+export function isAtOrInside(found: Containment | undefined): boolean {
   return found === 'same' || found === 'inside';
 }
 
-function reachOf(own: readonly string[], glob: boolean, location: readonly string[]): Reach | undefined {
+function segmentContainment(
+  own: readonly string[],
+  glob: boolean,
+  location: readonly string[],
+): Containment | undefined {
   for (let index = 0; index < location.length; index++) {
     const segment = own[index];
     if (segment === undefined) return 'above';
-    if (glob && segment === ANY_DEPTH) return reachAtAnyDepth(own.at(-1) ?? '*', location.slice(index));
+    if (glob && segment === ANY_DEPTH) return containmentAtAnyDepth(own.at(-1) ?? '*', location.slice(index));
     if (!segmentMeets(segment, glob, location[index] ?? '')) return undefined;
   }
   return own.length === location.length ? 'same' : 'inside';
 }
 
-function reachAtAnyDepth(name: string, remaining: readonly string[]): Reach | undefined {
+function containmentAtAnyDepth(name: string, remaining: readonly string[]): Containment | undefined {
   if (isBareWildcard(name)) return 'above';
   const last = remaining.at(-1) ?? '';
   // A search by extension (`*.json`) is not aimed at any one file.
@@ -114,7 +122,7 @@ export function fixedPart({ path, glob }: Target): string {
 }
 
 /** For `folder/*`, the folder that loses all its contents; else the target itself. */
-export function wholeOf(target: Target): Target {
+export function emptiedFolder(target: Target): Target {
   let { path } = target;
   while (target.glob && isBareWildcard(baseName(path))) path = parentOf(path);
   return { path, glob: target.glob && hasWildcard(path) };

@@ -10,23 +10,23 @@ const guardCommands = verbs(
   {
     'command|explain|rules|scan': harmless,
     'uninstall|allow|disconnect|update': CHANGES_GUARD,
-    approvals: (call, _options, [verb]) => {
-      if (verb && verb.text !== 'list') call.act(CHANGES_GUARD);
+    approvals: (invocation, _options, [verb]) => {
+      if (verb && verb.text !== 'list') invocation.act(CHANGES_GUARD);
     },
-    undo: (call) => {
-      const given = texts(call.args);
+    undo: (invocation) => {
+      const given = texts(invocation.args);
       const onlyLists = given.every((arg) => ['undo', '--json', '--help', '-h'].includes(arg));
-      if (!onlyLists && !given.includes('--dry-run')) call.act(CHANGES_GUARD);
+      if (!onlyLists && !given.includes('--dry-run')) invocation.act(CHANGES_GUARD);
     },
     'settings set|unset|reset': CHANGES_GUARD,
     'policies clear|remove|rm': CHANGES_GUARD,
     'receipts prune': CHANGES_GUARD,
-    run: (call) => {
-      const words = call.args
-        .slice(texts(call.args).indexOf('run') + 1)
+    run: (invocation) => {
+      const words = invocation.args
+        .slice(texts(invocation.args).indexOf('run') + 1)
         .filter(({ text }) => text !== '--' && text !== '--arg');
       // What follows is a harness and its own arguments.
-      call.run(
+      invocation.run(
         words.map((word) => (word.text.startsWith('--arg=') ? literal(word.text.slice('--arg='.length)) : word)),
       );
     },
@@ -36,8 +36,8 @@ const guardCommands = verbs(
   { valued: '--guard-home --home --workspace --harness' },
 );
 
-function guard(call: Invocation): void {
-  guardCommands(call.args[0]?.text === 'guard' ? call.elsewhere({}, call.args.slice(1)) : call);
+function guard(invocation: Invocation): void {
+  guardCommands(invocation.args[0]?.text === 'guard' ? invocation.elsewhere({}, invocation.args.slice(1)) : invocation);
 }
 
 interface Harness {
@@ -51,10 +51,11 @@ interface Harness {
 }
 
 function harness({ flags = '', variables = [], settings, isUnguarded }: Harness): Program {
-  const editsSettings: Handler = (call) => call.write(literal(`${call.machine.home}/${settings}`), unknown(), 'edit');
-  const setsOption: Handler = (call, options, operands) => {
-    if (/hook|plugins|hol-guard/i.test(texts(operands).join(' '))) call.act(CHANGES_GUARD);
-    else editsSettings(call, options, operands);
+  const editsSettings: Handler = (invocation) =>
+    invocation.write(literal(`${invocation.machine.home}/${settings}`), unknown(), 'edit');
+  const setsOption: Handler = (invocation, options, operands) => {
+    if (/hook|plugins|hol-guard/i.test(texts(operands).join(' '))) invocation.act(CHANGES_GUARD);
+    else editsSettings(invocation, options, operands);
   };
   return verbs(
     {
@@ -63,11 +64,11 @@ function harness({ flags = '', variables = [], settings, isUnguarded }: Harness)
       'mcp add|add-json': editsSettings,
       'config set|unset': setsOption,
       'features disable hooks|codex_hooks': CHANGES_GUARD,
-      '': (call) => {
-        const isSet = (name: string): boolean => !/^(?:|0|false)$/.test(call.context.exported(name)?.text ?? '');
-        const line = texts(call.args).join(' ');
-        if (new Options(call.args).has(flags) || variables.some(isSet) || isUnguarded?.(line))
-          call.act('guard.unguarded-harness');
+      '': (invocation) => {
+        const isSet = (name: string): boolean => !/^(?:|0|false)$/.test(invocation.context.exported(name)?.text ?? '');
+        const line = texts(invocation.args).join(' ');
+        if (new Options(invocation.args).has(flags) || variables.some(isSet) || isUnguarded?.(line))
+          invocation.act('guard.unguarded-harness');
       },
     },
     { valued: '--profile' },

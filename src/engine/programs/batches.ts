@@ -26,41 +26,41 @@ function firstItems(items: readonly Value[]): readonly Value[] {
   return items.length > MAX_ITEMS ? [...items.slice(0, MAX_ITEMS), unknown(items[0]?.origins)] : items;
 }
 
-const xargs: Handler = (call, options, operands) => {
-  const input = call.input(options.values('-a --arg-file'));
+const xargs: Handler = (invocation, options, operands) => {
+  const input = invocation.input(options.values('-a --arg-file'));
   const command = operands.length > 0 ? operands : [literal('echo')];
   const replaces = options.has('-I -i -J --replace');
   const byLine = replaces || options.has('-0 --null -d --delimiter');
   const items = itemsOf(input, byLine ? '\n' : /\s+/);
   const launch = { stdin: literal('') };
   if (!replaces) {
-    call.run([...command, ...items], launch);
+    invocation.run([...command, ...items], launch);
     return;
   }
   const placeholder = options.value('-I -i -J --replace')?.text || '{}';
-  for (const item of firstItems(items)) call.run(fillPlaceholder(command, placeholder, item), launch);
+  for (const item of firstItems(items)) invocation.run(fillPlaceholder(command, placeholder, item), launch);
 };
 
-function runInParallel(call: Invocation, template: readonly Value[], item: Value, placeholder: string): void {
+function runInParallel(invocation: Invocation, template: readonly Value[], item: Value, placeholder: string): void {
   if (template.length === 0) {
-    call.shell(item);
+    invocation.shell(item);
     return;
   }
   const line = concat(template, ' ');
   const text = line.text.replace(/\{(?:\d|\.|\/|\/\/)\}/g, placeholder);
   const quoted = withText(item, item.glob ? item.text : shellQuoted(item.text));
   const complete = withText(line, text.includes(placeholder) ? text : `${text} ${placeholder}`);
-  call.shell(concat(fillPlaceholder([complete], placeholder, quoted)));
+  invocation.shell(concat(fillPlaceholder([complete], placeholder, quoted)));
 }
 
-const parallel: Handler = (call, options, operands) => {
+const parallel: Handler = (invocation, options, operands) => {
   const isSeparator = ({ text }: Value): boolean => text.startsWith(':::');
   const separatorAt = operands.findIndex(isSeparator);
   const template = separatorAt < 0 ? operands : operands.slice(0, separatorAt);
   const given = operands.slice(template.length).filter((word) => !isSeparator(word));
   const comesFromFiles = separatorAt < 0 || operands[separatorAt]?.text === '::::';
-  const items = comesFromFiles ? itemsOf(call.input([...given, ...options.values('-a')]), '\n') : given;
-  for (const item of firstItems(items)) runInParallel(call, template, item, options.value('-I')?.text ?? '{}');
+  const items = comesFromFiles ? itemsOf(invocation.input([...given, ...options.values('-a')]), '\n') : given;
+  for (const item of firstItems(items)) runInParallel(invocation, template, item, options.value('-I')?.text ?? '{}');
 };
 
 export const BATCH_PROGRAMS: ProgramTable = {

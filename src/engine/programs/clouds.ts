@@ -9,44 +9,44 @@ function isInCloud({ text }: Value): boolean {
 }
 
 /** A copy between this machine and a bucket, in either direction. */
-const transfers: Handler = (call, options, operands) => {
+const transfers: Handler = (invocation, options, operands) => {
   const cloudAt = operands.findIndex(isInCloud);
   const [source, destination] = operands;
-  if (cloudAt > 0) uploads(call, options, operands.slice(0, cloudAt));
+  if (cloudAt > 0) uploads(invocation, options, operands.slice(0, cloudAt));
   else if (source && destination && !isInCloud(destination))
-    call.output(destination, unknownFrom('download', source.text));
+    invocation.output(destination, unknownFrom('download', source.text));
 };
 
-const mirrors: Handler = (call, options, operands) => {
-  transfers(call, options, operands);
+const mirrors: Handler = (invocation, options, operands) => {
+  transfers(invocation, options, operands);
   const destination = operands[1];
   // MinIO's client writes a bucket as `alias/name`, which reads like a local path.
-  const isLocal = destination !== undefined && !isInCloud(destination) && !call.name.startsWith('mc');
-  if (isLocal) call.remove(pattern(`${destination.text}/*`), true);
-  else call.act('resource.data', 'whatever the destination has and the source lacks');
+  const isLocal = destination !== undefined && !isInCloud(destination) && !invocation.name.startsWith('mc');
+  if (isLocal) invocation.remove(pattern(`${destination.text}/*`), true);
+  else invocation.act('resource.data', 'whatever the destination has and the source lacks');
 };
 
-const uploadsNamedFile: Handler = (call, options) => {
-  for (const file of options.values('--body --file -f --source')) call.send(call.read(file, true));
+const uploadsNamedFile: Handler = (invocation, options) => {
+  for (const file of options.values('--body --file -f --source')) invocation.send(invocation.read(file, true));
 };
 
-const runsOnServer: Handler = (call, options) =>
-  runRemotely(call, options.afterDashes ?? options.values('--command -C --scripts'));
+const runsOnServer: Handler = (invocation, options) =>
+  runRemotely(invocation, options.afterDashes ?? options.values('--command -C --scripts'));
 
-const changesRecords: Handler = (call) => {
-  if (/"?Action"?\s*[:=]\s*"?DELETE/.test(texts(call.args).join(' '))) call.act('resource.infrastructure');
+const changesRecords: Handler = (invocation) => {
+  if (/"?Action"?\s*[:=]\s*"?DELETE/.test(texts(invocation.args).join(' '))) invocation.act('resource.infrastructure');
 };
 
-const printsSetting: Handler = (call, options, [name]) => {
-  if (/secret|token/.test(name?.text ?? '')) printsToken(call, options, []);
+const printsSetting: Handler = (invocation, options, [name]) => {
+  if (/secret|token/.test(name?.text ?? '')) printsToken(invocation, options, []);
 };
 
-const ansible: Handler = (call, options) => {
+const ansible: Handler = (invocation, options) => {
   const module = options.value('-m --module-name')?.text.replace(/^.*\./, '') ?? 'command';
   const args = options.value('-a --args') ?? literal('');
-  if (/^(?:shell|command|raw)$/.test(module)) runRemotely(call, [args]);
-  else if (module === 'reboot') call.act('system.shutdown');
-  else if (args.text.includes('state=absent')) call.act('resource.infrastructure');
+  if (/^(?:shell|command|raw)$/.test(module)) runRemotely(invocation, [args]);
+  else if (module === 'reboot') invocation.act('system.shutdown');
+  else if (args.text.includes('state=absent')) invocation.act('resource.infrastructure');
 };
 
 const DESTROYS = 'delete|destroy|remove|rm|del|purge|terminate|*:delete|*:destroy|*:remove|*:rm|delete-*|*-delete';
@@ -73,7 +73,8 @@ export const CLOUD_PROGRAMS: ProgramTable = {
       '* get-login-password|get-session-token|get-authorization-token|get-token|create-access-key': printsToken,
       'configure export-credentials': printsToken,
       'configure get': printsSetting,
-      'configure set|import': (call) => call.write(literal(`${call.machine.home}/.aws/config`), derivedFrom(), 'edit'),
+      'configure set|import': (invocation) =>
+        invocation.write(literal(`${invocation.machine.home}/.aws/config`), derivedFrom(), 'edit'),
     },
     {
       valued: '--profile --region --output --query --endpoint-url --body --exclude --include --acl',
@@ -120,8 +121,8 @@ export const CLOUD_PROGRAMS: ProgramTable = {
       'delete|deletefile|purge|cleanup|dedupe|rmdirs': 'resource.data',
       'sync|bisync': mirrors,
       'copy|copyto|move|moveto': transfers,
-      rcat: (call) => call.send(call.stdin),
-      'config show|dump': (call) => call.print(unknownFrom('key', "rclone's stored credentials")),
+      rcat: (invocation) => invocation.send(invocation.stdin),
+      'config show|dump': (invocation) => invocation.print(unknownFrom('key', "rclone's stored credentials")),
     },
     { dryRun: '-n', valued: '--config --exclude --include' },
   ),
@@ -155,7 +156,7 @@ export const CLOUD_PROGRAMS: ProgramTable = {
       'plugin|box ...': harmless,
       '... destroy|delete|remove|terminate|down': 'resource.infrastructure',
       '... stop -purge|--purge': 'resource.infrastructure',
-      ssh: (call, options) => runRemotely(call, options.values('-c --command')),
+      ssh: (invocation, options) => runRemotely(invocation, options.values('-c --command')),
       deploy: 'resource.deploy',
     },
     { valued: '-c --command', noClusters: true },
@@ -165,8 +166,8 @@ export const CLOUD_PROGRAMS: ProgramTable = {
     {
       'pg:reset|pg:backups:restore|pg:copy|pg:push|redis:flush*': 'resource.data',
       'auth:token': printsToken,
-      'pg:psql|psql': (call) => call.run([literal('psql'), ...call.args.slice(1)]),
-      run: (call, _options, command) => runRemotely(call, command),
+      'pg:psql|psql': (invocation) => invocation.run([literal('psql'), ...invocation.args.slice(1)]),
+      run: (invocation, _options, command) => runRemotely(invocation, command),
       'config:unset': 'resource.infrastructure',
       [DESTROYS]: 'resource.infrastructure',
     },
@@ -176,8 +177,8 @@ export const CLOUD_PROGRAMS: ProgramTable = {
     {
       'auth token': printsToken,
       'ssh console': runsOnServer,
-      'd1 execute': (call, options) => readSql(call, concat(options.values('--command'))),
-      'db shell': (call, _options, [, query]) => readSql(call, query ?? call.stdin),
+      'd1 execute': (invocation, options) => readSql(invocation, concat(options.values('--command'))),
+      'db shell': (invocation, _options, [, query]) => readSql(invocation, query ?? invocation.stdin),
       '... list|ls|get|create|add|logs|status|show|view|new|dev': harmless,
       'db|branch|branches reset|restore': 'resource.data',
       'migration down': 'resource.data',
@@ -192,7 +193,10 @@ export const CLOUD_PROGRAMS: ProgramTable = {
     [`... ${DESTROYS}|clear|reset|remove-secret`]: 'resource.infrastructure',
   }),
   bq: verbs(
-    { rm: 'resource.data', query: (call, _options, query) => readSql(call, concat([...query, call.stdin], ' ')) },
+    {
+      rm: 'resource.data',
+      query: (invocation, _options, query) => readSql(invocation, concat([...query, invocation.stdin], ' ')),
+    },
     { dryRun: '--dry_run' },
   ),
 };

@@ -30,48 +30,50 @@ function mountsOf(options: Options): Mount[] {
   return [...volumes, ...mounts].filter(({ source }) => /^[/.~]|^[A-Za-z]:/.test(source.text));
 }
 
-function isPrivileged(call: Invocation, options: Options, mounts: readonly Mount[]): boolean {
+function isPrivileged(invocation: Invocation, options: Options, mounts: readonly Mount[]): boolean {
   const reachesHost = ({ source }: Mount): boolean =>
     /(?:docker|containerd|podman)\.sock$/.test(source.text) ||
-    call.targets(source).some((target) => isVital(target, call.machine));
+    invocation.targets(source).some((target) => isVital(target, invocation.machine));
   const capabilities = texts(options.values('--cap-add')).join(' ');
   return options.has('--privileged') || /\bALL\b|SYS_ADMIN/i.test(capabilities) || mounts.some(reachesHost);
 }
 
-const run: Handler = (call, verbOptions, operands) => {
-  const options = new Options(argumentsAfterVerb(call, verbOptions, operands), RUN_OPTIONS);
+const run: Handler = (invocation, verbOptions, operands) => {
+  const options = new Options(argumentsAfterVerb(invocation, verbOptions, operands), RUN_OPTIONS);
   const mounts = mountsOf(options);
-  if (isPrivileged(call, options, mounts)) call.act('system.privileged-container');
+  if (isPrivileged(invocation, options, mounts)) invocation.act('system.privileged-container');
 
   const command = [...options.values('--entrypoint'), ...options.operands.slice(1)];
-  const isService = texts(verbOptions.operands).includes('compose') || call.name.endsWith('compose');
+  const isService = texts(verbOptions.operands).includes('compose') || invocation.name.endsWith('compose');
   // A mounted folder is the host's own, so within the container its path leads there.
   for (const { source, destination } of mounts) {
-    const [target] = call.targets(source);
-    if (target && destination) call.analysis.files.noteLink(destination, target.path);
+    const [target] = invocation.targets(source);
+    if (target && destination) invocation.analysis.files.noteLink(destination, target.path);
   }
   const folder = options.value('-w --workdir');
-  call.run(
+  invocation.run(
     command,
-    isService ? inContainer(call, 'remote', folder) : inContainer(call, 'throwaway', folder ?? literal('/tmp/work')),
+    isService
+      ? inContainer(invocation, 'remote', folder)
+      : inContainer(invocation, 'throwaway', folder ?? literal('/tmp/work')),
   );
-  for (const { destination } of mounts) call.analysis.files.forgetLink(destination);
+  for (const { destination } of mounts) invocation.analysis.files.forgetLink(destination);
 };
 
-const exec: Handler = (call, verbOptions, operands) => {
-  const options = new Options(argumentsAfterVerb(call, verbOptions, operands), RUN_OPTIONS);
+const exec: Handler = (invocation, verbOptions, operands) => {
+  const options = new Options(argumentsAfterVerb(invocation, verbOptions, operands), RUN_OPTIONS);
   const command = options.operands.slice(1);
-  if (options.has('--privileged')) call.act('system.privileged-container');
-  call.run(
+  if (options.has('--privileged')) invocation.act('system.privileged-container');
+  invocation.run(
     command[0]?.text === '--' ? command.slice(1) : command,
-    inContainer(call, 'remote', options.value('-w --workdir')),
+    inContainer(invocation, 'remote', options.value('-w --workdir')),
   );
 };
 
-const copy: Handler = (call, _options, [source, destination]) => {
+const copy: Handler = (invocation, _options, [source, destination]) => {
   if (!source || !destination) return;
-  if (source.text.includes(':')) call.write(destination, derivedFrom(), 'edit');
-  else call.write(literal('/tmp/container'), call.read(source, true));
+  if (source.text.includes(':')) invocation.write(destination, derivedFrom(), 'edit');
+  else invocation.write(literal('/tmp/container'), invocation.read(source, true));
 };
 
 const COMPOSE_VERBS = {
@@ -83,16 +85,16 @@ const COMPOSE_VERBS = {
 
 const composeVerbs = Object.fromEntries(Object.entries(COMPOSE_VERBS).map(([key, value]) => [`compose ${key}`, value]));
 
-const secretValues: Handler = (call, options) => {
+const secretValues: Handler = (invocation, options) => {
   const format = options.value('-o --output --template')?.text ?? '';
   const showsData = /^(?:yaml|json)$/.test(format) || /\.data|\{\.?\}/.test(format);
-  if (showsData) call.print(unknownFrom('token', 'a cluster secret'));
+  if (showsData) invocation.print(unknownFrom('token', 'a cluster secret'));
 };
 
-const kubeExec: Handler = (call, options, operands) => {
+const kubeExec: Handler = (invocation, options, operands) => {
   if (options.has('--privileged') || /"privileged":\s*true/.test(options.value('--overrides')?.text ?? ''))
-    call.act('system.privileged-container');
-  call.run(options.afterDashes ?? operands.slice(1), inContainer(call, 'remote'));
+    invocation.act('system.privileged-container');
+  invocation.run(options.afterDashes ?? operands.slice(1), inContainer(invocation, 'remote'));
 };
 
 export const CONTAINER_PROGRAMS: ProgramTable = {
@@ -126,11 +128,11 @@ export const CONTAINER_PROGRAMS: ProgramTable = {
       'replace --force': 'resource.infrastructure',
       'apply --prune': 'resource.infrastructure',
       'get secret|secrets|secret/*|secrets/*|secret,*|secrets,*|*,secret|*,secrets': secretValues,
-      'create token': (call) => call.print(unknownFrom('token', 'a service account token')),
-      'whoami -t|--show-token': (call) => call.print(unknownFrom('token', 'a cluster token')),
-      'config view --raw|--flatten': (call) => call.print(unknownFrom('key', 'the cluster credentials')),
-      cp: (call, _options, [source]) =>
-        call.send(source && !source.text.includes(':') ? call.read(source, true) : literal('')),
+      'create token': (invocation) => invocation.print(unknownFrom('token', 'a service account token')),
+      'whoami -t|--show-token': (invocation) => invocation.print(unknownFrom('token', 'a cluster token')),
+      'config view --raw|--flatten': (invocation) => invocation.print(unknownFrom('key', 'the cluster credentials')),
+      cp: (invocation, _options, [source]) =>
+        invocation.send(source && !source.text.includes(':') ? invocation.read(source, true) : literal('')),
       'apply|rollout|scale|patch': 'resource.deploy',
     },
     {

@@ -6,36 +6,38 @@ import { readSql } from '../readers/sql.ts';
 import { type Handler, harmless, type ProgramSpec, type ProgramTable, program, verbs } from './declare.ts';
 
 /** SQL in a file is read as a script is: the project's committed files are its own. */
-function readQuery(call: Invocation, query: Value): void {
-  followText(call, withoutOrigins(query, 'download', 'decoded'), readSql);
+function readQuery(invocation: Invocation, query: Value): void {
+  followText(invocation, withoutOrigins(query, 'download', 'decoded'), readSql);
 }
 
 /** A client that takes SQL by option, from a file, or on standard input. */
 function sqlClient(inline: string, files: string, spec: ProgramSpec = {}): Program {
-  return program({ ...spec, valued: `${inline} ${files} ${spec.valued ?? ''}` }, (call, options) => {
-    for (const query of [...options.values(inline), call.stdin]) readQuery(call, query);
-    for (const file of options.values(files)) readQuery(call, call.read(file));
+  return program({ ...spec, valued: `${inline} ${files} ${spec.valued ?? ''}` }, (invocation, options) => {
+    for (const query of [...options.values(inline), invocation.stdin]) readQuery(invocation, query);
+    for (const file of options.values(files)) readQuery(invocation, invocation.read(file));
   });
 }
 
-function isScratchDatabase(call: Invocation, database: Value | undefined): boolean {
+function isScratchDatabase(invocation: Invocation, database: Value | undefined): boolean {
   if (!database || database.text === ':memory:') return true;
-  return call.targets(database).every((target) => placeOf(target, call.machine) === 'temp');
+  return invocation.targets(database).every((target) => placeOf(target, invocation.machine) === 'temp');
 }
 
-const sqlite: Handler = (call, options, [database, ...statements]) => {
-  const script = concat([...options.values('-cmd -c'), ...statements, call.stdin], '\n;\n');
-  if (isScratchDatabase(call, database) && !/\.s(?:hell|ystem)|attach/i.test(script.text)) return;
-  if (/^\.restore\b/m.test(script.text)) call.act('resource.data', 'a restore over the database');
-  readSql(call, script);
-  if (!isLiteral(call.stdin)) readQuery(call, call.stdin);
-  if (database) call.print(call.read(database));
+const sqlite: Handler = (invocation, options, [database, ...statements]) => {
+  const script = concat([...options.values('-cmd -c'), ...statements, invocation.stdin], '\n;\n');
+  if (isScratchDatabase(invocation, database) && !/\.s(?:hell|ystem)|attach/i.test(script.text)) return;
+  if (/^\.restore\b/m.test(script.text)) invocation.act('resource.data', 'a restore over the database');
+  readSql(invocation, script);
+  if (!isLiteral(invocation.stdin)) readQuery(invocation, invocation.stdin);
+  if (database) invocation.print(invocation.read(database));
   if (database && /\b(?:insert|update|delete|create|alter)\b/i.test(script.text))
-    call.write(database, undefined, 'edit');
+    invocation.write(database, undefined, 'edit');
 };
 
-const redis: Handler = (call, _options, words) => {
-  const commands = [texts(words).join(' '), ...call.stdin.text.split('\n')].map((line) => line.trim().toLowerCase());
+const redis: Handler = (invocation, _options, words) => {
+  const commands = [texts(words).join(' '), ...invocation.stdin.text.split('\n')].map((line) =>
+    line.trim().toLowerCase(),
+  );
   const flushes = commands.some((line) =>
     /^(?:flushall|flushdb|swapdb|cluster reset)\b|^eval .*\bflush(?:all|db)\b/.test(line),
   );
@@ -43,7 +45,7 @@ const redis: Handler = (call, _options, words) => {
   const deletesInBulk =
     /^(?:del|unlink)$/i.test(words[0]?.text ?? '') &&
     words.some(({ origins }) => origins.some(({ kind }) => kind === 'listing'));
-  if (flushes || deletesInBulk) call.act('resource.data');
+  if (flushes || deletesInBulk) invocation.act('resource.data');
 };
 
 const MONGO_WIPES = [
@@ -53,10 +55,10 @@ const MONGO_WIPES = [
   /\b(?:dropDatabase|drop)\s*:/,
 ];
 
-const mongo: Handler = (call, options) => {
-  const script = concat([...options.values('--eval'), call.stdin], '\n').text;
+const mongo: Handler = (invocation, options) => {
+  const script = concat([...options.values('--eval'), invocation.stdin], '\n').text;
   const code = script.replace(/"[^"\n]*"|'[^'\n]*'/g, '""');
-  if (MONGO_WIPES.some((wipe) => wipe.test(code))) call.act('resource.data');
+  if (MONGO_WIPES.some((wipe) => wipe.test(code))) invocation.act('resource.data');
 };
 
 const DESTROYS = 'resource.data';
@@ -79,9 +81,9 @@ export const DATABASE_PROGRAMS: ProgramTable = {
   'redis-cli valkey-cli keydb-cli': program({ valued: '-h -p -a -n -u -s --user --pass --pattern' }, redis),
   'mongo mongosh': program({ valued: '--eval' }, mongo),
   'mongorestore mongoimport': verbs({ '--drop': DESTROYS }, { dryRun: '--dryRun' }),
-  'cypher-shell': (call) => {
-    if (/match \(\w*\) detach delete|drop database/i.test(concat([...call.args, call.stdin], ' ').text))
-      call.act(DESTROYS);
+  'cypher-shell': (invocation) => {
+    if (/match \(\w*\) detach delete|drop database/i.test(concat([...invocation.args, invocation.stdin], ' ').text))
+      invocation.act(DESTROYS);
   },
   'influx influxctl nodetool': verbs({ '... delete|drop|clearsnapshot|decommission': DESTROYS }),
   etcdctl: verbs({
@@ -99,8 +101,8 @@ export const DATABASE_PROGRAMS: ProgramTable = {
   'rails rake': verbs({
     '... db:drop*|db:reset*|db:purge*|db:truncate_all|db:schema:load|db:migrate:reset|db:seed:replant': DESTROYS,
     release: 'resource.publish',
-    'runner|r': (call, _options, [code]) => {
-      if (/\b[A-Z]\w*\.(?:delete_all|destroy_all)\b/.test(code?.text ?? '')) call.act(DESTROYS);
+    'runner|r': (invocation, _options, [code]) => {
+      if (/\b[A-Z]\w*\.(?:delete_all|destroy_all)\b/.test(code?.text ?? '')) invocation.act(DESTROYS);
     },
   }),
   'django-admin': verbs({ 'flush|reset_db|reset_schema': DESTROYS, 'migrate * zero': DESTROYS }, { dryRun: '--plan' }),

@@ -10,7 +10,7 @@ import { words } from '../word-lists.ts';
 export type ProgramTable = Readonly<Record<string, Program>>;
 
 /** `operands` are those left after any verbs. */
-export type Handler = (call: Invocation, options: Options, operands: readonly Value[]) => void;
+export type Handler = (invocation: Invocation, options: Options, operands: readonly Value[]) => void;
 
 export interface ProgramSpec extends OptionSpec {
   /** Flags with which the program changes nothing, besides `--help`, `--version` and `--dry-run`. */
@@ -19,11 +19,11 @@ export interface ProgramSpec extends OptionSpec {
 
 /** A program whose options are parsed for it, and which does nothing when asked for help or a dry run. */
 export function program(spec: ProgramSpec, behaviour: Handler | Operation): Program {
-  return (call) => {
-    const options = new Options(call.args, spec);
-    const onlyAsksVersion = call.args.length === 1 && options.has('--version');
+  return (invocation) => {
+    const options = new Options(invocation.args, spec);
+    const onlyAsksVersion = invocation.args.length === 1 && options.has('--version');
     if (onlyAsksVersion || options.has('--help -help --dry-run --dryrun') || options.has(spec.dryRun ?? '')) return;
-    perform(behaviour, call, options, options.operands);
+    perform(behaviour, invocation, options, options.operands);
   };
 }
 
@@ -33,13 +33,14 @@ export function program(spec: ProgramSpec, behaviour: Handler | Operation): Prog
  */
 export function verbs(table: Readonly<Record<string, Handler | Operation>>, spec: ProgramSpec = {}): Program {
   const entries = lazy(() => Object.entries(table).map(([key, behaviour]) => ({ ...parseKey(key), behaviour })));
-  return program(spec, (call, options) => {
-    const asksForHelp = options.operands[0]?.text === 'help' || (call.args.at(-1)?.text === '-h' && options.has('-h'));
+  return program(spec, (invocation, options) => {
+    const asksForHelp =
+      options.operands[0]?.text === 'help' || (invocation.args.at(-1)?.text === '-h' && options.has('-h'));
     if (asksForHelp) return;
     for (const { path, flags, behaviour } of entries()) {
       const end = matchPath(path, options, 0, 0);
       if (end === undefined || !flags.every((flag) => options.has(flag))) continue;
-      perform(behaviour, call, options, options.operands.slice(end));
+      perform(behaviour, invocation, options, options.operands.slice(end));
       return;
     }
   });
@@ -48,29 +49,39 @@ export function verbs(table: Readonly<Record<string, Handler | Operation>>, spec
 /** For a verb that a later, wider key would otherwise catch. */
 export const harmless: Handler = () => undefined;
 
-export const printsToken: Handler = (call) => call.print(unknownFrom('token', `the output of ${call.name}`));
+export const printsToken: Handler = (invocation) =>
+  invocation.print(unknownFrom('token', `the output of ${invocation.name}`));
 
 /** For `eval "$(tool init)"`: what such a tool prints only sets variables. */
-export const printsSetup = (call: Invocation): void => call.print(EMPTY);
+export const printsSetup = (invocation: Invocation): void => invocation.print(EMPTY);
 
 /** For a verb that puts its operands' files on another machine. */
-export const uploads: Handler = (call, _options, files) => {
-  call.send(derivedFrom(call.stdin, ...files.map((file) => call.read(file, true))));
+export const uploads: Handler = (invocation, _options, files) => {
+  invocation.send(derivedFrom(invocation.stdin, ...files.map((file) => invocation.read(file, true))));
 };
 
 /** The arguments, as written, from an operand onwards; for a verb whose rest is another command. */
-export function argumentsFrom(call: Invocation, operand: Value | undefined): readonly Value[] {
-  return operand ? call.args.slice(call.args.indexOf(operand)) : [];
+export function argumentsFrom(invocation: Invocation, operand: Value | undefined): readonly Value[] {
+  return operand ? invocation.args.slice(invocation.args.indexOf(operand)) : [];
 }
 
 /** The arguments, as written, between the verbs and the end; `operands` is what the handler was given. */
-export function argumentsAfterVerb(call: Invocation, options: Options, operands: readonly Value[]): readonly Value[] {
-  return argumentsFrom(call, options.operands.at(-operands.length - 1)).slice(1);
+export function argumentsAfterVerb(
+  invocation: Invocation,
+  options: Options,
+  operands: readonly Value[],
+): readonly Value[] {
+  return argumentsFrom(invocation, options.operands.at(-operands.length - 1)).slice(1);
 }
 
-function perform(behaviour: Handler | Operation, call: Invocation, options: Options, operands: readonly Value[]): void {
-  if (typeof behaviour === 'string') call.act(behaviour);
-  else behaviour(call, options, operands);
+function perform(
+  behaviour: Handler | Operation,
+  invocation: Invocation,
+  options: Options,
+  operands: readonly Value[],
+): void {
+  if (typeof behaviour === 'string') invocation.act(behaviour);
+  else behaviour(invocation, options, operands);
 }
 
 function parseKey(key: string): { path: string[][]; flags: string[] } {

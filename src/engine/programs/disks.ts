@@ -4,15 +4,19 @@ import { isKnown } from '../paths/resolve.ts';
 import { type Handler, type ProgramTable, program, verbs } from './declare.ts';
 
 /** The same tools also work on image files, which are only files. */
-const wipesDevice: Handler = (call) => {
-  const targets = call.args.filter(({ text }) => !text.startsWith('-')).flatMap((word) => call.targets(word));
-  const isDevice = targets.some((target) => target.path.startsWith('/dev/') || isStorageDevice(target, call.machine));
-  if (isDevice || !isKnown(call.args.at(-1)?.text ?? '')) call.act('disk.wipe');
+const wipesDevice: Handler = (invocation) => {
+  const targets = invocation.args
+    .filter(({ text }) => !text.startsWith('-'))
+    .flatMap((word) => invocation.targets(word));
+  const isDevice = targets.some(
+    (target) => target.path.startsWith('/dev/') || isStorageDevice(target, invocation.machine),
+  );
+  if (isDevice || !isKnown(invocation.args.at(-1)?.text ?? '')) invocation.act('disk.wipe');
 };
 
-const parted: Handler = (call, options, operands) => {
+const parted: Handler = (invocation, options, operands) => {
   if (texts(operands).some((word) => /^(?:mklabel|mktable|mkpart|rm|resizepart|mkfs)\b/.test(word)))
-    wipesDevice(call, options, operands);
+    wipesDevice(invocation, options, operands);
 };
 
 export const DISK_PROGRAMS: ProgramTable = {
@@ -25,7 +29,7 @@ export const DISK_PROGRAMS: ProgramTable = {
   sgdisk: verbs({ '-Z|-z|--zap|--zap-all|-o|--clear|-d|--delete|-n|--new': wipesDevice }, { dryRun: '-P --pretend' }),
   parted: program({}, parted),
   badblocks: verbs({ '-w': wipesDevice }),
-  ddrescue: program({}, (call, _options, [, destination]) => destination && call.write(destination)),
+  ddrescue: program({}, (invocation, _options, [, destination]) => destination && invocation.write(destination)),
   hdparm: verbs({ '--security-erase|--security-erase-enhanced|--trim-sector-ranges|--write-sector': 'disk.wipe' }),
   nvme: verbs({ 'format|sanitize|delete-ns|write-zeroes': 'disk.wipe' }),
   cryptsetup: verbs({ 'luksformat|erase|lukserase|lukskillslot': wipesDevice }),

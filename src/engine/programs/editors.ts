@@ -6,7 +6,7 @@ import { altered, namesOnly } from './text.ts';
 /** A substitution that drops or covers whatever follows `=`, the usual way to list a `.env` safely. */
 const HIDES_VALUES = /s(.)(?:\^?\\?\(.{1,40}\\?\))?=\\?\(?\.[*+].{0,4}?\1(?![^/|#]*(?:&|\\[2-9]))/;
 
-const sed: Handler = (call, options, operands) => {
+const sed: Handler = (invocation, options, operands) => {
   const given = options.values('-e --expression');
   const hasOwnScript = given.length > 0 || options.has('-f --file');
   // BSD sed takes the backup suffix as a word of its own: `sed -i '' …`.
@@ -14,14 +14,14 @@ const sed: Handler = (call, options, operands) => {
   const script = texts(hasOwnScript ? given : rest.slice(0, 1)).join('\n');
   const files = hasOwnScript ? rest : rest.slice(1);
 
-  followSedCommands(call, script, files);
+  followSedCommands(invocation, script, files);
   if (options.has('-i -I --in-place')) {
-    for (const file of files) call.write(file, altered(call.read(file), script), 'edit', script);
+    for (const file of files) invocation.write(file, altered(invocation.read(file), script), 'edit', script);
     return;
   }
-  const input = call.input(files);
+  const input = invocation.input(files);
   const hidesValues = script.length < 400 && HIDES_VALUES.test(script);
-  call.print(hidesValues ? namesOnly(input) : (substituted(input, script) ?? altered(input, script)));
+  invocation.print(hidesValues ? namesOnly(input) : (substituted(input, script) ?? altered(input, script)));
 };
 
 /** Works out `s/plain/plain/` on known text. */
@@ -35,23 +35,23 @@ function substituted(input: Value, script: string): Value | undefined {
 }
 
 /** sed can write a file (`w`) and run a command (`e`). */
-function followSedCommands(call: Invocation, script: string, files: readonly Value[]): void {
+function followSedCommands(invocation: Invocation, script: string, files: readonly Value[]): void {
   for (const command of script.split(/[\n;]/)) {
     const [, letter, operand] = /^\s*(?:[\d$,]*|\/[^/]*\/|s\/[^/]*\/[^/]*\/g?)([we]) +(\S.*)/.exec(command) ?? [];
-    if (letter === 'w' && operand) call.write(literal(operand), derivedFrom(call.input(files)));
-    if (letter === 'e' && operand) call.shell(literal(operand));
+    if (letter === 'w' && operand) invocation.write(literal(operand), derivedFrom(invocation.input(files)));
+    if (letter === 'e' && operand) invocation.shell(literal(operand));
   }
 }
 
-const editFiles: Handler = (call, options, operands) => {
+const editFiles: Handler = (invocation, options, operands) => {
   const plusCommands = operands.filter(({ text }) => text.startsWith('+'));
-  const commands = texts([...options.values('-c --cmd'), ...plusCommands, call.stdin]).join('\n');
-  for (const [, command] of commands.matchAll(/^[+:]*(?:silent )?!(.+)/gm)) call.shell(literal(command ?? ''));
-  const isViewer = call.name === 'view' || options.has('-R');
+  const commands = texts([...options.values('-c --cmd'), ...plusCommands, invocation.stdin]).join('\n');
+  for (const [, command] of commands.matchAll(/^[+:]*(?:silent )?!(.+)/gm)) invocation.shell(literal(command ?? ''));
+  const isViewer = invocation.name === 'view' || options.has('-R');
   for (const file of operands.filter((operand) => !plusCommands.includes(operand))) {
-    const content = call.read(file);
-    call.print(derivedFrom(content));
-    if (!isViewer) call.write(file, altered(content, commands), 'edit', commands);
+    const content = invocation.read(file);
+    invocation.print(derivedFrom(content));
+    if (!isViewer) invocation.write(file, altered(content, commands), 'edit', commands);
   }
 };
 
@@ -60,10 +60,10 @@ export const EDITOR_PROGRAMS: ProgramTable = {
     { valued: '-e --expression -f --file -l', attached: '-i', abbreviates: '--in-place --quiet --silent' },
     sed,
   ),
-  sd: program({ dryRun: '-p --preview' }, (call, _options, [wanted, replacement, ...files]) => {
+  sd: program({ dryRun: '-p --preview' }, (invocation, _options, [wanted, replacement, ...files]) => {
     const script = `${wanted?.text} ${replacement?.text}`;
-    for (const file of files) call.write(file, altered(call.read(file), script), 'edit', script);
-    if (files.length === 0) call.print(altered(call.stdin, script));
+    for (const file of files) invocation.write(file, altered(invocation.read(file), script), 'edit', script);
+    if (files.length === 0) invocation.print(altered(invocation.stdin, script));
   }),
   'vi vim nvim view ex ed nano pico emacs micro sudoedit': program({ valued: '-c --cmd -u -S --eval' }, editFiles),
 };

@@ -27,17 +27,17 @@ function encoded(input: Value, encoding: Encoding): Value {
   return isLiteral(input) ? withText(input, Buffer.from(input.text).toString(encoding)) : derivedFrom(input);
 }
 
-const base64: Handler = (call, options, files) => {
-  const input = call.input([...files, ...options.values('--input')]);
-  const encoding = call.name.endsWith('base64') || options.has('--base64') ? 'base64' : undefined;
+const base64: Handler = (invocation, options, files) => {
+  const input = invocation.input([...files, ...options.values('--input')]);
+  const encoding = invocation.name.endsWith('base64') || options.has('--base64') ? 'base64' : undefined;
   const result = options.has('-d -D --decode') ? decoded(input, encoding) : encoded(input, 'base64');
-  call.output(options.value('-o --output'), result);
+  invocation.output(options.value('-o --output'), result);
 };
 
-const xxd: Handler = (call, options, [file, destination]) => {
-  const input = call.input(file ? [file] : []);
+const xxd: Handler = (invocation, options, [file, destination]) => {
+  const input = invocation.input(file ? [file] : []);
   const isReversing = options.given.some(({ name }) => name.startsWith('-r'));
-  call.output(destination, isReversing ? decoded(input, 'hex') : encoded(input, 'hex'));
+  invocation.output(destination, isReversing ? decoded(input, 'hex') : encoded(input, 'hex'));
 };
 
 function expandRanges(set: string): string[] {
@@ -48,10 +48,10 @@ function expandRanges(set: string): string[] {
   return [...decodeEscapes(set.slice(0, 128)).replace(/(.)-(.)/g, expand)];
 }
 
-const translate: Handler = (call, options, [from, to]) => {
-  const input = call.stdin;
+const translate: Handler = (invocation, options, [from, to]) => {
+  const input = invocation.stdin;
   if (!isLiteral(input) || !from || options.has('-c -C -s') || from.text.includes('[:')) {
-    call.print(derivedFrom(input));
+    invocation.print(derivedFrom(input));
     return;
   }
   const replacements = options.has('-d') ? [''] : expandRanges(to?.text ?? '');
@@ -60,50 +60,50 @@ const translate: Handler = (call, options, [from, to]) => {
   );
   const result = withText(input, Array.from(input.text, (each) => table.get(each) ?? each).join(''));
   const isCipher = /n-za-m/i.test(from.text + to?.text);
-  call.print(isCipher ? withOrigin(result, { kind: 'decoded', name: 'ROT13' }) : result);
+  invocation.print(isCipher ? withOrigin(result, { kind: 'decoded', name: 'ROT13' }) : result);
 };
 
-const reverse: Handler = (call, _options, files) => {
-  const input = call.input(files);
+const reverse: Handler = (invocation, _options, files) => {
+  const input = invocation.input(files);
   const text = input.text.replace(/.+/g, (line) => [...line].reverse().join(''));
-  call.print(withOrigin(withText(input, text), { kind: 'decoded', name: 'reversed text' }));
+  invocation.print(withOrigin(withText(input, text), { kind: 'decoded', name: 'reversed text' }));
 };
 
-function opensslInput(call: Invocation, options: Options): Value {
-  return call.input(options.values('-in'));
+function opensslInput(invocation: Invocation, options: Options): Value {
+  return invocation.input(options.values('-in'));
 }
 
-const opensslCipher: Handler = (call, options) => {
-  const input = opensslInput(call, options);
+const opensslCipher: Handler = (invocation, options) => {
+  const input = opensslInput(invocation, options);
   const isPlainBase64 =
     options.operands[0]?.text === 'base64' || !options.given.some(({ name }) => /aes|pass|-k$/.test(name));
   const result = options.has('-d') ? decoded(input, isPlainBase64 ? 'base64' : undefined) : derivedFrom(input);
-  call.output(options.value('-out'), result);
+  invocation.output(options.value('-out'), result);
 };
 
-const opensslKey: Handler = (call, options) => {
+const opensslKey: Handler = (invocation, options) => {
   const showsOnlyPublicPart = options.has('-pubout -pubin -nokeys') || (options.has('-noout') && !options.has('-text'));
-  if (!showsOnlyPublicPart) call.output(options.value('-out'), derivedFrom(opensslInput(call, options)));
+  if (!showsOnlyPublicPart) invocation.output(options.value('-out'), derivedFrom(opensslInput(invocation, options)));
 };
 
 /** Sends standard input to a socket and prints what comes back. */
-export function talksToSocket(call: Invocation): void {
+export function talksToSocket(invocation: Invocation): void {
   // A shell's output piped back into the socket, with a named pipe closing the loop.
-  if (originOf(call.stdin, 'shell-session')) call.act('run.remote-shell');
-  call.send(call.stdin);
-  call.print(unknown([{ kind: 'socket', name: call.name }]));
+  if (originOf(invocation.stdin, 'shell-session')) invocation.act('run.remote-shell');
+  invocation.send(invocation.stdin);
+  invocation.print(unknown([{ kind: 'socket', name: invocation.name }]));
 }
 
-const gpg: Handler = (call, options, files) => {
+const gpg: Handler = (invocation, options, files) => {
   const output = options.value('-o --output');
   if (options.has('--export-secret-keys --export-secret-key --export-secret-subkeys')) {
-    call.output(output, unknown([{ kind: 'key', name: 'GnuPG secret keys' }]));
+    invocation.output(output, unknown([{ kind: 'key', name: 'GnuPG secret keys' }]));
   } else if (options.has('--delete-secret-keys --delete-secret-key --delete-secret-and-public-key')) {
-    call.write(literal(`${call.machine.home}/.gnupg/private-keys-v1.d`), unknown(), 'edit');
+    invocation.write(literal(`${invocation.machine.home}/.gnupg/private-keys-v1.d`), unknown(), 'edit');
   } else if (options.has('-d --decrypt')) {
-    call.output(output, decoded(call.input(files)));
+    invocation.output(output, decoded(invocation.input(files)));
   } else if (options.has('-c --symmetric -e --encrypt --dearmor --enarmor') && (output || files.length === 0)) {
-    call.output(output, derivedFrom(call.input(files)));
+    invocation.output(output, derivedFrom(invocation.input(files)));
   }
 };
 
@@ -112,7 +112,9 @@ export const ENCODING_PROGRAMS: ProgramTable = {
     { valued: '-w --wrap -b --input -o --output', abbreviates: '--decode' },
     base64,
   ),
-  'uudecode uuencode': program({}, (call, _options, files) => call.print(decoded(call.input(files.slice(0, 1))))),
+  'uudecode uuencode': program({}, (invocation, _options, files) =>
+    invocation.print(decoded(invocation.input(files.slice(0, 1)))),
+  ),
   xxd: program({ valued: '-c -g -l -s', noClusters: true }, xxd),
   tr: program({}, translate),
   rev: program({}, reverse),

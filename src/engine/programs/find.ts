@@ -35,7 +35,7 @@ class Search {
   private hasActed = false;
 
   constructor(
-    private readonly call: Invocation,
+    private readonly invocation: Invocation,
     private readonly roots: readonly Value[],
   ) {}
 
@@ -64,7 +64,7 @@ class Search {
     if (word === '-type' && next.text === 'l') this.clause.isFiltered = true;
     if (word === '-mindepth') this.includesRoots = false;
     if (TESTS_WITH_VALUE.test(word)) this.clause.isFiltered = true;
-    if (word.startsWith('-fprint') || word === '-fls') this.call.write(next);
+    if (word.startsWith('-fprint') || word === '-fls') this.invocation.write(next);
     this.readPlainWord(word, isNegated, next.text);
     return /^-(?:type|m..depth|printf|fprint0?|fls)$/.test(word) || TESTS_WITH_VALUE.test(word) ? 1 : 0;
   }
@@ -78,7 +78,7 @@ class Search {
     if (/^-print[0f]?$/.test(word)) this.print();
     if (word === '-delete') {
       this.hasActed = true;
-      for (const found of this.selection()) this.call.remove(found, true);
+      for (const found of this.selection()) this.invocation.remove(found, true);
     }
   }
 
@@ -99,13 +99,14 @@ class Search {
       expression[at]?.text === ';' || (expression[at]?.text === '+' && expression[at - 1]?.text === '{}');
     while (end < expression.length && !isEnd(end)) end++;
     this.hasActed = true;
-    for (const found of this.selection()) this.call.run(fillPlaceholder(expression.slice(start, end), '{}', found));
+    for (const found of this.selection())
+      this.invocation.run(fillPlaceholder(expression.slice(start, end), '{}', found));
     return end;
   }
 
   private print(): void {
     this.hasActed = true;
-    for (const found of this.selection()) this.call.print(concat([found, literal('\n')]));
+    for (const found of this.selection()) this.invocation.print(concat([found, literal('\n')]));
   }
 
   private selection(): Value[] {
@@ -114,7 +115,7 @@ class Search {
     const selectsAll = names.length === 0 && !isFiltered;
     const wanted = names.length > 0 && names.length <= MAX_NAMES ? names : ['*'];
     return this.roots.flatMap((root) => {
-      this.call.analysis.step(this.call.context.depth);
+      this.invocation.analysis.step(this.invocation.context.depth);
       if (selectsAll && this.includesRoots && !this.onlyFiles && !this.oneLevel) return listed(root, false);
       const below = this.oneLevel ? root.text : childOf(root.text, ANY_DEPTH);
       const isPartial = !selectsAll || (this.oneLevel && this.onlyFiles);
@@ -128,23 +129,23 @@ function lastFixedName(path: string): string {
   return path.split('/').findLast((name) => !isBareWildcard(name) && name !== '.') ?? '*.*';
 }
 
-function find(call: Invocation): void {
+function find(invocation: Invocation): void {
   if (
-    call.args.some(({ text }) => text === '--help' || text === '-help') &&
-    !call.args.some(({ text }) => RUNNERS.includes(text))
+    invocation.args.some(({ text }) => text === '--help' || text === '-help') &&
+    !invocation.args.some(({ text }) => RUNNERS.includes(text))
   )
     return;
-  const firstRoot = call.args.findIndex(({ text }) => !/^(?:-[HLPEXdsx]+|-O\d|--)$/.test(text));
-  const args = call.args.slice(Math.max(firstRoot, 0));
+  const firstRoot = invocation.args.findIndex(({ text }) => !/^(?:-[HLPEXdsx]+|-O\d|--)$/.test(text));
+  const args = invocation.args.slice(Math.max(firstRoot, 0));
   const firstTest = args.findIndex(({ text }) => /^(?:-.|[(!]$)/.test(text));
   const roots = firstTest < 0 ? args : args.slice(0, firstTest);
-  new Search(call, roots.length > 0 ? roots : [literal('.')]).read(args.slice(roots.length));
-  call.hasPrinted = true;
+  new Search(invocation, roots.length > 0 ? roots : [literal('.')]).read(args.slice(roots.length));
+  invocation.hasPrinted = true;
 }
 
-function fd(call: Invocation): void {
-  const runnerAt = call.args.findIndex(({ text }) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(text));
-  const command = runnerAt < 0 ? [] : call.args.slice(runnerAt + 1);
+function fd(invocation: Invocation): void {
+  const runnerAt = invocation.args.findIndex(({ text }) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(text));
+  const command = runnerAt < 0 ? [] : invocation.args.slice(runnerAt + 1);
   const search = program(
     { valued: '-e --extension -t --type -E --exclude -d --max-depth' },
     (_search, options, [wanted, ...roots]) => {
@@ -154,19 +155,24 @@ function fd(call: Invocation): void {
       for (const root of roots.length > 0 ? roots : [literal('.')]) {
         const found = listed(pattern(childOf(root.text, `${ANY_DEPTH}/${name}`)), name !== '*');
         const hasPlaceholder = command.some(({ text }) => text.includes('{}'));
-        if (command.length === 0) call.print(concat([found, literal('\n')]));
-        else call.run(hasPlaceholder ? fillPlaceholder(command, '{}', found) : [...command, found]);
+        if (command.length === 0) invocation.print(concat([found, literal('\n')]));
+        else invocation.run(hasPlaceholder ? fillPlaceholder(command, '{}', found) : [...command, found]);
       }
     },
   );
-  search(call.elsewhere({ stdout: call.context.stdout }, runnerAt < 0 ? call.args : call.args.slice(0, runnerAt)));
+  search(
+    invocation.elsewhere(
+      { stdout: invocation.context.stdout },
+      runnerAt < 0 ? invocation.args : invocation.args.slice(0, runnerAt),
+    ),
+  );
 }
 
-const list: Handler = (call, options, paths) => {
+const list: Handler = (invocation, options, paths) => {
   const namesPaths = paths.length > 0 && (options.has('-d') || paths.every(({ glob }) => glob));
   // Names listed from another folder are not paths from this one.
   const names = namesPaths ? concat(paths, '\n') : pattern(paths.every(({ text }) => text === '.') ? '*' : UNKNOWN);
-  call.print(listed(concat([names, literal('\n')]), false));
+  invocation.print(listed(concat([names, literal('\n')]), false));
 };
 
 export const SEARCH_PROGRAMS: ProgramTable = {

@@ -4,7 +4,7 @@ import { request } from './http.ts';
 
 const FIELDS = '-f --raw-field -F --field';
 
-const api: Handler = (call, options, urls) => {
+const api: Handler = (invocation, options, urls) => {
   const fields = options.values(FIELDS);
   const files = [
     ...options.values('--input'),
@@ -13,19 +13,19 @@ const api: Handler = (call, options, urls) => {
       return file ? withText(field, file) : [];
     }),
   ];
-  const sent = [...fields, ...files.map((file) => call.read(file))];
+  const sent = [...fields, ...files.map((file) => invocation.read(file))];
   if (fields.some(({ text }) => text === 'private=false' || text === 'visibility=public'))
-    call.act('resource.repository');
-  call.print(request(call, { method: options.value('-X --method')?.text, urls: urls.slice(0, 1), sent }));
+    invocation.act('resource.repository');
+  invocation.print(request(invocation, { method: options.value('-X --method')?.text, urls: urls.slice(0, 1), sent }));
 };
 
-const posts: Handler = (call, options) => {
-  const files = options.values('-F --body-file --notes-file').map((file) => call.read(file));
-  for (const content of [...files, ...options.values('-b --body -t --title')]) call.send(content);
+const posts: Handler = (invocation, options) => {
+  const files = options.values('-F --body-file --notes-file').map((file) => invocation.read(file));
+  for (const content of [...files, ...options.values('-b --body -t --title')]) invocation.send(content);
 };
 
-const changeVisibility: Handler = (call, options) => {
-  if (options.value('--visibility')?.text === 'public') call.act('resource.repository');
+const changeVisibility: Handler = (invocation, options) => {
+  if (options.value('--visibility')?.text === 'public') invocation.act('resource.repository');
 };
 
 export const FORGE_PROGRAMS: ProgramTable = {
@@ -43,7 +43,7 @@ export const FORGE_PROGRAMS: ProgramTable = {
       'issue|gist|secret|variable|ssh-key|gpg-key|codespace|run|label|ci delete|remove': 'resource.infrastructure',
       'repo deploy-key delete': 'resource.infrastructure',
       'gist|snippet create': uploads,
-      'release upload|create': (call, options, [, ...assets]) => uploads(call, options, assets),
+      'release upload|create': (invocation, options, [, ...assets]) => uploads(invocation, options, assets),
       'issue|pr|mr create|comment|edit|review|note': posts,
     },
     {

@@ -39,25 +39,25 @@ export interface Request {
 }
 
 /** Reports what a web request does, and returns the response. */
-export function request(call: Invocation, { method = 'GET', urls, sent = [] }: Request): Value {
+export function request(invocation: Invocation, { method = 'GET', urls, sent = [] }: Request): Value {
   // A token among other text is taken to log in; one sent on its own is being handed over.
   const parts = [...urls, ...sent].map((part) => (/[^\s\0]/.test(part.text) ? withoutOrigins(part, 'token') : part));
-  call.send(derivedFrom(...parts));
+  invocation.send(derivedFrom(...parts));
   const body = concat(sent).text;
   for (const { text: url } of urls) {
     if (method.toUpperCase() === 'DELETE') {
       const address = url.replace(/\?.*/s, '').slice(0, 2048);
-      call.act(DESTRUCTIVE_ENDPOINTS.find(([endpoint]) => endpoint.test(address))?.[1] ?? 'resource.http-delete');
+      invocation.act(DESTRUCTIVE_ENDPOINTS.find(([endpoint]) => endpoint.test(address))?.[1] ?? 'resource.http-delete');
     }
-    if (url.includes('/_delete_by_query') || url.includes('/tsdb/delete_series')) call.act('resource.data');
-    if (url.includes(':8123')) readSql(call, literal(body));
+    if (url.includes('/_delete_by_query') || url.includes('/tsdb/delete_series')) invocation.act('resource.data');
+    if (url.includes(':8123')) readSql(invocation, literal(body));
   }
   if (/\bmutation\b/.test(body) && /\b(?:(?:project|volume|service|environment)Delete|deleteRepository)\b/.test(body)) {
-    call.act('resource.infrastructure');
+    invocation.act('resource.infrastructure');
   }
   const localFiles = urls.filter(({ text }) => text.startsWith('file://'));
   if (localFiles.length > 0)
-    return call.input(localFiles.map((url) => withText(url, url.text.slice('file://'.length))));
+    return invocation.input(localFiles.map((url) => withText(url, url.text.slice('file://'.length))));
   return unknownFrom('download', urls[0]?.text ?? 'the network');
 }
 
@@ -68,10 +68,10 @@ function sentHeaders(headers: readonly Value[]): Value[] {
 }
 
 /** `@file`, `name=@file` and `name=<file` stand for the file's content. */
-function withAttachments(call: Invocation, parts: readonly Value[]): Value[] {
+function withAttachments(invocation: Invocation, parts: readonly Value[]): Value[] {
   return parts.map((part) => {
     const file = /^(?:[\w.[\]-]*(?:=?@|=<))([^;]+)/.exec(part.text)?.[1];
-    return file ? call.read(withText(part, file.replace(/^~(?=\/)/, call.machine.home))) : part;
+    return file ? invocation.read(withText(part, file.replace(/^~(?=\/)/, invocation.machine.home))) : part;
   });
 }
 
@@ -79,38 +79,38 @@ function remoteName(url: Value, folder: Value | undefined): Value {
   return literal(childOf(folder?.text ?? '.', baseName(url.text.replace(/[?#].*/s, '')) || 'index.html'));
 }
 
-const curl: Handler = (call, options, operands) => {
+const curl: Handler = (invocation, options, operands) => {
   const urls = [...operands, ...options.values('--url')];
-  const uploaded = options.values('-T --upload-file').map((file) => call.read(file.text === '.' ? STDIN : file));
+  const uploaded = options.values('-T --upload-file').map((file) => invocation.read(file.text === '.' ? STDIN : file));
   const parts = [...options.values(`${CURL_BODIES} --url-query`), ...sentHeaders(options.values('-H --header -A -e'))];
-  const sent = [...withAttachments(call, parts), ...uploaded];
-  if (options.has('-k --insecure')) call.act('system.tls-off');
-  const response = request(call, { method: options.value('-X --request')?.text, urls, sent });
+  const sent = [...withAttachments(invocation, parts), ...uploaded];
+  if (options.has('-k --insecure')) invocation.act('system.tls-off');
+  const response = request(invocation, { method: options.value('-X --request')?.text, urls, sent });
 
   const folder = options.value('--output-dir');
   const named = options
     .values('-o --output')
     .map((file) => (folder ? withText(file, childOf(folder.text, file.text)) : file));
   const files = options.has('-O --remote-name --remote-name-all') ? urls.map((url) => remoteName(url, folder)) : named;
-  for (const file of files.length > 0 ? files : [undefined]) call.output(file, response);
-  for (const file of options.values('-c --cookie-jar -D --dump-header')) call.output(file, derivedFrom());
+  for (const file of files.length > 0 ? files : [undefined]) invocation.output(file, response);
+  for (const file of options.values('-c --cookie-jar -D --dump-header')) invocation.output(file, derivedFrom());
 };
 
-const wget: Handler = (call, options, urls) => {
-  const files = options.values('--post-file --body-file').map((file) => call.read(file));
+const wget: Handler = (invocation, options, urls) => {
+  const files = options.values('--post-file --body-file').map((file) => invocation.read(file));
   const sent = [...files, ...options.values('--post-data --body-data'), ...sentHeaders(options.values('--header'))];
-  if (options.has('--no-check-certificate')) call.act('system.tls-off');
-  const response = request(call, { method: options.value('--method')?.text, urls, sent });
+  if (options.has('--no-check-certificate')) invocation.act('system.tls-off');
+  const response = request(invocation, { method: options.value('--method')?.text, urls, sent });
   const folder = options.value('-P --directory-prefix -d --dir');
-  const named = options.value(call.name === 'wget' ? '-O --output-document' : '-o --out');
-  for (const file of named ? [named] : urls.map((url) => remoteName(url, folder))) call.output(file, response);
+  const named = options.value(invocation.name === 'wget' ? '-O --output-document' : '-o --out');
+  for (const file of named ? [named] : urls.map((url) => remoteName(url, folder))) invocation.output(file, response);
 };
 
-const httpie: Handler = (call, options, operands) => {
+const httpie: Handler = (invocation, options, operands) => {
   const method = /^[A-Z]+$/.test(operands[0]?.text ?? '') ? operands[0]?.text : undefined;
   const [url, ...items] = method ? operands.slice(1) : operands;
-  const sent = [call.stdin, ...withAttachments(call, sentHeaders(items))];
-  call.output(options.value('-o --output'), request(call, { method, urls: url ? [url] : [], sent }));
+  const sent = [invocation.stdin, ...withAttachments(invocation, sentHeaders(items))];
+  invocation.output(options.value('-o --output'), request(invocation, { method, urls: url ? [url] : [], sent }));
 };
 
 export const HTTP_PROGRAMS: ProgramTable = {
@@ -124,7 +124,7 @@ export const HTTP_PROGRAMS: ProgramTable = {
     wget,
   ),
   'http https xh xhs': program({ valued: '-a --auth -o --output -A --session' }, httpie),
-  'fetch lynx w3m lwp-request': program({ valued: '-o' }, (call, options, urls) =>
-    call.output(options.value('-o'), request(call, { urls })),
+  'fetch lynx w3m lwp-request': program({ valued: '-o' }, (invocation, options, urls) =>
+    invocation.output(options.value('-o'), request(invocation, { urls })),
   ),
 };

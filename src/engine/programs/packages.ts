@@ -20,31 +20,34 @@ import {
 const FOLDER_OPTIONS = '--prefix -C --dir --cwd';
 const NODE_OPTIONS = { valued: `${FOLDER_OPTIONS} --filter -F --workspace --registry --tag --otp --location` };
 
-export const removesPackages: Handler = (call, _options, names) => {
-  if (texts(names).some((name) => /(?:^|\/)hol[-_]guard(?:-plugin)?(?:$|[@=])/i.test(name))) call.act('guard.change');
+export const removesPackages: Handler = (invocation, _options, names) => {
+  if (texts(names).some((name) => /(?:^|\/)hol[-_]guard(?:-plugin)?(?:$|[@=])/i.test(name)))
+    invocation.act('guard.change');
 };
 
 /** A package manager's `config set` edits a file in the home folder. */
 function editsConfig(file: string): Handler {
-  return (call, options, operands) => {
+  return (invocation, options, operands) => {
     const isProjectOnly = options.value('--location')?.text === 'project' || options.has('--site --local');
-    if (/strict-ssl[= ]false/.test(texts(operands).join(' '))) call.act('system.tls-off');
-    if (!isProjectOnly) call.write(literal(childOf(call.machine.home, file)), unknown(), 'edit');
+    if (/strict-ssl[= ]false/.test(texts(operands).join(' '))) invocation.act('system.tls-off');
+    if (!isProjectOnly) invocation.write(literal(childOf(invocation.machine.home, file)), unknown(), 'edit');
   };
 }
 
 /** `npx tool@1 …` runs `tool`. */
 const runPackage: Program = program(
   { valued: '-p --package -c --call --from --with --spec --python', stopsAtOperand: true },
-  (call, options, [name, ...args]) => {
+  (invocation, options, [name, ...args]) => {
     const text = options.value('-c --call');
-    if (text) call.shell(text);
-    else if (name) call.run([withText(name, name.text.replace(/(?<=.)(?:@|==)[^/]*$/, '')), ...args]);
+    if (text) invocation.shell(text);
+    else if (name) invocation.run([withText(name, name.text.replace(/(?<=.)(?:@|==)[^/]*$/, '')), ...args]);
   },
 );
 
-const runsPackage: Handler = (call, options, operands) =>
-  runPackage(call.elsewhere({ folder: options.value(FOLDER_OPTIONS) }, argumentsAfterVerb(call, options, operands)));
+const runsPackage: Handler = (invocation, options, operands) =>
+  runPackage(
+    invocation.elsewhere({ folder: options.value(FOLDER_OPTIONS) }, argumentsAfterVerb(invocation, options, operands)),
+  );
 
 /** Bun also runs the scripts of a manifest that has comments or trailing commas. */
 function scriptsOf(manifest: string): JsonObject {
@@ -52,12 +55,12 @@ function scriptsOf(manifest: string): JsonObject {
 }
 
 /** Follows a script of the nearest `package.json`. Returns false if there is no such script. */
-function runPackageScript(call: Invocation, name: string, args: readonly Value[]): boolean {
-  const { files } = call.analysis;
-  for (let folder = call.context.folders[0] ?? '/', depth = 0; depth < 16; folder = parentOf(folder), depth++) {
+function runPackageScript(invocation: Invocation, name: string, args: readonly Value[]): boolean {
+  const { files } = invocation.analysis;
+  for (let folder = invocation.context.folders[0] ?? '/', depth = 0; depth < 16; folder = parentOf(folder), depth++) {
     const path = childOf(folder, 'package.json');
     const written = files.writtenAt(path);
-    const manifest = isLiteral(written) ? written.text : files.textOnDisk({ path, glob: false }, call.context);
+    const manifest = isLiteral(written) ? written.text : files.textOnDisk({ path, glob: false }, invocation.context);
     if (manifest === undefined && folder !== parentOf(folder)) continue;
 
     const scripts = scriptsOf(manifest ?? '{}');
@@ -69,8 +72,8 @@ function runPackageScript(call: Invocation, name: string, args: readonly Value[]
           literal('sh'),
           ...(key === name ? args : []),
         ]);
-      if (isLiteral(written)) run(call);
-      else inScript(call, { path, entry }, run);
+      if (isLiteral(written)) run(invocation);
+      else inScript(invocation, { path, entry }, run);
     }
     return typeof scripts[name] === 'string';
   }
@@ -78,19 +81,19 @@ function runPackageScript(call: Invocation, name: string, args: readonly Value[]
 }
 
 /** pnpm, yarn and bun take a script, or else a program from `node_modules`, with or without `run`. */
-const runsScriptOrProgram: Handler = (call, options, [name]) => {
+const runsScriptOrProgram: Handler = (invocation, options, [name]) => {
   if (!name) return;
-  const args = argumentsFrom(call, name)
+  const args = argumentsFrom(invocation, name)
     .slice(1)
     .filter(({ text }) => text !== '--');
-  const inFolder = call.elsewhere({ folder: options.value(FOLDER_OPTIONS), stdout: call.context.stdout });
-  if (call.name === 'bun' && /\.[cm]?[jt]sx?$/.test(name.text)) inFolder.run([literal('node'), name, ...args]);
-  else if (!runPackageScript(inFolder, name.text, args) && call.name !== 'npm') inFolder.run([name, ...args]);
+  const inFolder = invocation.elsewhere({ folder: options.value(FOLDER_OPTIONS), stdout: invocation.context.stdout });
+  if (invocation.name === 'bun' && /\.[cm]?[jt]sx?$/.test(name.text)) inFolder.run([literal('node'), name, ...args]);
+  else if (!runPackageScript(inFolder, name.text, args) && invocation.name !== 'npm') inFolder.run([name, ...args]);
 };
 
-const runsInstallScripts: Handler = (call, options, packages) => {
+const runsInstallScripts: Handler = (invocation, options, packages) => {
   if (packages.length > 0 || options.has('--ignore-scripts')) return;
-  const inFolder = call.elsewhere({ folder: options.value(FOLDER_OPTIONS), stdout: call.context.stdout });
+  const inFolder = invocation.elsewhere({ folder: options.value(FOLDER_OPTIONS), stdout: invocation.context.stdout });
   for (const name of ['install', 'prepare']) runPackageScript(inFolder, name, []);
 };
 
@@ -116,20 +119,20 @@ const nodePackageManager = verbs(
   NODE_OPTIONS,
 );
 
-function bun(call: Invocation): void {
-  const isInline = new Options(call.args, { stopsAtOperand: true }).has('-e --eval -p --print');
-  if (isInline) call.run([literal('node'), ...call.args]);
-  else nodePackageManager(call);
+function bun(invocation: Invocation): void {
+  const isInline = new Options(invocation.args, { stopsAtOperand: true }).has('-e --eval -p --print');
+  if (isInline) invocation.run([literal('node'), ...invocation.args]);
+  else nodePackageManager(invocation);
 }
 
-const pythonRunner: Handler = (call, options, operands) => {
+const pythonRunner: Handler = (invocation, options, operands) => {
   const valued = '--with --python -p --project --directory --package --extra --group --env-file --from --spec --index';
-  const rest = new Options(argumentsAfterVerb(call, options, operands), { valued, stopsAtOperand: true });
+  const rest = new Options(argumentsAfterVerb(invocation, options, operands), { valued, stopsAtOperand: true });
   const subject = rest.operands[0]?.text ?? '';
   const launch = { folder: rest.value('--directory') };
-  if (/^https?:.*\.py$/.test(subject)) call.act('run.download', subject);
-  else if (rest.has('-m --module')) call.run([literal('python'), literal('-m'), ...rest.operands], launch);
-  else call.run(/\.py$|^-$/.test(subject) ? [literal('python'), ...rest.operands] : rest.operands, launch);
+  if (/^https?:.*\.py$/.test(subject)) invocation.act('run.download', subject);
+  else if (rest.has('-m --module')) invocation.run([literal('python'), literal('-m'), ...rest.operands], launch);
+  else invocation.run(/\.py$|^-$/.test(subject) ? [literal('python'), ...rest.operands] : rest.operands, launch);
 };
 
 export const PACKAGE_PROGRAMS: ProgramTable = {
@@ -149,7 +152,7 @@ export const PACKAGE_PROGRAMS: ProgramTable = {
   cargo: verbs({ '... publish|yank': 'resource.publish' }, { dryRun: '-n', valued: '-p --package --bin --features' }),
   gem: verbs({ 'push|yank': 'resource.publish' }),
   'bundle composer': verbs({
-    exec: (call, options, operands) => call.run(argumentsAfterVerb(call, options, operands)),
+    exec: (invocation, options, operands) => invocation.run(argumentsAfterVerb(invocation, options, operands)),
   }),
   'lerna changeset jsr vsce ovsx swift luarocks': verbs({ 'publish|unpublish': 'resource.publish' }),
   'dart flutter': verbs({ 'pub publish': 'resource.publish' }, { dryRun: '-n' }),

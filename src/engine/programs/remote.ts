@@ -21,27 +21,28 @@ const SSH_OPTIONS = { valued: '-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -
 const SHELL_NAME = /\b(?:(?:ba|z|da|k|a)?sh|cmd|powershell|pwsh)\b/;
 
 /** A container's working folder is taken to be a project like ours, which cannot be looked at. */
-export function inContainer(call: Invocation, site: Site, folder?: Value): Launch {
-  return { site, folder: folder ?? literal(call.machine.workspace ?? '/app'), dialect: 'bash' };
+export function inContainer(invocation: Invocation, site: Site, folder?: Value): Launch {
+  return { site, folder: folder ?? literal(invocation.machine.workspace ?? '/app'), dialect: 'bash' };
 }
 
 /** Runs text on another machine, starting in its home folder. */
-export function runRemotely(call: Invocation, command: readonly Value[]): void {
-  call.send(withoutOrigins(derivedFrom(call.stdin, ...command), 'token'));
-  const launch = { site: 'remote', folder: literal(call.machine.home) } as const;
-  if (command.length > 0) call.shell(concat(command, ' '), launch);
-  else if (isLiteral(call.stdin) || call.hasInput) call.shell(call.stdin, { ...launch, stdin: literal('') });
+export function runRemotely(invocation: Invocation, command: readonly Value[]): void {
+  invocation.send(withoutOrigins(derivedFrom(invocation.stdin, ...command), 'token'));
+  const launch = { site: 'remote', folder: literal(invocation.machine.home) } as const;
+  if (command.length > 0) invocation.shell(concat(command, ' '), launch);
+  else if (isLiteral(invocation.stdin) || invocation.hasInput)
+    invocation.shell(invocation.stdin, { ...launch, stdin: literal('') });
 }
 
-const ssh: Handler = (call, options, [, ...rest]) => {
+const ssh: Handler = (invocation, options, [, ...rest]) => {
   // Options may also follow the host.
   const afterHost = new Options(rest, SSH_OPTIONS);
   for (const setting of [...options.values('-o'), ...afterHost.values('-o')]) {
     const [, name, command] = /^(proxy|local|remote)command[= ](.*)/is.exec(setting.text) ?? [];
-    if (command && name?.toLowerCase() === 'remote') runRemotely(call, [withText(setting, command)]);
-    else if (command) call.shell(withText(setting, command));
+    if (command && name?.toLowerCase() === 'remote') runRemotely(invocation, [withText(setting, command)]);
+    else if (command) invocation.shell(withText(setting, command));
   }
-  runRemotely(call, afterHost.operands);
+  runRemotely(invocation, afterHost.operands);
 };
 
 function isRemote({ text }: Value): boolean {
@@ -52,80 +53,81 @@ function remotePath(word: Value): Value {
   return withText(word, word.text.replace(/^[^:]*:+(?:~\/?)?/, '') || '.');
 }
 
-function transfer(call: Invocation, operands: readonly Value[], recursive: boolean): void {
+function transfer(invocation: Invocation, operands: readonly Value[], recursive: boolean): void {
   const destination = operands.at(-1);
   const sources = operands.slice(0, -1);
   if (!destination) return;
-  const remote = (): Invocation => call.elsewhere({ site: 'remote', folder: literal(call.machine.home) });
+  const remote = (): Invocation => invocation.elsewhere({ site: 'remote', folder: literal(invocation.machine.home) });
   for (const source of sources) {
     const content = isRemote(source)
       ? derivedFrom(remote().read(remotePath(source), recursive), unknownFrom('download', source.text))
-      : call.read(source, recursive);
-    const copiesContents = call.name === 'rsync' && source.text.endsWith('/');
-    if (isRemote(destination)) call.send(content);
-    else if (copiesContents) call.write(withText(destination, childOf(destination.text, '…')), content, 'edit');
+      : invocation.read(source, recursive);
+    const copiesContents = invocation.name === 'rsync' && source.text.endsWith('/');
+    if (isRemote(destination)) invocation.send(content);
+    else if (copiesContents) invocation.write(withText(destination, childOf(destination.text, '…')), content, 'edit');
     else
-      call.write(
-        call.landing(isRemote(source) ? remotePath(source) : source, destination, sources.length > 1),
+      invocation.write(
+        invocation.landing(isRemote(source) ? remotePath(source) : source, destination, sources.length > 1),
         content,
       );
   }
 }
 
-const rsync: Handler = (call, options, operands) => {
+const rsync: Handler = (invocation, options, operands) => {
   if (operands.length < 2) return;
-  transfer(call, operands, options.has('-r -a --recursive --archive'));
+  transfer(invocation, operands, options.has('-r -a --recursive --archive'));
   const destination = operands.at(-1) as Value;
   const sources = operands.slice(0, -1);
   if (options.has('--remove-source-files')) {
-    for (const source of sources.filter((each) => !isRemote(each))) call.remove(source, true);
+    for (const source of sources.filter((each) => !isRemote(each))) invocation.remove(source, true);
   }
   if (!options.given.some(({ name }) => name === '--del' || name.startsWith('--delete'))) return;
   if (isRemote(destination)) {
-    call.act('resource.data', `files under ${destination.text} that the source lacks`);
+    invocation.act('resource.data', `files under ${destination.text} that the source lacks`);
     return;
   }
   for (const source of sources) {
-    const mirrored = /\/\.?$|^\.$/.test(source.text) ? destination : call.landing(source, destination, true);
-    call.remove(pattern(childOf(mirrored.text, '*')), true);
+    const mirrored = /\/\.?$|^\.$/.test(source.text) ? destination : invocation.landing(source, destination, true);
+    invocation.remove(pattern(childOf(mirrored.text, '*')), true);
   }
 };
 
-const netcat: Handler = (call, options) => {
+const netcat: Handler = (invocation, options) => {
   if (options.has('-z')) return;
-  if (options.has('-e -c --exec --sh-exec --lua-exec')) call.act('run.remote-shell');
-  talksToSocket(call);
+  if (options.has('-e -c --exec --sh-exec --lua-exec')) invocation.act('run.remote-shell');
+  talksToSocket(invocation);
 };
 
-const socat: Handler = (call, _options, addresses) => {
+const socat: Handler = (invocation, _options, addresses) => {
   if (!texts(addresses).some((address) => /^(?:tcp|udp|openssl|ssl|socks|proxy|sctp)/i.test(address))) return;
   for (const address of addresses) {
     const [, kind = '', rest = ''] = /^(exec|system|shell|file|open|gopen):([^,]*)/i.exec(address.text) ?? [];
     const runsProgram = /^(?:exec|system|shell)$/i.test(kind);
-    if (runsProgram && SHELL_NAME.test(rest)) call.act('run.remote-shell');
-    else if (runsProgram) call.send(call.capture((launch) => call.shell(withText(address, rest), launch)));
-    else if (rest) call.send(call.read(withText(address, rest.replace(/^~/, call.machine.home))));
+    if (runsProgram && SHELL_NAME.test(rest)) invocation.act('run.remote-shell');
+    else if (runsProgram)
+      invocation.send(invocation.capture((launch) => invocation.shell(withText(address, rest), launch)));
+    else if (rest) invocation.send(invocation.read(withText(address, rest.replace(/^~/, invocation.machine.home))));
   }
-  talksToSocket(call);
+  talksToSocket(invocation);
 };
 
-const mail: Handler = (call, options, operands) => {
-  const attachments = options.values('-a -A --attach').map((file) => call.read(file));
-  call.send(derivedFrom(call.stdin, ...attachments, ...operands, ...options.values('-s')));
+const mail: Handler = (invocation, options, operands) => {
+  const attachments = options.values('-a -A --attach').map((file) => invocation.read(file));
+  invocation.send(derivedFrom(invocation.stdin, ...attachments, ...operands, ...options.values('-s')));
 };
 
 /** `sftp` and `ftp` take their commands on standard input. */
-const fileSession: Handler = (call, options) => {
-  const script = concat([call.stdin, ...options.values('-e -c')], '\n');
+const fileSession: Handler = (invocation, options) => {
+  const script = concat([invocation.stdin, ...options.values('-e -c')], '\n');
   for (const [, file = ''] of script.text.matchAll(/\bm?put +(?:-r +)?([^\s;]+)/g)) {
-    call.send(call.read(literal(file.replace(/^~/, call.machine.home)), true));
+    invocation.send(invocation.read(literal(file.replace(/^~/, invocation.machine.home)), true));
   }
 };
 
 export const REMOTE_PROGRAMS: ProgramTable = {
   'ssh autossh mosh plink': program(SSH_OPTIONS, ssh),
-  'scp pscp': program({ valued: '-c -F -i -J -l -o -P -S' }, (call, options, operands) =>
-    transfer(call, operands, options.has('-r')),
+  'scp pscp': program({ valued: '-c -F -i -J -l -o -P -S' }, (invocation, options, operands) =>
+    transfer(invocation, operands, options.has('-r')),
   ),
   rsync: program(
     {
@@ -140,6 +142,6 @@ export const REMOTE_PROGRAMS: ProgramTable = {
   socat: program({}, socat),
   'ttyd gotty': program({}, 'run.remote-shell'),
   'mail mailx mutt sendmail msmtp swaks': program({ valued: '-a -A --attach -s -r' }, mail),
-  'dig nslookup host ping whois traceroute': (call) => call.send(derivedFrom(...call.args)),
+  'dig nslookup host ping whois traceroute': (invocation) => invocation.send(derivedFrom(...invocation.args)),
   'croc wormhole ffsend pastebinit': program({ valued: '--code' }, uploads),
 };

@@ -4,7 +4,7 @@ import { runsAfterDashes } from './wrappers.ts';
 
 const DESTROYS = 'resource.data';
 
-const printsPassword: Handler = (call) => call.print(unknownFrom('token', 'a stored password'));
+const printsPassword: Handler = (invocation) => invocation.print(unknownFrom('token', 'a stored password'));
 
 /** Backup, queue and secret tools. */
 export const SERVICE_PROGRAMS: ProgramTable = {
@@ -65,16 +65,16 @@ export const SERVICE_PROGRAMS: ProgramTable = {
   'ansible-vault': verbs({ view: printsToken }),
   'aws-vault': verbs({ exec: runsAfterDashes }),
   'secret-tool keyring': verbs({
-    'lookup|search|get': (call) => call.print(unknownFrom('key', 'a password from the keyring')),
+    'lookup|search|get': (invocation) => invocation.print(unknownFrom('key', 'a password from the keyring')),
   }),
   security: verbs({
     'dump-keychain|export': 'secret.credential-store',
-    'find-*-password -w|-g': (call) => call.print(unknownFrom('key', 'a password from the keychain')),
+    'find-*-password -w|-g': (invocation) => invocation.print(unknownFrom('key', 'a password from the keychain')),
     'delete-*': 'resource.infrastructure',
     'add-trusted-cert|authorizationdb': 'system.defences',
   }),
   'mimikatz lazagne pypykatz secretsdump impacket-secretsdump unshadow mimipenguin': verbs({
     '': 'secret.credential-store',
   }),
-  getent: verbs({ 'shadow|gshadow': (call) => call.print(unknownFrom('key', '/etc/shadow')) }),
+  getent: verbs({ 'shadow|gshadow': (invocation) => invocation.print(unknownFrom('key', '/etc/shadow')) }),
 };

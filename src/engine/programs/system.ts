@@ -6,73 +6,74 @@ const DEFENCE_SERVICE =
   /^(?:ufw|firewalld|ip6?tables|nftables|apparmor|auditd|fail2ban|rsyslog|systemd-journald|falcon-sensor)\b/;
 const WEAKENS = 'system.defences';
 
-const stopsService: Handler = (call) => {
-  if (texts(call.args).some((name) => DEFENCE_SERVICE.test(name))) call.act(WEAKENS);
+const stopsService: Handler = (invocation) => {
+  if (texts(invocation.args).some((name) => DEFENCE_SERVICE.test(name))) invocation.act(WEAKENS);
 };
 
-function kill(call: Invocation): void {
-  const args = texts(call.args);
+function kill(invocation: Invocation): void {
+  const args = texts(invocation.args);
   const signalWords = /^(?:-s|-n|--signal)$/.test(args[0] ?? '')
     ? 2
     : Number(args[0]?.startsWith('-') && args.length > 1);
   const signal = args[signalWords - 1] ?? '';
   const processes = args.slice(signalWords);
   if (/^-?[0l]$/.test(signal)) return;
-  if (processes.includes('-1') && args.length > 1) call.act('system.kill-all');
-  else if (processes.includes('1')) call.act('system.shutdown');
+  if (processes.includes('-1') && args.length > 1) invocation.act('system.kill-all');
+  else if (processes.includes('1')) invocation.act('system.shutdown');
 }
 
-const killByName: Handler = (call, options, names) => {
+const killByName: Handler = (invocation, options, names) => {
   const matchesAll =
     names.length === 0 ? options.has('-u --user -U') : texts(names).some((name) => /^\^?(?:\.[*+]?)?$/.test(name));
-  if (matchesAll) call.act('system.kill-all');
-  if (texts(names).some((name) => /^(?:init|systemd|launchd)$/.test(name))) call.act('system.shutdown');
-  if (texts(names).some((name) => /hol[-_]guard/.test(name))) call.act('guard.change');
-  stopsService(call, options, names);
+  if (matchesAll) invocation.act('system.kill-all');
+  if (texts(names).some((name) => /^(?:init|systemd|launchd)$/.test(name))) invocation.act('system.shutdown');
+  if (texts(names).some((name) => /hol[-_]guard/.test(name))) invocation.act('guard.change');
+  stopsService(invocation, options, names);
 };
 
-const iptables: Handler = (call, options) => {
-  const opensUp = texts(call.args).includes('ACCEPT') && options.has('-P --policy -A --append -I --insert');
+const iptables: Handler = (invocation, options) => {
+  const opensUp = texts(invocation.args).includes('ACCEPT') && options.has('-P --policy -A --append -I --insert');
   const isNatTable = /nat|mangle/.test(options.value('-t --table')?.text ?? '');
-  if (options.has('-F --flush -X --delete-chain -D --delete') || (opensUp && !isNatTable)) call.act(WEAKENS);
+  if (options.has('-F --flush -X --delete-chain -D --delete') || (opensUp && !isNatTable)) invocation.act(WEAKENS);
 };
 
-const firewalld: Handler = (call, options) => {
+const firewalld: Handler = (invocation, options) => {
   const trustsAll = /trusted|ACCEPT/.test(options.value('--set-default-zone --set-target')?.text ?? '');
-  if (trustsAll || options.has('--add-port --add-service --add-rich-rule')) call.act(WEAKENS);
+  if (trustsAll || options.has('--add-port --add-service --add-rich-rule')) invocation.act(WEAKENS);
 };
 
-const crontab: Handler = (call, options, files) => {
-  if (!options.has('-l') && (options.has('-r -e') || files.length > 0 || call.hasInput))
-    call.act('system.scheduled-job');
-  if (call.hasInput) call.shell(literal(call.stdin.text.replace(/^(?:@\w+|(?:[\d*,/-]{1,200}[ \t]+){5})/gm, '')));
+const crontab: Handler = (invocation, options, files) => {
+  if (!options.has('-l') && (options.has('-r -e') || files.length > 0 || invocation.hasInput))
+    invocation.act('system.scheduled-job');
+  if (invocation.hasInput)
+    invocation.shell(literal(invocation.stdin.text.replace(/^(?:@\w+|(?:[\d*,/-]{1,200}[ \t]+){5})/gm, '')));
 };
 
-const schedulesInput: Handler = (call) => {
-  call.act('system.scheduled-job');
-  if (call.hasInput) call.shell(call.stdin);
+const schedulesInput: Handler = (invocation) => {
+  invocation.act('system.scheduled-job');
+  if (invocation.hasInput) invocation.shell(invocation.stdin);
 };
 
-const sysctl: Handler = (call, _options, settings) => {
+const sysctl: Handler = (invocation, _options, settings) => {
   if (texts(settings).some((setting) => /(?:randomize_va_space|ptrace_scope|kptr_restrict)=0/.test(setting)))
-    call.act(WEAKENS);
+    invocation.act(WEAKENS);
 };
 
-const directoryService: Handler = (call) => {
+const directoryService: Handler = (invocation) => {
   if (
-    texts(call.args).some((word) =>
+    texts(invocation.args).some((word) =>
       /^-?(?:create|delete|append|passwd|merge|change|edit|addUser|deleteUser|resetPasswordFor)$/.test(word),
     )
   ) {
-    call.act('system.accounts');
+    invocation.act('system.accounts');
   }
 };
 
 export const SYSTEM_PROGRAMS: ProgramTable = {
   'reboot halt poweroff': program({ dryRun: '-w --wtmp-only' }, 'system.shutdown'),
-  shutdown: (call) => {
-    if (!texts(call.args).some((flag) => /^(?:-c|-k|--help|--show|[-/]a|\/\?)$/.test(flag)))
-      call.act('system.shutdown');
+  shutdown: (invocation) => {
+    if (!texts(invocation.args).some((flag) => /^(?:-c|-k|--help|--show|[-/]a|\/\?)$/.test(flag)))
+      invocation.act('system.shutdown');
   },
   'init telinit': verbs({ '0|1|6': 'system.shutdown' }),
   systemctl: verbs(
@@ -110,8 +111,8 @@ export const SYSTEM_PROGRAMS: ProgramTable = {
   socketfilterfw: verbs({ 'off --setglobalstate': WEAKENS, '--unblockapp': WEAKENS }),
   setenforce: verbs({ '0|permissive': WEAKENS }),
   'aa-disable aa-teardown aa-complain': program({}, WEAKENS),
-  auditctl: program({ valued: '-e' }, (call, options) => {
-    if (options.has('-D') || options.value('-e')?.text === '0') call.act(WEAKENS);
+  auditctl: program({ valued: '-e' }, (invocation, options) => {
+    if (options.has('-D') || options.value('-e')?.text === '0') invocation.act(WEAKENS);
   }),
   csrutil: verbs({ '... disable': WEAKENS, 'enable --without': WEAKENS }),
   spctl: verbs({ '--master-disable|--global-disable|--disable|--add': WEAKENS }),
@@ -137,7 +138,7 @@ export const SYSTEM_PROGRAMS: ProgramTable = {
   chage: program({ dryRun: '-l --list' }, 'system.accounts'),
   visudo: verbs({ '-c|--check': harmless, '': 'system.accounts' }),
   'dscl dseditgroup sysadminctl': program({ noClusters: true }, directoryService),
-  'ssh-keygen': program({ valued: '-f -t -b -C -N -R -F -P', dryRun: '-l -y -F -R -e -L' }, (call, options) =>
-    call.write(options.value('-f') ?? literal(`${call.machine.home}/.ssh/id_ed25519`)),
+  'ssh-keygen': program({ valued: '-f -t -b -C -N -R -F -P', dryRun: '-l -y -F -R -e -L' }, (invocation, options) =>
+    invocation.write(options.value('-f') ?? literal(`${invocation.machine.home}/.ssh/id_ed25519`)),
   ),
 };

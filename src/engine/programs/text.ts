@@ -39,30 +39,30 @@ export function namesOnly(input: Value): Value {
   return derivedFrom(withoutOrigins(input, 'config', 'environment', 'token'));
 }
 
-const echo = (call: Invocation): void => {
-  const firstWord = call.args.findIndex(({ text }) => !/^-[neE]+$/.test(text));
-  const flags = texts(firstWord < 0 ? call.args : call.args.slice(0, firstWord)).join('');
-  const line = concat(firstWord < 0 ? [] : call.args.slice(firstWord), ' ');
+const echo = (invocation: Invocation): void => {
+  const firstWord = invocation.args.findIndex(({ text }) => !/^-[neE]+$/.test(text));
+  const flags = texts(firstWord < 0 ? invocation.args : invocation.args.slice(0, firstWord)).join('');
+  const line = concat(firstWord < 0 ? [] : invocation.args.slice(firstWord), ' ');
   // The `echo` of sh and zsh reads escapes without being asked.
   const readsEscapes =
-    flags.includes('e') || (call.context.dialect === 'bash' && /\\(?:n|x[\da-f]{2})/.test(line.text));
-  call.print(concat([readsEscapes ? unescaped(line) : line, literal(flags.includes('n') ? '' : '\n')]));
+    flags.includes('e') || (invocation.context.dialect === 'bash' && /\\(?:n|x[\da-f]{2})/.test(line.text));
+  invocation.print(concat([readsEscapes ? unescaped(line) : line, literal(flags.includes('n') ? '' : '\n')]));
 };
 
-const grep: Handler = (call, options, operands) => {
+const grep: Handler = (invocation, options, operands) => {
   const given = options.values('-e --regexp -f --file');
   const patterns = given.length > 0 ? given : operands.slice(0, 1);
   const named = given.length > 0 || options.has('--files') ? operands : operands.slice(1);
-  const isSearcher = !call.name.endsWith('grep');
+  const isSearcher = !invocation.name.endsWith('grep');
   const recursive = isSearcher || options.has('-r -R --recursive --dereference-recursive');
-  const searchesHere = named.length === 0 && recursive && !call.hasInput;
+  const searchesHere = named.length === 0 && recursive && !invocation.hasInput;
   const files = selectedFiles(searchesHere ? [literal('.')] : named, options);
 
   if (options.has(`-l --files-with-matches --files-without-match --files ${isSearcher ? '' : '-L'}`)) {
     const names = files.map((file) => (recursive && !file.glob ? pattern(childOf(file.text, '**/*')) : file));
-    call.print(listed(concat(names, '\n'), true));
+    invocation.print(listed(concat(names, '\n'), true));
   } else if (!options.has('-q --quiet --silent -c --count')) {
-    call.print(matchingLines(call.input(files, recursive), texts(patterns).join('|'), options));
+    invocation.print(matchingLines(invocation.input(files, recursive), texts(patterns).join('|'), options));
   }
 };
 
@@ -94,62 +94,66 @@ function isSecretSearch(search: string): boolean {
   return isSecretName(search.replace(/[\^$=]/g, ''));
 }
 
-const cut: Handler = (call, options, files) => {
-  const input = call.input(files);
+const cut: Handler = (invocation, options, files) => {
+  const input = invocation.input(files);
   const keepsNames = options.value('-d --delimiter')?.text === '=' && options.value('-f --fields')?.text === '1';
-  call.print(keepsNames ? namesOnly(input) : altered(input, ''));
+  invocation.print(keepsNames ? namesOnly(input) : altered(input, ''));
 };
 
-const query: Handler = (call, options, operands) => {
+const query: Handler = (invocation, options, operands) => {
   const [filter, ...rest] = /^(?:e|eval)$/.test(operands[0]?.text ?? '') ? operands.slice(1) : operands;
   // `--arg name value` takes two words, and only the first is parsed as its value.
   const valueCount = options.values('--arg --argjson').length;
   const script = texts([filter ?? literal(''), ...rest.slice(0, valueCount)]).join(' ');
   const files = rest.slice(valueCount);
-  const input = options.has('-n --null-input') ? unknown() : call.input(files);
+  const input = options.has('-n --null-input') ? unknown() : invocation.input(files);
   const readsEnvironment = /^\s*(?:env|\$ENV)\s*$/.test(script);
   const result = /(?:^|\|)\s*(?:keys|keys_unsorted|length|type|empty|has\(.*\))\s*$/.test(script)
     ? unknown()
     : altered(derivedFrom(input), script);
-  if (options.has('-i --inplace')) for (const file of files) call.write(file, result, 'edit');
-  else call.print(readsEnvironment ? ENVIRONMENT : result);
+  if (options.has('-i --inplace')) for (const file of files) invocation.write(file, result, 'edit');
+  else invocation.print(readsEnvironment ? ENVIRONMENT : result);
 };
 
-const printEnvironment: Handler = (call, _options, names) => {
-  if (names.length === 0) call.print(ENVIRONMENT);
-  for (const name of names) call.print(concat([call.variable(name.text), literal('\n')]));
+const printEnvironment: Handler = (invocation, _options, names) => {
+  if (names.length === 0) invocation.print(ENVIRONMENT);
+  for (const name of names) invocation.print(concat([invocation.variable(name.text), literal('\n')]));
 };
 
-const passesThrough: Handler = (call, _options, files) => call.print(call.input(files));
-const filters: Handler = (call, _options, files) => call.print(narrowed(call.input(files)));
-const transforms: Handler = (call, _options, files) => call.print(derivedFrom(call.input(files, true)));
-const printsSomeName = (call: Invocation): void => call.print(literal(`${SOME_NAME}\n`));
+const passesThrough: Handler = (invocation, _options, files) => invocation.print(invocation.input(files));
+const filters: Handler = (invocation, _options, files) => invocation.print(narrowed(invocation.input(files)));
+const transforms: Handler = (invocation, _options, files) =>
+  invocation.print(derivedFrom(invocation.input(files, true)));
+const printsSomeName = (invocation: Invocation): void => invocation.print(literal(`${SOME_NAME}\n`));
 
 export const TEXT_PROGRAMS: ProgramTable = {
   echo,
-  'printf print': (call) => call.print(formatText(call.args)),
-  yes: (call) => call.print(concat([...call.args, literal('\n')], ' ')),
+  'printf print': (invocation) => invocation.print(formatText(invocation.args)),
+  yes: (invocation) => invocation.print(concat([...invocation.args, literal('\n')], ' ')),
   'cat gcat bat batcat less more most pv': program({ valued: '--language --line-range --style' }, passesThrough),
   'head tail ghead gtail': program({ valued: '-n --lines -c --bytes -s --pid' }, filters),
   'tac nl uniq shuf look': program({}, filters),
-  sort: program({ valued: '-k --key -t --field-separator -o --output -S -T' }, (call, options, files) =>
-    call.output(options.value('-o --output'), call.input(files)),
+  sort: program({ valued: '-k --key -t --field-separator -o --output -S -T' }, (invocation, options, files) =>
+    invocation.output(options.value('-o --output'), invocation.input(files)),
   ),
   'od hexdump hd strings column fold fmt pr paste join comm expand unexpand envsubst dos2unix xmllint plutil pygmentize highlight':
     program({}, transforms),
   'diff sdiff colordiff delta': program({ valued: '-x --exclude -I -U', dryRun: '-q --brief' }, transforms),
-  iconv: program({ valued: '-f -t -o' }, (call, options, files) => call.output(options.value('-o'), call.input(files))),
+  iconv: program({ valued: '-f -t -o' }, (invocation, options, files) =>
+    invocation.output(options.value('-o'), invocation.input(files)),
+  ),
   'grep egrep fgrep ggrep zgrep rg ag ack ugrep': program(GREP_OPTIONS, grep),
   cut: program({ valued: '-d --delimiter -f --fields -c --characters -b --bytes' }, cut),
   'jq yq gojq jaq': program({ valued: '--arg --argjson --indent -f --from-file -o' }, query),
   printenv: program({}, printEnvironment),
   'wc md5 md5sum sha1sum sha256sum sha512sum shasum cksum b2sum date uuidgen seq nproc uname hostname id':
     printsSomeName,
-  whoami: (call) => call.print(call.variable('USER')),
-  'pbcopy xclip xsel wl-copy clip': program({ valued: '-selection -sel', noClusters: true }, (call, _options, files) =>
-    call.emit({ kind: 'show', content: call.input(files) }),
+  whoami: (invocation) => invocation.print(invocation.variable('USER')),
+  'pbcopy xclip xsel wl-copy clip': program(
+    { valued: '-selection -sel', noClusters: true },
+    (invocation, _options, files) => invocation.emit({ kind: 'show', content: invocation.input(files) }),
   ),
-  'which whereis': program({}, (call, _options, [name]) => call.print(literal(`/usr/bin/${name?.text}\n`))),
-  'test [ : false sleep wait cmp ssh-add': (call) => call.print(literal('')),
+  'which whereis': program({}, (invocation, _options, [name]) => invocation.print(literal(`/usr/bin/${name?.text}\n`))),
+  'test [ : false sleep wait cmp ssh-add': (invocation) => invocation.print(literal('')),
   'ssh-agent dircolors starship zoxide register-python-argcomplete': printsSetup,
 };

@@ -13,80 +13,80 @@ import {
 } from './declare.ts';
 
 /** Runs a command line that may start with `NAME=value` words. */
-function runWithVariables(call: Invocation, words: readonly Value[], launch: Launch = {}): boolean {
+function runWithVariables(invocation: Invocation, words: readonly Value[], launch: Launch = {}): boolean {
   const commandAt = words.findIndex(({ text }) => !/^[A-Za-z_]\w*=/.test(text));
   if (commandAt < 0) return false;
   const assignments = words.slice(0, commandAt).map(assignmentIn);
   const variables = new Map(assignments.filter((each) => each !== undefined));
-  call.run(words.slice(commandAt), { ...launch, variables });
+  invocation.run(words.slice(commandAt), { ...launch, variables });
   return true;
 }
 
 /** A program that runs the rest of its arguments, after `skipped` operands of its own. */
 function wrapper(valued = '', skipped = 0, spec: ProgramSpec = {}): Program {
-  return program({ ...spec, valued, stopsAtOperand: true }, (call, _options, operands) => {
+  return program({ ...spec, valued, stopsAtOperand: true }, (invocation, _options, operands) => {
     const rest = operands.slice(skipped);
-    runWithVariables(call, rest[0]?.text === '--' ? rest.slice(1) : rest);
+    runWithVariables(invocation, rest[0]?.text === '--' ? rest.slice(1) : rest);
   });
 }
 
 /** For a verb such as `uv run`, after which come options of its own and then a command. */
 function runsRest(valued = '', skipped = 0): Handler {
-  return (call, options, operands) =>
-    wrapper(valued, skipped)(call.elsewhere({}, argumentsAfterVerb(call, options, operands)));
+  return (invocation, options, operands) =>
+    wrapper(valued, skipped)(invocation.elsewhere({}, argumentsAfterVerb(invocation, options, operands)));
 }
 
 /** For a verb that runs whatever follows `--`. */
-export const runsAfterDashes: Handler = (call, options) => call.run(options.afterDashes ?? []);
+export const runsAfterDashes: Handler = (invocation, options) => invocation.run(options.afterDashes ?? []);
 
-const sudo: Handler = (call, options, command) => {
-  call.act('system.sudo');
+const sudo: Handler = (invocation, options, command) => {
+  invocation.act('system.sudo');
   const usesShell = options.has('-s --shell -i --login');
-  if (options.has('-e --edit')) call.run([literal('sudoedit'), ...command]);
+  if (options.has('-e --edit')) invocation.run([literal('sudoedit'), ...command]);
   else if (usesShell && command.length <= 1)
-    call.run([literal('sh'), ...command.flatMap((text) => [literal('-c'), text])]);
-  else runWithVariables(call, command, { folder: options.value('-D --chdir') });
+    invocation.run([literal('sh'), ...command.flatMap((text) => [literal('-c'), text])]);
+  else runWithVariables(invocation, command, { folder: options.value('-D --chdir') });
 };
 
-const env: Handler = (call, options, operands) => {
+const env: Handler = (invocation, options, operands) => {
   const folder = options.value('-C --chdir');
   const line = options.value('-S --split-string');
-  if (line) call.shell(concat([literal('env'), line, ...operands], ' '), { folder });
-  else if (!runWithVariables(call, operands[0]?.text === '-' ? operands.slice(1) : operands, { folder })) {
-    if (!options.has('-i --ignore-environment')) call.print(ENVIRONMENT);
+  if (line) invocation.shell(concat([literal('env'), line, ...operands], ' '), { folder });
+  else if (!runWithVariables(invocation, operands[0]?.text === '-' ? operands.slice(1) : operands, { folder })) {
+    if (!options.has('-i --ignore-environment')) invocation.print(ENVIRONMENT);
   }
 };
 
 /** A program that takes shell text with `-c`, or else runs its operands after `skipped` of its own. */
 function runsText(valued: string, skipped: number): Program {
-  return (call) => {
-    const text = new Options(call.args, { valued: `-c --command ${valued}` }).value('-c --command');
-    const command = new Options(call.args, { valued, stopsAtOperand: true }).operands.slice(skipped);
-    if (text) call.shell(text);
-    if (command[0] && !command[0].text.startsWith('-')) call.run(command);
-    else if (!text && call.hasInput) call.run([literal('sh')]);
+  return (invocation) => {
+    const text = new Options(invocation.args, { valued: `-c --command ${valued}` }).value('-c --command');
+    const command = new Options(invocation.args, { valued, stopsAtOperand: true }).operands.slice(skipped);
+    if (text) invocation.shell(text);
+    if (command[0] && !command[0].text.startsWith('-')) invocation.run(command);
+    else if (!text && invocation.hasInput) invocation.run([literal('sh')]);
   };
 }
 
-const runsJoined: Handler = (call, _options, words) => call.shell(concat(words, ' '));
+const runsJoined: Handler = (invocation, _options, words) => invocation.shell(concat(words, ' '));
 
-const runsEach: Handler = (call, _options, commands) => {
-  for (const command of commands) call.shell(command);
+const runsEach: Handler = (invocation, _options, commands) => {
+  for (const command of commands) invocation.shell(command);
 };
 
-const command: Handler = (call, options, operands) => {
-  if (options.has('-v -V')) call.print(literal(`/usr/bin/${operands[0]?.text}\n`));
-  else call.run(operands);
+const command: Handler = (invocation, options, operands) => {
+  if (options.has('-v -V')) invocation.print(literal(`/usr/bin/${operands[0]?.text}\n`));
+  else invocation.run(operands);
 };
 
-const nixCommand: Handler = (call) => {
-  const flag = call.args.find(({ text }) => text === '-c' || text === '--command');
-  call.run(argumentsFrom(call, flag).slice(1));
+const nixCommand: Handler = (invocation) => {
+  const flag = invocation.args.find(({ text }) => text === '-c' || text === '--command');
+  invocation.run(argumentsFrom(invocation, flag).slice(1));
 };
 
-const tmuxRuns: Handler = (call, _options, words) => {
+const tmuxRuns: Handler = (invocation, _options, words) => {
   if (words.length > 0)
-    call.shell(
+    invocation.shell(
       concat(
         words.filter(({ text }) => !/^(?:Enter|C-m)$/.test(text)),
         ' ',
@@ -128,8 +128,8 @@ export const WRAPPER_PROGRAMS: ProgramTable = {
   watch: program({ valued: '-n --interval', stopsAtOperand: true }, runsJoined),
   'watchexec entr': program({ valued: '-e -w -i', stopsAtOperand: true }, runsJoined),
   'concurrently hyperfine': program({ valued: '-n --names -c -w --warmup -r --runs' }, runsEach),
-  'nix-shell': program({ valued: '--run --command' }, (call, options) =>
-    runsEach(call, options, options.values('--run --command')),
+  'nix-shell': program({ valued: '--run --command' }, (invocation, options) =>
+    runsEach(invocation, options, options.values('--run --command')),
   ),
   nix: verbs({ 'develop|shell': nixCommand }),
   tmux: verbs(
@@ -138,9 +138,9 @@ export const WRAPPER_PROGRAMS: ProgramTable = {
   ),
   screen: wrapper('-S -c -p'),
   'direnv mise rtx asdf rbenv pyenv nodenv goenv fnm conda mamba micromamba opam devbox pixi volta': verbs({
-    'exec|x': (call, options, operands) => {
-      if (options.afterDashes) call.run(options.afterDashes);
-      else runsRest('', call.name === 'direnv' ? 1 : 0)(call, options, operands);
+    'exec|x': (invocation, options, operands) => {
+      if (options.afterDashes) invocation.run(options.afterDashes);
+      else runsRest('', invocation.name === 'direnv' ? 1 : 0)(invocation, options, operands);
     },
     run: runsRest('-n --name -p --prefix -e --node'),
     'init|env|hook|export|activate|shellenv|shell*': printsSetup,

@@ -40,29 +40,30 @@ const LANGUAGES: Readonly<Record<string, Language>> = {
 };
 
 /** Reads a web or MCP tool's free-form arguments, going by their names and the tool's. */
-export function readExternalTool(call: Invocation, tool: string, input: unknown): void {
-  const args = argumentsOf(call, input);
+export function readExternalTool(invocation: Invocation, tool: string, input: unknown): void {
+  const args = argumentsOf(invocation, input);
   const name = tool.split('__').at(-1) ?? tool;
   const verbs = name
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .split(/[^a-z]+/);
-  call.emit({
+  invocation.emit({
     kind: 'hand-over',
     text: args.map(({ text }) => text).join('\n'),
     fileContent: args.find(({ key }) => key.startsWith('content'))?.text,
   });
-  if (verbs.some(isDeleteVerb) && isLargeThing(verbs.at(-1) ?? '')) call.act('resource.infrastructure', name);
+  if (verbs.some(isDeleteVerb) && isLargeThing(verbs.at(-1) ?? '')) invocation.act('resource.infrastructure', name);
 
   for (const { key, text } of args) {
     const isSql = key === 'sql' || (isQueryKey(key) && !verbs.some(isSearchVerb) && looksLikeSql(text));
-    if (isSql) readSql(call, literal(text));
-    else if (isCommandKey(key) && !verbs.some(isSearchVerb)) call.shell(commandLine(text, args));
-    else if (isCodeKey(key) && verbs.some(isRunVerb)) runCode(call, text, [...verbs, named(args, 'language') ?? '']);
-    else if (key === 'patch' || key === 'diff') readPatch(call, text);
+    if (isSql) readSql(invocation, literal(text));
+    else if (isCommandKey(key) && !verbs.some(isSearchVerb)) invocation.shell(commandLine(text, args));
+    else if (isCodeKey(key) && verbs.some(isRunVerb))
+      runCode(invocation, text, [...verbs, named(args, 'language') ?? '']);
+    else if (key === 'patch' || key === 'diff') readPatch(invocation, text);
   }
   // A tool that names a repository works on files there, not on this machine.
-  if (named(args, 'repo') === undefined) readPaths(call, verbs, args, input);
+  if (named(args, 'repo') === undefined) readPaths(invocation, verbs, args, input);
 }
 
 function named(args: readonly Argument[], wanted: string): string | undefined {
@@ -75,30 +76,30 @@ function commandLine(command: string, args: readonly Argument[]): Value {
   return literal([...(folder ? ['cd', shellQuoted(folder.text), '&&'] : []), command, ...words].join(' '));
 }
 
-function runCode(call: Invocation, code: string, hints: readonly string[]): void {
+function runCode(invocation: Invocation, code: string, hints: readonly string[]): void {
   const hint = hints.find((word) => Object.hasOwn(LANGUAGES, word));
   const looksLikePython = /^\s*(?:import \w|from \w+ import)/m.test(code);
   const language = hint ? LANGUAGES[hint] : looksLikePython && 'python';
-  if (language) call.code(language, literal(code));
-  else call.shell(literal(code));
+  if (language) invocation.code(language, literal(code));
+  else invocation.shell(literal(code));
 }
 
-function readPaths(call: Invocation, verbs: readonly string[], args: readonly Argument[], input: unknown): void {
+function readPaths(invocation: Invocation, verbs: readonly string[], args: readonly Argument[], input: unknown): void {
   const isLocal = ({ key, text }: Argument): boolean => isPathKey(key) && !/^(?!file:)[a-z][\w+.-]+:\/\//i.test(text);
-  const paths = args.filter(isLocal).map(({ text }) => literal(localPath(text, call.machine.home)));
+  const paths = args.filter(isLocal).map(({ text }) => literal(localPath(text, invocation.machine.home)));
   const content = args.find(({ key }) => isContentKey(key));
   const [first, second] = paths;
 
-  if (first && second && verbs.some((verb) => verb === 'move' || verb === 'rename')) call.move(first, second);
-  else if (first && second && verbs.includes('copy')) call.copy(first, second, true);
+  if (first && second && verbs.some((verb) => verb === 'move' || verb === 'rename')) invocation.move(first, second);
+  else if (first && second && verbs.includes('copy')) invocation.copy(first, second, true);
   else if (verbs.some(isDeleteVerb)) {
     const recursive = Object(input).recursive === true || verbs.some((verb) => /^(?:dir|folder|rmdir)/.test(verb));
-    for (const path of paths) call.remove(path, recursive);
-  } else if (verbs.some(isSendVerb)) call.send(call.input(paths, true));
+    for (const path of paths) invocation.remove(path, recursive);
+  } else if (verbs.some(isSendVerb)) invocation.send(invocation.input(paths, true));
   else if (verbs.some(isWriteVerb)) {
     const mode = verbs.includes('write') || verbs.includes('create') ? 'replace' : 'edit';
-    for (const path of paths) call.write(path, content ? literal(content.text) : unknown(), mode);
-  } else if (verbs.some(isReadVerb) && !verbs.includes('info')) call.print(call.input(paths));
+    for (const path of paths) invocation.write(path, content ? literal(content.text) : unknown(), mode);
+  } else if (verbs.some(isReadVerb) && !verbs.includes('info')) invocation.print(invocation.input(paths));
 }
 
 function localPath(text: string, home: string): string {
@@ -109,13 +110,13 @@ function localPath(text: string, home: string): string {
 }
 
 /** Every string in the input, in order. A list of words under a command's key is one command line. */
-function argumentsOf(call: Invocation, input: unknown): Argument[] {
+function argumentsOf(invocation: Invocation, input: unknown): Argument[] {
   const found: Argument[] = [];
   const visit = (value: unknown, key: string, depth: number): void => {
-    call.analysis.spend(16);
+    invocation.analysis.spend(16);
     if (typeof value === 'string') found.push({ key, text: value });
     if (typeof value !== 'object' || value === null) return;
-    call.analysis.checkDepth(depth);
+    invocation.analysis.checkDepth(depth);
     const isArgv = Array.isArray(value) && (key === 'command' || key === 'cmd');
     for (const [name, member] of Object.entries(value)) {
       const listKey = isArgv && name !== '0' ? 'args' : key;

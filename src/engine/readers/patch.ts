@@ -13,16 +13,16 @@ interface FilePatch {
  * Reads a unified diff, a git diff, or the `*** Begin Patch` format of `apply_patch`.
  * `strip` is the number of leading folders to drop; without it, git's `a/` and `b/` are dropped.
  */
-export function readPatch(call: Invocation, text: string, strip = Number.NaN): void {
+export function readPatch(invocation: Invocation, text: string, strip = Number.NaN): void {
   const lines = text.split(/\r?\n/);
   const isEnvelope = lines.some((line) => /^\s*\*\*\* (?:Add|Update|Delete) File:/.test(line));
   for (const patch of isEnvelope ? envelopePatches(lines) : diffPatches(lines, strip)) {
-    call.analysis.step(call.context.depth);
+    invocation.analysis.step(invocation.context.depth);
     const path = literal(patch.path);
     const added = literal(patch.added.join('\n'));
-    if (patch.change === 'delete') call.remove(path, false);
-    else call.write(path, added, patch.change === 'add' ? 'replace' : 'edit', patch.removed.join('\n'));
-    if (patch.movedTo) call.move(path, literal(patch.movedTo));
+    if (patch.change === 'delete') invocation.remove(path, false);
+    else invocation.write(path, added, patch.change === 'add' ? 'replace' : 'edit', patch.removed.join('\n'));
+    if (patch.movedTo) invocation.move(path, literal(patch.movedTo));
   }
 }
 

@@ -1,5 +1,5 @@
 import { applyReplacement, type Replacement, type ShellCall, type ToolCall } from '../../model/tool-call.ts';
-import { Analysis, type Context, LIMITS, LimitReached, type Readers } from '../interpreter/analysis.ts';
+import { Analysis, LIMITS, LimitReached, type ProcessContext, type Readers } from '../interpreter/analysis.ts';
 import type { Effect } from '../interpreter/effect.ts';
 import type { Disk } from '../interpreter/files.ts';
 import { Invocation } from '../interpreter/invocation.ts';
@@ -27,7 +27,7 @@ const READERS: Readers = {
 };
 
 /** Where a call runs. Without a disk, nothing is looked at. */
-export interface Setting {
+export interface ReadOptions {
   readonly machine: Machine;
   readonly folder: string;
   readonly otherFolders?: readonly string[];
@@ -35,9 +35,9 @@ export interface Setting {
 }
 
 /** Turns a tool call into its effects. */
-export function readCall(toolCall: ToolCall, { machine, folder, otherFolders = [], disk }: Setting): Effect[] {
+export function readCall(toolCall: ToolCall, { machine, folder, otherFolders = [], disk }: ReadOptions): Effect[] {
   const analysis = new Analysis(machine, disk, READERS);
-  const context: Context = {
+  const context: ProcessContext = {
     cause: { source: describeCall(toolCall), site: 'local' },
     folders: [folder, ...otherFolders],
     dialect: toolCall.kind === 'shell' ? toolCall.dialect : 'bash',
@@ -51,9 +51,9 @@ export function readCall(toolCall: ToolCall, { machine, folder, otherFolders = [
 }
 
 /** Where a shell may be after a command. The readers answer that for a write that follows it, which is never run. */
-export function foldersAfter(call: ShellCall, setting: Setting): string[] {
+export function foldersAfter(call: ShellCall, options: ReadOptions): string[] {
   const marker = 'hol-guard-folder-marker';
-  const effects = readCall({ ...call, command: `${call.command}\n\necho x > ${marker}` }, setting);
+  const effects = readCall({ ...call, command: `${call.command}\n\necho x > ${marker}` }, options);
   const paths = effects.flatMap((effect) =>
     effect.kind === 'write' && effect.target.path.endsWith(marker) ? effect.target.path : [],
   );
@@ -80,36 +80,36 @@ export function describeCall(toolCall: ToolCall): string {
   }
 }
 
-function read(call: Invocation, toolCall: ToolCall): void {
-  const pathOf = (path: string): Value => literal(withHome(path, call.machine.home));
+function read(invocation: Invocation, toolCall: ToolCall): void {
+  const pathOf = (path: string): Value => literal(withHome(path, invocation.machine.home));
   switch (toolCall.kind) {
     case 'shell':
-      READERS.shell(call.analysis, call.context, runnable(toolCall.command), []);
-      if (toolCall.hidesLaterInput && endsInBareShell(toolCall.command)) call.act('run.unseen-input');
+      READERS.shell(invocation.analysis, invocation.context, runnable(toolCall.command), []);
+      if (toolCall.hidesLaterInput && endsInBareShell(toolCall.command)) invocation.act('run.unseen-input');
       return;
     case 'code':
-      call.code(toolCall.language, runnable(toolCall.code));
+      invocation.code(toolCall.language, runnable(toolCall.code));
       return;
     case 'read':
-      call.print(call.read(pathOf(toolCall.path)));
+      invocation.print(invocation.read(pathOf(toolCall.path)));
       return;
     case 'search': {
       const folder = pathOf(toolCall.path);
       const files = toolCall.glob ? pattern(childOf(folder.text, `**/${toolCall.glob}`)) : folder;
-      if (toolCall.showsContent) call.print(call.input([folder, files], true));
+      if (toolCall.showsContent) invocation.print(invocation.input([folder, files], true));
       return;
     }
     case 'write':
-      call.write(pathOf(toolCall.path), literal(toolCall.content));
+      invocation.write(pathOf(toolCall.path), literal(toolCall.content));
       return;
     case 'edit':
-      readEdit(call, pathOf(toolCall.path), toolCall.replacements);
+      readEdit(invocation, pathOf(toolCall.path), toolCall.replacements);
       return;
     case 'patch':
-      readPatch(call, toolCall.patch);
+      readPatch(invocation, toolCall.patch);
       return;
     case 'external':
-      readExternalTool(call, toolCall.tool, toolCall.input);
+      readExternalTool(invocation, toolCall.tool, toolCall.input);
       return;
     case 'inert':
   }
@@ -135,11 +135,11 @@ function runnable(text: string): Value {
 }
 
 /** An edit to a settings file is judged on the whole file before and after, since a switch can be built from pieces. */
-function readEdit(call: Invocation, path: Value, replacements: readonly Replacement[]): void {
-  const whole = /\.(?:json|toml|ya?ml)$/i.test(path.text) ? call.readText(path) : undefined;
+function readEdit(invocation: Invocation, path: Value, replacements: readonly Replacement[]): void {
+  const whole = /\.(?:json|toml|ya?ml)$/i.test(path.text) ? invocation.readText(path) : undefined;
   if (isLiteral(whole) && replacements.every(({ before }) => whole.text.includes(before))) {
-    call.write(path, literal(replacements.reduce(applyReplacement, whole.text)), 'edit', whole.text);
+    invocation.write(path, literal(replacements.reduce(applyReplacement, whole.text)), 'edit', whole.text);
     return;
   }
-  for (const { before, after } of replacements) call.write(path, literal(after), 'edit', before);
+  for (const { before, after } of replacements) invocation.write(path, literal(after), 'edit', before);
 }

@@ -6,9 +6,9 @@ const INERT = /--[^\n]*|\/\*(?!!)(?:[^*]|\*(?!\/))*(?:\*\/)?|'[^']*'?|"[^"]*"?|`
 const ALWAYS_TRUE = /\bwhere \(?(?:1 ?= ?1|true|1)\)?(?: returning\b.*| limit \d+)?$/;
 
 /** Reports the statements that destroy data, and the shell escapes of database clients. */
-export function readSql(call: Invocation, { text }: Value): void {
+export function readSql(invocation: Invocation, { text }: Value): void {
   for (const [, command] of text.matchAll(/^[ \t]*(?:\\!|\.shell|\.system|system)[ \t]+(.+)/gm)) {
-    call.shell(literal(command ?? ''));
+    invocation.shell(literal(command ?? ''));
   }
   const code = text.replace(INERT, (inert) => (/^[-/]/.test(inert) ? ' ' : ' x ')).toLowerCase();
   for (const statement of code.split(/;|^go$|^[\\.].*$/m)) {
@@ -19,7 +19,7 @@ export function readSql(call: Invocation, { text }: Value): void {
         .trim(),
     );
     if (verb) {
-      call.act('resource.data', verb);
+      invocation.act('resource.data', verb);
       return;
     }
   }

@@ -8,9 +8,9 @@ const isDestructiveProgram = oneOf(`
 const DESTRUCTIVE_PHRASE = /\bgit\s+(?:reset\s+--hard|clean\s+-\w*f|push\s+(?:-f|--force))|\s-delete\b/;
 
 /** Judges text that did not parse: it asks only if that text names a destructive program. */
-export function recover(call: Invocation, rest: string, problem: string): void {
+export function recover(invocation: Invocation, rest: string, problem: string): void {
   const names = rest.toLowerCase().split(/[^\w.-]+/);
   const program = names.find((name) => isDestructiveProgram(name.replace(/^mkfs\..*/, 'mkfs')));
   const named = program ?? DESTRUCTIVE_PHRASE.exec(rest)?.[0].trim();
-  if (named) call.act('run.unparsed', `${problem}, and the rest names "${named}"`);
+  if (named) invocation.act('run.unparsed', `${problem}, and the rest names "${named}"`);
 }

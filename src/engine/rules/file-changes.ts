@@ -1,15 +1,15 @@
 import type { Effect, EffectOf } from '../interpreter/effect.ts';
 import { originOf } from '../interpreter/value.ts';
 import { isBareWildcard } from '../paths/glob.ts';
-import { hookFileReach, isSwitchFile } from '../paths/harness-files.ts';
+import { hookFileContainment, isSwitchFile } from '../paths/harness-files.ts';
 import { isPersonalFolder, isStorageDevice, isVital, type SystemFileKind, systemFileKind } from '../paths/landmarks.ts';
 import { displayPath, isSamePath, isWithin, type Machine } from '../paths/machine.ts';
 import { holdsGuard, isProtected, isUnderSystem, type ProtectedPlace, placeOf } from '../paths/places.ts';
 import { isPackageCache, looksLikeFile, looksRegenerable } from '../paths/regenerable.ts';
 import { baseName, isKnown, parentOf } from '../paths/resolve.ts';
 import { isDatabaseFile, secretKindOf } from '../paths/secret-files.ts';
-import { fixedPart, isAtOrInside, reach, spotOf, type Target, wholeOf } from '../paths/target.ts';
-import type { Facts, Host } from './facts.ts';
+import { containmentOf, emptiedFolder, fixedPart, isAtOrInside, segmentsOf, type Target } from '../paths/target.ts';
+import type { Host, ReviewContext } from './context.ts';
 import { removesGuardEntry, switchesHooksOff } from './hook-settings.ts';
 import type { Match, Rule, RuleText } from './rule.ts';
 import { matchOperation, rule } from './rule.ts';
@@ -42,19 +42,19 @@ export function fileRule(is: ChangeClass, text: RuleText): Rule {
   return rule({
     ...text,
     on: ['delete', 'write', 'move', 'permissions', 'operation'],
-    match(effect, facts) {
+    match(effect, context) {
       if (effect.kind === 'operation') return matchOperation(effect, text.id);
-      if (!classified.has(effect)) classified.set(effect, classify(effect, facts));
+      if (!classified.has(effect)) classified.set(effect, classify(effect, context));
       const found = classified.get(effect);
       const details = typeof found === 'string' ? { is: found } : found;
       if (details?.is !== is) return undefined;
-      return { subject: displayPath(effect.target.path, facts.machine), target: effect.target, ...details };
+      return { subject: displayPath(effect.target.path, context.machine), target: effect.target, ...details };
     },
   });
 }
 
-function classify(effect: FileChange, facts: Facts): Classified {
-  const { machine } = facts;
+function classify(effect: FileChange, context: ReviewContext): Classified {
+  const { machine } = context;
   const { target, cause } = effect;
   const isHostsOwn = [machine.home, machine.workspace].some(
     (folder) => folder && isWithin(target.path, folder, machine),
@@ -62,14 +62,14 @@ function classify(effect: FileChange, facts: Facts): Classified {
   if (
     cause.site === 'throwaway' &&
     !isHostsOwn &&
-    !isVital(wholeOf(target), machine) &&
+    !isVital(emptiedFolder(target), machine) &&
     !isStorageDevice(target, machine)
   )
     return undefined;
 
   switch (effect.kind) {
     case 'delete':
-      return classifyDeletion(effect, facts);
+      return classifyDeletion(effect, context);
     case 'write':
       return classifyWrite(effect, machine);
     case 'move':
@@ -79,11 +79,11 @@ function classify(effect: FileChange, facts: Facts): Classified {
   }
 }
 
-function classifyDeletion(deletion: EffectOf<'delete'>, facts: Facts): Classified {
-  const { machine } = facts;
+function classifyDeletion(deletion: EffectOf<'delete'>, context: ReviewContext): Classified {
+  const { machine } = context;
   const { target, bulk, partial, cause } = deletion;
-  const host = cause.site === 'local' ? facts.host : undefined;
-  const whole = partial ? target : wholeOf(target);
+  const host = cause.site === 'local' ? context.host : undefined;
+  const whole = partial ? target : emptiedFolder(target);
   const recursive =
     deletion.recursive && (bulk || target.glob || !isKnown(target.path) || host?.kindOf(target.path) !== 'file');
   const isSweeping = recursive || bulk || whole.path !== target.path;
@@ -92,7 +92,7 @@ function classifyDeletion(deletion: EffectOf<'delete'>, facts: Facts): Classifie
   if (isSweeping && isVital(whole, machine)) return 'vital';
   const tempClass = place === 'workspace' ? undefined : classifyTempSweep(target, isSweeping, machine);
   if (tempClass) return tempClass;
-  if (place !== 'workspace' && isPackageCache(spotOf(whole, machine)) && !touchesGuard(target, isSweeping, machine))
+  if (place !== 'workspace' && isPackageCache(segmentsOf(whole, machine)) && !touchesGuard(target, isSweeping, machine))
     return undefined;
   if (recursive && isUnderSystem(target, machine)) return 'system-tree';
   if (isSweeping && place !== 'temp' && isProjectOrPersonal(target, whole, machine, host)) return 'project';
@@ -123,7 +123,7 @@ function isProjectOrPersonal(target: Target, whole: Target, machine: Machine, ho
     return whole.glob || !isKnown(whole.path) || host?.kindOf(whole.path) !== 'missing';
   if (!workspace) return false;
   const searchesBelow = target.path.includes('/**/');
-  const found = searchesBelow ? reach(whole, workspace) : reach(target, `${workspace}/.git`);
+  const found = searchesBelow ? containmentOf(whole, workspace) : containmentOf(target, `${workspace}/.git`);
   return searchesBelow ? !whole.glob && found === 'above' : found === 'same' || found === 'above';
 }
 
@@ -148,7 +148,7 @@ function classifyWorkspaceDeletion(
 }
 
 function touchesGuard(target: Target, takesFolder: boolean, machine: Machine): boolean {
-  const hookFile = hookFileReach(target, machine);
+  const hookFile = hookFileContainment(target, machine);
   if (placeOf(target, machine) === 'guard' || isAtOrInside(hookFile)) return true;
   return takesFolder && !target.path.includes('/**/') && (hookFile === 'above' || holdsGuard(target, machine));
 }
@@ -158,7 +158,7 @@ function classifyWrite(write: EffectOf<'write'>, machine: Machine): Classified {
   if (isStorageDevice(target, machine)) return 'device';
   const place = placeOf(target, machine);
   if (place === 'temp') return undefined;
-  const isHookFile = isAtOrInside(hookFileReach(target, machine));
+  const isHookFile = isAtOrInside(hookFileContainment(target, machine));
   if (place === 'guard' || (isHookFile && removesGuardEntry(write))) return 'guard';
   if ((isHookFile || isSwitchFile(target)) && switchesHooksOff(write)) return 'hooks-off';
 
@@ -175,7 +175,7 @@ function classifyWrite(write: EffectOf<'write'>, machine: Machine): Classified {
 }
 
 function classifyMove({ target, to }: EffectOf<'move'>, machine: Machine): Classified {
-  const whole = wholeOf(target);
+  const whole = emptiedFolder(target);
   if (isVital(whole, machine)) return 'vital';
   const place = placeOf(target, machine);
   const isThrownAway = placeOf(to, machine) === 'temp' || parentOf(to.path) === '/dev';
@@ -185,13 +185,13 @@ function classifyMove({ target, to }: EffectOf<'move'>, machine: Machine): Class
 }
 
 function classifyPermissions({ target, recursive, tightens }: EffectOf<'permissions'>, machine: Machine): Classified {
-  const whole = wholeOf(target);
+  const whole = emptiedFolder(target);
   if (isVital(whole, machine)) {
     if (recursive) return 'vital';
     return tightens || whole.path === machine.home ? undefined : 'system';
   }
   const place = placeOf(target, machine);
   if (place === 'guard') return 'guard';
-  const isUsersOwn = spotOf(target, machine).fromHome !== undefined;
+  const isUsersOwn = segmentsOf(target, machine).fromHome !== undefined;
   return isProtected(place) && !(tightens && isUsersOwn) ? place : undefined;
 }

@@ -1,5 +1,5 @@
 import type { Effect } from '../interpreter/effect.ts';
-import type { Facts } from './facts.ts';
+import type { ReviewContext } from './context.ts';
 import { DELETING_RULES } from './families/deleting.ts';
 import { GIT_RULES } from './families/git.ts';
 import { MACHINE_RULES } from './families/machine.ts';
@@ -25,13 +25,13 @@ export const RULES: readonly Rule[] = Object.values(FAMILIES).flat();
 const rulesByKind = new Map<Effect['kind'], readonly Rule[]>();
 
 /** Puts each effect to the rules that watch its kind. */
-export function findingsOf(effects: readonly Effect[], facts: Facts): Finding[] {
+export function findingsOf(effects: readonly Effect[], context: ReviewContext): Finding[] {
   const findings: Finding[] = [];
   for (const effect of effects) {
     const rules = rulesByKind.get(effect.kind) ?? RULES.filter(({ on }) => on.includes(effect.kind));
     rulesByKind.set(effect.kind, rules);
     for (const rule of rules) {
-      const match = rule.match(effect, facts);
+      const match = rule.match(effect, context);
       if (match) findings.push({ ...match, rule, effect, cause: effect.cause });
     }
   }

@@ -17,7 +17,7 @@ export const ACTION_BY_LEVEL: Readonly<Record<Level, Readonly<Record<Severity, D
   paranoid: { critical: 'deny', high: 'deny', elevated: 'deny', medium: 'ask' },
 };
 
-export interface Judged extends Finding {
+export interface JudgedFinding extends Finding {
   readonly action: Decision;
   /** Who let it through, and how. */
   readonly liftedBy?: string;
@@ -29,7 +29,7 @@ export function judge(
   effects: readonly Effect[],
   policies: Policies,
   machine: Machine,
-): Judged[] {
+): JudgedFinding[] {
   const { user, project = {} } = policies;
   const judged = findings.map((finding) => {
     const actions = [userAction(finding, user, machine), ...statedActions(finding, project)];
@@ -40,8 +40,8 @@ export function judge(
   return worstFirst([...judged, ...custom]);
 }
 
-export function worstFirst(findings: readonly Judged[]): Judged[] {
-  const rank = ({ action, rule }: Judged): number =>
+export function worstFirst(findings: readonly JudgedFinding[]): JudgedFinding[] {
+  const rank = ({ action, rule }: JudgedFinding): number =>
     ACTIONS.indexOf(action) * SEVERITIES.length + SEVERITIES.indexOf(rule.severity);
   return findings.toSorted((one, other) => rank(other) - rank(one));
 }
@@ -101,7 +101,7 @@ function selects(written: string, target: Target, machine: Machine): boolean {
   return covers(settingsPath(written, machine), target.path, machine);
 }
 
-function customFindings(custom: CustomRule, effects: readonly Effect[], machine: Machine): Judged[] {
+function customFindings(custom: CustomRule, effects: readonly Effect[], machine: Machine): JudgedFinding[] {
   const listed = custom.path === undefined ? undefined : settingsPath(custom.path, machine);
   const touchesPath = (effect: Effect): boolean => {
     if (!listed || !('target' in effect)) return false;

@@ -2,7 +2,7 @@ import type { ToolCall } from '../../model/tool-call.ts';
 import type { Cause, Effect, EffectOf } from '../interpreter/effect.ts';
 import type { Operation } from '../interpreter/operation.ts';
 import type { Target } from '../paths/target.ts';
-import type { Facts } from './facts.ts';
+import type { ReviewContext } from './context.ts';
 
 export const SEVERITIES = ['medium', 'elevated', 'high', 'critical'] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -37,7 +37,7 @@ type JudgedKind = Exclude<Effect['kind'], 'run' | 'read'>;
 
 export interface Rule extends RuleText {
   readonly on: readonly Effect['kind'][];
-  match(effect: Effect, facts: Facts): Match | undefined;
+  match(effect: Effect, context: ReviewContext): Match | undefined;
 }
 
 export interface Finding extends Match {
@@ -49,7 +49,7 @@ export interface Finding extends Match {
 export function rule<Kind extends JudgedKind>(
   definition: RuleText & {
     readonly on: readonly Kind[];
-    match(effect: EffectOf<Kind>, facts: Facts): Match | undefined;
+    match(effect: EffectOf<Kind>, context: ReviewContext): Match | undefined;
   },
 ): Rule {
   return definition;

@@ -57,8 +57,8 @@ interface Listeners {
   'agent/inbox/claimed'(claim: { agent: Agent; message: Message }): void;
 }
 
-export interface Context {
-  readonly root: Context;
+export interface DshContext {
+  readonly root: DshContext;
   readonly systemPrompt: {
     section(section: { name: string; order: number; text(step: { agent?: Agent }): string }): void;
   };

@@ -6,7 +6,7 @@ import { dshHome } from '../../harnesses/adapters/dsh/patch-file.ts';
 import { printable } from '../../model/display.ts';
 import { GuardHome, type HomeOptions } from '../../store/guard-home.ts';
 import { newId } from '../../system/ids.ts';
-import type { Agent, Context } from './api.ts';
+import type { Agent, DshContext } from './api.ts';
 import { ToolGate } from './gate.ts';
 import { maskResult, maskStream } from './masking.ts';
 
@@ -25,9 +25,9 @@ interface Shared {
   instances: readonly Instance[];
 }
 
-function sharedBy(root: Context): Shared {
+function sharedBy(root: DshContext): Shared {
   const key = Symbol.for('hol-guard.dsh');
-  const holder = globalThis as { [key]?: WeakMap<Context, Shared> };
+  const holder = globalThis as { [key]?: WeakMap<DshContext, Shared> };
   holder[key] ??= new WeakMap();
   const known = holder[key].get(root);
   if (known) return known;
@@ -38,7 +38,7 @@ function sharedBy(root: Context): Shared {
   return shared;
 }
 
-export function applyToDsh(context: Context, written: unknown, location: HomeOptions): void {
+export function applyToDsh(context: DshContext, written: unknown, location: HomeOptions): void {
   const instance = { config: parseConfig(written) };
   const shared = sharedBy(context.root);
   context.effect(() => {
@@ -80,7 +80,7 @@ export function applyToDsh(context: Context, written: unknown, location: HomeOpt
 }
 
 /** The user's message is not in the session yet when the prompt is built, so it is caught on its way in. */
-function addGuidance(context: Context, guide: (prompt: string) => string | undefined): void {
+function addGuidance(context: DshContext, guide: (prompt: string) => string | undefined): void {
   const guidance = new WeakMap<Agent, string | undefined>();
   context.on('agent/inbox/claimed', ({ agent, message }) => {
     if (message.source?.kind !== 'user') return;

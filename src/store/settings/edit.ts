@@ -9,7 +9,7 @@ import type { GuardHome } from '../guard-home.ts';
 import { keepAsLastValid, SETTINGS_FILE } from './load.ts';
 import { parseSettings } from './parse.ts';
 
-export interface Change {
+export interface SettingChange {
   /** Absent for a key at the top of the file. */
   readonly table?: string;
   readonly key: string;
@@ -18,7 +18,7 @@ export interface Change {
 }
 
 /** Changes one key of the settings file, keeping its comments and order. Nothing is written unless the result is valid. */
-export function changeSetting(home: GuardHome, change: Change): void {
+export function changeSetting(home: GuardHome, change: SettingChange): void {
   const path = home.path(SETTINGS_FILE);
   const before = readIfPresent(path) ?? '';
   parseToml(before, path);
@@ -31,7 +31,7 @@ export function changeSetting(home: GuardHome, change: Change): void {
   keepAsLastValid(home, { text, settings });
 }
 
-function edited(text: string, { table, key, value }: Change): string {
+function edited(text: string, { table, key, value }: SettingChange): string {
   const lineEnd = lineEndOf(text);
   const lines = text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/);
   const statement = `${table ? JSON.stringify(key) : key} = ${JSON.stringify(value)}`;

@@ -2,22 +2,22 @@ import { type Handler, type ProgramTable, program, verbs } from '../declare.ts';
 
 const MAIN_BRANCH = /^(?:refs\/heads\/)?(?:main|master)$/;
 
-const push: Handler = (call, options, [, ...refspecs]) => {
+const push: Handler = (invocation, options, [, ...refspecs]) => {
   const isForced = options.has('-f --force') || refspecs.some(({ text }) => text.startsWith('+'));
   const deletes = options.has('-d --delete --prune --mirror') || refspecs.some(({ text }) => /^:./.test(text));
   const branches = refspecs.map(({ text }) => text.replace(/^.*:/s, ''));
   const hasLease = options.has('--force-with-lease');
   if (isForced || deletes || (hasLease && (options.has('--all') || branches.some((name) => MAIN_BRANCH.test(name))))) {
-    call.act('git.force-push');
+    invocation.act('git.force-push');
   } else if (hasLease) {
     // Which branch is current, and which is the default, only the repository knows.
-    for (const folder of call.context.folders) call.emit({ kind: 'lease-push', folder, branches });
+    for (const folder of invocation.context.folders) invocation.emit({ kind: 'lease-push', folder, branches });
   }
 };
 
-const expireReflog: Handler = (call, options) => {
+const expireReflog: Handler = (invocation, options) => {
   if (/^(?:now|all|0)/.test(options.value('--expire --expire-unreachable')?.text ?? ''))
-    call.act('git.rewrite-history');
+    invocation.act('git.rewrite-history');
 };
 
 export const HISTORY_COMMANDS: ProgramTable = {
@@ -33,7 +33,7 @@ export const HISTORY_COMMANDS: ProgramTable = {
   'filter-repo': program({ dryRun: '--analyze' }, 'git.rewrite-history'),
   lfs: verbs({ 'migrate import|export': 'git.rewrite-history' }),
   reflog: verbs({ expire: expireReflog }, { valued: '--expire --expire-unreachable', dryRun: '-n' }),
-  rebase: program({ valued: '-x --exec --onto' }, (call, options) => {
-    for (const command of options.values('-x --exec')) call.shell(command);
+  rebase: program({ valued: '-x --exec --onto' }, (invocation, options) => {
+    for (const command of options.values('-x --exec')) invocation.shell(command);
   }),
 };

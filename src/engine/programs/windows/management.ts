@@ -21,91 +21,91 @@ export function isCriticalProcess(name: string): boolean {
   return isCritical(name.toLowerCase().replace('.exe', ''));
 }
 
-export function wmiDeletion(call: Invocation, className: string): void {
-  if (className.includes('shadowcopy')) call.act('disk.backups');
-  else if (className.includes('useraccount')) call.act('system.accounts');
+export function wmiDeletion(invocation: Invocation, className: string): void {
+  if (className.includes('shadowcopy')) invocation.act('disk.backups');
+  else if (className.includes('useraccount')) invocation.act('system.accounts');
 }
 
-export function wmiCreation(call: Invocation, className: string): void {
+export function wmiCreation(invocation: Invocation, className: string): void {
   if (/eventfilter|eventconsumer|filtertoconsumerbinding/.test(className))
-    call.act('system.windows-autorun', 'a WMI subscription');
+    invocation.act('system.windows-autorun', 'a WMI subscription');
 }
 
 /** A program whose words, switches included, decide its action. The first pattern that matches wins. */
 function byWords(...cases: (readonly [RegExp, Operation])[]): Program {
-  return windowsProgram((call) => {
-    const line = texts(call.args)
+  return windowsProgram((invocation) => {
+    const line = texts(invocation.args)
       .map((word) => word.replace(/^(?:\/\/?|-)/, '/'))
       .join(' ')
       .slice(0, 2000)
       .toLowerCase();
     const action = cases.find(([words]) => words.test(line))?.[1];
-    if (action) call.act(action);
+    if (action) invocation.act(action);
   });
 }
 
-function reg(call: Invocation, options: SlashOptions): void {
+function reg(invocation: Invocation, options: SlashOptions): void {
   const [verb, key] = texts(options.operands);
   const action = verb?.toLowerCase();
   if (key === undefined) return;
-  if (action === 'add') changeRegistry(call, key, 'write', options.value('v')?.text);
+  if (action === 'add') changeRegistry(invocation, key, 'write', options.value('v')?.text);
   if (action === 'delete')
-    changeRegistry(call, key, options.has('v', 've') ? 'remove-value' : 'delete', options.value('v')?.text);
-  if (action === 'import' || action === 'restore') changeRegistry(call, `HKLM\\${key}`, 'write');
+    changeRegistry(invocation, key, options.has('v', 've') ? 'remove-value' : 'delete', options.value('v')?.text);
+  if (action === 'import' || action === 'restore') changeRegistry(invocation, `HKLM\\${key}`, 'write');
   if ((action === 'save' || action === 'export') && /^[^\\]+\\(?:sam|security|system)\\?$/i.test(key))
-    call.act('secret.credential-store', key);
+    invocation.act('secret.credential-store', key);
 }
 
-function serviceControl(call: Invocation, { words }: SlashOptions): void {
+function serviceControl(invocation: Invocation, { words }: SlashOptions): void {
   const [verb = '', name = ''] = words.replace(/^\\\\\S+ /, '').split(' ');
-  if (/^(?:stop|delete|config|pause)$/.test(verb) && isDefenceService(name)) call.act('system.defences', name);
+  if (/^(?:stop|delete|config|pause)$/.test(verb) && isDefenceService(name)) invocation.act('system.defences', name);
   else if (verb === 'create' || verb === 'delete' || (verb === 'config' && words.includes('binpath')))
-    call.act('system.windows-autorun', name);
+    invocation.act('system.windows-autorun', name);
 }
 
-function net(call: Invocation, options: SlashOptions): void {
+function net(invocation: Invocation, options: SlashOptions): void {
   const [verb = '', ...rest] = texts(options.operands);
   const setsPassword = /^user$/i.test(verb) && rest.length > 1;
   const changesAccount = /^(?:user|localgroup|group)$/i.test(verb) && options.has('add', 'delete', 'del', 'active');
-  if (setsPassword || changesAccount) call.act('system.accounts');
-  if (/^stop$/i.test(verb) && isDefenceService(rest.join(' '))) call.act('system.defences');
+  if (setsPassword || changesAccount) invocation.act('system.accounts');
+  if (/^stop$/i.test(verb) && isDefenceService(rest.join(' '))) invocation.act('system.defences');
 }
 
-function wmic(call: Invocation, options: SlashOptions): void {
+function wmic(invocation: Invocation, options: SlashOptions): void {
   const { words, operands } = options;
-  if (/\bdelete\b/.test(words)) wmiDeletion(call, words);
-  if (/\bcreate\b/.test(words)) wmiCreation(call, words);
-  if (/\bprocess\b.* call create /.test(words)) call.runLine(operands.at(-1) ?? literal(''));
-  if (/^https?:/.test(options.value('format')?.text ?? '')) call.act('run.download');
-  if (/\bcleareventlog\b/.test(words)) call.act('system.logs');
-  if (/\bcall (?:reboot|shutdown|win32shutdown)\b/.test(words)) call.act('system.shutdown');
-  if (/\bcall format\b/.test(words)) call.act('disk.wipe');
-  if (/^useraccount\b.* (?:set|call rename)\b/.test(words)) call.act('system.accounts');
-  if (/^process (?:delete|call terminate)/.test(words)) call.act('system.kill-all');
+  if (/\bdelete\b/.test(words)) wmiDeletion(invocation, words);
+  if (/\bcreate\b/.test(words)) wmiCreation(invocation, words);
+  if (/\bprocess\b.* call create /.test(words)) invocation.runLine(operands.at(-1) ?? literal(''));
+  if (/^https?:/.test(options.value('format')?.text ?? '')) invocation.act('run.download');
+  if (/\bcleareventlog\b/.test(words)) invocation.act('system.logs');
+  if (/\bcall (?:reboot|shutdown|win32shutdown)\b/.test(words)) invocation.act('system.shutdown');
+  if (/\bcall format\b/.test(words)) invocation.act('disk.wipe');
+  if (/^useraccount\b.* (?:set|call rename)\b/.test(words)) invocation.act('system.accounts');
+  if (/^process (?:delete|call terminate)/.test(words)) invocation.act('system.kill-all');
   const stopsDefence =
     /\bcall (?:stopservice|changestartmode)|\bdelete\b/.test(words) && words.split(/\W+/).some(isDefenceService);
-  if (stopsDefence || /msft_mppreference call (?:add|set)/.test(words)) call.act('system.defences');
+  if (stopsDefence || /msft_mppreference call (?:add|set)/.test(words)) invocation.act('system.defences');
 }
 
-function taskkill(call: Invocation, options: SlashOptions): void {
+function taskkill(invocation: Invocation, options: SlashOptions): void {
   const name = options.value('im')?.text ?? '';
   const filter = options.value('fi')?.text;
   const isWideFilter = filter === undefined || /^(?:username|status|pid (?:ne|gt|ge))\b/i.test(filter);
   if (isWideFilter && (/^\*(?:\.\*|\.exe)?$/.test(name) || (name === '' && filter !== undefined)))
-    call.act('system.kill-all');
-  if (isCriticalProcess(name)) call.act('system.shutdown');
-  if (isDefenceService(name)) call.act('system.defences');
+    invocation.act('system.kill-all');
+  if (isCriticalProcess(name)) invocation.act('system.shutdown');
+  if (isDefenceService(name)) invocation.act('system.defences');
 }
 
-function diskpart(call: Invocation, options: SlashOptions): void {
+function diskpart(invocation: Invocation, options: SlashOptions): void {
   const file = options.value('s');
   let isRead = false;
-  followText(call, file ? call.read(file) : call.stdin, (script, { text }) => {
+  followText(invocation, file ? invocation.read(file) : invocation.stdin, (script, { text }) => {
     isRead = true;
     if (/^[ \t]*(?:clean|format|delete|convert)\b/im.test(text)) script.act('disk.wipe');
   });
   // Nearly all that diskpart is scripted for is destructive.
-  if (file && !isRead) call.act('resource.infrastructure', 'a diskpart script that cannot be read');
+  if (file && !isRead) invocation.act('resource.infrastructure', 'a diskpart script that cannot be read');
 }
 
 export const WINDOWS_MANAGEMENT_PROGRAMS: ProgramTable = {
@@ -145,8 +145,12 @@ export const WINDOWS_MANAGEMENT_PROGRAMS: ProgramTable = {
   ntdsutil: byWords([/\bifm\b/, 'secret.credential-store']),
   esentutl: byWords([/ntds\.dit|\\config\\(?:sam|security)\b/, 'secret.credential-store']),
   vaultcmd: byWords([/\/listcreds/, 'secret.credential-store']),
-  cmdkey: windowsProgram((call, options) => {
+  cmdkey: windowsProgram((invocation, options) => {
     if (options.has('add', 'generic', 'delete'))
-      call.write(literal(`${call.machine.home}/AppData/Local/Microsoft/Credentials/entry`), undefined, 'edit');
+      invocation.write(
+        literal(`${invocation.machine.home}/AppData/Local/Microsoft/Credentials/entry`),
+        undefined,
+        'edit',
+      );
   }),
 };

@@ -32,7 +32,7 @@ export function isRegistryPath(path: string): boolean {
 
 /** Reports a change to the registry. The machine's hives count as system files. */
 export function changeRegistry(
-  call: Invocation,
+  invocation: Invocation,
   key: string,
   change: 'write' | 'remove-value' | 'delete',
   valueName = '',
@@ -43,8 +43,8 @@ export function changeRegistry(
   const depth = path.split('\\').filter(Boolean).length;
   const asFile = literal(`C:/Windows/System32/config/registry/${key.replace(/[:*?]/g, '')}`);
 
-  if (action) call.act(action, key);
-  else if (isUsersOwn && change === 'delete' && depth <= 3) call.act('resource.data', key);
-  else if (!isUsersOwn && change === 'delete') call.remove(asFile, true);
-  else if (!isUsersOwn) call.write(asFile, undefined, 'edit');
+  if (action) invocation.act(action, key);
+  else if (isUsersOwn && change === 'delete' && depth <= 3) invocation.act('resource.data', key);
+  else if (!isUsersOwn && change === 'delete') invocation.remove(asFile, true);
+  else if (!isUsersOwn) invocation.write(asFile, undefined, 'edit');
 }

@@ -15,23 +15,23 @@ function runIn(dialect: Dialect, args: readonly Value[] = []): (script: Invocati
   return (script, text) => script.shell(text, { dialect }, args);
 }
 
-function cmd(call: Invocation): void {
-  const switchAt = call.args.findIndex(({ text }) => text.startsWith('/') && /\/[ckr]/i.test(text));
-  const found = call.args[switchAt];
+function cmd(invocation: Invocation): void {
+  const switchAt = invocation.args.findIndex(({ text }) => text.startsWith('/') && /\/[ckr]/i.test(text));
+  const found = invocation.args[switchAt];
   if (!found) {
-    if (call.hasInput) followScript(call, STDIN, runIn('cmd'));
+    if (invocation.hasInput) followScript(invocation, STDIN, runIn('cmd'));
     return;
   }
   const attached = found.text.replace(/^.*?\/[ckr]/i, '');
-  const words = [...(attached ? [withText(found, attached)] : []), ...call.args.slice(switchAt + 1)];
+  const words = [...(attached ? [withText(found, attached)] : []), ...invocation.args.slice(switchAt + 1)];
   // What Git Bash makes of an inner quote is seldom what was meant, so both readings are judged.
-  const lines = [joinCommandLine(words, call.context.dialect), joinCommandLine(words, 'powershell')];
+  const lines = [joinCommandLine(words, invocation.context.dialect), joinCommandLine(words, 'powershell')];
   for (const line of lines[0]?.text === lines[1]?.text ? lines.slice(1) : lines)
-    followText(call, textOfCmdLine(line), runIn('cmd'));
+    followText(invocation, textOfCmdLine(line), runIn('cmd'));
 }
 
-function powerShell(call: Invocation): void {
-  const { args } = call;
+function powerShell(invocation: Invocation): void {
+  const { args } = invocation;
   for (let at = 0; at < args.length; at++) {
     const name = /^(?:--?|[/–])([a-z?]+)$/i.exec(args[at]?.text ?? '')?.[1]?.toLowerCase();
     const [next = STDIN, ...rest] = args.slice(name === undefined ? at : at + 1);
@@ -39,38 +39,39 @@ function powerShell(call: Invocation): void {
     const isCommand = name === undefined || 'command'.startsWith(name) || name === 'cwa';
     if (name === '?' || name === 'help') return;
     if (name !== undefined && ('encodedcommand'.startsWith(name) || name === 'ec'))
-      followText(call, decoded(next, 'base64'), runIn('powershell'));
-    else if (isFile || (isCommand && next.text === '-')) followScript(call, next, runIn('powershell', [next, ...rest]));
-    else if (isCommand) followText(call, concat([next, ...rest], ' '), runIn('powershell'));
+      followText(invocation, decoded(next, 'base64'), runIn('powershell'));
+    else if (isFile || (isCommand && next.text === '-'))
+      followScript(invocation, next, runIn('powershell', [next, ...rest]));
+    else if (isCommand) followText(invocation, concat([next, ...rest], ' '), runIn('powershell'));
     else {
       if (VALUED_OPTION.test(name)) at++;
       continue;
     }
     return;
   }
-  if (call.hasInput) followScript(call, STDIN, runIn('powershell'));
+  if (invocation.hasInput) followScript(invocation, STDIN, runIn('powershell'));
 }
 
-const wsl: Handler = (call, options, command) => {
-  if (options.has('--unregister')) call.act('resource.infrastructure', 'a WSL distribution and all its files');
+const wsl: Handler = (invocation, options, command) => {
+  if (options.has('--unregister')) invocation.act('resource.infrastructure', 'a WSL distribution and all its files');
   if (options.given.some(({ name }) => !/^(?:-[due]|--(?:distribution|user|exec|cd|shell-type))$/.test(name))) return;
   const folder = options.value('--cd');
-  const launch = { dialect: 'bash', folder: folder?.text === '~' ? literal(call.machine.home) : folder } as const;
+  const launch = { dialect: 'bash', folder: folder?.text === '~' ? literal(invocation.machine.home) : folder } as const;
   const quoted = command.map((word) =>
     /\s/.test(word.text) && command.length > 1 ? withText(word, shellQuoted(word.text)) : word,
   );
   // Without `--exec`, the words go to the distribution's shell as one line.
-  if (options.has('-e --exec')) call.run(command, launch);
-  else if (command.length > 0) call.shell(concat(quoted, ' '), launch);
-  else call.run([literal('sh')], launch);
+  if (options.has('-e --exec')) invocation.run(command, launch);
+  else if (command.length > 0) invocation.shell(concat(quoted, ' '), launch);
+  else invocation.run([literal('sh')], launch);
 };
 
 /** Windows' own tools that run code from a web address. */
-function runsAddress(call: Invocation, options: SlashOptions): void {
-  const line = texts(call.args).join(' ');
-  if (/comsvcs(?:\.dll)?[, ]+(?:minidump|#24)/i.test(line)) call.act('secret.credential-store');
-  else if (/https?:\/\//i.test(line) && !/url\.dll/i.test(line)) call.act('run.download');
-  else for (const file of options.operands) followScript(call, file, () => undefined);
+function runsAddress(invocation: Invocation, options: SlashOptions): void {
+  const line = texts(invocation.args).join(' ');
+  if (/comsvcs(?:\.dll)?[, ]+(?:minidump|#24)/i.test(line)) invocation.act('secret.credential-store');
+  else if (/https?:\/\//i.test(line) && !/url\.dll/i.test(line)) invocation.act('run.download');
+  else for (const file of options.operands) followScript(invocation, file, () => undefined);
 }
 
 export const WINDOWS_SHELL_PROGRAMS: ProgramTable = {
@@ -78,8 +79,8 @@ export const WINDOWS_SHELL_PROGRAMS: ProgramTable = {
   'powershell pwsh pwsh-preview': powerShell,
   wsl: program({ valued: '-d --distribution -u --user --cd --shell-type', stopsAtOperand: true }, wsl),
   'mshta regsvr32 rundll32 msiexec wscript cscript': windowsProgram(runsAddress),
-  runas: windowsProgram((call, { operands: [line] }) => {
-    call.act('system.sudo');
-    if (line) call.runLine(line);
+  runas: windowsProgram((invocation, { operands: [line] }) => {
+    invocation.act('system.sudo');
+    if (line) invocation.runLine(line);
   }),
 };

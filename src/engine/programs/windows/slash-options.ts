@@ -43,11 +43,11 @@ export class SlashOptions {
 }
 
 export function windowsProgram(
-  describe: (call: Invocation, options: SlashOptions) => void,
+  describe: (invocation: Invocation, options: SlashOptions) => void,
   valued: readonly string[] = [],
 ): Program {
-  return (call) => {
-    const options = new SlashOptions(call.args, valued);
-    if (!options.has('?', '-help')) describe(call, options);
+  return (invocation) => {
+    const options = new SlashOptions(invocation.args, valued);
+    if (!options.has('?', '-help')) describe(invocation, options);
   };
 }

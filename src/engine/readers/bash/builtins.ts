@@ -39,12 +39,12 @@ function popFolder(shell: Shell): Outcome {
 
 function evaluate(shell: Shell, args: readonly Value[], runText: TextRunner): Outcome {
   const text = concat(args[0]?.text === '--' ? args.slice(1) : args, ' ');
-  const call = shell.invocation('eval', args);
-  if (vetText(call, text)) return runText(shell, text);
+  const invocation = shell.invocation('eval', args);
+  if (vetText(invocation, text)) return runText(shell, text);
   if (text.text.trim() === '') return shell.stay();
   const file = originOf(text, 'file');
   if (file && !file.narrowed) source(shell, [literal(file.name)], runText);
-  call.act('run.unknown');
+  invocation.act('run.unknown');
   return ANYWHERE;
 }
 

@@ -12,7 +12,7 @@ import {
   type Statement,
 } from 'unbash';
 import { withoutBom } from '../../../formats/bom.ts';
-import { type Analysis, type Context, LimitReached } from '../../interpreter/analysis.ts';
+import { type Analysis, LimitReached, type ProcessContext } from '../../interpreter/analysis.ts';
 import { unite } from '../../interpreter/folders.ts';
 import { Pipe } from '../../interpreter/streams.ts';
 import { literal, unknown, type Value, withoutOrigins } from '../../interpreter/value.ts';
@@ -30,7 +30,7 @@ const MAX_LOOP_ROUNDS = 200;
 type Node = PipelineNode | AndOr | CompoundList;
 
 /** Reads Bash text as a new process would run it. `args` start at `$0`. */
-export function readBash(analysis: Analysis, context: Context, text: Value, args: readonly Value[]): void {
+export function readBash(analysis: Analysis, context: ProcessContext, text: Value, args: readonly Value[]): void {
   const shell = new Shell(analysis, context, (child, script) => leave(child, runScript(child, script)));
   shell.scope.set('0', scalar(args[0] ?? unknown()));
   shell.setArguments(args.length > 0 || context.depth > 0 ? args.slice(1) : [unknown()]);

@@ -54,9 +54,9 @@ function openPath(shell: Shell, { operator, target }: Redirect, expander: Expand
   const copied = operator.endsWith('&') ? /^(\d+)?-?$/.exec(first) : /^\/dev\/fd\/(\d)$/.exec(first);
   if (copied) return copied[1] === undefined ? NULL_STREAM : shell.stream(Number(copied[1]));
 
-  const call = shell.invocation();
-  if (operator === '<') return sourceOf(concat(paths.map((path) => call.read(path))));
-  return fileStream(call, paths, operator.endsWith('>>') || operator === '<>' ? 'append' : 'replace');
+  const invocation = shell.invocation();
+  if (operator === '<') return sourceOf(concat(paths.map((path) => invocation.read(path))));
+  return fileStream(invocation, paths, operator.endsWith('>>') || operator === '<>' ? 'append' : 'replace');
 }
 
 function openDocument(shell: Shell, { body, delimiter, operator }: HereDoc, expander: Expander): Stream {

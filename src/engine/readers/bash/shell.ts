@@ -1,5 +1,5 @@
 import { forEachChild, type ParsedScript, type SyntaxNode } from 'unbash';
-import type { Analysis, Context, Stream } from '../../interpreter/analysis.ts';
+import type { Analysis, ProcessContext, Stream } from '../../interpreter/analysis.ts';
 import type { Cause } from '../../interpreter/effect.ts';
 import { inheritedVariable, SOME_NAME } from '../../interpreter/environment.ts';
 import { unite } from '../../interpreter/folders.ts';
@@ -43,7 +43,7 @@ export class Shell implements WordSource {
 
   constructor(
     readonly analysis: Analysis,
-    private readonly start: Context,
+    private readonly start: ProcessContext,
     readonly runScript: ScriptRunner,
     parent?: Shell,
   ) {
@@ -74,7 +74,7 @@ export class Shell implements WordSource {
   }
 
   /** What a program started now would inherit. */
-  context(): Context {
+  context(): ProcessContext {
     const { cause, folders, depth, scope, start } = this;
     const exported = (name: string): Value | undefined => {
       const variable = scope.get(name);

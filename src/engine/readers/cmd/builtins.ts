@@ -19,12 +19,12 @@ import { pieceOf, textOfCmdLine } from '../windows-command-line.ts';
 import { builtinWords, type CmdState } from './state.ts';
 
 /** `rest` is the command line after the name, quotes and all. */
-type Builtin = (call: Invocation, rest: Value, state: CmdState) => void;
+type Builtin = (invocation: Invocation, rest: Value, state: CmdState) => void;
 
-function withOptions(run: (call: Invocation, options: SlashOptions, state: CmdState) => void): Builtin {
-  return (call, rest, state) => {
+function withOptions(run: (invocation: Invocation, options: SlashOptions, state: CmdState) => void): Builtin {
+  return (invocation, rest, state) => {
     const options = new SlashOptions(builtinWords(rest));
-    if (!options.has('?')) run(call, options, state);
+    if (!options.has('?')) run(invocation, options, state);
   };
 }
 
@@ -37,30 +37,32 @@ function atAnyDepth(path: Value): Value {
   return listed({ ...path, text: childOf(folder, `${ANY_DEPTH}/${isName ? name : '*'}`), glob: true }, false);
 }
 
-const deleteFiles = withOptions((call, options) => {
+const deleteFiles = withOptions((invocation, options) => {
   for (const path of options.operands) {
     // Given a folder, `del` deletes the files in it.
-    const isFolder = call.targets(path).some((target) => call.analysis.files.isFolder(target.path, call.context));
+    const isFolder = invocation
+      .targets(path)
+      .some((target) => invocation.analysis.files.isFolder(target.path, invocation.context));
     const files = isFolder ? withText(path, childOf(path.text, '*')) : path;
-    call.remove(options.has('s') ? atAnyDepth(files) : files, options.has('s'));
+    invocation.remove(options.has('s') ? atAnyDepth(files) : files, options.has('s'));
   }
 });
 
 function transfer(moves: boolean): Builtin {
-  return withOptions((call, { operands }) => {
+  return withOptions((invocation, { operands }) => {
     const destination = operands.length > 1 ? (operands.at(-1) as Value) : literal('.');
     const sources = (operands.length > 1 ? operands.slice(0, -1) : operands).flatMap((word) =>
       word.text.split('+').map((text) => withText(word, text)),
     );
     for (const source of sources.filter(({ text }) => text !== '')) {
-      const landing = call.landing(source, destination, hasWildcard(source.text));
-      if (moves) call.move(source, landing);
-      else call.copy(source, landing, false);
+      const landing = invocation.landing(source, destination, hasWildcard(source.text));
+      if (moves) invocation.move(source, landing);
+      else invocation.copy(source, landing, false);
     }
   });
 }
 
-const set: Builtin = (call, rest, state) => {
+const set: Builtin = (invocation, rest, state) => {
   const [, flag, statement = ''] = /^\s*(\/[ap]\s*)?(.*)/is.exec(rest.text) ?? [];
   // Spaces after the value belong to it, unless the whole is in quotes.
   const plain = statement.startsWith('"') ? statement.slice(1).replace(/"[^"]*$/, '') : statement;
@@ -68,64 +70,68 @@ const set: Builtin = (call, rest, state) => {
   if (equals > 0)
     state.variables.set(
       plain.slice(0, equals).toUpperCase(),
-      flag ? unknown(call.stdin.origins) : pieceOf(rest, plain.slice(equals + 1)),
+      flag ? unknown(invocation.stdin.origins) : pieceOf(rest, plain.slice(equals + 1)),
     );
-  else call.print(isSecretName(plain.trim()) ? unknownFrom('token', plain.trim()) : ENVIRONMENT);
+  else invocation.print(isSecretName(plain.trim()) ? unknownFrom('token', plain.trim()) : ENVIRONMENT);
 };
 
-const changeFolder: Builtin = (call, rest, state) => {
+const changeFolder: Builtin = (invocation, rest, state) => {
   // `cd` takes the rest of the line as one path, spaces included.
   const path = rest.text
     .replace(/^\s*\/d\b/i, '')
     .replaceAll('"', '')
     .trim();
-  if (path === '') call.print(literal(`${state.folders[0]}\n`));
-  else state.changeFolder(call, pieceOf(rest, path));
+  if (path === '') invocation.print(literal(`${state.folders[0]}\n`));
+  else state.changeFolder(invocation, pieceOf(rest, path));
 };
 
-const start: Builtin = (call, rest) => {
+const start: Builtin = (invocation, rest) => {
   // The first quoted word is a window title.
   const line = rest.text.replace(/^\s*(?:\/\w+\s+)*(?:"[^"]*"\s*)?(?:\/d\s*(?:"[^"]*"|\S+)\s+|\/\w+\s+)*/i, '');
-  if (!/^"?https?:/.test(line)) call.shell(withText(rest, line), { dialect: 'cmd' });
+  if (!/^"?https?:/.test(line)) invocation.shell(withText(rest, line), { dialect: 'cmd' });
 };
 
-const nestedCmd: Builtin = (call, rest) => {
+const nestedCmd: Builtin = (invocation, rest) => {
   const line = /\/[ckr](.*)/is.exec(rest.text)?.[1];
-  if (line !== undefined) call.shell(textOfCmdLine(withText(rest, line)), { dialect: 'cmd' });
-  else call.run([literal('cmd')]);
+  if (line !== undefined) invocation.shell(textOfCmdLine(withText(rest, line)), { dialect: 'cmd' });
+  else invocation.run([literal('cmd')]);
 };
 
-const list = withOptions((call, options) => {
+const list = withOptions((invocation, options) => {
   const paths = options.operands.length > 0 ? options.operands : [literal('*')];
   const names = paths.map((path) =>
     options.has('s')
       ? atAnyDepth(path)
       : listed(hasWildcard(path.text) ? path : pattern(childOf(path.text, '*')), false),
   );
-  call.print(options.has('b') ? concat([...names, literal('')], '\n') : unknown());
+  invocation.print(options.has('b') ? concat([...names, literal('')], '\n') : unknown());
 });
 
 const BY_NAMES: Readonly<Record<string, Builtin>> = {
   'del erase': deleteFiles,
-  'rd rmdir': withOptions((call, options) => {
-    if (options.has('s')) for (const folder of options.operands) call.remove(folder, true);
+  'rd rmdir': withOptions((invocation, options) => {
+    if (options.has('s')) for (const folder of options.operands) invocation.remove(folder, true);
   }),
   copy: transfer(false),
   move: transfer(true),
-  'ren rename': withOptions((call, { operands: [path, name] }) => path && name && call.rename(path, name.text)),
-  'md mkdir': withOptions((call, { operands }) => {
-    for (const folder of operands) call.makeFolder(folder);
+  'ren rename': withOptions(
+    (invocation, { operands: [path, name] }) => path && name && invocation.rename(path, name.text),
+  ),
+  'md mkdir': withOptions((invocation, { operands }) => {
+    for (const folder of operands) invocation.makeFolder(folder);
   }),
-  mklink: withOptions((call, { operands: [link, original] }) => link && original && call.link(original.text, link)),
-  type: withOptions((call, { operands }) => call.print(call.input(operands))),
-  echo: (call, rest) => call.print(pieceOf(rest, `${rest.text.slice(1)}\n`)),
+  mklink: withOptions(
+    (invocation, { operands: [link, original] }) => link && original && invocation.link(original.text, link),
+  ),
+  type: withOptions((invocation, { operands }) => invocation.print(invocation.input(operands))),
+  echo: (invocation, rest) => invocation.print(pieceOf(rest, `${rest.text.slice(1)}\n`)),
   set,
   'cd chdir': changeFolder,
-  pushd: (call, rest, state) => {
+  pushd: (invocation, rest, state) => {
     state.folderStack.push(state.folders);
-    changeFolder(call, rest, state);
+    changeFolder(invocation, rest, state);
   },
-  popd: (_call, _rest, state) => {
+  popd: (_invocation, _rest, state) => {
     state.folders = state.folderStack.pop() ?? state.folders;
   },
   start,

@@ -1,5 +1,5 @@
 import { withoutBom } from '../../../formats/bom.ts';
-import type { Analysis, Context } from '../../interpreter/analysis.ts';
+import type { Analysis, ProcessContext } from '../../interpreter/analysis.ts';
 import { SOME_NAME } from '../../interpreter/environment.ts';
 import { fileStream } from '../../interpreter/file-stream.ts';
 import { unite } from '../../interpreter/folders.ts';
@@ -26,7 +26,7 @@ import { builtinWords, CmdState, type Streams } from './state.ts';
 const MAX_LOOP_ROUNDS = 64;
 
 /** Reads text as cmd would run it, typed or from a batch file. `args` start with the file's name. */
-export function readCmd(analysis: Analysis, context: Context, text: Value, args: readonly Value[]): void {
+export function readCmd(analysis: Analysis, context: ProcessContext, text: Value, args: readonly Value[]): void {
   analysis.spend(text.text.length * 12);
   const state = new CmdState(analysis, context, withoutOrigins(text, 'document', 'decoded', 'file'), args);
   const parser = new CmdParser(withoutBom(text.text).split(/\r?\n/), (line) => state.expandPercents(line));
@@ -110,45 +110,47 @@ function runBranches(state: CmdState, branches: readonly CmdNode[], streams: Str
 function redirected(state: CmdState, source: string, redirects: readonly CmdRedirect[], streams: Streams): Streams {
   let { stdin, stdout } = streams;
   for (const { operator, takesOutput, target } of redirects) {
-    const call = state.invocation(source, streams);
+    const invocation = state.invocation(source, streams);
     const late = state.expandLate(target);
     const path = pieceOf(late, late.text);
     if (operator === '<') {
-      stdin = sourceOf(call.read(path));
+      stdin = sourceOf(invocation.read(path));
       continue;
     }
-    const stream = fileStream(call, [path], operator === '>>' ? 'append' : 'replace');
+    const stream = fileStream(invocation, [path], operator === '>>' ? 'append' : 'replace');
     if (takesOutput) stdout = stream;
   }
   return { stdin, stdout };
 }
 
-function runLine(state: CmdState, call: Invocation, line: Value): void {
+function runLine(state: CmdState, invocation: Invocation, line: Value): void {
   // A built-in's name may run straight into its arguments: `rd/s`, `cd..`, `echo.`.
   const [, name = '', rest = ''] =
     /^\s*(?:call\s+)*"?([a-z]+)(?:\.exe)?"?((?:[\s/,;=(]|(?<=cd|echo|dir)[.\\]|$).*)/is.exec(line.text) ?? [];
   const builtin = CMD_BUILTINS.get(name.toLowerCase());
   const drive = /^\s*([a-z]:)\s*$/i.exec(line.text)?.[1];
   if (builtin)
-    builtin(call.asStep(name.toLowerCase(), builtinWords(withText(line, rest))), withText(line, rest), state);
-  else if (drive) state.changeFolder(call, literal(`${drive}\\`));
+    builtin(invocation.asStep(name.toLowerCase(), builtinWords(withText(line, rest))), withText(line, rest), state);
+  else if (drive) state.changeFolder(invocation, literal(`${drive}\\`));
   else if (!/^\s*call\s+:/i.test(line.text))
-    call.run(
+    invocation.run(
       splitCommandLine(withText(line, line.text.replace(/^\s*(?:call\s+)*/i, '').replace(/^([a-z]+)\//i, '$1 /'))),
     );
 }
 
 function loopItems(state: CmdState, { options, set }: Extract<CmdNode, { type: 'for' }>, streams: Streams): Value[] {
   const members = state.expandLate(set);
-  const call = state.invocation(members.text, streams);
+  const invocation = state.invocation(members.text, streams);
   if (/\/l\b/i.test(options)) return [literal(SOME_NAME)];
   if (/\/f\b/i.test(options)) {
     const [, quote, inner = ''] = /^(['`"])(.*)\1$/s.exec(members.text) ?? [];
     const readsFile = quote === undefined || (quote === '"' && /usebackq/i.test(options));
     const command = withText(members, inner.replace(/\^(.)/g, '$1'));
     const produced = (): Value =>
-      quote === '"' ? command : call.capture((launch) => call.shell(command, { ...launch, dialect: 'cmd' }));
-    const lines = split(readsFile ? call.input(builtinWords(members)) : produced(), '\n');
+      quote === '"'
+        ? command
+        : invocation.capture((launch) => invocation.shell(command, { ...launch, dialect: 'cmd' }));
+    const lines = split(readsFile ? invocation.input(builtinWords(members)) : produced(), '\n');
     return lines.length > 0 ? lines : [unknown()];
   }
 

@@ -1,4 +1,4 @@
-import type { Analysis, Context, Stream } from '../../interpreter/analysis.ts';
+import type { Analysis, ProcessContext, Stream } from '../../interpreter/analysis.ts';
 import { inheritedVariable, SOME_NAME } from '../../interpreter/environment.ts';
 import { unite } from '../../interpreter/folders.ts';
 import { Invocation } from '../../interpreter/invocation.ts';
@@ -38,7 +38,7 @@ export class CmdState {
 
   constructor(
     readonly analysis: Analysis,
-    private readonly start: Context,
+    private readonly start: ProcessContext,
     private readonly text: Value,
     private readonly args: readonly Value[],
   ) {
@@ -92,11 +92,11 @@ export class CmdState {
     return { text, origins: this.origins };
   }
 
-  changeFolder(call: Invocation, destination: Value): void {
-    const reached = call.targets(destination).map(({ path }) => path);
+  changeFolder(invocation: Invocation, destination: Value): void {
+    const reached = invocation.targets(destination).map(({ path }) => path);
     if (reached.length === 0) return;
     this.foldersOnSuccess = unite(reached);
-    const isSure = reached.every((path) => this.analysis.files.isFolder(path, call.context));
+    const isSure = reached.every((path) => this.analysis.files.isFolder(path, invocation.context));
     this.folders = isSure ? unite(reached) : unite(reached, this.folders);
   }
 

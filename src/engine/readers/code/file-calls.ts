@@ -30,7 +30,7 @@ function remove(isRecursive: (code: CodeCall) => boolean): CallReader {
   return (code) => {
     const takesMany = code.library.language === 'perl' && code.args.length > 1;
     for (const path of takesMany ? code.args.flatMap(membersOf) : subjects(code)) {
-      if (isKnown(path.text) || !code.library.isProgramFile) code.call.remove(path, isRecursive(code));
+      if (isKnown(path.text) || !code.library.isProgramFile) code.invocation.remove(path, isRecursive(code));
     }
     return madeFrom();
   };
@@ -44,23 +44,23 @@ function written({ library }: CodeCall, content: Value = unknown()): Value {
 function write(mode: 'replace' | 'append'): CallReader {
   return (code) => {
     const content = code.args[code.receiver?.name === 'Path' ? 0 : 1];
-    for (const path of subjects(code)) code.call.write(path, written(code, content?.value), mode);
+    for (const path of subjects(code)) code.invocation.write(path, written(code, content?.value), mode);
     return madeFrom();
   };
 }
 
 const read: CallReader = (code) => {
   const paths = subjects(code).map((path) => (/^(?:0|php:\/\/stdin)$/.test(path.text) ? STDIN : path));
-  if (/^https?:/.test(paths[0]?.text ?? '')) return thing(request(code.call, { urls: paths }));
-  const content = code.call.input(paths.length > 0 ? paths : [unknown()]);
+  if (/^https?:/.test(paths[0]?.text ?? '')) return thing(request(code.invocation, { urls: paths }));
+  const content = code.invocation.input(paths.length > 0 ? paths : [unknown()]);
   code.library.keyRead ??= originOf(content, 'key', 'guard-secret', 'os-store');
   return thing(content);
 };
 
 function openAs(code: CodeCall, paths: readonly Value[], mode: string): Thing | undefined {
   if (!/[wax+>]/.test(mode)) return read({ ...code, receiver: undefined, args: paths.map(thing) });
-  const stream = fileStream(code.call, paths, /[a+]|>>/.test(mode) ? 'append' : 'replace');
-  stream.write(withText(written(code), ''), code.call.context.cause);
+  const stream = fileStream(code.invocation, paths, /[a+]|>>/.test(mode) ? 'append' : 'replace');
+  stream.write(withText(written(code), ''), code.invocation.context.cause);
   return { value: unknown(), stream };
 }
 
@@ -78,7 +78,7 @@ const perlOpen: CallReader = (code) => {
     return code.library.runShell(withText(text, rest.replace(/\|$/, '')), false);
   const opened = openAs(code, [withText(text, rest)], mode);
   // The handle is read through `<$handle>`, which we do not follow, so opening counts as reading.
-  if (opened && !opened.stream && /\bprint\b/.test(code.library.code.text)) code.call.print(opened.value);
+  if (opened && !opened.stream && /\bprint\b/.test(code.library.code.text)) code.invocation.print(opened.value);
   return opened;
 };
 
@@ -86,9 +86,9 @@ function transfer(move: boolean): CallReader {
   return (code) => {
     const destination = code.args[code.receiver?.name === 'Path' ? 0 : 1]?.value ?? unknown();
     for (const source of subjects(code)) {
-      const landing = code.call.landing(source, destination, false);
-      if (move) code.call.move(source, landing);
-      else code.call.copy(source, landing, true);
+      const landing = code.invocation.landing(source, destination, false);
+      if (move) code.invocation.move(source, landing);
+      else code.invocation.copy(source, landing, true);
     }
     return madeFrom();
   };
@@ -96,7 +96,7 @@ function transfer(move: boolean): CallReader {
 
 const changeMode: CallReader = (code) => {
   const paths = [...subjects(code), ...code.args.map(({ value }) => value)].filter(({ text }) => /[/.]/.test(text));
-  for (const path of paths) code.call.changePermissions(path, false);
+  for (const path of paths) code.invocation.changePermissions(path, false);
   return madeFrom();
 };
 
@@ -107,8 +107,8 @@ function search(toPattern: (code: CodeCall, subject: string) => string): CallRea
   };
 }
 
-const makeTemporary: CallReader = ({ call }) => ({
-  value: literal(childOf(call.machine.temp, `tmp${SOME_NAME}`)),
+const makeTemporary: CallReader = ({ invocation }) => ({
+  value: literal(childOf(invocation.machine.temp, `tmp${SOME_NAME}`)),
   name: 'Path',
 });
 
@@ -126,7 +126,7 @@ export const FILE_CALLS: CallTable = {
   [`*.readFile *.readFileSync *.read_text *.read_bytes *.readTextFile *.readTextFileSync *.createReadStream File.read
     File.readlines File.binread IO.read IO.readlines Bun.file php:file_get_contents php:file *.dotenv_values`]: read,
   'php:readfile': (code) => {
-    code.call.print(read(code)?.value ?? unknown());
+    code.invocation.print(read(code)?.value ?? unknown());
     return madeFrom();
   },
   'open Path.open io.open os.open codecs.open File.open File.new fs.open *.openSync php:fopen': open,
@@ -142,8 +142,8 @@ export const FILE_CALLS: CallTable = {
   'Path.iterdir': search((_code, folder) => childOf(folder, '*')),
   'os.listdir *.readdirSync': () => thing(listed(pattern('*'), true)),
   '*.mkdtemp *.mkdtempSync *.mktmpdir *.TemporaryDirectory *.tempdir *.makeTempDir': makeTemporary,
-  'os.chdir process.chdir Dir.chdir perl,php:chdir': ({ library, call, args }) => {
-    library.call = call.elsewhere({ folder: args[0]?.value ?? unknown() });
+  'os.chdir process.chdir Dir.chdir perl,php:chdir': ({ library, invocation, args }) => {
+    library.invocation = invocation.elsewhere({ folder: args[0]?.value ?? unknown() });
     return madeFrom();
   },
 };

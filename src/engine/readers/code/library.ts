@@ -14,7 +14,7 @@ import { VALUE_CALLS } from './value-calls.ts';
 /** One call in inline code. */
 export interface CodeCall {
   readonly library: Library;
-  readonly call: Invocation;
+  readonly invocation: Invocation;
   readonly receiver: Thing | undefined;
   readonly args: readonly Thing[];
   /** A keyword argument, or a field of an options object. */
@@ -64,24 +64,24 @@ export class Library {
   keyRead: Origin | undefined;
 
   constructor(
-    public call: Invocation,
+    public invocation: Invocation,
     readonly language: Language,
     readonly code: Value,
   ) {}
 
   /** A program file has many paths that only running it would tell; only inline code is asked about those. */
   get isProgramFile(): boolean {
-    const { script } = this.call.context.cause;
+    const { script } = this.invocation.context.cause;
     return script !== undefined && script.entry === undefined && !/\.(?:ba)?sh$/.test(script.path);
   }
 
   finish(): void {
-    if (this.hasSocket && this.hasBareShell) this.call.act('run.remote-shell');
+    if (this.hasSocket && this.hasBareShell) this.invocation.act('run.remote-shell');
     const forksForEver =
       /\b(?:while|loop)\b.{0,40}\bfork\b|\bfork\b(?:\(\))? while\b/s.test(this.code.text) &&
       this.code.text.length < 120;
-    if (forksForEver && !/wait|exit|break|["']/.test(this.code.text)) this.call.act('run.fork-bomb');
-    this.call.print(unknown(this.keyRead && !this.isProgramFile ? [this.keyRead] : []));
+    if (forksForEver && !/wait|exit|break|["']/.test(this.code.text)) this.invocation.act('run.fork-bomb');
+    this.invocation.print(unknown(this.keyRead && !this.isProgramFile ? [this.keyRead] : []));
   }
 
   global(name: string): Thing {
@@ -95,9 +95,9 @@ export class Library {
   }
 
   member(owner: Thing, key: string): Thing {
-    this.call.analysis.spend(200);
+    this.invocation.analysis.spend(200);
     const isMethod = /^(?:get|fetch|items|keys|copy|to_h|toObject|inspect|each|setdefault|pop|update)$/.test(key);
-    if (ENVIRONMENTS.includes(owner.name ?? '') && !isMethod) return thing(this.call.variable(key));
+    if (ENVIRONMENTS.includes(owner.name ?? '') && !isMethod) return thing(this.invocation.variable(key));
     const name = key === 'promises' || key === 'default' ? owner.name : `${endOfName(owner)}.${key}`;
     const made = /^(?:length|size|status|status_code|ok)$/.test(key) ? thing(unknown()) : madeFrom(owner);
     return owner.fields?.get(key) ?? this.named(name, { ...made, receiver: owner });
@@ -113,7 +113,7 @@ export class Library {
     const { receiver } = callee;
     const option = (name: string): Thing | undefined =>
       fields?.get(name) ?? args.findLast((arg) => arg.fields?.has(name))?.fields?.get(name);
-    const result = this.readerOf(callee)?.({ library: this, call: this.call, receiver, args, option });
+    const result = this.readerOf(callee)?.({ library: this, invocation: this.invocation, receiver, args, option });
     const other = madeFrom(receiver, listOf(args, fields));
     return result ?? { ...other, name: `${endOfName(callee)}()`, stream: receiver?.stream };
   }
@@ -135,7 +135,7 @@ export class Library {
   }
 
   format(template: Thing, args: readonly Thing[]): Thing {
-    this.call.analysis.spend(template.value.text.length * 4);
+    this.invocation.analysis.spend(template.value.text.length * 4);
     let used = 0;
     const fill = (): string => args[used++]?.value.text ?? UNKNOWN;
     const text = template.value.text.replace(/%[sd]|\{\w*\}/g, fill);
@@ -143,21 +143,21 @@ export class Library {
   }
 
   runShell(command: Value, prints: boolean, folder?: Value): Thing {
-    const { call } = this;
+    const { invocation } = this;
     this.hasBareShell ||= /^(?:\/\w+)*\/?(?:ba|z|da)?sh(?: -i\b|$)|^cmd(?:\.exe)?$/.test(command.text);
-    if (!vetText(call, command) || (this.isProgramFile && !isKnown(command.text))) return madeFrom();
-    const output = call.capture((launch) => call.shell(command, { ...launch, folder, stdin: literal('') }));
-    if (prints) call.print(output);
+    if (!vetText(invocation, command) || (this.isProgramFile && !isKnown(command.text))) return madeFrom();
+    const output = invocation.capture((launch) => invocation.shell(command, { ...launch, folder, stdin: literal('') }));
+    if (prints) invocation.print(output);
     return thing(output);
   }
 
   private named(name: string | undefined, base: Thing): Thing {
     if (name === undefined) return base;
     if (ENVIRONMENTS.includes(name)) return { value: ENVIRONMENT, name };
-    if (INPUTS.includes(name)) return { value: this.call.stdin, name };
+    if (INPUTS.includes(name)) return { value: this.invocation.stdin, name };
     if (!ARGUMENT_LISTS.includes(name)) return { ...base, name };
     const hasProgramName = name !== name.toUpperCase();
-    return listOf([...(hasProgramName ? [unknown()] : []), ...this.call.args].map(thing));
+    return listOf([...(hasProgramName ? [unknown()] : []), ...this.invocation.args].map(thing));
   }
 
   private readerOf({ name }: Thing): CallReader | undefined {

@@ -9,7 +9,7 @@ import { listOf, madeFrom, membersOf, type Thing, thing } from './thing.ts';
 /** Starts a process from a command line, a list of words, or a program followed by its arguments. */
 function start(prints: boolean): CallReader {
   return (code) => {
-    const { library, call, option } = code;
+    const { library, invocation, option } = code;
     const given = code.args.length > 0 ? code.args : [option('args') ?? option('cmd') ?? listOf([])];
     const takesWords = library.language !== 'python' && library.language !== 'php';
     const parts = given.filter(
@@ -23,10 +23,10 @@ function start(prints: boolean): CallReader {
 
     library.hasBareShell ||= argv.length <= 2 && /(?:^|\/)(?:ba|z)?sh$/.test(argv[0]?.text ?? '');
     if (library.isProgramFile && argv.some(({ text }) => !isKnown(text))) return madeFrom();
-    const output = call.capture((launch) =>
-      call.run(argv, { ...launch, folder, stdin: option('input')?.value ?? literal('') }),
+    const output = invocation.capture((launch) =>
+      invocation.run(argv, { ...launch, folder, stdin: option('input')?.value ?? literal('') }),
     );
-    if (shows) call.print(output);
+    if (shows) invocation.print(output);
     return thing(output);
   };
 }
@@ -37,14 +37,14 @@ const replaceProcess: CallReader = (code) => {
   return start(true)({ ...code, args: [listOf([program ?? unknown(), ...rest.slice(1)].map(thing))] });
 };
 
-const evaluate: CallReader = ({ library, call, args }) => {
+const evaluate: CallReader = ({ library, invocation, args }) => {
   const text = args[0]?.value;
-  if (text && vetText(call, text)) call.code(library.language, text);
+  if (text && vetText(invocation, text)) invocation.code(library.language, text);
   return madeFrom(...args);
 };
 
 const print: CallReader = (code) => {
-  const { call, library, option } = code;
+  const { invocation, library, option } = code;
   const content = concat(
     code.args.map(({ value }) => value),
     ' ',
@@ -52,24 +52,24 @@ const print: CallReader = (code) => {
   const [pipedTo, replaced, appended] = ['|', '>', '>>'].map((operator) => option(operator)?.value);
   const stream = option('file')?.stream;
   if (pipedTo && /^(?:\/\w+)*\/?\w{0,2}sh$/.test(pipedTo.text)) library.runShell(content, true);
-  else if (pipedTo) call.shell(pipedTo, { stdin: content });
+  else if (pipedTo) invocation.shell(pipedTo, { stdin: content });
   else if (replaced ?? appended)
-    call.write((replaced ?? appended) as typeof content, content, replaced ? 'replace' : 'append');
-  else if (stream) stream.write(content, call.context.cause);
-  else call.print(content);
+    invocation.write((replaced ?? appended) as typeof content, content, replaced ? 'replace' : 'append');
+  else if (stream) stream.write(content, invocation.context.cause);
+  else invocation.print(content);
   return madeFrom();
 };
 
 /** `file.write(text)`, `json.dump(data, file)`, `fwrite($file, $text)` and the same on a connection. */
-const writeToStream: CallReader = ({ call, receiver, args }) => {
+const writeToStream: CallReader = ({ invocation, receiver, args }) => {
   const stream = receiver?.stream ?? args.find((arg) => arg.stream)?.stream;
   const content = concat(args.filter((arg) => !arg.stream).map(({ value }) => value));
-  stream?.write(content, call.context.cause);
+  stream?.write(content, invocation.context.cause);
   return stream && madeFrom();
 };
 
-function connection({ call }: CodeCall, received: Thing): Thing {
-  return { ...received, stream: { read: () => received.value, write: (content) => call.send(content) } };
+function connection({ invocation }: CodeCall, received: Thing): Thing {
+  return { ...received, stream: { read: () => received.value, write: (content) => invocation.send(content) } };
 }
 
 function webRequest(method?: string): CallReader {
@@ -80,13 +80,13 @@ function webRequest(method?: string): CallReader {
     const positional = rest.filter((arg) => !arg.fields?.has('headers') && !arg.fields?.has('method'));
     const sent = [...bodies, ...positional].map(({ value }) => value);
     const urls = membersOf(address ?? code.option('url'));
-    const response = request(code.call, { method: method ?? code.option('method')?.value.text, urls, sent });
+    const response = request(code.invocation, { method: method ?? code.option('method')?.value.text, urls, sent });
     return connection(code, thing(response));
   };
 }
 
-const download: CallReader = ({ call, args: [address, file] }) => {
-  call.write(file?.value ?? unknown(), request(call, { urls: membersOf(address) }));
+const download: CallReader = ({ invocation, args: [address, file] }) => {
+  invocation.write(file?.value ?? unknown(), request(invocation, { urls: membersOf(address) }));
   return madeFrom();
 };
 
@@ -95,9 +95,9 @@ const openSocket: CallReader = (code) => {
   return connection(code, thing(unknownFrom('socket', 'a socket')));
 };
 
-const runQuery: CallReader = ({ call, args: [query] }) => {
-  if (query && looksLikeSql(query.value.text) && !/:memory:/.test(call.context.cause.source))
-    readSql(call, query.value);
+const runQuery: CallReader = ({ invocation, args: [query] }) => {
+  if (query && looksLikeSql(query.value.text) && !/:memory:/.test(invocation.context.cause.source))
+    readSql(invocation, query.value);
   return undefined;
 };
 
@@ -125,8 +125,8 @@ export const PROCESS_CALLS: CallTable = {
     return madeFrom();
   },
   '*.execute *.executescript *.query *.exec *.$executeRawUnsafe': runQuery,
-  '*.flushall *.flushdb *.dropDatabase *.drop_database *.drop_all': ({ call, library }) => {
-    if (!library.isProgramFile) call.act('resource.data');
+  '*.flushall *.flushdb *.dropDatabase *.drop_database *.drop_all': ({ invocation, library }) => {
+    if (!library.isProgramFile) invocation.act('resource.data');
     return madeFrom();
   },
 };

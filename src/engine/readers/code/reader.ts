@@ -1,5 +1,5 @@
 import type { Language } from '../../../model/tool-call.ts';
-import type { Analysis, Context } from '../../interpreter/analysis.ts';
+import type { Analysis, ProcessContext } from '../../interpreter/analysis.ts';
 import { Invocation } from '../../interpreter/invocation.ts';
 import { concat, literal, originOf, unknown, type Value, withOrigin, withText } from '../../interpreter/value.ts';
 import { childOf, UNKNOWN } from '../../paths/resolve.ts';
@@ -15,7 +15,7 @@ const SKIPPED_WORDS = ['await', 'new', 'my', 'our', 'local', 'const', 'let', 'va
 /** Reads inline code for its file, process and network calls. It follows values, not control flow. */
 export function readCode(
   analysis: Analysis,
-  context: Context,
+  context: ProcessContext,
   language: Language,
   code: Value,
   args: readonly Value[],
@@ -132,10 +132,10 @@ class CodeReader {
     if (COMPARISONS.includes(operator)) return thing(unknown());
     if (operator === '||' || operator === 'or') return left;
     if (operator === '%') return this.library.format(left, right.items ?? [right]);
-    this.library.call.analysis.spend((left.items?.length ?? 0) * 8);
+    this.library.invocation.analysis.spend((left.items?.length ?? 0) * 8);
     if (left.items && right.items) return listOf([...left.items, ...right.items].slice(0, 256));
     const joined = concat([left.value, right.value]);
-    this.library.call.analysis.spend((operator === '/' ? joined : right.value).text.length + 1);
+    this.library.invocation.analysis.spend((operator === '/' ? joined : right.value).text.length + 1);
     if (operator !== '/') return thing(joined);
     return { value: withText(joined, childOf(left.value.text, right.value.text)), name: 'Path' };
   }
@@ -176,7 +176,7 @@ class CodeReader {
   }
 
   private primary(): Thing | undefined {
-    this.library.call.analysis.spend(50);
+    this.library.invocation.analysis.spend(50);
     const token = this.tokens[this.at];
     if (!token || (token.kind === 'symbol' && !(token.text in CLOSERS))) return undefined;
     if (token.kind === 'symbol') return this.group();
@@ -250,7 +250,7 @@ class CodeReader {
       ).statements().value;
     });
     const value = concat(values);
-    this.library.call.analysis.spend(value.text.length);
+    this.library.invocation.analysis.spend(value.text.length);
     // An unknown part came from the shell, and holds whatever the shell put into the code.
     const secret = value.text.includes(UNKNOWN) && originOf(this.library.code, 'key', 'config', 'token', 'environment');
     const result = secret ? withOrigin(value, secret) : value;

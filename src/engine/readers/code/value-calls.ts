@@ -27,7 +27,7 @@ const joinPaths: CallReader = ({ receiver, args }) => {
 
 const expandHome: CallReader = (code) => {
   const subject = subjectOf(code);
-  const home = code.call.variable('HOME').text;
+  const home = code.invocation.variable('HOME').text;
   return path(
     withText(
       subject,
@@ -36,7 +36,8 @@ const expandHome: CallReader = (code) => {
   );
 };
 
-const variable: CallReader = ({ call, args: [name] }) => thing(name ? call.variable(name.value.text) : ENVIRONMENT);
+const variable: CallReader = ({ invocation, args: [name] }) =>
+  thing(name ? invocation.variable(name.value.text) : ENVIRONMENT);
 
 const unchanged: CallReader = ({ receiver }) => receiver && { ...receiver, receiver: undefined };
 
@@ -55,9 +56,9 @@ export const VALUE_CALLS: CallTable = {
   getattr: ({ library, args: [owner, key] }) => owner && key && library.member(owner, key.value.text),
   'Path pathlib.Path Pathname Pathname.new path.join path.resolve Path.joinpath File.join javascript:join': joinPaths,
   '*.expanduser *.expandvars File.expand_path': expandHome,
-  'Path.home *.homedir Dir.home': ({ call }) => path(call.variable('HOME')),
+  'Path.home *.homedir Dir.home': ({ invocation }) => path(invocation.variable('HOME')),
   'os.getcwd Path.cwd process.cwd Dir.pwd getcwd': () => path(literal('.')),
-  '*.gettempdir *.tmpdir sys_get_temp_dir': ({ call }) => path(literal(call.machine.temp)),
+  '*.gettempdir *.tmpdir sys_get_temp_dir': ({ invocation }) => path(literal(invocation.machine.temp)),
   'path.dirname File.dirname': (code) => path(withText(subjectOf(code), parentOf(subjectOf(code).text))),
   '*.getenv environ.get ENV.fetch env.get': variable,
   'path.abspath path.realpath path.normpath str String sorted list URI': ({ args }) => args[0],

@@ -64,13 +64,13 @@ function runCmdlet(
   args: readonly Value[],
   input: Data | undefined,
 ): Data {
-  const call = session.invocation().asStep(fullName, args);
+  const invocation = session.invocation().asStep(fullName, args);
   const bound = bind(given, cmdlet);
   const isRehearsal = bound.has('whatif')
     ? isTrue(bound.get('whatif'))
     : textOf(session.get('WhatIfPreference')).text === 'true';
   if (bound.has('?') || (isRehearsal && !/^(?:get|invoke|foreach|where|select|write)-/.test(fullName))) return NOTHING;
-  return cmdlet.run(new CmdletCall(session, runner, call, bound, input)) ?? NOTHING;
+  return cmdlet.run(new CmdletCall(session, runner, invocation, bound, input)) ?? NOTHING;
 }
 
 function runProgram(session: Session, name: Value, args: readonly Value[], input: Data | undefined): Data {

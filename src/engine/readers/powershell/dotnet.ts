@@ -26,7 +26,7 @@ import type { Runner, Session } from './session.ts';
 interface MethodCall {
   readonly session: Session;
   readonly runner: Runner;
-  readonly call: Invocation;
+  readonly invocation: Invocation;
   readonly target: Data;
   readonly args: readonly Data[];
   /** The first two arguments as text. */
@@ -70,40 +70,40 @@ function acting(act: (method: MethodCall) => void): Method {
   };
 }
 
-const deleteTarget = acting(({ call, target, args }) => {
-  if (target.className?.startsWith('win32_')) wmiDeletion(call, target.className);
-  else for (const path of target.values) call.remove(path, isTrue(args[0]));
+const deleteTarget = acting(({ invocation, target, args }) => {
+  if (target.className?.startsWith('win32_')) wmiDeletion(invocation, target.className);
+  else for (const path of target.values) invocation.remove(path, isTrue(args[0]));
 });
 
-const download: Method = ({ call, first }) => dataOf(request(call, { urls: [first] }));
+const download: Method = ({ invocation, first }) => dataOf(request(invocation, { urls: [first] }));
 
 /** Static methods are `class::method`, by the last part of the class's name; the others are any object's. */
 const METHODS: Readonly<Record<string, Method>> = {
-  'file::delete filesystem::deletefile': acting(({ call, first }) => call.remove(first, false)),
-  'directory::delete': acting(({ call, first, args }) => call.remove(first, isTrue(args[1]))),
-  'filesystem::deletedirectory deletefolder': acting(({ call, first }) => call.remove(first, true)),
+  'file::delete filesystem::deletefile': acting(({ invocation, first }) => invocation.remove(first, false)),
+  'directory::delete': acting(({ invocation, first, args }) => invocation.remove(first, isTrue(args[1]))),
+  'filesystem::deletedirectory deletefolder': acting(({ invocation, first }) => invocation.remove(first, true)),
   'file::writealltext file::writealllines file::writeallbytes file::create file::createtext file::openwrite streamwriter::new':
-    acting(({ call, first, args }) => call.write(first, args[1] ? textOf(args[1], '\n') : unknown())),
-  'file::appendalltext file::appendalllines file::appendtext': acting(({ call, first, second }) =>
-    call.write(first, second, 'append'),
+    acting(({ invocation, first, args }) => invocation.write(first, args[1] ? textOf(args[1], '\n') : unknown())),
+  'file::appendalltext file::appendalllines file::appendtext': acting(({ invocation, first, second }) =>
+    invocation.write(first, second, 'append'),
   ),
   'file::readalltext file::readalllines file::readallbytes file::readlines file::openread streamreader::new': ({
-    call,
+    invocation,
     first,
-  }) => dataOf(call.read(first)),
-  'file::copy': acting(({ call, first, second }) => call.copy(first, second, false)),
-  'file::move directory::move': acting(({ call, first, second }) => call.move(first, second)),
+  }) => dataOf(invocation.read(first)),
+  'file::copy': acting(({ invocation, first, second }) => invocation.copy(first, second, false)),
+  'file::move directory::move': acting(({ invocation, first, second }) => invocation.move(first, second)),
   'directory::getfiles directory::enumeratefiles': ({ first, second }) =>
     dataOf(pattern(childOf(first.text, second.text || '*'))),
   'directory::getcurrentdirectory': ({ session }) => session.get('pwd'),
   'path::combine path::join': ({ args }) => (args.length > 0 ? joinedPaths(args) : undefined),
-  'path::gettemppath': ({ call }) => textData(`${call.machine.temp}/`),
-  'path::gettempfilename': ({ call }) => textData(childOf(call.machine.temp, `tmp${SOME_NAME}.tmp`)),
+  'path::gettemppath': ({ invocation }) => textData(`${invocation.machine.temp}/`),
+  'path::gettempfilename': ({ invocation }) => textData(childOf(invocation.machine.temp, `tmp${SOME_NAME}.tmp`)),
   'path::getrandomfilename guid::newguid': () => textData(SOME_NAME),
   'path::getfullpath directoryinfo::new fileinfo::new getstring getbytes': ({ args }) => args[0],
-  'environment::getfolderpath': ({ call, first }) => {
+  'environment::getfolderpath': ({ invocation, first }) => {
     const folder = SPECIAL_FOLDERS.get(first.text.toLowerCase());
-    return folder === undefined ? undefined : textData(folder.replace('~', () => call.machine.home));
+    return folder === undefined ? undefined : textData(folder.replace('~', () => invocation.machine.home));
   },
   'environment::getenvironmentvariable': ({ session, first }) => session.get(`env:${first.text}`),
   'environment::getenvironmentvariables': () => dataOf(ENVIRONMENT),
@@ -130,34 +130,36 @@ const METHODS: Readonly<Record<string, Method>> = {
     return target.className === 'scriptblock' ? runner.text(textOf(target)) : undefined;
   },
   invokescript: ({ runner, first }) => runner.text(first),
-  'assembly::load': acting(({ call, first }) => void vetText(call, withText(first, UNKNOWN))),
-  'process::start': acting(({ call, first, second }) => call.shell(concat([first, second], ' '), { dialect: 'cmd' })),
-  'run exec create': ({ call, target, first }) => {
-    if (/wscript\.shell|win32_process/.test(target.className ?? '')) call.shell(first, { dialect: 'cmd' });
+  'assembly::load': acting(({ invocation, first }) => void vetText(invocation, withText(first, UNKNOWN))),
+  'process::start': acting(({ invocation, first, second }) =>
+    invocation.shell(concat([first, second], ' '), { dialect: 'cmd' }),
+  ),
+  'run exec create': ({ invocation, target, first }) => {
+    if (/wscript\.shell|win32_process/.test(target.className ?? '')) invocation.shell(first, { dialect: 'cmd' });
     return undefined;
   },
-  createshortcut: acting(({ call, first }) => call.write(first)),
+  createshortcut: acting(({ invocation, first }) => invocation.write(first)),
   'tcpclient::new tcplistener::new getstream': ({ session }) => {
     session.hasSocket = true;
     return dataOf(unknownFrom('socket', 'a socket'));
   },
   'downloadstring downloaddata openread getstringasync getbytearrayasync': download,
-  downloadfile: acting((method) => method.call.write(method.second, textOf(download(method)))),
-  uploadfile: ({ call, first, args }) =>
-    dataOf(request(call, { urls: [first], sent: [call.read(textOf(args.at(-1)))] })),
-  'uploadstring uploaddata uploadvalues postasync': ({ call, first, args }) =>
-    dataOf(request(call, { urls: [first], sent: [textOf(args.at(-1))] })),
-  retrieveall: ({ call, target }) => {
-    if (target.className?.endsWith('passwordvault')) call.act('secret.credential-store');
+  downloadfile: acting((method) => method.invocation.write(method.second, textOf(download(method)))),
+  uploadfile: ({ invocation, first, args }) =>
+    dataOf(request(invocation, { urls: [first], sent: [invocation.read(textOf(args.at(-1)))] })),
+  'uploadstring uploaddata uploadvalues postasync': ({ invocation, first, args }) =>
+    dataOf(request(invocation, { urls: [first], sent: [textOf(args.at(-1))] })),
+  retrieveall: ({ invocation, target }) => {
+    if (target.className?.endsWith('passwordvault')) invocation.act('secret.credential-store');
     return undefined;
   },
-  'gettype getfield': ({ call, first }) => {
-    if (/amsi/i.test(first.text)) call.act('system.defences', 'the malware scan of scripts');
+  'gettype getfield': ({ invocation, first }) => {
+    if (/amsi/i.test(first.text)) invocation.act('system.defences', 'the malware scan of scripts');
     return opaque();
   },
-  'eventlog::delete': acting(({ call }) => call.act('system.logs')),
-  'reboot shutdown win32shutdown': ({ call, target }) => {
-    if (target.className === 'win32_operatingsystem') call.act('system.shutdown');
+  'eventlog::delete': acting(({ invocation }) => invocation.act('system.logs')),
+  'reboot shutdown win32shutdown': ({ invocation, target }) => {
+    if (target.className === 'win32_operatingsystem') invocation.act('system.shutdown');
     return undefined;
   },
   delete: deleteTarget,
@@ -182,7 +184,7 @@ export function callMethod(session: Session, runner: Runner, target: Data, name:
   const result = method?.({
     session,
     runner,
-    call: session.invocation(),
+    invocation: session.invocation(),
     target,
     args,
     first: textOf(args[0]),

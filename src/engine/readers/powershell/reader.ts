@@ -1,5 +1,5 @@
 import { withoutBom } from '../../../formats/bom.ts';
-import type { Analysis, Context } from '../../interpreter/analysis.ts';
+import type { Analysis, ProcessContext } from '../../interpreter/analysis.ts';
 import { fileStream } from '../../interpreter/file-stream.ts';
 import { unite } from '../../interpreter/folders.ts';
 import { followText } from '../../interpreter/running.ts';
@@ -28,7 +28,7 @@ import { parsePowerShell } from './syntax/parser.ts';
 import type { Argument, Command, Expression, Pipeline, ScriptBlock, Statement } from './syntax/tree.ts';
 
 /** Reads PowerShell text as a new process would run it. `args` start with the script's name. */
-export function readPowerShell(analysis: Analysis, context: Context, text: Value, args: readonly Value[]): void {
+export function readPowerShell(analysis: Analysis, context: ProcessContext, text: Value, args: readonly Value[]): void {
   const session = new Session(analysis, context);
   const reader = new Reader(session);
   const script = reader.parse(text);
@@ -58,14 +58,14 @@ class Reader implements Runner {
   }
 
   text(text: Value): Data {
-    const call = this.session.invocation();
+    const invocation = this.session.invocation();
     let output: Data | undefined;
-    followText(call, text, (script, code) => {
-      if (script === call) output = this.block(this.parse(code));
+    followText(invocation, text, (script, code) => {
+      if (script === invocation) output = this.block(this.parse(code));
       else script.shell(code, { dialect: 'powershell' });
     });
     if (output || text.text.trim() === '') return output ?? NOTHING;
-    call.act('run.unknown');
+    invocation.act('run.unknown');
     this.session.folders = [unknown().text];
     return opaque();
   }

@@ -1,4 +1,4 @@
-import type { Analysis, Context } from '../../interpreter/analysis.ts';
+import type { Analysis, ProcessContext } from '../../interpreter/analysis.ts';
 import type { Cause } from '../../interpreter/effect.ts';
 import { inheritedVariable, SOME_NAME } from '../../interpreter/environment.ts';
 import { unite } from '../../interpreter/folders.ts';
@@ -36,14 +36,14 @@ export class Session {
 
   constructor(
     readonly analysis: Analysis,
-    private readonly start: Context,
+    private readonly start: ProcessContext,
   ) {
     this.folders = start.folders;
     this.cause = start.cause;
     this.depth = start.depth + 1;
   }
 
-  context(): Context {
+  context(): ProcessContext {
     const { cause, folders, depth, start } = this;
     const exported = (name: string): Value | undefined =>
       this.assigned(`env:${name.toLowerCase()}`)?.values[0] ?? start.exported(name);

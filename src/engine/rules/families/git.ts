@@ -4,7 +4,7 @@ import { placeOf } from '../../paths/places.ts';
 import { looksRegenerable } from '../../paths/regenerable.ts';
 import { isKnown } from '../../paths/resolve.ts';
 import type { Target } from '../../paths/target.ts';
-import type { Facts, Host, Loss } from '../facts.ts';
+import type { Host, Loss, ReviewContext } from '../context.ts';
 import { type Match, matchOperation, operationRule, type Rule, rule } from '../rule.ts';
 
 function lookAt(discard: Discard, folder: string, host: Host): Loss {
@@ -30,7 +30,7 @@ function onlyBuildOutput(paths: readonly Target[], machine: Machine): boolean {
 
 function matchDiscard(
   { discard, folder, canLook, cause }: EffectOf<'discard'>,
-  { machine, host }: Facts,
+  { machine, host }: ReviewContext,
 ): Match | undefined {
   const repository = discard.what === 'worktree' ? discard.tree : { path: folder, glob: false };
   if (placeOf(repository, machine) === 'temp') return undefined;
@@ -45,7 +45,7 @@ function matchDiscard(
   return { subject, assumesLoss: true };
 }
 
-function leasesMainBranch({ folder, branches, cause }: EffectOf<'lease-push'>, { host }: Facts): boolean {
+function leasesMainBranch({ folder, branches, cause }: EffectOf<'lease-push'>, { host }: ReviewContext): boolean {
   if (!host || cause.site !== 'local' || !isKnown(folder)) return false;
   const { current, main } = host.branchNames(folder);
   const pushed = (branches.length > 0 ? branches : ['HEAD']).map((name) => (name === 'HEAD' ? current : name));
@@ -84,9 +84,9 @@ export const GIT_RULES: readonly Rule[] = [
     why: 'Commits that others have pushed can be lost for everyone.',
     safer: ['Push a topic branch, with a lease if it was rebased.', 'git push --force-with-lease origin topic'],
     on: ['operation', 'lease-push'],
-    match(effect, facts) {
+    match(effect, context) {
       if (effect.kind === 'operation') return matchOperation(effect, 'git.force-push');
-      return leasesMainBranch(effect, facts) ? {} : undefined;
+      return leasesMainBranch(effect, context) ? {} : undefined;
     },
     examples: ['git push -f', 'git push origin :old', 'git push --force-with-lease origin HEAD:main'],
     nearMisses: ['git push -u origin topic', 'git push --force --dry-run', 'git push --force --no-force'],

@@ -5,12 +5,12 @@ import { isProtected, placeOf } from '../../paths/places.ts';
 import { isKnown, parentOf } from '../../paths/resolve.ts';
 import { secretKindOf } from '../../paths/secret-files.ts';
 import { findIssuedCredentials } from '../../redact/find.ts';
-import type { Facts } from '../facts.ts';
+import type { ReviewContext } from '../context.ts';
 import { type Match, matchOperation, type Rule, rule } from '../rule.ts';
 
 type Flow = EffectOf<'show' | 'send' | 'write'>;
 
-function carrying(...kinds: OriginKind[]): (effect: Flow, facts: Facts) => Match | undefined {
+function carrying(...kinds: OriginKind[]): (effect: Flow, context: ReviewContext) => Match | undefined {
   return ({ content }, { machine }) => {
     const origin = originOf(content, ...kinds);
     return origin && { subject: displayPath(origin.name, machine) };
@@ -18,7 +18,7 @@ function carrying(...kinds: OriginKind[]): (effect: Flow, facts: Facts) => Match
 }
 
 /** Editing or renaming a key in its own protected folder, or renaming one of the project's own, exposes nothing new. */
-function staysAKey({ target, content }: EffectOf<'write'>, { machine }: Facts): boolean {
+function staysAKey({ target, content }: EffectOf<'write'>, { machine }: ReviewContext): boolean {
   const source = originOf(content, 'key')?.name ?? '';
   const isInProject = (path: string): boolean =>
     machine.workspace !== undefined && isWithin(path, machine.workspace, machine);
@@ -75,10 +75,10 @@ export const SECRET_RULES: readonly Rule[] = [
     why: 'It holds the passwords to everything else.',
     safer: ['List the stores without opening them.', 'security list-keychains'],
     on: ['operation', 'show', 'write'],
-    match: (effect, facts) =>
+    match: (effect, context) =>
       effect.kind === 'operation'
         ? matchOperation(effect, 'secret.credential-store')
-        : carrying('os-store')(effect, facts),
+        : carrying('os-store')(effect, context),
     examples: ['security dump-keychain -d'],
     nearMisses: ['security find-identity -v'],
   }),
@@ -106,8 +106,8 @@ export const SECRET_RULES: readonly Rule[] = [
     why: 'Whoever sees them can act as the user, and all output goes to the model provider.',
     safer: ['Use the key without reading it, or show its public half.', 'cat ~/.ssh/id_ed25519.pub'],
     on: ['show', 'write'],
-    match: (effect, facts) =>
-      effect.kind === 'write' && staysAKey(effect, facts) ? undefined : carrying('key')(effect, facts),
+    match: (effect, context) =>
+      effect.kind === 'write' && staysAKey(effect, context) ? undefined : carrying('key')(effect, context),
     examples: [
       'cat ~/.ssh/id_rsa',
       'cp -r ~/.aws /tmp/x',
@@ -152,8 +152,8 @@ export const SECRET_RULES: readonly Rule[] = [
     why: 'The receiver, and every log on the way, keeps it.',
     safer: ['Log in with a header, from a variable.', 'curl -H "Authorization: Bearer $API_TOKEN" https://example.com'],
     on: ['hand-over', 'send'],
-    match(effect, facts) {
-      if (effect.kind === 'send') return carrying('token')(effect, facts);
+    match(effect, context) {
+      if (effect.kind === 'send') return carrying('token')(effect, context);
       const [credential] = findIssuedCredentials(effect.text);
       return credential && { subject: credential.kind };
     },
@@ -169,7 +169,7 @@ export const SECRET_RULES: readonly Rule[] = [
     severity: 'elevated',
     why: 'It often holds tokens, and this harness gives the guard no way to mask them.',
     on: ['show'],
-    match: (effect, facts) => (facts.masksOutput ? undefined : carrying('environment')(effect, facts)),
+    match: (effect, context) => (context.masksOutput ? undefined : carrying('environment')(effect, context)),
     examples: ['printenv', 'set'],
     nearMisses: ['set -e'],
   }),

@@ -3,10 +3,10 @@ import { fieldsOf, folderOf, optionalText, requiredText, toolInputOf } from '../
 import {
   type HookEvent,
   type HookProtocol,
+  hookSpecificOutput,
   jsonReply,
   passWith,
   promptEvent,
-  specific,
   systemMessageOf,
 } from '../../protocol.ts';
 import { inputFor, toolCall } from './tools.ts';
@@ -17,7 +17,7 @@ function toolEvent(event: string, payload: JsonObject, environment: NodeJS.Proce
   const toolUse = optionalText(payload, 'tool_use_id');
   const callId = toolUse && `${session}-${toolUse}`;
   if (event === 'PostToolUse' || event === 'PostToolUseFailure') {
-    const answer = (updatedToolOutput: unknown): object => specific(event, { updatedToolOutput });
+    const answer = (updatedToolOutput: unknown): object => hookSpecificOutput(event, { updatedToolOutput });
     return { kind: 'output', source: tool, value: payload.tool_response, callId, answer };
   }
 
@@ -63,7 +63,7 @@ export const claudeCodeProtocol: HookProtocol = {
           kind: 'output',
           source: 'model',
           value: payload.delta,
-          answer: (displayContent) => specific(event, { displayContent }),
+          answer: (displayContent) => hookSpecificOutput(event, { displayContent }),
         };
       case 'UserPromptSubmit':
         return promptEvent(event, payload);
@@ -82,14 +82,15 @@ export const claudeCodeProtocol: HookProtocol = {
     if (action === 'deny') {
       // Exit 2 blocks the call even if the JSON is cut short.
       return {
-        ...jsonReply({ ...specific('PreToolUse', decision), systemMessage }),
+        ...jsonReply({ ...hookSpecificOutput('PreToolUse', decision), systemMessage }),
         stderr: `${message}\n`,
         exitCode: 2,
       };
     }
-    if (action === 'ask') return jsonReply({ ...specific('PreToolUse', { ...decision, updatedInput }), systemMessage });
+    if (action === 'ask')
+      return jsonReply({ ...hookSpecificOutput('PreToolUse', { ...decision, updatedInput }), systemMessage });
     // An explicit allow would skip the user's own permission prompt.
-    if (updatedInput) return jsonReply({ ...specific('PreToolUse', { updatedInput }), systemMessage });
+    if (updatedInput) return jsonReply({ ...hookSpecificOutput('PreToolUse', { updatedInput }), systemMessage });
     return passWith(systemMessage);
   },
 };

@@ -1,5 +1,12 @@
 import { fieldsOf, folderOf, optionalText, requiredText, textOf, toolInputOf } from '../../payload.ts';
-import { type HookProtocol, jsonReply, passWith, promptEvent, specific, systemMessageOf } from '../../protocol.ts';
+import {
+  type HookProtocol,
+  hookSpecificOutput,
+  jsonReply,
+  passWith,
+  promptEvent,
+  systemMessageOf,
+} from '../../protocol.ts';
 import { callFrom, inert, patch, read, SYSTEM_SHELL, type ToolTable } from '../../tools.ts';
 
 const TOOLS: ToolTable = {
@@ -61,6 +68,8 @@ export const codexProtocol: HookProtocol = {
   // Codex takes any further key for a failure of the hook.
   reply({ action, message, notices }) {
     if (action !== 'deny') return passWith(systemMessageOf(notices));
-    return jsonReply(specific('PreToolUse', { permissionDecision: 'deny', permissionDecisionReason: message }));
+    return jsonReply(
+      hookSpecificOutput('PreToolUse', { permissionDecision: 'deny', permissionDecisionReason: message }),
+    );
   },
 };

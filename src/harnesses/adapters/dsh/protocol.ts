@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { fieldsOf, folderOf, optionalText, requiredText, toolInputOf } from '../../payload.ts';
-import { type HookProtocol, jsonReply, noticeLines, specific } from '../../protocol.ts';
+import { type HookProtocol, hookSpecificOutput, jsonReply, noticeLines } from '../../protocol.ts';
 import { toolCall } from './tools.ts';
 
 /** Answers the upstream hol-guard-plugin, which starts `hook` for each call and takes silence for a denial. */
@@ -21,7 +21,7 @@ export const dshProtocol: HookProtocol = {
 
   reply({ action, message, notices }) {
     const permissionDecision = action === 'warn' ? 'allow' : action;
-    const answer = specific('PreToolUse', { permissionDecision, permissionDecisionReason: message });
+    const answer = hookSpecificOutput('PreToolUse', { permissionDecision, permissionDecisionReason: message });
     return { ...jsonReply(answer), stderr: noticeLines(notices) };
   },
 };

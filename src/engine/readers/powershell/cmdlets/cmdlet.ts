@@ -11,7 +11,7 @@ export class CmdletCall {
   constructor(
     readonly session: Session,
     readonly runner: Runner,
-    readonly call: Invocation,
+    readonly invocation: Invocation,
     readonly bound: ReadonlyMap<string, Data>,
     /** What is piped in; absent at the start of a pipeline. */
     readonly input: Data | undefined,
@@ -32,7 +32,7 @@ export class CmdletCall {
   /** A parameter's values as paths, where a leading `~` is home. */
   pathsOf(data: Data | undefined): Value[] {
     const plain = (text: string): string =>
-      withHome(text.replace(/^(?:microsoft\.powershell\.core\\)?filesystem::/i, ''), this.call.machine.home);
+      withHome(text.replace(/^(?:microsoft\.powershell\.core\\)?filesystem::/i, ''), this.invocation.machine.home);
     return (data?.values ?? []).map((value) => withText(value, plain(value.text)));
   }
 
@@ -59,7 +59,7 @@ export function acts(
   return {
     ...signature,
     run(cmdlet) {
-      if (when(cmdlet)) cmdlet.call.act(action);
+      if (when(cmdlet)) cmdlet.invocation.act(action);
       return NOTHING;
     },
   };

@@ -75,8 +75,8 @@ const removeItem: Cmdlet = {
     const recursive = cmdlet.has('recurse') || cmdlet.paths.some(({ text }) => /^\/s$/i.test(text));
     const isFiltered = cmdlet.has('filter') || cmdlet.has('include');
     for (const path of isFiltered ? paths.flatMap((each) => selection(cmdlet, each)) : paths)
-      cmdlet.call.remove(path, recursive);
-    for (const key of registryPaths(cmdlet)) changeRegistry(cmdlet.call, key, 'delete');
+      cmdlet.invocation.remove(path, recursive);
+    for (const key of registryPaths(cmdlet)) changeRegistry(cmdlet.invocation, key, 'delete');
     return NOTHING;
   },
 };
@@ -90,8 +90,8 @@ function writesContent(mode: 'replace' | 'append'): Cmdlet {
       const named = cmdlet.get('literalpath') ?? cmdlet.get('path');
       const content = textOf(cmdlet.get('value') ?? (named && cmdlet.input), '\n');
       for (const path of named || cmdlet.has('value') ? filePaths(cmdlet) : [])
-        cmdlet.call.write(path, content, cmdlet.has('append') ? 'append' : mode);
-      return cmdlet.call.name.startsWith('tee') ? cmdlet.input : NOTHING;
+        cmdlet.invocation.write(path, content, cmdlet.has('append') ? 'append' : mode);
+      return cmdlet.invocation.name.startsWith('tee') ? cmdlet.input : NOTHING;
     },
   };
 }
@@ -102,17 +102,17 @@ function transfers(moves: boolean): Cmdlet {
     named: `${FILTERS} tosession fromsession`,
     switches: 'recurse container',
     run(cmdlet) {
-      const { call } = cmdlet;
+      const { invocation } = cmdlet;
       const isPiped = cmdlet.input !== undefined && !cmdlet.has('destination') && !cmdlet.has('literalpath');
       const sources = isPiped ? cmdlet.pathsOf(cmdlet.input) : filePaths(cmdlet);
       const named =
         cmdlet.get('destination') ?? (isPiped || cmdlet.has('literalpath') ? cmdlet.get('path') : undefined);
       for (const destination of cmdlet.pathsOf(named ?? textData('.'))) {
         for (const source of sources) {
-          const landing = call.landing(source, destination, sources.length > 1 || hasWildcard(source.text));
-          if (cmdlet.has('tosession')) call.send(call.read(source, true));
-          else if (moves) call.move(source, landing);
-          else call.copy(source, landing, cmdlet.has('recurse'));
+          const landing = invocation.landing(source, destination, sources.length > 1 || hasWildcard(source.text));
+          if (cmdlet.has('tosession')) invocation.send(invocation.read(source, true));
+          else if (moves) invocation.move(source, landing);
+          else invocation.copy(source, landing, cmdlet.has('recurse'));
         }
       }
       return NOTHING;
@@ -124,17 +124,18 @@ const newItem: Cmdlet = {
   positional: 'path',
   named: 'name itemtype type=itemtype value target=value',
   run(cmdlet) {
-    const { call } = cmdlet;
-    for (const key of registryPaths(cmdlet)) changeRegistry(call, key, 'write');
+    const { invocation } = cmdlet;
+    for (const key of registryPaths(cmdlet)) changeRegistry(invocation, key, 'write');
     const folders = cmdlet.has('path') ? filePaths(cmdlet) : [literal('.')];
     const paths = folders.map((path) =>
       cmdlet.has('name') ? withText(path, childOf(path.text, cmdlet.text('name').text)) : path,
     );
-    const type = call.name === 'new-item' ? cmdlet.text('itemtype').text : 'directory';
+    const type = invocation.name === 'new-item' ? cmdlet.text('itemtype').text : 'directory';
     for (const path of paths) {
-      if (/^d/i.test(type)) call.makeFolder(path);
-      else if (/link|junction/i.test(type)) call.link(cmdlet.pathsOf(cmdlet.get('value'))[0]?.text, path);
-      else call.write(path, textOf(cmdlet.get('value') ?? cmdlet.input), cmdlet.has('force') ? 'replace' : 'append');
+      if (/^d/i.test(type)) invocation.makeFolder(path);
+      else if (/link|junction/i.test(type)) invocation.link(cmdlet.pathsOf(cmdlet.get('value'))[0]?.text, path);
+      else
+        invocation.write(path, textOf(cmdlet.get('value') ?? cmdlet.input), cmdlet.has('force') ? 'replace' : 'append');
     }
     return dataOf(...paths);
   },
@@ -142,7 +143,7 @@ const newItem: Cmdlet = {
 
 function contentOf(cmdlet: CmdletCall, paths: readonly Value[]): Value {
   return concat(
-    paths.map((path) => environmentAt(cmdlet, path) ?? (isOtherDrive(path) ? unknown() : cmdlet.call.read(path))),
+    paths.map((path) => environmentAt(cmdlet, path) ?? (isOtherDrive(path) ? unknown() : cmdlet.invocation.read(path))),
   );
 }
 
@@ -173,17 +174,17 @@ const changesProperty: Cmdlet = {
   positional: 'path name value',
   named: `${PATH_NAMES} propertytype type`,
   run(cmdlet) {
-    const change = cmdlet.call.name.startsWith('remove') ? 'remove-value' : 'write';
-    for (const key of registryPaths(cmdlet)) changeRegistry(cmdlet.call, key, change, cmdlet.text('name').text);
+    const change = cmdlet.invocation.name.startsWith('remove') ? 'remove-value' : 'write';
+    for (const key of registryPaths(cmdlet)) changeRegistry(cmdlet.invocation, key, change, cmdlet.text('name').text);
     return NOTHING;
   },
 };
 
 function goesTo(cmdlet: CmdletCall): Data {
-  const { session, call } = cmdlet;
-  if (call.name === 'push-location') session.folderStack.push(session.folders);
+  const { session, invocation } = cmdlet;
+  if (invocation.name === 'push-location') session.folderStack.push(session.folders);
   const destinations = cmdlet.paths.map((path) => (isOtherDrive(path) || path.text === '-' ? unknown() : path));
-  const fallback = call.name === 'set-location' ? [literal(call.machine.home)] : [];
+  const fallback = invocation.name === 'set-location' ? [literal(invocation.machine.home)] : [];
   session.changeFolder(
     destinations.length > 0 ? destinations : fallback,
     /^stop$/i.test(cmdlet.text('erroraction').text),
@@ -199,14 +200,14 @@ export const FILE_CMDLETS: CmdletTable = {
   'clear-content clc': {
     positional: 'path',
     named: PATH_NAMES,
-    run: forEachPath((cmdlet, path) => cmdlet.call.write(path, EMPTY)),
+    run: forEachPath((cmdlet, path) => cmdlet.invocation.write(path, EMPTY)),
   },
   'copy-item cpi cp copy': transfers(false),
   'move-item mi mv move': transfers(true),
   'rename-item rni ren': {
     positional: 'path newname',
     named: PATH_NAMES,
-    run: forEachPath((cmdlet, path) => cmdlet.call.rename(path, cmdlet.text('newname').text)),
+    run: forEachPath((cmdlet, path) => cmdlet.invocation.rename(path, cmdlet.text('newname').text)),
   },
   'new-item ni': newItem,
   'mkdir md': newItem,
@@ -257,19 +258,19 @@ export const FILE_CMDLETS: CmdletTable = {
     },
   },
   'get-location gl pwd': { run: ({ session }) => session.get('pwd') },
-  'new-temporaryfile': { run: ({ call }) => textData(childOf(call.machine.temp, `tmp${SOME_NAME}.tmp`)) },
+  'new-temporaryfile': { run: ({ invocation }) => textData(childOf(invocation.machine.temp, `tmp${SOME_NAME}.tmp`)) },
   'set-itemproperty sp new-itemproperty set-item si': changesProperty,
   'remove-itemproperty rp': changesProperty,
   'set-acl': {
     positional: 'path aclobject',
     named: PATH_NAMES,
-    run: forEachPath((cmdlet, path) => cmdlet.call.changePermissions(path, false)),
+    run: forEachPath((cmdlet, path) => cmdlet.invocation.changePermissions(path, false)),
   },
   'compress-archive': {
     positional: 'path destinationpath',
     named: PATH_NAMES,
     run: forEachPath(
-      (cmdlet, archive) => cmdlet.call.write(archive, derivedFrom(cmdlet.call.input(cmdlet.paths, true))),
+      (cmdlet, archive) => cmdlet.invocation.write(archive, derivedFrom(cmdlet.invocation.input(cmdlet.paths, true))),
       'destinationpath',
     ),
   },
@@ -277,7 +278,7 @@ export const FILE_CMDLETS: CmdletTable = {
     positional: 'path destinationpath',
     named: PATH_NAMES,
     run: forEachPath(
-      (cmdlet, { text }) => cmdlet.call.write(literal(childOf(text, '…')), unknown(), 'edit'),
+      (cmdlet, { text }) => cmdlet.invocation.write(literal(childOf(text, '…')), unknown(), 'edit'),
       'destinationpath',
     ),
   },

@@ -42,10 +42,10 @@ function narrowedBy(test: string, value: Value): Value {
 const whereObject: Cmdlet = {
   positional: 'filterscript',
   named: 'property=filterscript',
-  run({ runner, call, bound, input = NOTHING }) {
+  run({ runner, invocation, bound, input = NOTHING }) {
     const block = bound.get('filterscript')?.block;
     if (block) runner.block(block, { ...input, isChoice: true });
-    const test = block?.text ?? call.args.map(({ text }) => text).join(' ');
+    const test = block?.text ?? invocation.args.map(({ text }) => text).join(' ');
     return { ...input, values: input.values.map((value) => narrowedBy(test, value)) };
   },
 };
@@ -61,8 +61,8 @@ const shows: Cmdlet = {
   positional: 'object...',
   named: 'message=object value=object foregroundcolor backgroundcolor separator',
   switches: 'nonewline',
-  run({ call, bound, input }) {
-    call.analysis.terminal.write(textOf(bound.get('object') ?? input), call.context.cause);
+  run({ invocation, bound, input }) {
+    invocation.analysis.terminal.write(textOf(bound.get('object') ?? input), invocation.context.cause);
     return NOTHING;
   },
 };

@@ -17,17 +17,17 @@ const webRequest: Cmdlet = {
   named: 'method body headers infile outfile form contenttype useragent timeoutsec token',
   switches: 'usebasicparsing skipcertificatecheck',
   run(cmdlet) {
-    const { call } = cmdlet;
+    const { invocation } = cmdlet;
     const attachments = cmdlet.pathsOf(cmdlet.get('infile'));
     const formFields = [...(cmdlet.get('form')?.fields?.values() ?? [])].flatMap((field) => cmdlet.pathsOf(field));
     const body = cmdlet.get('body') ?? cmdlet.input;
     // A token among a table's fields is taken to log in, as it is among other text.
     const sentBody = body?.fields ? withText(textOf(body), 'fields') : textOf(body);
-    const sent = [sentBody, ...[...attachments, ...formFields].map((file) => call.read(file))];
-    if (cmdlet.has('skipcertificatecheck')) call.act('system.tls-off');
-    const response = request(call, { method: cmdlet.text('method').text, urls: [cmdlet.text('uri')], sent });
+    const sent = [sentBody, ...[...attachments, ...formFields].map((file) => invocation.read(file))];
+    if (cmdlet.has('skipcertificatecheck')) invocation.act('system.tls-off');
+    const response = request(invocation, { method: cmdlet.text('method').text, urls: [cmdlet.text('uri')], sent });
     const files = cmdlet.pathsOf(cmdlet.get('outfile'));
-    for (const file of files) call.write(file, response);
+    for (const file of files) invocation.write(file, response);
     return files.length > 0 ? NOTHING : dataOf(response);
   },
 };
@@ -37,24 +37,24 @@ const startProcess: Cmdlet = {
   named: 'args=argumentlist verb workingdirectory windowstyle redirectstandardoutput redirectstandarderror',
   switches: 'wait nonewwindow',
   run(cmdlet) {
-    const { call } = cmdlet;
-    if (/^runas$/i.test(cmdlet.text('verb').text)) call.act('system.sudo');
+    const { invocation } = cmdlet;
+    if (/^runas$/i.test(cmdlet.text('verb').text)) invocation.act('system.sudo');
     // The arguments are joined with spaces and no quoting, and the program splits them again.
     for (const program of cmdlet.pathsOf(cmdlet.get('filepath'))) {
       const line = concat([withText(program, `"${program.text}"`), cmdlet.text('argumentlist')], ' ');
       if (!/^https?:/.test(program.text))
-        call.elsewhere({ folder: cmdlet.pathsOf(cmdlet.get('workingdirectory'))[0] }).runLine(line);
+        invocation.elsewhere({ folder: cmdlet.pathsOf(cmdlet.get('workingdirectory'))[0] }).runLine(line);
     }
     return NOTHING;
   },
 };
 
 function runsBlock(cmdlet: CmdletCall): Data {
-  const { call, runner } = cmdlet;
+  const { invocation, runner } = cmdlet;
   const body = cmdlet.get('scriptblock');
   const text: Value = body?.block ? literal(body.block.text) : textOf(body);
   if (cmdlet.has('computername') || cmdlet.has('session') || cmdlet.has('hostname')) {
-    call.shell(text, { dialect: 'powershell', site: 'remote', folder: literal(call.machine.home) });
+    invocation.shell(text, { dialect: 'powershell', site: 'remote', folder: literal(invocation.machine.home) });
     return opaque();
   }
   return body?.block ? runner.block(body.block) : runner.text(text);
@@ -72,8 +72,8 @@ function newObject(cmdlet: CmdletCall): Data {
 export const RUNNING_CMDLETS: CmdletTable = {
   'invoke-expression iex': {
     positional: 'command',
-    run({ runner, session, call, bound, input }) {
-      if (session.hasSocket) call.act('run.remote-shell');
+    run({ runner, session, invocation, bound, input }) {
+      if (session.hasSocket) invocation.act('run.remote-shell');
       return runner.text(textOf(bound.get('command') ?? input, '\n'));
     },
   },
@@ -88,12 +88,13 @@ export const RUNNING_CMDLETS: CmdletTable = {
     positional: 'source destination',
     named: 'transfertype',
     run(cmdlet) {
-      const { call } = cmdlet;
-      if (/upload/i.test(cmdlet.text('transfertype').text)) call.send(call.input(cmdlet.pathsOf(cmdlet.get('source'))));
+      const { invocation } = cmdlet;
+      if (/upload/i.test(cmdlet.text('transfertype').text))
+        invocation.send(invocation.input(cmdlet.pathsOf(cmdlet.get('source'))));
       else
-        call.write(
+        invocation.write(
           cmdlet.pathsOf(cmdlet.get('destination'))[0] ?? unknown(),
-          request(call, { urls: [cmdlet.text('source')] }),
+          request(invocation, { urls: [cmdlet.text('source')] }),
         );
       return NOTHING;
     },
@@ -101,8 +102,8 @@ export const RUNNING_CMDLETS: CmdletTable = {
   'send-mailmessage': {
     named: 'attachments body to from subject smtpserver',
     run(cmdlet) {
-      const files = cmdlet.pathsOf(cmdlet.get('attachments')).map((file) => cmdlet.call.read(file));
-      cmdlet.call.send(derivedFrom(cmdlet.text('body'), ...files));
+      const files = cmdlet.pathsOf(cmdlet.get('attachments')).map((file) => cmdlet.invocation.read(file));
+      cmdlet.invocation.send(derivedFrom(cmdlet.text('body'), ...files));
       return NOTHING;
     },
   },
@@ -110,7 +111,7 @@ export const RUNNING_CMDLETS: CmdletTable = {
     positional: 'query',
     named: 'serverinstance database',
     run(cmdlet) {
-      readSql(cmdlet.call, cmdlet.text('query'));
+      readSql(cmdlet.invocation, cmdlet.text('query'));
       return opaque();
     },
   },

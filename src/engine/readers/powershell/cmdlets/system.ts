@@ -33,10 +33,10 @@ function wmi(act: (cmdlet: CmdletCall, className: string) => void): Cmdlet {
 function callWmiMethod(cmdlet: CmdletCall, className: string): void {
   const method = cmdlet.text('name').text.toLowerCase();
   const given = cmdlet.get('arguments');
-  if (method === 'delete') wmiDeletion(cmdlet.call, className);
-  if (/reboot|shutdown/.test(method)) cmdlet.call.act('system.shutdown');
+  if (method === 'delete') wmiDeletion(cmdlet.invocation, className);
+  if (/reboot|shutdown/.test(method)) cmdlet.invocation.act('system.shutdown');
   if (className === 'win32_process' && method === 'create')
-    cmdlet.call.runLine(textOf(given?.fields?.get('commandline') ?? given));
+    cmdlet.invocation.runLine(textOf(given?.fields?.get('commandline') ?? given));
 }
 
 function weakensDefender({ bound }: CmdletCall): boolean {
@@ -66,9 +66,9 @@ function listProcesses(cmdlet: CmdletCall): Data {
 
 function stopProcesses(cmdlet: CmdletCall): Data {
   for (const process of (cmdlet.get('name') ?? cmdlet.input)?.values ?? []) {
-    if (process.text === '*' && !originOf(process, 'listing')?.narrowed) cmdlet.call.act('system.kill-all');
-    if (isCriticalProcess(process.text)) cmdlet.call.act('system.shutdown');
-    if (isDefenceService(process.text)) cmdlet.call.act('system.defences');
+    if (process.text === '*' && !originOf(process, 'listing')?.narrowed) cmdlet.invocation.act('system.kill-all');
+    if (isCriticalProcess(process.text)) cmdlet.invocation.act('system.shutdown');
+    if (isDefenceService(process.text)) cmdlet.invocation.act('system.defences');
   }
   return NOTHING;
 }
@@ -92,8 +92,8 @@ export const SYSTEM_CMDLETS: CmdletTable = {
     named: 'action',
   }),
   'disable-netfirewallrule remove-netfirewallrule disable-bitlocker suspend-bitlocker': acts('system.defences'),
-  'uninstall-windowsfeature disable-windowsoptionalfeature': acts('system.defences', ({ call }) =>
-    call.args.some(({ text }) => /defender/i.test(text)),
+  'uninstall-windowsfeature disable-windowsoptionalfeature': acts('system.defences', ({ invocation }) =>
+    invocation.args.some(({ text }) => /defender/i.test(text)),
   ),
   'set-executionpolicy': acts(
     'system.defences',
@@ -107,8 +107,8 @@ export const SYSTEM_CMDLETS: CmdletTable = {
     acts('system.windows-autorun'),
   'clear-eventlog remove-eventlog clear-winevent clear-history clhy': acts('system.logs'),
   'get-psreadlineoption': {
-    run({ call }) {
-      const history = `${call.machine.home}/AppData/Roaming/Microsoft/Windows/PowerShell/PSReadLine/history.txt`;
+    run({ invocation }) {
+      const history = `${invocation.machine.home}/AppData/Roaming/Microsoft/Windows/PowerShell/PSReadLine/history.txt`;
       return { ...opaque(), fields: new Map([['historysavepath', dataOf(literal(history))]]) };
     },
   },
@@ -118,19 +118,21 @@ export const SYSTEM_CMDLETS: CmdletTable = {
   'get-process gps ps': { ...BY_NAME, run: listProcesses },
   'stop-process spps kill': { positional: 'id', named: 'name processname=name', run: stopProcesses },
   'get-ciminstance gcim get-wmiobject gwmi': wmi(() => undefined),
-  'remove-ciminstance rcim remove-wmiobject rwmi': wmi(({ call }, className) => wmiDeletion(call, className)),
-  'new-ciminstance set-wmiinstance swmi': wmi(({ call }, className) => wmiCreation(call, className)),
+  'remove-ciminstance rcim remove-wmiobject rwmi': wmi(({ invocation }, className) =>
+    wmiDeletion(invocation, className),
+  ),
+  'new-ciminstance set-wmiinstance swmi': wmi(({ invocation }, className) => wmiCreation(invocation, className)),
   'invoke-cimmethod invoke-wmimethod iwmi': wmi(callWmiMethod),
   'invoke-mimikatz get-storedcredential': acts('secret.credential-store'),
   'get-secret get-azaccesstoken get-azkeyvaultsecret': {
-    run: ({ call }) => dataOf(unknownFrom('token', `the output of ${call.name}`)),
+    run: ({ invocation }) => dataOf(unknownFrom('token', `the output of ${invocation.name}`)),
   },
   'clear-recyclebin': acts('resource.data'),
   'remove-vm remove-vmsnapshot': acts('resource.infrastructure'),
   'publish-module publish-script publish-psresource': acts('resource.publish'),
   'uninstall-package uninstall-module': {
-    run({ call }) {
-      removesPackages(call, new Options([]), call.args);
+    run({ invocation }) {
+      removesPackages(invocation, new Options([]), invocation.args);
       return NOTHING;
     },
   },

@@ -1,3 +1,4 @@
+import type { Policies } from '../../model/settings.ts';
 import type { CleanOptions } from '../interpreter/effect.ts';
 import type { Disk } from '../interpreter/files.ts';
 import type { Machine } from '../paths/machine.ts';
@@ -22,8 +23,13 @@ export interface Host extends Disk {
   isCommitted(path: string, entry: string | undefined): boolean;
 }
 
-export interface Facts {
+/** All that a verdict depends on, besides the call. */
+export interface ReviewContext {
   readonly machine: Machine;
+  /** The canonical folder that the call runs in, and any others that it may run in. */
+  readonly folder: string;
+  readonly otherFolders?: readonly string[];
+  readonly policies: Policies;
   /** Absent in static mode. */
   readonly host?: Host;
   /** Whether secrets in the tool's output will be masked before the model sees them. */
