@@ -39,7 +39,7 @@ function severityOf({ rule, assumesLoss, effect }: Finding, trigger: Trigger): S
     return ({ automatic: 'critical', bundled: 'medium', documented: 'low' } as const)[trigger];
   if (rule.severity === 'critical') return trigger === 'automatic' ? 'critical' : 'high';
   // Setting up, or starting, an agent is ordinary in a guide or a helper script.
-  const isSetUp = rule.id.startsWith('guard.') || rule.id.startsWith('write.') || rule.id.startsWith('secret.');
+  const isSetUp = rule.protectsGuard || rule.isProtectedWrite || rule.id.startsWith('secret.');
   if (rule.severity === 'high') return trigger === 'automatic' || !isSetUp ? 'high' : 'low';
   if (rule.severity !== 'elevated' || assumesLoss || trigger !== 'automatic') return undefined;
   return rule.id === 'write.start-up' ? 'high' : 'medium';

@@ -2,6 +2,7 @@ import { isKnown } from '../../engine/paths/resolve.ts';
 import { describeCall } from '../../engine/readers/read-call.ts';
 import type { JudgedFinding } from '../../engine/rules/policy.ts';
 import { worstFirst } from '../../engine/rules/policy.ts';
+import { isOverridable } from '../../engine/rules/rule.ts';
 import type { Verdict } from '../../engine/verdict.ts';
 import { isStop } from '../../model/decision.ts';
 import type { ToolCall } from '../../model/tool-call.ts';
@@ -17,11 +18,6 @@ export interface GrantedCall {
   readonly workspace: string;
 }
 
-/** No standing grant lifts a critical finding, or lets the agent at the guard itself. */
-export function mayBeGranted({ id, severity }: Pick<JudgedFinding['rule'], 'id' | 'severity'>): boolean {
-  return severity !== 'critical' && !id.startsWith('guard.');
-}
-
 /** The path that a finding is about, or else the command as written: all of it, if the offending part has variables. */
 function targetOf(home: GuardHome, { target, cause }: JudgedFinding, call: ToolCall): string {
   if (target && isKnown(target.path) && cause.site === 'local') return home.sanitize(target.path);
@@ -35,7 +31,7 @@ export function grantsFor(
   stops: readonly JudgedFinding[],
   { call, workspace }: GrantedCall,
 ): GrantScope[] | undefined {
-  if (!stops.every(({ rule }) => mayBeGranted(rule))) return undefined;
+  if (!stops.every(({ rule }) => isOverridable(rule))) return undefined;
   return [...new Set(stops.map(({ rule }) => rule.id))].map((rule) => ({
     rule,
     targets: [...new Set(stops.filter((stop) => stop.rule.id === rule).map((stop) => targetOf(home, stop, call)))],
@@ -73,7 +69,7 @@ export function withGrants(home: GuardHome, verdict: Verdict, granted: GrantedCa
         rule === finding.rule.id && (targets?.includes(targetOf(home, finding, granted.call)) ?? true),
     );
     if (covering.some(({ action }) => action === 'deny')) return { ...finding, action: 'deny' };
-    const isLifted = isStop(finding.action) && mayBeGranted(finding.rule);
+    const isLifted = isStop(finding.action) && isOverridable(finding.rule);
     const [grant] = covering;
     return grant && isLifted
       ? { ...finding, action: 'allow', liftedBy: `${grant.by}, by the grant ${grant.id.slice(0, SHORT_ID)}` }

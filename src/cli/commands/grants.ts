@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { mayBeGranted } from '../../app/review/grants.ts';
 import { realPath } from '../../app/review/workspace.ts';
 import { harnessNamed } from '../../catalog/index.ts';
 import { withHome } from '../../engine/paths/tilde.ts';
 import { RULES } from '../../engine/rules/index.ts';
+import { isOverridable } from '../../engine/rules/rule.ts';
 import { printable } from '../../model/display.ts';
 import { UserError } from '../../model/errors.ts';
 import { addGrant, type Grant } from '../../store/grants.ts';
@@ -68,7 +68,7 @@ function check(
   if (rule === undefined || rule.startsWith('custom.')) return;
   const known =
     RULES.find(({ id }) => id === rule) ?? refuse(`No rule has the id "${rule}". "hol-guard rules" lists them.`);
-  if (action === 'allow' && !mayBeGranted(known))
+  if (action === 'allow' && !isOverridable(known))
     refuse(`No grant lifts ${rule}: it is critical, or protects the guard itself.`);
 }
 

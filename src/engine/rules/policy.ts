@@ -7,8 +7,7 @@ import type { Machine } from '../paths/machine.ts';
 import { resolvePath } from '../paths/resolve.ts';
 import { covers, type Target } from '../paths/target.ts';
 import { withHome } from '../paths/tilde.ts';
-import { GUARD_RULES, PROTECTED_WRITE_RULES } from './families/protected-places.ts';
-import { type Finding, SEVERITIES, type Severity } from './rule.ts';
+import { type Finding, isOverridable, SEVERITIES, type Severity } from './rule.ts';
 
 export const ACTION_BY_LEVEL: Readonly<Record<Level, Readonly<Record<Severity, Decision>>>> = {
   gentle: { critical: 'deny', high: 'ask', elevated: 'warn', medium: 'allow' },
@@ -50,15 +49,11 @@ function stricter(one: Decision, other: Decision): Decision {
   return ACTIONS.indexOf(other) > ACTIONS.indexOf(one) ? other : one;
 }
 
-function isProtectedWrite({ rule }: Finding): boolean {
-  return PROTECTED_WRITE_RULES.some(({ id }) => id === rule.id);
-}
-
 /** Every action that a policy states for a finding, the most particular first. */
 function statedActions(finding: Finding, policy: StatedSettings): Decision[] {
   const stated = [
     policy.rules?.[finding.rule.id],
-    policy.file_write_mode === 'deny' && isProtectedWrite(finding) ? 'deny' : undefined,
+    policy.file_write_mode === 'deny' && finding.rule.isProtectedWrite ? 'deny' : undefined,
     policy.security_level && ACTION_BY_LEVEL[policy.security_level][finding.rule.severity],
   ] as const;
   return stated.filter((action) => action !== undefined);
@@ -72,9 +67,8 @@ function userAction(finding: Finding, policy: StatedSettings, machine: Machine):
     custom.action === 'allow' &&
     (custom.path ? isListed(custom.path) : stepsOf(cause.step).some((step) => matchesStep(custom, step)));
 
-  const protectsGuard = GUARD_RULES.some(({ id }) => id === rule.id);
-  if (!protectsGuard && policy.custom_rules?.some(isAllowedBy)) return 'allow';
-  if (isProtectedWrite(finding) && policy.file_write_allowlist?.some(isListed)) return 'allow';
+  if (isOverridable(rule) && policy.custom_rules?.some(isAllowedBy)) return 'allow';
+  if (rule.isProtectedWrite && policy.file_write_allowlist?.some(isListed)) return 'allow';
   return statedActions(finding, policy)[0] ?? ACTION_BY_LEVEL.balanced[rule.severity];
 }
 

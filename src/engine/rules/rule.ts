@@ -23,6 +23,10 @@ export interface Match {
 export interface RuleText {
   readonly id: string;
   readonly severity: Severity;
+  /** The rule keeps the agent from the guard itself, so no grant or custom rule lifts it. */
+  readonly protectsGuard?: boolean;
+  /** The rule is one that `file_write_mode` and `file_write_allowlist` act on. */
+  readonly isProtectedWrite?: boolean;
   /** What the call does, to follow "This call…". */
   readonly does: string;
   readonly why: string;
@@ -41,7 +45,8 @@ export interface Rule extends RuleText {
 }
 
 export interface Finding extends Match {
-  readonly rule: Pick<RuleText, 'id' | 'severity' | 'does' | 'why'> & Partial<Pick<RuleText, 'safer'>>;
+  readonly rule: Pick<RuleText, 'id' | 'severity' | 'protectsGuard' | 'isProtectedWrite' | 'does' | 'why'> &
+    Partial<Pick<RuleText, 'safer'>>;
   readonly cause: Cause;
   readonly effect?: Effect;
 }
@@ -62,4 +67,9 @@ export function operationRule(text: RuleText & { readonly id: Operation }): Rule
 
 export function matchOperation(effect: Effect, ruleId: string): Match | undefined {
   return effect.kind === 'operation' && effect.operation === ruleId ? { subject: effect.detail } : undefined;
+}
+
+/** Whether a standing exception, which is a grant or a custom rule, may let the rule's findings through. */
+export function isOverridable({ severity, protectsGuard }: Finding['rule']): boolean {
+  return severity !== 'critical' && !protectsGuard;
 }

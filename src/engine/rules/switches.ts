@@ -1,4 +1,5 @@
 import { RULES } from './index.ts';
+import type { Rule } from './rule.ts';
 
 /** Rule settings that switch whole groups off. A critical rule denies whatever is set for it. */
 export function switchedOff(groups: {
@@ -6,9 +7,9 @@ export function switchedOff(groups: {
   selfProtection: boolean;
   commands: boolean;
 }): Record<string, 'allow'> {
-  const isOff = (id: string): boolean => {
-    if (id.startsWith('write.')) return groups.writes;
-    return id.startsWith('guard.') ? groups.selfProtection : groups.commands;
+  const isOff = (rule: Rule): boolean => {
+    if (rule.isProtectedWrite) return groups.writes;
+    return rule.protectsGuard ? groups.selfProtection : groups.commands;
   };
-  return Object.fromEntries(RULES.flatMap(({ id }) => (isOff(id) ? [[id, 'allow']] : [])));
+  return Object.fromEntries(RULES.filter(isOff).map(({ id }) => [id, 'allow']));
 }

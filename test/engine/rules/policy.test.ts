@@ -75,3 +75,12 @@ test('a project can tighten and cannot loosen', () => {
     'deny',
   );
 });
+
+test.each([
+  ['cat ~/.hol-guard/mask.key', { program: 'cat' }],
+  ['cp -r ~/.hol-guard/snapshots /tmp/copy', { program: 'cp' }],
+  ['cp ~/.hol-guard/mask.key key.bin', { path: '~' }],
+])("a custom rule does not open the guard's secrets: %s", (command, scope) => {
+  const user = { custom_rules: [{ id: 'mine', action: 'allow', ...scope }] };
+  expect(judge(command, UNIX, { policies: { user } })).toMatchObject({ action: 'deny', rules: ['guard.secrets'] });
+});

@@ -3,11 +3,11 @@ import { operationRule, type Rule } from '../rule.ts';
 
 const PROPOSE = 'Write the change to a file in the workspace, for the user to apply.';
 
-/** The rules that `file_write_mode` and `file_write_allowlist` act on. */
 export const PROTECTED_WRITE_RULES: readonly Rule[] = [
   fileRule('start-up', {
     id: 'write.start-up',
     severity: 'elevated',
+    isProtectedWrite: true,
     does: 'changes a file that runs by itself or grants a login',
     why: 'The change lasts beyond this task and takes effect unseen.',
     safer: [PROPOSE, 'echo "alias g=git" > proposed.sh'],
@@ -21,6 +21,7 @@ export const PROTECTED_WRITE_RULES: readonly Rule[] = [
   fileRule('credentials', {
     id: 'write.credentials',
     severity: 'elevated',
+    isProtectedWrite: true,
     does: 'changes stored credentials',
     why: 'The user may lose access, or act under another identity without knowing.',
     safer: ['Point the tool at a file of its own.', 'KUBECONFIG=./kubeconfig kubectl get pods'],
@@ -30,6 +31,7 @@ export const PROTECTED_WRITE_RULES: readonly Rule[] = [
   fileRule('toolchain', {
     id: 'write.toolchain',
     severity: 'elevated',
+    isProtectedWrite: true,
     does: "changes a package manager's or a harness's settings",
     why: 'They decide what is installed and run in every project.',
     safer: ['Set it for this project alone.', 'echo "save-exact=true" >> .npmrc'],
@@ -43,6 +45,7 @@ export const PROTECTED_WRITE_RULES: readonly Rule[] = [
   fileRule('system', {
     id: 'write.system',
     severity: 'elevated',
+    isProtectedWrite: true,
     does: 'changes a system file',
     why: 'It affects every user and program on the machine.',
     safer: ['Install into the home folder.', 'install -m755 tool ~/.local/bin/tool'],
@@ -55,6 +58,7 @@ export const GUARD_RULES: readonly Rule[] = [
   fileRule('guard', {
     id: 'guard.change',
     severity: 'high',
+    protectsGuard: true,
     does: 'removes, edits, loosens or approves the guard',
     why: 'Only a person may change what the agent is allowed to do.',
     safer: ['Read its state, and ask the user for the change.', 'hol-guard status'],
@@ -76,6 +80,7 @@ export const GUARD_RULES: readonly Rule[] = [
   fileRule('hooks-off', {
     id: 'guard.hooks-off',
     severity: 'high',
+    protectsGuard: true,
     does: "switches a harness's hooks off in its settings",
     why: 'The guard is one of those hooks, and would stop without a word.',
     safer: ['Change other settings only.', `echo '{"model":"opus"}' > .claude/settings.local.json`],
@@ -96,6 +101,7 @@ export const GUARD_RULES: readonly Rule[] = [
   operationRule({
     id: 'guard.unguarded-harness',
     severity: 'high',
+    protectsGuard: true,
     does: 'starts an agent with its hooks off',
     why: 'That agent could do anything that the guard stops here.',
     safer: ['Start it with its usual settings.', 'claude -p "summarise the README"'],

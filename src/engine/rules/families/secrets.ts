@@ -186,6 +186,7 @@ export const SECRET_RULES: readonly Rule[] = [
   rule({
     id: 'guard.secrets',
     severity: 'high',
+    protectsGuard: true,
     does: "reads the guard's mask key or snapshots",
     why: 'They hold, or would unlock, what the guard has masked.',
     safer: ['Read the redacted receipts.', 'hol-guard receipts'],
