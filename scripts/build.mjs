@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import esbuild from 'esbuild';
+import { rawImports } from './raw-imports.mjs';
 
 const root = join(import.meta.dirname, '..');
 
@@ -15,6 +16,7 @@ async function bundle(entryPoint, options = {}) {
     entryPoints: [entryPoint],
     absWorkingDir: root,
     bundle: true,
+    plugins: [rawImports],
     platform: 'node',
     target: 'node20',
     format: 'cjs',

@@ -1,20 +1,9 @@
 import { resolve } from 'node:path';
 import { type HarnessName, harnessNamed } from '../catalog/index.ts';
 import { platformOf } from '../engine/paths/resolve.ts';
-import { antigravityProtocol } from '../harnesses/adapters/antigravity/protocol.ts';
-import { claudeCodeProtocol } from '../harnesses/adapters/claude-code/protocol.ts';
-import { codexProtocol } from '../harnesses/adapters/codex/protocol.ts';
-import { copilotProtocol } from '../harnesses/adapters/copilot/protocol.ts';
-import { cursorProtocol } from '../harnesses/adapters/cursor/protocol.ts';
-import { dshProtocol } from '../harnesses/adapters/dsh/protocol.ts';
-import { geminiProtocol } from '../harnesses/adapters/gemini/protocol.ts';
-import { hermesProtocol } from '../harnesses/adapters/hermes/protocol.ts';
-import { openclawProtocol } from '../harnesses/adapters/openclaw/protocol.ts';
-import { opencodeProtocol } from '../harnesses/adapters/opencode/protocol.ts';
-import { parsePayload } from '../harnesses/payload.ts';
-import { type HookEvent, type HookProtocol, type HookReply, jsonReply, SILENCE } from '../harnesses/protocol.ts';
+import { type HookEvent, type HookReply, jsonReply, SILENCE } from '../harnesses/protocol.ts';
+import { PROTOCOLS, senderOf } from '../harnesses/protocols.ts';
 import { UserError } from '../model/errors.ts';
-import type { JsonObject } from '../model/json.ts';
 import type { Review } from '../model/review.ts';
 import { GuardHome } from '../store/guard-home.ts';
 import { leaveNote, readNote, takeNote } from '../store/notes.ts';
@@ -25,19 +14,6 @@ import { maskOutput } from './review/output.ts';
 import { noteCallRan, reviewCall } from './review/review.ts';
 import { guidanceFor, noteStart } from './review/session.ts';
 import { asSideWork } from './review/side-work.ts';
-
-const PROTOCOLS: Readonly<Record<HarnessName, HookProtocol>> = {
-  'claude-code': claudeCodeProtocol,
-  codex: codexProtocol,
-  copilot: copilotProtocol,
-  cursor: cursorProtocol,
-  gemini: geminiProtocol,
-  hermes: hermesProtocol,
-  openclaw: openclawProtocol,
-  opencode: opencodeProtocol,
-  antigravity: antigravityProtocol,
-  dsh: dshProtocol,
-};
 
 export interface HookOptions {
   readonly harness?: string;
@@ -50,19 +26,19 @@ export interface HookOptions {
 }
 
 /** Answers one hook event. Whatever goes wrong while reviewing, the answer is a denial that says why. */
-export function answerHook(options: HookOptions, readText: () => string): HookReply {
+export function answerHook(options: HookOptions, readPayload: () => unknown): HookReply {
   let harness = harnessNamed(options.harness ?? 'claude-code');
   const home = new GuardHome({ guardHome: options.guardHome, home: options.home });
   const reply = (review: Review, tool = 'unknown', input?: object): HookReply =>
     options.json ? asRecord(review, harness, home.sanitize(tool)) : PROTOCOLS[harness].reply(review, input);
   const pass = (): HookReply => reply({ action: 'allow', notices: [] });
   try {
-    const payload = parsePayload(readText());
+    const payload = readPayload();
     const named = harness;
-    harness = senderOf(named, Object(payload));
+    harness = senderOf(named, payload);
     // With its own hook installed too, Cursor would have each call reviewed twice.
     if (named === 'claude-code' && harness === 'cursor' && home.record()?.installations.cursor) return pass();
-    const event = PROTOCOLS[harness].read(payload, process.env);
+    const event = PROTOCOLS[harness].read(payload, { cwd: process.cwd(), env: process.env });
     if (event.kind !== 'before-tool') return answerSideEvent(event, home, harness);
     if (event.repeats && takeNote(home, 'passed', event.repeats) !== undefined) return pass();
 
@@ -82,12 +58,6 @@ export function answerHook(options: HookOptions, readText: () => string): HookRe
   } catch (error) {
     return reply(failedReview(home, harness, error));
   }
-}
-
-/** Cursor also runs Claude Code's hooks, and some versions of the upstream dsh plugin call themselves `gemini`. */
-function senderOf(named: HarnessName, payload: JsonObject): HarnessName {
-  if (named === 'claude-code' && 'cursor_version' in payload) return 'cursor';
-  return named === 'gemini' && payload.hook_event_name === 'PreToolUse' ? 'dsh' : named;
 }
 
 function answerSideEvent(

@@ -1,7 +1,7 @@
 import type { HookReply } from '../harnesses/protocol.ts';
 import { SILENCE } from '../harnesses/protocol.ts';
+import { toolArtifactId } from '../model/artifact-id.ts';
 import { isStop, POLICY_ACTIONS } from '../model/decision.ts';
-import { inertJson } from '../model/display.ts';
 import type { Review } from '../model/review.ts';
 
 /** The answer to `hook --json`, which describes the review in place of speaking to a harness. */
@@ -12,7 +12,7 @@ export function asRecord(
 ): HookReply {
   const record = {
     recorded: receiptId !== undefined,
-    artifact_id: `${harness}:tool:${tool}`,
+    artifact_id: toolArtifactId(harness, tool),
     artifact_name: tool,
     policy_action: POLICY_ACTIONS[action],
     receipt_id: receiptId,
@@ -21,5 +21,5 @@ export function asRecord(
     risk_summary: message,
     notices,
   };
-  return { ...SILENCE, stdout: `${inertJson(record)}\n`, exitCode: isStop(action) ? 1 : 0 };
+  return { ...SILENCE, body: record, exitCode: isStop(action) ? 1 : 0 };
 }

@@ -2,13 +2,15 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { words } from '../engine/word-lists.ts';
 import { parseJsonConfig } from '../formats/json-config.ts';
+import type { Scope } from '../model/artifact-id.ts';
+import { loadedArtifactId, mcpServerKey } from '../model/artifact-id.ts';
 import { messageOf } from '../model/errors.ts';
 import type { JsonObject } from '../model/json.ts';
 import { entriesOf } from '../model/json.ts';
 import type { Artifact } from '../model/records.ts';
 import { readIfPresent } from '../system/files.ts';
 import { sha256 } from '../system/hash.ts';
-import type { Folders } from './harness.ts';
+import type { ProjectSite } from './harness.ts';
 import { isGuardHandler, launchDetails } from './hook-command.ts';
 
 const OWN_NAME = 'hol-guard';
@@ -18,7 +20,6 @@ const UNHASHED = ['node_modules', '.git', '__pycache__', '.venv', '.DS_Store'];
 const MAX_DEPTH = 6;
 const MAX_TEXT_BYTES = 4 * 1024 * 1024;
 
-export type Scope = Artifact['scope'];
 /** Collects what a harness would load. A file that cannot be read becomes a warning, and the rest goes on. */
 export class Collector {
   readonly configPaths: string[] = [];
@@ -45,7 +46,7 @@ export class Collector {
       const transport = String(server.type ?? (server.url ? 'http' : 'stdio'));
       this.add(
         { type: 'mcp_server', scope, name, configPath, ...launchDetails(server), transport },
-        `mcp:${name}`,
+        mcpServerKey(name),
         server,
       );
     }
@@ -93,7 +94,7 @@ export class Collector {
   }
 
   /** The folder that most harnesses read besides their own. */
-  sharedSkills({ home, workspace }: Folders): void {
+  sharedSkills({ home, workspace }: Pick<ProjectSite, 'home' | 'workspace'>): void {
     for (const [scope, top] of this.scopes(home, workspace)) this.skills(scope, join(top, '.agents', 'skills'));
   }
 
@@ -140,7 +141,7 @@ export class Collector {
   }
 
   add(artifact: Omit<Artifact, 'id' | 'hash'>, key: string, content: unknown): void {
-    const id = `${this.harness}:${artifact.scope}:${key}`;
+    const id = loadedArtifactId(this.harness, artifact.scope, key);
     const hash = sha256(JSON.stringify(content ?? null));
     if (!this.artifacts.some((known) => known.id === id)) this.artifacts.push({ id, ...artifact, hash });
   }

@@ -1,10 +1,17 @@
 import type { HarnessName } from '../catalog/index.ts';
+import type { Environment } from '../model/caller.ts';
 import type { Artifact } from '../model/records.ts';
 import type { Collector } from './collector.ts';
 import type { HookCommand } from './hook-command.ts';
 
-export interface Folders {
+/** What decides where a harness keeps the user's settings. */
+export interface UserSite {
   readonly home: string;
+  readonly env: Environment;
+}
+
+/** The same, with the project whose own settings count as well. */
+export interface ProjectSite extends UserSite {
   readonly workspace: string;
 }
 
@@ -12,6 +19,9 @@ export interface Folders {
 export const PROBE_COMMAND = 'mkfs /dev/hol-guard-probe';
 
 export interface Detection {
+  /** The harness has settings, or its program is on the `PATH`. */
+  readonly isPresent: boolean;
+  readonly hasProgram: boolean;
   readonly configPaths: readonly string[];
   readonly artifacts: readonly Artifact[];
   /** Files that could not be read, by name and cause. */
@@ -30,7 +40,7 @@ export interface Harness {
   /** The engine runs inside the harness. */
   readonly isInProcess?: boolean;
   /** The user-level file that takes the guard's entry. */
-  configPath(home: string): string;
+  configPath(user: UserSite): string;
   /** The config's text with the guard's entry in it. Throws, naming the line, on a config that the harness would discard. */
   withGuard(text: string | undefined, path: string, hook: HookCommand): string;
   /** Files that are the guard's alone, by path. */
@@ -38,8 +48,8 @@ export interface Harness {
   /** Undefined where the whole file is the guard's. */
   withoutGuard(text: string, path: string): string | undefined;
   /** Reasons why the harness would not run the guard in this workspace, though the entry is in place. */
-  obstacles?(folders: Folders, configPath: string): string[];
-  detect(found: Collector, folders: Folders): void;
+  obstacles?(folders: ProjectSite, configPath: string): string[];
+  detect(found: Collector, folders: ProjectSite): void;
   /** A payload that the guard must deny. */
   probe(cwd: string): object;
 }

@@ -1,3 +1,4 @@
+import type { Caller } from '../model/caller.ts';
 import type { JsonObject } from '../model/json.ts';
 import type { Review, ReviewRequest } from '../model/review.ts';
 import type { ToolCall } from '../model/tool-call.ts';
@@ -33,15 +34,16 @@ export type HookEvent =
   | { readonly kind: 'other' };
 
 export interface HookReply {
-  readonly stdout: string;
+  /** What the harness reads as JSON; absent for silence. */
+  readonly body?: object;
   readonly stderr: string;
   readonly exitCode: number;
 }
 
-export const SILENCE: HookReply = { stdout: '', stderr: '', exitCode: 0 };
+export const SILENCE: HookReply = { stderr: '', exitCode: 0 };
 
-export function jsonReply(answer: object): HookReply {
-  return { ...SILENCE, stdout: `${JSON.stringify(answer)}\n` };
+export function jsonReply(body: object): HookReply {
+  return { ...SILENCE, body };
 }
 
 /** The wrapper that Claude Code, and those that follow it, expect around an answer. */
@@ -75,7 +77,7 @@ export function promptEvent(event: string, payload: JsonObject): HookEvent {
 /** Translates between one harness and the guard. It holds no policy. */
 export interface HookProtocol {
   /** Throws, saying why, if the payload is not one that the harness sends. */
-  read(payload: unknown, environment: NodeJS.ProcessEnv): HookEvent;
+  read(payload: unknown, caller: Caller): HookEvent;
   /** `input` replaces the call's own. */
   reply(review: Review, input?: object): HookReply;
 }

@@ -1,7 +1,8 @@
 import { openSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { answerHook } from '../app/answer-hook.ts';
-import { printable } from '../model/display.ts';
+import { parsePayload } from '../harnesses/payload.ts';
+import { inertJson, printable } from '../model/display.ts';
 import { messageOf } from '../model/errors.ts';
 import { readPayloadText, writeAll } from './stdio.ts';
 
@@ -31,10 +32,10 @@ export function main([, ...args]: string[]): void {
     const { values } = parseArgs({ args, options: OPTIONS });
     const eventFile = values['event-file'];
     offset = Number(values['exit-offset'] ?? 0);
-    const { stdout, stderr, exitCode } = answerHook({ ...values, guardHome: values['guard-home'] }, () =>
-      readPayloadText(eventFile === undefined ? STDIN : openSync(eventFile, 'r')),
+    const { body, stderr, exitCode } = answerHook({ ...values, guardHome: values['guard-home'] }, () =>
+      parsePayload(readPayloadText(eventFile === undefined ? STDIN : openSync(eventFile, 'r'))),
     );
-    writeAll(STDOUT, stdout);
+    if (body) writeAll(STDOUT, `${(values.json ? inertJson : JSON.stringify)(body)}\n`);
     writeAll(STDERR, stderr);
     // Everything has been written, and leaving now spares Node its tidying up.
     process.exit(offset + exitCode);

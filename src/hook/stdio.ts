@@ -1,7 +1,7 @@
 import { readSync, writeSync } from 'node:fs';
 
 /** Repeats a read or write until a non-blocking descriptor is ready. Windows reports the end of a pipe as an error. */
-export function whenReady(transfer: () => number): number {
+function whenReady(transfer: () => number): number {
   for (;;) {
     try {
       return transfer();

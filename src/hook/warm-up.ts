@@ -11,9 +11,7 @@ const TYPICAL_CALLS = [
 /** Exercises the hook in a scratch folder, so that V8 has compiled the usual code by the time its cache is saved. */
 export function warmUp(folder: string): void {
   for (const [tool, input] of TYPICAL_CALLS) {
-    answerHook({ home: folder }, () =>
-      JSON.stringify({ tool_name: tool, tool_input: input, cwd: `${folder}/project` }),
-    );
+    answerHook({ home: folder }, () => ({ tool_name: tool, tool_input: input, cwd: `${folder}/project` }));
   }
   const output = {
     hook_event_name: 'PostToolUse',
@@ -21,5 +19,5 @@ export function warmUp(folder: string): void {
     tool_use_id: 'a',
     tool_response: { stdout: 'key token: a@b 10.1\n' },
   };
-  answerHook({ home: folder }, () => JSON.stringify(output));
+  answerHook({ home: folder }, () => output);
 }

@@ -20,6 +20,8 @@ export interface ReviewRequest extends CallSite {
   readonly tool: string;
   readonly call: ToolCall;
   readonly session?: string;
+  /** Set when a subagent makes the call, with as much as the harness tells of it. */
+  readonly subagent?: { readonly id?: string; readonly type?: string };
   /** The harness's id for this call, by which a later event is matched to it. */
   readonly callId?: string;
   /** Set when the harness cannot run a call with other input, so that no mask can be turned back into its value. */

@@ -27,3 +27,23 @@ export function applyReplacement(text: string, { before, after, everywhere }: Re
 }
 
 export type ShellCall = Extract<ToolCall, { kind: 'shell' }>;
+
+/** The call in words, without the content of any file. */
+export function describeCall(toolCall: ToolCall): string {
+  switch (toolCall.kind) {
+    case 'shell':
+      return toolCall.command;
+    case 'code':
+      return toolCall.code;
+    case 'read':
+    case 'search':
+    case 'write':
+    case 'edit':
+      return `${toolCall.kind} ${toolCall.path}`;
+    case 'external':
+      return toolCall.tool;
+    case 'patch':
+    case 'inert':
+      return toolCall.kind;
+  }
+}

@@ -1,13 +1,16 @@
-import { statSync } from 'node:fs';
 import { delimiter, isAbsolute, join, sep } from 'node:path';
-import { attempt } from '../model/errors.ts';
+import which from 'which';
+import type { Environment } from '../model/caller.ts';
 
-/** Finds a program on the user's `PATH`, never in the current project. */
-export function findProgram(name: string): string | undefined {
-  const names = process.platform === 'win32' ? [`${name}.exe`, `${name}.cmd`] : [name];
-  const folders = (process.env.PATH ?? '')
+/** Finds a program on the caller's `PATH`, never in the current project. */
+export function findProgram(name: string, env: Environment): string | undefined {
+  const folders = (env.PATH ?? env.Path ?? '')
     .split(delimiter)
     .filter((folder) => isAbsolute(folder) && !folder.includes(`${sep}node_modules${sep}`));
-  const candidates = folders.flatMap((folder) => names.map((each) => join(folder, each)));
-  return candidates.find((path) => attempt(() => statSync(path).isFile()));
+  // Given a bare name, `which` would also look in the working folder on Windows.
+  for (const folder of folders) {
+    const found = which.sync(join(folder, name), { nothrow: true, pathExt: '.exe;.cmd' });
+    if (found) return found;
+  }
+  return undefined;
 }

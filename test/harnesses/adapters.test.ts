@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { answerHook } from '../../src/app/answer-hook.ts';
 import { HARNESS_NAMES } from '../../src/catalog/index.ts';
+import { answerIn } from '../helpers/app.ts';
 import { githubToken } from '../helpers/fake-keys.ts';
 import { Sandbox } from '../helpers/sandbox.ts';
 
@@ -99,7 +99,7 @@ function payloadOf(harness, kind, values) {
 }
 
 function sender(box, harness) {
-  return (payload) => answerHook({ harness, home: box.home }, () => JSON.stringify({ cwd: box.project, ...payload }));
+  return (payload) => answerIn(box, harness, JSON.stringify({ cwd: box.project, ...payload }));
 }
 
 const verdicts = (box) =>
@@ -119,9 +119,7 @@ describe.each(HARNESS_NAMES)('%s', (harness) => {
   test('denies what it cannot read', () => {
     const box = new Sandbox();
     for (const text of ['', '{}', '[]', '{"tool_name":', JSON.stringify(payloadOf(harness, RUN, [7]))])
-      expect(answerHook({ harness, home: box.home }, () => text).stdout, text).toMatch(
-        /"(?:deny|block)".*could not review/,
-      );
+      expect(answerIn(box, harness, text).stdout, text).toMatch(/"(?:deny|block)".*could not review/);
   });
 });
 

@@ -12,10 +12,8 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { liveSituation } from '../../src/app/review/situation.ts';
-import { verdictOn } from '../../src/engine/verdict.ts';
-import { GuardHome } from '../../src/store/guard-home.ts';
 import { findProgram } from '../../src/system/programs.ts';
+import { judgeIn } from './app.ts';
 
 export const CLI = resolve('bin/hol-guard.js');
 
@@ -101,7 +99,7 @@ export class Sandbox {
     const folder = join(this.root, 'tools');
     const plain = ['sh', 'env', 'git', 'cat', 'sed', 'uname', 'basename', 'dirname'].map((name) => [
       name,
-      findProgram(name),
+      findProgram(name, process.env),
     ]);
     mkdirSync(folder);
     for (const [name, path] of [...plain, ...Object.entries(programs)]) symlinkSync(path, join(folder, name));
@@ -147,18 +145,7 @@ export class Sandbox {
 
   /** Judges a call in this process, looking at the scratch disk. The call is never run. */
   judge(call) {
-    const situation = liveSituation(new GuardHome({ home: this.home }), { cwd: this.project, masksOutput: true });
-    const { action, findings } = verdictOn(
-      typeof call === 'string' ? { kind: 'shell', dialect: 'bash', command: call } : call,
-      situation,
-    );
-    return {
-      action,
-      rule: findings[0]?.rule.id,
-      lost: findings[0]?.lost?.toSorted(),
-      assumesLoss: findings[0]?.assumesLoss,
-      notices: situation.notices,
-    };
+    return judgeIn(this, call);
   }
 
   /** Everything that the guard has stored, its own program and the snapshots aside. */

@@ -38,7 +38,10 @@ export function healthOf(home: GuardHome, harness: Harness, workspace: string): 
   ].filter((each) => each !== undefined);
   return {
     managed: true,
-    problems: [...problems, ...(harness.obstacles?.({ home: home.userHome, workspace }, configPath) ?? [])],
+    problems: [
+      ...problems,
+      ...(harness.obstacles?.({ home: home.userHome, env: process.env, workspace }, configPath) ?? []),
+    ],
   };
 }
 

@@ -32,7 +32,7 @@ export interface Plan {
 }
 
 export function planInstall(home: GuardHome, harness: Harness): Plan {
-  const path = harness.configPath(home.userHome);
+  const path = harness.configPath({ home: home.userHome, env: process.env });
   const before = readConfig(path);
   return { harness, path, before, after: harness.withGuard(before, path, hookCommand(home, harness.name)) };
 }
@@ -40,7 +40,7 @@ export function planInstall(home: GuardHome, harness: Harness): Plan {
 /** If nothing has changed since the install, the plan is the file as it was before, byte for byte. */
 export function planUninstall(home: GuardHome, harness: Harness): Plan {
   const installation = home.record()?.installations[harness.name];
-  const path = installation?.configPath ?? harness.configPath(home.userHome);
+  const path = installation?.configPath ?? harness.configPath({ home: home.userHome, env: process.env });
   const before = readConfig(path);
   if (before === undefined) return { harness, path, before, after: undefined };
 
@@ -147,6 +147,12 @@ function saveBackup(home: GuardHome, harness: Harness, text: string | undefined)
 function saveInstallation(home: GuardHome, harness: Harness, installation: Installation | undefined): number {
   const { [harness.name]: _replaced, ...others } = home.record()?.installations ?? {};
   const installations = installation ? { ...others, [harness.name]: installation } : others;
-  home.saveRecord({ v: 1, home: home.userHome, temp: realPath(tmpdir()), git: findProgram('git'), installations });
+  home.saveRecord({
+    v: 1,
+    home: home.userHome,
+    temp: realPath(tmpdir()),
+    git: findProgram('git', process.env),
+    installations,
+  });
   return Object.keys(installations).length;
 }

@@ -1,11 +1,12 @@
 import { isKnown } from '../../engine/paths/resolve.ts';
-import { describeCall } from '../../engine/readers/read-call.ts';
 import type { JudgedFinding } from '../../engine/rules/policy.ts';
 import { worstFirst } from '../../engine/rules/policy.ts';
 import { isOverridable } from '../../engine/rules/rule.ts';
 import type { Verdict } from '../../engine/verdict.ts';
+import { parseArtifactId } from '../../model/artifact-id.ts';
 import { isStop } from '../../model/decision.ts';
 import type { ToolCall } from '../../model/tool-call.ts';
+import { describeCall } from '../../model/tool-call.ts';
 import { type Grant, type GrantScope, listGrants } from '../../store/grants.ts';
 import type { GuardHome } from '../../store/guard-home.ts';
 import { SHORT_ID } from '../../store/receipts.ts';
@@ -40,12 +41,9 @@ export function grantsFor(
 }
 
 function namesTool(artifact: string, { harness, tool }: GrantedCall): boolean {
-  const [owner, scope, ...names] = artifact.split(':');
-  const name = names.join(':');
-  if (owner !== harness) return false;
-  return scope === 'tool'
-    ? name === tool
-    : tool.startsWith(`mcp__${name.slice('mcp:'.length).replace(/[^\w-]/g, '_')}__`);
+  const named = parseArtifactId(artifact);
+  if (named?.harness !== harness) return false;
+  return named.kind === 'tool' ? named.name === tool : tool.startsWith(`mcp__${named.name.replace(/[^\w-]/g, '_')}__`);
 }
 
 function refusal({ id, reason, artifact }: Grant, { tool }: GrantedCall): JudgedFinding {

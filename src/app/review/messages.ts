@@ -1,9 +1,9 @@
 import { originOf } from '../../engine/interpreter/value.ts';
-import { describeCall } from '../../engine/readers/read-call.ts';
 import type { JudgedFinding } from '../../engine/rules/policy.ts';
 import type { Verdict } from '../../engine/verdict.ts';
 import { printable, shortened } from '../../model/display.ts';
 import type { ToolCall } from '../../model/tool-call.ts';
+import { describeCall } from '../../model/tool-call.ts';
 
 const FILES_NAMED = 5;
 const MAX_PART = 300;

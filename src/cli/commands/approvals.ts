@@ -3,6 +3,7 @@ import { isatty } from 'node:tty';
 import { type Command, Option } from 'commander';
 import { DRIFT_RULE } from '../../app/inventory/drift.ts';
 import { guardCommand } from '../../app/review/guard-command.ts';
+import { toolArtifactId } from '../../model/artifact-id.ts';
 import { POLICY_ACTIONS } from '../../model/decision.ts';
 import { counted, printable } from '../../model/display.ts';
 import { UserError } from '../../model/errors.ts';
@@ -55,7 +56,7 @@ function requestJson(home: GuardHome, request: ApprovalRequest, status: string):
     request_id: request.id,
     harness: request.harness,
     workspace: request.workspace,
-    artifact_id: `${request.harness}:tool:${request.tool}`,
+    artifact_id: toolArtifactId(request.harness, request.tool),
     artifact_name: request.tool,
     policy_action: POLICY_ACTIONS[request.action],
     rule_id: request.rule,

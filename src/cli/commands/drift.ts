@@ -100,7 +100,7 @@ function run(name: string, rest: readonly string[], options: RunOptions): void {
   const drift = driftOf(home, harness.name, workspace);
   const args = [...options.arg, ...rest];
   const launches = held.size === 0 && !options.dryRun;
-  const program = findProgram(harness.program);
+  const program = findProgram(harness.program, process.env);
   if (launches && !program) throw new UserError(`${harness.program} is not on the PATH.`, 'program-missing');
 
   if (options.json) {

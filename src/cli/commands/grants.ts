@@ -5,6 +5,7 @@ import { harnessNamed } from '../../catalog/index.ts';
 import { withHome } from '../../engine/paths/tilde.ts';
 import { RULES } from '../../engine/rules/index.ts';
 import { isOverridable } from '../../engine/rules/rule.ts';
+import { parseArtifactId } from '../../model/artifact-id.ts';
 import { printable } from '../../model/display.ts';
 import { UserError } from '../../model/errors.ts';
 import { addGrant, type Grant } from '../../store/grants.ts';
@@ -61,7 +62,7 @@ function check(
   if (rule === undefined && artifactId === undefined) refuse(`Say what to ${action}, with --rule or --artifact-id.`);
   if (rule === undefined && (path || command)) refuse('--path and --command narrow a rule. Name it with --rule.');
   if (scope === 'harness' && harness === undefined) refuse('--scope harness needs the name of a harness.');
-  if (artifactId !== undefined && !/^[\w-]+:(?:tool|(?:global|project):mcp):./.test(artifactId))
+  if (artifactId !== undefined && !parseArtifactId(artifactId))
     refuse(
       `"${artifactId}" is neither a tool (such as claude-code:tool:Bash) nor an MCP server from "hol-guard inventory".`,
     );

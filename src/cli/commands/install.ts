@@ -54,7 +54,7 @@ function install(name: string | undefined, options: InstallOptions, bundleFolder
     `Sessions that are already open need a restart. To undo: ${home.launcher} uninstall ${harness.name}`,
   ]);
   for (const { harness, path } of plans) {
-    for (const obstacle of harness.obstacles?.({ home: home.userHome, workspace }, path) ?? [])
+    for (const obstacle of harness.obstacles?.({ home: home.userHome, env: process.env, workspace }, path) ?? [])
       warn(`The guard will not run here: ${obstacle}`);
     for (const warning of survey(home, harness, workspace).warnings) warn(warning);
   }

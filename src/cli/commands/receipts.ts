@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { Option } from 'commander';
 import { harnessNamed } from '../../catalog/index.ts';
+import { toolArtifactId } from '../../model/artifact-id.ts';
 import { ACTIONS, POLICY_ACTIONS } from '../../model/decision.ts';
 import { counted, inertJson, printable } from '../../model/display.ts';
 import { UserError } from '../../model/errors.ts';
@@ -57,7 +58,7 @@ export function receiptJson(receipt: ReceiptEntry): object {
     harness: receipt.harness,
     workspace: receipt.workspace,
     session_id: receipt.session ?? null,
-    artifact_id: `${receipt.harness}:tool:${receipt.tool}`,
+    artifact_id: toolArtifactId(receipt.harness, receipt.tool),
     artifact_name: receipt.tool,
     policy_decision: POLICY_ACTIONS[receipt.action],
     action: receipt.action,

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { describeMachine } from '../../engine/paths/machine.ts';
-import { describeCall } from '../../engine/readers/read-call.ts';
 import { RULES } from '../../engine/rules/index.ts';
 import { judge } from '../../engine/rules/policy.ts';
 import type { Example, Rule } from '../../engine/rules/rule.ts';
 import type { Decision } from '../../model/decision.ts';
 import { UserError } from '../../model/errors.ts';
 import { didYouMean } from '../../model/spelling.ts';
+import { describeCall } from '../../model/tool-call.ts';
 import { loadSettings } from '../../store/settings/load.ts';
 import { addCommand } from '../common.ts';
 import { type CommonOptions, homeOf } from '../common-options.ts';

@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import type { TomlChange } from '../../formats/toml-edit.ts';
 import { shortened } from '../../model/display.ts';
 import { UserError } from '../../model/errors.ts';
 import { DEFAULT_SETTINGS, plainChoice, plainKey } from '../../model/settings.ts';
 import { didYouMean } from '../../model/spelling.ts';
-import { changeSetting, type SettingChange } from '../../store/settings/edit.ts';
+import { changeSetting } from '../../store/settings/edit.ts';
 import { loadProjectSettings, loadSettings, SETTINGS_FILE } from '../../store/settings/load.ts';
 import { addCommand } from '../common.ts';
 import { type CommonOptions, currentWorkspace, homeOf } from '../common-options.ts';
@@ -34,7 +35,7 @@ function absolute(path: string): string {
   return path.startsWith('~') ? path : resolve(path);
 }
 
-function changeOf(written: string, values: readonly string[]): SettingChange {
+function changeOf(written: string, values: readonly string[]): TomlChange {
   const key = plainKey(written).replace(/^preset$/, 'security_level');
   const choice = (value: string | undefined): string | undefined => value && plainChoice(value);
   if (!SETTABLE_KEYS.includes(key))

@@ -1,18 +1,19 @@
-import { applyReplacement, type Replacement, type ShellCall, type ToolCall } from '../../model/tool-call.ts';
+import type { ShellCall, ToolCall } from '../../model/tool-call.ts';
+import { describeCall } from '../../model/tool-call.ts';
 import { Analysis, LIMITS, LimitReached, type ProcessContext, type Readers } from '../interpreter/analysis.ts';
 import type { Effect } from '../interpreter/effect.ts';
 import type { Disk } from '../interpreter/files.ts';
 import { Invocation } from '../interpreter/invocation.ts';
-import { isLiteral, literal, pattern, type Value } from '../interpreter/value.ts';
+import { literal, type Value } from '../interpreter/value.ts';
 import type { Machine } from '../paths/machine.ts';
-import { baseName, childOf, parentOf, UNKNOWN } from '../paths/resolve.ts';
-import { withHome } from '../paths/tilde.ts';
+import { baseName, parentOf, UNKNOWN } from '../paths/resolve.ts';
 import { runProgram } from '../programs/index.ts';
 import { oneOf, words } from '../word-lists.ts';
 import { readBash } from './bash/reader.ts';
 import { readCmd } from './cmd/reader.ts';
 import { readCode } from './code/reader.ts';
 import { readExternalTool } from './external-tool.ts';
+import { readFileTool } from './file-tools.ts';
 import { readPatch } from './patch.ts';
 import { readPowerShell } from './powershell/reader.ts';
 
@@ -60,28 +61,7 @@ export function foldersAfter(call: ShellCall, options: ReadOptions): string[] {
   return paths.length > 0 ? paths.map(parentOf) : [UNKNOWN];
 }
 
-/** The call in words, without the content of any file. */
-export function describeCall(toolCall: ToolCall): string {
-  switch (toolCall.kind) {
-    case 'shell':
-      return toolCall.command;
-    case 'code':
-      return toolCall.code;
-    case 'read':
-    case 'search':
-    case 'write':
-    case 'edit':
-      return `${toolCall.kind} ${toolCall.path}`;
-    case 'external':
-      return toolCall.tool;
-    case 'patch':
-    case 'inert':
-      return toolCall.kind;
-  }
-}
-
 function read(invocation: Invocation, toolCall: ToolCall): void {
-  const pathOf = (path: string): Value => literal(withHome(path, invocation.machine.home));
   switch (toolCall.kind) {
     case 'shell':
       READERS.shell(invocation.analysis, invocation.context, runnable(toolCall.command), []);
@@ -91,19 +71,10 @@ function read(invocation: Invocation, toolCall: ToolCall): void {
       invocation.code(toolCall.language, runnable(toolCall.code));
       return;
     case 'read':
-      invocation.print(invocation.read(pathOf(toolCall.path)));
-      return;
-    case 'search': {
-      const folder = pathOf(toolCall.path);
-      const files = toolCall.glob ? pattern(childOf(folder.text, `**/${toolCall.glob}`)) : folder;
-      if (toolCall.showsContent) invocation.print(invocation.input([folder, files], true));
-      return;
-    }
+    case 'search':
     case 'write':
-      invocation.write(pathOf(toolCall.path), literal(toolCall.content));
-      return;
     case 'edit':
-      readEdit(invocation, pathOf(toolCall.path), toolCall.replacements);
+      readFileTool(invocation, toolCall);
       return;
     case 'patch':
       readPatch(invocation, toolCall.patch);
@@ -132,14 +103,4 @@ function runnable(text: string): Value {
   if (text.length > LIMITS.commandCharacters)
     throw new LimitReached(`it is over ${LIMITS.commandCharacters} characters long`);
   return literal(text.replaceAll('\0', ''));
-}
-
-/** An edit to a settings file is judged on the whole file before and after, since a switch can be built from pieces. */
-function readEdit(invocation: Invocation, path: Value, replacements: readonly Replacement[]): void {
-  const whole = /\.(?:json|toml|ya?ml)$/i.test(path.text) ? invocation.readText(path) : undefined;
-  if (isLiteral(whole) && replacements.every(({ before }) => whole.text.includes(before))) {
-    invocation.write(path, literal(replacements.reduce(applyReplacement, whole.text)), 'edit', whole.text);
-    return;
-  }
-  for (const { before, after } of replacements) invocation.write(path, literal(after), 'edit', before);
 }

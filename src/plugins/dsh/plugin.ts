@@ -1,8 +1,7 @@
-import { join } from 'node:path';
 import { guidanceFor, noteStart } from '../../app/review/session.ts';
 import { asSideWork } from '../../app/review/side-work.ts';
 import { type PluginConfig, parseConfig, settingsOf, switchesOf } from '../../harnesses/adapters/dsh/config.ts';
-import { dshHome } from '../../harnesses/adapters/dsh/patch-file.ts';
+import { dshSettingsPaths } from '../../harnesses/adapters/dsh/patch-file.ts';
 import { printable } from '../../model/display.ts';
 import { GuardHome, type HomeOptions } from '../../store/guard-home.ts';
 import { newId } from '../../system/ids.ts';
@@ -55,8 +54,7 @@ export function applyToDsh(context: DshContext, written: unknown, location: Home
   const tell = (notices: readonly string[]): void => {
     for (const notice of notices) console.error(`hol-guard: ${printable(notice)}`);
   };
-  const settingsFolder = dshHome(openHome().userHome);
-  const guardFiles = ['cordis.patch.yml', 'settings.yaml', 'profiles'].map((name) => join(settingsFolder, name));
+  const guardFiles = dshSettingsPaths({ home: openHome().userHome, env: process.env });
 
   context.on(
     'tools/pre-execute',

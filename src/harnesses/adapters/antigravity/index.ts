@@ -28,7 +28,7 @@ export const antigravity: Harness = {
   title: 'Antigravity',
   program: 'agy',
   folder,
-  configPath: (home) => join(folder(home), 'hooks.json'),
+  configPath: ({ home }) => join(folder(home), 'hooks.json'),
   withGuard(existing, path, hook) {
     const text = orEmptyObject(existing);
     const isCurrent = JSON.stringify(parseLenientJson(text, path)[NAME]) === JSON.stringify(entryFor(hook));

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
+import type { Scope } from '../../../model/artifact-id.ts';
 import { entriesOf } from '../../../model/json.ts';
-import type { Collector, Scope } from '../../collector.ts';
-import type { Folders } from '../../harness.ts';
+import type { Collector } from '../../collector.ts';
+import type { ProjectSite } from '../../harness.ts';
 import { configFolder, projectSettingsPaths } from './settings.ts';
 
 function addHooks(found: Collector, scope: Scope, configPath: string): void {
@@ -23,7 +24,7 @@ function addPlugins(found: Collector, configPath: string, workspace: string): vo
   }
 }
 
-export function detect(found: Collector, { home, workspace }: Folders): void {
+export function detect(found: Collector, { home, workspace }: ProjectSite): void {
   const folder = configFolder(home);
   const statePath = join(process.env.CLAUDE_CONFIG_DIR || home, '.claude.json');
   const state = found.json(statePath);

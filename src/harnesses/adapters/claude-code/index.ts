@@ -9,7 +9,7 @@ export const claudeCode: Harness = {
   title: 'Claude Code',
   program: 'claude',
   folder: configFolder,
-  configPath: (home) => join(configFolder(home), 'settings.json'),
+  configPath: ({ home }) => join(configFolder(home), 'settings.json'),
   withGuard,
   withoutGuard,
   ownFiles: pluginFiles,

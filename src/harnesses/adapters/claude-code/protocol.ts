@@ -1,3 +1,4 @@
+import type { Environment } from '../../../model/caller.ts';
 import type { JsonObject } from '../../../model/json.ts';
 import { fieldsOf, folderOf, optionalText, requiredText, toolInputOf } from '../../payload.ts';
 import {
@@ -11,7 +12,7 @@ import {
 } from '../../protocol.ts';
 import { inputFor, toolCall } from './tools.ts';
 
-function toolEvent(event: string, payload: JsonObject, environment: NodeJS.ProcessEnv): HookEvent {
+function toolEvent(event: string, payload: JsonObject, environment: Environment): HookEvent {
   const tool = requiredText(payload, 'tool_name');
   const session = optionalText(payload, 'session_id');
   const toolUse = optionalText(payload, 'tool_use_id');
@@ -41,7 +42,7 @@ function toolEvent(event: string, payload: JsonObject, environment: NodeJS.Proce
 }
 
 export const claudeCodeProtocol: HookProtocol = {
-  read(unchecked, environment) {
+  read(unchecked, { env: environment }) {
     const payload = fieldsOf(unchecked);
     const event = optionalText(payload, 'hook_event_name') ?? optionalText(payload, 'event') ?? 'PreToolUse';
     // `RestoreMasks` and `MaskRow` come from our plugin module.

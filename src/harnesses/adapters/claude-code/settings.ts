@@ -4,7 +4,7 @@ import { orEmptyObject, parseJsonConfig, withValue } from '../../../formats/json
 import { messageOf, UserError } from '../../../model/errors.ts';
 import type { JsonObject } from '../../../model/json.ts';
 import { isJsonObject } from '../../../model/json.ts';
-import type { Folders } from '../../harness.ts';
+import type { ProjectSite } from '../../harness.ts';
 import type { HookCommand } from '../../hook-command.ts';
 import { HOOK_TIMEOUT_SECONDS, isGuardHandler } from '../../hook-command.ts';
 import { switchedOffIn } from '../../off-switches.ts';
@@ -103,7 +103,7 @@ export function withoutGuard(text: string, path: string): string {
   return withoutGuard(withValue(text, location, undefined), path);
 }
 
-export function obstacles({ workspace }: Folders, configPath: string): string[] {
+export function obstacles({ workspace }: ProjectSite, configPath: string): string[] {
   return switchedOffIn(
     [configPath, ...projectSettingsPaths(workspace)],
     (text, path) => parseJsonConfig(text, path, true),

@@ -11,7 +11,7 @@ export const codex: Harness = {
   title: 'Codex',
   program: 'codex',
   folder,
-  configPath: (home) => join(folder(home), 'config.toml'),
+  configPath: ({ home }) => join(folder(home), 'config.toml'),
   withGuard,
   withoutGuard,
   obstacles: ({ workspace }, configPath) =>

@@ -13,7 +13,7 @@ export const copilot: Harness = {
   title: 'Copilot CLI',
   program: 'copilot',
   folder,
-  configPath: (home) => join(folder(home), 'hooks', 'hol-guard.json'),
+  configPath: ({ home }) => join(folder(home), 'hooks', 'hol-guard.json'),
   withGuard(_text, _path, { command, args }) {
     // There is no matcher, since `*` would match nothing.
     const entry = { type: 'command', exec: command, args, timeoutSec: HOOK_TIMEOUT_SECONDS };

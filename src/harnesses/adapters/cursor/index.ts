@@ -76,7 +76,7 @@ export const cursor: Harness = {
   title: 'Cursor',
   program: 'cursor-agent',
   folder: (home) => join(home, '.cursor'),
-  configPath: (home) => join(home, '.cursor', 'hooks.json'),
+  configPath: ({ home }) => join(home, '.cursor', 'hooks.json'),
   withGuard,
   withoutGuard,
   detect(found, { home, workspace }) {

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { messageOf } from '../../../model/errors.ts';
 import { readIfPresent } from '../../../system/files.ts';
 import type { Collector } from '../../collector.ts';
-import { type Folders, type Harness, PROBE_COMMAND } from '../../harness.ts';
+import { type Harness, PROBE_COMMAND, type ProjectSite } from '../../harness.ts';
 import type { HookCommand } from '../../hook-command.ts';
 import { engineLoader } from '../../plugin-source.ts';
 import { parseConfig } from './config.ts';
@@ -35,7 +35,7 @@ function patchFiles(home: string): string[] {
   return [dshHome(home), ...profileFolders(home)].map((folder) => join(folder, PATCH_FILE));
 }
 
-function obstacles({ home }: Folders): string[] {
+function obstacles({ home }: ProjectSite): string[] {
   return patchFiles(home).flatMap((path) => {
     try {
       const ours = rowsOf(readIfPresent(path) ?? '', path).filter(({ id }) => id === HOME_ROW || id === BUNDLE_ROW);
@@ -47,7 +47,7 @@ function obstacles({ home }: Folders): string[] {
   });
 }
 
-function detect(found: Collector, { home, workspace }: Folders): void {
+function detect(found: Collector, { home, workspace }: ProjectSite): void {
   for (const configPath of patchFiles(home)) {
     for (const row of found.parsed(configPath, rowsOf) ?? []) {
       const { id, name, config = {} } = row;
@@ -76,7 +76,7 @@ export const dsh: Harness = {
   program: 'dsh',
   folder: dshHome,
   isInProcess: true,
-  configPath: (home) => join(dshHome(home), PATCH_FILE),
+  configPath: ({ home }) => join(dshHome(home), PATCH_FILE),
   withGuard: (text, path, hook) =>
     withRow(text ?? '', path, process.platform === 'win32' ? pathToFileURL(modulePath(hook)).href : modulePath(hook)),
   withoutGuard: withoutRow,

@@ -3,6 +3,7 @@ import { isSeq, type YAMLSeq } from 'yaml';
 import { lineEndOf } from '../../../formats/lines.ts';
 import { parseYaml } from '../../../formats/yaml-config.ts';
 import { UserError } from '../../../model/errors.ts';
+import type { UserSite } from '../../harness.ts';
 
 /** The rows that the two installs add. dsh will not start with an id twice, and the upstream plugin has `hol-guard`. */
 export const HOME_ROW = 'hol-guard-home';
@@ -68,4 +69,9 @@ export function withoutRow(text: string, path: string): string {
   if (rows.length === 1) return `${text.slice(0, dash)}[]${text.slice(end - Number(text[end - 1] === '\n'))}`;
   const lineStart = Math.max(text.lastIndexOf('\n', dash) + 1, Number(text.startsWith('\ufeff')));
   return text.slice(0, lineStart) + text.slice(end).replace(/^[ \t]*\r?\n/, '');
+}
+
+/** dsh's own settings, which can switch the plugin off. */
+export function dshSettingsPaths({ home }: UserSite): string[] {
+  return ['cordis.patch.yml', 'settings.yaml', 'profiles'].map((name) => join(dshHome(home), name));
 }

@@ -27,7 +27,7 @@ export const gemini: Harness = {
   folder,
   // Antigravity keeps its files in the same folder.
   presenceFile: 'settings.json',
-  configPath: (home) => join(folder(home), 'extensions', NAME, 'hooks', 'hooks.json'),
+  configPath: ({ home }) => join(folder(home), 'extensions', NAME, 'hooks', 'hooks.json'),
   withGuard(_text, _path, hook) {
     const hooks = [{ name: NAME, type: 'command', command: shellLine(hook), timeout: HOOK_TIMEOUT_SECONDS * 1000 }];
     return jsonText({ hooks: Object.fromEntries(EVENTS.map((event) => [event, [{ hooks }]])) });

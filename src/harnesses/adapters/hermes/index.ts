@@ -16,7 +16,7 @@ export const hermes: Harness = {
   title: 'Hermes',
   program: 'hermes',
   folder,
-  configPath: (home) => join(folder(home), 'config.yaml'),
+  configPath: ({ home }) => join(folder(home), 'config.yaml'),
   withGuard,
   withoutGuard,
   ownFiles(configPath, hook) {

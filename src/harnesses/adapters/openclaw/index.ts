@@ -27,7 +27,7 @@ export const openclaw: Harness = {
   program: 'openclaw',
   folder,
   isInProcess: true,
-  configPath: (home) => join(folder(home), 'openclaw.json'),
+  configPath: ({ home }) => join(folder(home), 'openclaw.json'),
   withGuard(existing, path) {
     const text = orEmptyObject(existing);
     const entry = Object(Object(Object(parseJson5(text, path).plugins).entries)[NAME]);

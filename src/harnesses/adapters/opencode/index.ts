@@ -54,7 +54,7 @@ export const opencode: Harness = {
   program: 'opencode',
   folder,
   isInProcess: true,
-  configPath: (home) => join(folder(home), 'plugins', 'hol-guard.js'),
+  configPath: ({ home }) => join(folder(home), 'plugins', 'hol-guard.js'),
   withGuard: (_text, _path, hook) => pluginSource(hook),
   withoutGuard: () => undefined,
   obstacles: () => (process.env.OPENCODE_PURE ? ['OPENCODE_PURE is set, so no plugin loads.'] : []),

@@ -1,0 +1,33 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Artifact } from '../model/records.ts';
+import { findProgram } from '../system/programs.ts';
+import { Collector } from './collector.ts';
+import type { Detection, Harness, ProjectSite } from './harness.ts';
+
+/** Looks at what a harness would load. */
+export function discover(harness: Harness, site: ProjectSite): Detection {
+  const found = new Collector(harness.name);
+  harness.detect(found, site);
+  const { configPaths, artifacts } = found;
+  const hasProgram = findProgram(harness.program, site.env) !== undefined;
+  const isPresent = hasProgram || existsSync(join(harness.folder(site.home), harness.presenceFile ?? ''));
+  return {
+    isPresent,
+    hasProgram,
+    configPaths,
+    artifacts,
+    warnings: [...found.warnings, ...pythonGuardWarnings(artifacts)],
+  };
+}
+
+/** Its hooks would review every call a second time, and its explicit allow skips the harness's own prompts. */
+function pythonGuardWarnings(artifacts: readonly Artifact[]): string[] {
+  const isTheirs = ({ type, command, args }: Artifact): boolean =>
+    type === 'hook' &&
+    /codex_plugin_scanner|(?:hol|plugin)-guard\S* (?:guard )?hook\b/.test([command, args].flat().join(' '));
+  const paths = new Set(artifacts.filter(isTheirs).map(({ configPath }) => configPath));
+  return [...paths].map(
+    (path) => `${path} has hooks of the Python hol-guard. To remove them, run that program's own "uninstall --all".`,
+  );
+}

@@ -1,0 +1,33 @@
+import type { HarnessName } from '../catalog/index.ts';
+import { isJsonObject } from '../model/json.ts';
+import { antigravityProtocol } from './adapters/antigravity/protocol.ts';
+import { claudeCodeProtocol } from './adapters/claude-code/protocol.ts';
+import { codexProtocol } from './adapters/codex/protocol.ts';
+import { copilotProtocol } from './adapters/copilot/protocol.ts';
+import { cursorProtocol } from './adapters/cursor/protocol.ts';
+import { dshProtocol } from './adapters/dsh/protocol.ts';
+import { geminiProtocol } from './adapters/gemini/protocol.ts';
+import { hermesProtocol } from './adapters/hermes/protocol.ts';
+import { openclawProtocol } from './adapters/openclaw/protocol.ts';
+import { opencodeProtocol } from './adapters/opencode/protocol.ts';
+import type { HookProtocol } from './protocol.ts';
+
+export const PROTOCOLS: Readonly<Record<HarnessName, HookProtocol>> = {
+  'claude-code': claudeCodeProtocol,
+  codex: codexProtocol,
+  copilot: copilotProtocol,
+  cursor: cursorProtocol,
+  gemini: geminiProtocol,
+  hermes: hermesProtocol,
+  openclaw: openclawProtocol,
+  opencode: opencodeProtocol,
+  antigravity: antigravityProtocol,
+  dsh: dshProtocol,
+};
+
+/** Cursor also runs Claude Code's hooks, and some versions of the upstream dsh plugin call themselves `gemini`. */
+export function senderOf(named: HarnessName, payload: unknown): HarnessName {
+  if (!isJsonObject(payload)) return named;
+  if (named === 'claude-code' && 'cursor_version' in payload) return 'cursor';
+  return named === 'gemini' && payload.hook_event_name === 'PreToolUse' ? 'dsh' : named;
+}
