@@ -1,10 +1,10 @@
-import type { Dialect, Language } from '../../model/tool-call.ts';
 import { isWithin } from '../paths/machine.ts';
 import { placeOf } from '../paths/places.ts';
 import { isKnown, UNKNOWN } from '../paths/resolve.ts';
 import { segmentsOf, type Target } from '../paths/target.ts';
 import type { ScriptFile } from './effect.ts';
 import { Invocation } from './invocation.ts';
+import { scriptTypeOfPath, scriptTypeOfShebang } from './languages.ts';
 import { literal, originOf, type Value } from './value.ts';
 
 const PACKAGE_FOLDERS = ['node_modules', '.venv', 'venv', 'site-packages'];
@@ -70,30 +70,10 @@ export function inScript(invocation: Invocation, script: ScriptFile, read: (scri
 /** Runs a file as a program, by its `#!` line or its extension. */
 export function runFile(invocation: Invocation, file: Value): void {
   followScript(invocation, file, (script, text) => {
-    const interpreter = /^#![^\n]*/.exec(text.text)?.[0] ?? file.text.replace(/^.*\./, '.');
-    const language = languageOf(interpreter);
-    if (language) script.code(language, text, invocation.args);
-    else script.shell(text, { dialect: dialectOf(interpreter) }, [file, ...invocation.args]);
+    const type = text.text.startsWith('#!') ? scriptTypeOfShebang(text.text) : scriptTypeOfPath(file.text);
+    if (type?.kind === 'code') script.code(type.language, text, invocation.args);
+    else script.shell(text, { dialect: type?.dialect ?? 'bash' }, [file, ...invocation.args]);
   });
-}
-
-const LANGUAGE_MARKS: readonly (readonly [RegExp, Language])[] = [
-  [/python|\buv\b|^\.py$/, 'python'],
-  [/\b(?:node|bun|deno|tsx)\b|^\.[cm]?[jt]s$/, 'javascript'],
-  [/ruby|^\.rb$/, 'ruby'],
-  [/perl|^\.pl$/, 'perl'],
-  [/php/, 'php'],
-  [/awk/, 'awk'],
-  [/lua/, 'lua'],
-];
-
-function languageOf(interpreter: string): Language | undefined {
-  return LANGUAGE_MARKS.find(([mark]) => mark.test(interpreter))?.[1];
-}
-
-function dialectOf(interpreter: string): Dialect {
-  if (/pwsh|^\.ps1$/i.test(interpreter)) return 'powershell';
-  return /^\.(?:bat|cmd)$/i.test(interpreter) ? 'cmd' : 'bash';
 }
 
 /** Programs that a package manager or Autoconf put in place are not scripts of the agent's making. */

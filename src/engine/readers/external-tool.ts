@@ -1,6 +1,6 @@
 import { shellQuoted } from '../../formats/shell-words.ts';
-import type { Language } from '../../model/tool-call.ts';
 import type { Invocation } from '../interpreter/invocation.ts';
+import { scriptTypeNamed } from '../interpreter/languages.ts';
 import { literal, unknown, type Value } from '../interpreter/value.ts';
 import { withHome } from '../paths/tilde.ts';
 import { oneOf } from '../word-lists.ts';
@@ -30,14 +30,6 @@ const isSendVerb = oneOf('upload attach send');
 const isLargeThing = oneOf(
   'repo repository release database db table schema collection index bucket project cluster namespace volume stack instance',
 );
-const LANGUAGES: Readonly<Record<string, Language>> = {
-  python: 'python',
-  javascript: 'javascript',
-  js: 'javascript',
-  node: 'javascript',
-  typescript: 'javascript',
-  ruby: 'ruby',
-};
 
 /** Reads a web or MCP tool's free-form arguments, going by their names and the tool's. */
 export function readExternalTool(invocation: Invocation, tool: string, input: unknown): void {
@@ -58,8 +50,7 @@ export function readExternalTool(invocation: Invocation, tool: string, input: un
     const isSql = key === 'sql' || (isQueryKey(key) && !verbs.some(isSearchVerb) && looksLikeSql(text));
     if (isSql) readSql(invocation, literal(text));
     else if (isCommandKey(key) && !verbs.some(isSearchVerb)) invocation.shell(commandLine(text, args));
-    else if (isCodeKey(key) && verbs.some(isRunVerb))
-      runCode(invocation, text, [...verbs, named(args, 'language') ?? '']);
+    else if (isCodeKey(key) && verbs.some(isRunVerb)) runCode(invocation, text, verbs, named(args, 'language') ?? '');
     else if (key === 'patch' || key === 'diff') readPatch(invocation, text);
   }
   // A tool that names a repository works on files there, not on this machine.
@@ -76,11 +67,14 @@ function commandLine(command: string, args: readonly Argument[]): Value {
   return literal([...(folder ? ['cd', shellQuoted(folder.text), '&&'] : []), command, ...words].join(' '));
 }
 
-function runCode(invocation: Invocation, code: string, hints: readonly string[]): void {
-  const hint = hints.find((word) => Object.hasOwn(LANGUAGES, word));
+function runCode(invocation: Invocation, code: string, verbs: readonly string[], language: string): void {
+  const stated = scriptTypeNamed(language);
+  // A tool's name can tell a language but not a dialect: the `cmd` of `run_cmd` is any command.
+  const type = [...verbs.map(scriptTypeNamed), stated].find((each) => each?.kind === 'code');
   const looksLikePython = /^\s*(?:import \w|from \w+ import)/m.test(code);
-  const language = hint ? LANGUAGES[hint] : looksLikePython && 'python';
-  if (language) invocation.code(language, literal(code));
+  if (type) invocation.code(type.language, literal(code));
+  else if (stated?.kind === 'shell') invocation.shell(literal(code), { dialect: stated.dialect });
+  else if (looksLikePython) invocation.code('python', literal(code));
   else invocation.shell(literal(code));
 }
 
