@@ -1,8 +1,8 @@
 // Commits the built package to the branch `release`, since dsh refuses to build a package that it takes from git.
-import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { execaSync } from 'execa';
 import { packedInto } from './packed.mjs';
 
 const root = join(import.meta.dirname, '..');
@@ -11,10 +11,12 @@ const BRANCH = 'refs/heads/release';
 
 const scratch = mkdtempSync(join(tmpdir(), 'hol-guard-release-'));
 const tree = join(scratch, 'tree');
-const output = (command, args, options) => execFileSync(command, args, { encoding: 'utf8', ...options }).trim();
-// An index of its own leaves the checkout as it is.
-const git = (...args) =>
-  output('git', ['-C', repository, ...args], { env: { ...process.env, GIT_INDEX_FILE: join(scratch, 'index') } });
+
+function git(...args) {
+  // An index of its own leaves the checkout as it is.
+  const env = { GIT_INDEX_FILE: join(scratch, 'index') };
+  return execaSync('git', args, { cwd: repository, env }).stdout;
+}
 
 try {
   packedInto(tree);
@@ -23,15 +25,10 @@ try {
 
   git('--work-tree', tree, 'add', '--all', '--force');
   const previous = git('for-each-ref', '--format=%(objectname)', BRANCH);
-  const commit = git(
-    'commit-tree',
-    git('write-tree'),
-    ...(previous ? ['-p', previous] : []),
-    '-m',
-    `Release ${manifest.version}`,
-  );
+  const parent = previous ? ['-p', previous] : [];
+  const commit = git('commit-tree', git('write-tree'), ...parent, '-m', `Release ${manifest.version}`);
   git('update-ref', BRANCH, commit, previous);
-  console.log(`The branch "release" now holds ${manifest.version}, built: ${commit.slice(0, 12)}`);
+  console.log(`The branch "release" now holds ${manifest.version}, built: ${git('rev-parse', '--short', commit)}`);
 } finally {
   rmSync(scratch, { recursive: true });
 }

@@ -1,7 +1,7 @@
 // Runs a TypeScript entry point, which Node 20 cannot do by itself.
-import { spawnSync } from 'node:child_process';
 import { basename, join } from 'node:path';
 import esbuild from 'esbuild';
+import { execa } from 'execa';
 import { rawImports } from './raw-imports.mjs';
 
 const [entry, ...args] = process.argv.slice(2);
@@ -15,4 +15,5 @@ await esbuild.build({
   format: 'esm',
   packages: 'external',
 });
-process.exitCode = spawnSync(process.execPath, [outfile, ...args], { stdio: 'inherit' }).status ?? 1;
+const { exitCode } = await execa(process.execPath, [outfile, ...args], { stdio: 'inherit', reject: false });
+process.exitCode = exitCode ?? 1;

@@ -1,0 +1,31 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { bundleAll, libraryOf } from '../scripts/bundles.mjs';
+
+const bundles = await bundleAll();
+
+const namesOf = (files) => new Set(files.flatMap((file) => libraryOf(file)?.name ?? []));
+
+function filesImportedBySource({ importGraph }) {
+  const sources = Object.entries(importGraph).filter(([file]) => file.startsWith('src/'));
+  return sources.flatMap(([, { imports }]) => imports.map(({ path }) => path));
+}
+
+test('every bundled library that the source imports is declared under dependencies, where audits see it', () => {
+  const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const imported = [...namesOf(Object.values(bundles).flatMap(filesImportedBySource))];
+  expect(imported).toContain('commander');
+  expect(imported.filter((name) => !(name in dependencies))).toEqual([]);
+});
+
+test.each(['execa', 'fast-glob', 'yaml', 'commander'])('the hook, which starts for every call, holds no %s', (name) => {
+  const held = namesOf(bundles.hook.files);
+  expect(held).toContain('unbash');
+  expect(held).not.toContain(name);
+});
+
+test('the hook holds no more of zod than zod/mini', () => {
+  const isFullZod = (file) => file.includes('node_modules/zod/v4/classic/');
+  expect(bundles.mcp.files.filter(isFullZod)).not.toEqual([]);
+  expect(bundles.hook.files.filter(isFullZod)).toEqual([]);
+});
