@@ -1,14 +1,18 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
+import fastGlob from 'fast-glob';
 
-export const PAGES = ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)];
+export const PAGES = ['README.md', ...fastGlob.sync('docs/**/*.md').sort()];
 
-/** The blocks of one language on a page. */
+const CODE_BLOCK = /^```(?<language>\w*)\n(?<code>.*?)^```/gms;
+
+/** The code blocks of one language on a page. */
 export function blocksIn(page, language) {
-  const fence = new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, 'gms');
-  return [...readFileSync(page, 'utf8').matchAll(fence)].map(([, block]) => block);
+  const blocks = [...readFileSync(page, 'utf8').matchAll(CODE_BLOCK)].map(({ groups }) => groups);
+  return blocks.filter((block) => block.language === language).map(({ code }) => code);
 }
 
 /** The command lines that a page shows. */
 export function commandsOn(page) {
-  return blocksIn(page, 'sh').flatMap((block) => block.split('\n').filter((line) => /^[a-z]/.test(line)));
+  const lines = blocksIn(page, 'sh').flatMap((block) => block.split('\n'));
+  return lines.filter((line) => /^[a-z]/.test(line));
 }

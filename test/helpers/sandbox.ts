@@ -1,21 +1,17 @@
-import { execFileSync, spawnSync } from 'node:child_process';
-import {
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { execa, execaSync } from 'execa';
+import fastGlob from 'fast-glob';
 import { onTestFinished } from 'vitest';
-import { findProgram } from '../../src/system/programs.ts';
+import which from 'which';
 import { judgeIn } from './app.ts';
 
 export const CLI = resolve('bin/hol-guard.js');
+
+const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
+const SYSTEM_TOOLS = ['sh', 'env', 'git', 'cat', 'sed', 'uname', 'basename', 'dirname'];
+const GIT_SETTINGS = ['user.name=Test', 'user.email=test@example.com', 'protocol.file.allow=always'];
 
 /** A scratch home with a project in it, removed when the test ends. Nothing here sees the real environment. */
 export class Sandbox {
@@ -39,13 +35,12 @@ export class Sandbox {
     return name.startsWith('~/') ? join(this.home, name.slice(2)) : resolve(this.project, name);
   }
 
+  /** Content that is neither text nor bytes is written as JSON. */
   write(files) {
     for (const [name, content] of Object.entries(files)) {
+      const isVerbatim = typeof content === 'string' || Buffer.isBuffer(content);
       mkdirSync(dirname(this.path(name)), { recursive: true });
-      writeFileSync(
-        this.path(name),
-        typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content),
-      );
+      writeFileSync(this.path(name), isVerbatim ? content : JSON.stringify(content));
     }
     return this;
   }
@@ -54,14 +49,10 @@ export class Sandbox {
     return readFileSync(this.path(name), 'utf8');
   }
 
+  /** Returns what git printed, and throws if it fails. */
   git(...args) {
-    const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'protocol.file.allow=always'];
-    return execFileSync('git', [...identity, ...args], {
-      cwd: this.project,
-      env: this.env,
-      encoding: 'utf8',
-      stdio: 'pipe',
-    });
+    const settings = GIT_SETTINGS.flatMap((setting) => ['-c', setting]);
+    return execaSync('git', [...settings, ...args], this.#processOptions({ reject: true })).stdout;
   }
 
   commit(files, folder = '.') {
@@ -72,15 +63,27 @@ export class Sandbox {
     return this;
   }
 
-  run(command, args, { env, ...options } = {}) {
-    return spawnSync(command, args, {
+  /** Runs a program in the project. The options are execa's, and `env` adds to the sandbox's own. */
+  run(command, args, options) {
+    return outcomeOf(execaSync(command, args, this.#processOptions(options)));
+  }
+
+  /** As `run`, but the test goes on meanwhile, to serve the program or to start others beside it. */
+  async runAsync(command, args, options) {
+    return outcomeOf(await execa(command, args, this.#processOptions(options)));
+  }
+
+  #processOptions({ env, ...options } = {}) {
+    return {
       cwd: this.project,
-      env: { ...this.env, ...env },
-      encoding: 'utf8',
       input: '',
-      maxBuffer: 2 ** 28,
+      maxBuffer: MAX_OUTPUT_BYTES,
+      stripFinalNewline: false,
+      reject: false,
       ...options,
-    });
+      env: { ...this.env, ...env },
+      extendEnv: false,
+    };
   }
 
   /** Runs a program after a line of shell that restricts it, such as a `ulimit`. */
@@ -97,12 +100,9 @@ export class Sandbox {
   /** Narrows the `PATH` to one folder, with links to the given programs and to the system's plain tools. */
   withOnly(programs) {
     const folder = join(this.root, 'tools');
-    const plain = ['sh', 'env', 'git', 'cat', 'sed', 'uname', 'basename', 'dirname'].map((name) => [
-      name,
-      findProgram(name, process.env),
-    ]);
     mkdirSync(folder);
-    for (const [name, path] of [...plain, ...Object.entries(programs)]) symlinkSync(path, join(folder, name));
+    for (const name of SYSTEM_TOOLS) symlinkSync(which.sync(name), join(folder, name));
+    for (const [name, path] of Object.entries(programs)) symlinkSync(path, join(folder, name));
     this.env.PATH = folder;
     return this;
   }
@@ -127,13 +127,13 @@ export class Sandbox {
     });
   }
 
-  /** Sends a payload, or a Bash command, to the built hook. */
+  /** Sends a payload to the built hook. */
   hook(payload, options = {}) {
-    return replyOf(
-      this.run(process.execPath, [CLI, 'hook', '--harness', 'claude-code'], { input: payload, ...options }),
-    );
+    const args = [CLI, 'hook', '--harness', 'claude-code'];
+    return replyOf(this.run(process.execPath, args, { input: payload, ...options }));
   }
 
+  /** Asks the built hook about a Bash command, which is never run. */
   bash(command, more) {
     return this.hook(this.payload('Bash', { command }, more));
   }
@@ -150,10 +150,15 @@ export class Sandbox {
 
   /** Everything that the guard has stored, its own program and the snapshots aside. */
   stored() {
-    const entries = readdirSync(this.guardHome, { recursive: true, withFileTypes: true });
-    const files = entries.filter((entry) => entry.isFile() && !/\/(?:runtime|snapshots)/.test(entry.parentPath));
-    return files.map((entry) => readFileSync(join(entry.parentPath, entry.name), 'latin1')).join('\n');
+    const ignore = ['runtime/**', 'snapshots/**'];
+    const files = fastGlob.sync('**', { cwd: this.guardHome, ignore, dot: true, absolute: true });
+    return files.map((file) => readFileSync(file, 'latin1')).join('\n');
   }
+}
+
+/** A program that was killed or never started has no status. The reason why it could not start is its `error`. */
+function outcomeOf({ exitCode, signal, stdout, stderr, cause }) {
+  return { status: exitCode ?? null, signal: signal ?? null, stdout, stderr, ...(cause && { error: cause }) };
 }
 
 function replyOf(run) {
