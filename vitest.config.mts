@@ -1,33 +1,43 @@
 import { availableParallelism } from 'node:os';
-import { defineConfig } from 'vitest/config';
+import { configDefaults, defineConfig } from 'vitest/config';
+
+const MINUTE = 60_000;
+
+/** The tests that assume no POSIX shell, paths or file modes, and so can run on Windows. */
+const PORTABLE_TESTS = [
+  'test/{model,catalog,formats,engine}/**/*.test.ts',
+  'test/{bundles,generated,layers,smoke}.test.ts',
+];
+
+const project = (name: string, options: object) => ({ extends: true as const, test: { name, ...options } });
 
 export default defineConfig({
   test: {
     // Workers mostly wait for the programs that they start, so no core is kept free.
     maxWorkers: availableParallelism(),
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
+    // A worker loads the source once, not once for each file. Tests keep their state in scratch folders, not in modules.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
+    unstubGlobals: true,
+    testTimeout: MINUTE,
+    hookTimeout: MINUTE,
+    globalSetup: ['scripts/vitest-setup.mjs'],
+    // A test that starts the built CLI depends on source that it does not import.
+    forceRerunTriggers: [...configDefaults.forceRerunTriggers, `${import.meta.dirname.replaceAll('\\', '/')}/src/**`],
+    coverage: { include: ['src/**/*.ts'], reporter: ['text', 'html'] },
     projects: [
-      {
-        extends: true,
-        test: {
-          name: 'unit',
-          include: ['test/**/*.test.ts'],
-          exclude: ['test/e2e/**', 'test/oracles/**', 'test/package/**', 'test/limits/**'],
-        },
-      },
-      { extends: true, test: { name: 'package', include: ['test/package/*.test.ts'], testTimeout: 600_000 } },
-      { extends: true, test: { name: 'limits', include: ['test/limits/*.test.ts'] } },
-      { extends: true, test: { name: 'oracles', include: ['test/oracles/*.test.ts'] } },
-      {
-        extends: true,
-        test: {
-          name: 'e2e',
-          include: ['test/e2e/*.test.ts'],
-          testTimeout: 300_000,
-          setupFiles: ['test/e2e/offline.ts'],
-        },
-      },
+      project('unit', { include: ['test/**/*.test.ts'], exclude: ['test/{e2e,limits,oracles,package}/**'] }),
+      project('portable', { include: PORTABLE_TESTS }),
+      project('fuzz', {
+        include: ['test/engine/**/properties*.test.ts'],
+        env: { PROPERTY_RUNS: '100000' },
+        testTimeout: 15 * MINUTE,
+      }),
+      project('limits', { include: ['test/limits/**/*.test.ts'] }),
+      project('oracles', { include: ['test/oracles/*.test.ts'] }),
+      project('package', { include: ['test/package/*.test.ts'], testTimeout: 10 * MINUTE, hookTimeout: 10 * MINUTE }),
+      project('e2e', { include: ['test/e2e/*.test.ts'], setupFiles: ['test/e2e/offline.ts'], testTimeout: 5 * MINUTE }),
     ],
   },
 });
