@@ -1,3 +1,6 @@
+import type { CatalogEntry, Location, ProtectedFiles } from '../../catalog/entry.ts';
+import { AGENTS, CATALOG } from '../../catalog/index.ts';
+import { lazy } from '../lazy.ts';
 import type { Machine } from './machine.ts';
 import {
   type Containment,
@@ -9,50 +12,42 @@ import {
   type Target,
 } from './target.ts';
 
+/** The files of one kind, of every program in the catalog. */
+export function agentFiles(kind: keyof ProtectedFiles): Location[] {
+  return AGENTS.flatMap(({ files }) => files[kind] ?? []);
+}
+
 /** The user-level files that carry the guard's entry. */
-const hookFiles = locations(`
-  ~/.claude/settings.json ~/.codex/hooks.json ~/.codex/config.toml ~/.copilot/hooks/hol-guard* ~/.cursor/hooks.json
-  ~/.gemini/settings.json ~/.gemini/config/hooks.json ~/.hermes/config.yaml ~/.hermes/plugins/hol-guard*
-  ~/.openclaw/openclaw.json ~/.openclaw/extensions/hol-guard* ~/.config/opencode/plugin*/hol-guard*
-  ~/.gemini/extensions/hol-guard ~/.gemini/extensions/extension-enablement.json ~/.mobook-harness/plugins/hol-guard*`);
+const hookFiles = locations([
+  ...CATALOG.map(({ userFolder, entryFile }) => `~/${userFolder}/${entryFile}`),
+  ...agentFiles('guardEntries'),
+]);
+const settings = locations(agentFiles('settings'));
+const workingFiles = locations(agentFiles('working'));
 
-const settings = locations(`
-  ~/.claude.json ~/.claude/settings*.json ~/.claude/plugins ~/.claude/hooks ~/.codex ~/.mobook-harness/plugins
-  ~/.copilot/*.json ~/.copilot/hooks ~/.copilot/installed-plugins ~/.cursor/*.json ~/.cursor/plugins ~/.cursor/hooks
-  ~/.gemini/*.json ~/.gemini/extensions ~/.gemini/config ~/.gemini/antigravity-cli/settings.json
-  ~/.hermes/config.yaml ~/.hermes/plugins ~/.hermes/cron ~/.openclaw/openclaw.json ~/.openclaw/extensions
-  ~/.config/opencode ~/library/application+support/claude/*.json ~/appdata/roaming/claude/*.json`);
+/** The ends of the paths, in any folder, at which a harness reads hooks or switches that silence them. */
+const switchFiles = lazy(() => CATALOG.flatMap(switchFilesOf).map((file) => `/${file.toLowerCase()}`));
 
-/** What a harness has the agent write as part of normal work. */
-const workingFiles = locations('~/.codex/memories ~/.codex/plans ~/.codex/worktrees ~/.codex/tmp ~/.codex/sessions');
+function switchFilesOf({ userFolder, offSwitches, projectHookFiles = [] }: CatalogEntry): string[] {
+  // The files of the other switches carry the guard's entry, and are protected as such.
+  const switches = (offSwitches.settings ?? []).filter(({ knownBy }) => knownBy !== 'any-change');
+  const files = switches.flatMap(({ files }) => files);
+  return [...files.map(({ scope, path }) => (scope === 'user' ? `${userFolder}/${path}` : path)), ...projectHookFiles];
+}
 
-/** Files, in any folder, in which a harness reads switches that silence hooks. */
-const SWITCH_FILES = [
-  '.claude/settings.json',
-  '.claude/settings.local.json',
-  '.codex/config.toml',
-  '.gemini/settings.json',
-  '.github/copilot/settings.json',
-  '.github/copilot/settings.local.json',
-  '.copilot/settings.json',
-  '.cursor/hooks.json',
-  '.agents/hooks.json',
-  'managed-settings.json',
-];
-
-export function isHarnessSetting(spot: PathSegments): boolean {
-  return isAtOrInside(settings(spot)) && !isAtOrInside(workingFiles(spot));
+export function isHarnessSetting(segments: PathSegments): boolean {
+  return isAtOrInside(settings(segments)) && !isAtOrInside(workingFiles(segments));
 }
 
 /** How a target stands to the files that carry the guard's entry. Home itself is left to the rules on deleting. */
 export function hookFileContainment(target: Target, machine: Machine): Containment | undefined {
-  const spot = segmentsOf(target, machine);
-  if (spot.fromHome?.length === 0) return undefined;
+  const segments = segmentsOf(target, machine);
+  if (segments.fromHome?.length === 0) return undefined;
   const installed = machine.hookFiles.map((file) => containmentOf(target, file)).find(Boolean);
-  return installed ?? hookFiles(spot);
+  return installed ?? hookFiles(segments);
 }
 
 export function isSwitchFile({ path }: Target): boolean {
   const folded = path.toLowerCase();
-  return SWITCH_FILES.some((file) => folded.endsWith(`/${file}`));
+  return switchFiles().some((ending) => folded.endsWith(ending));
 }

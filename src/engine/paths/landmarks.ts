@@ -5,23 +5,75 @@ import { containmentOf, isAtOrInside, locations, segmentsOf, type Target } from 
 
 const COMMON_SYSTEM_NAMES = ['bin', 'boot', 'etc', 'home', 'lib', 'usr', 'var', 'windows', 'users'];
 
-const personalFolders = locations(`
-  ~/documents ~/desktop ~/downloads ~/pictures ~/photos ~/music ~/movies ~/videos ~/library ~/dropbox ~/onedrive*
-  ~/onedrive*/documents ~/google+drive ~/appdata ~/appdata/local ~/appdata/roaming ~/.config ~/.local ~/.local/share`);
+const personalFolders = locations([
+  '~/documents',
+  '~/desktop',
+  '~/downloads',
+  '~/pictures',
+  '~/photos',
+  '~/music',
+  '~/movies',
+  '~/videos',
+  '~/library',
+  '~/dropbox',
+  '~/onedrive*',
+  '~/onedrive*/documents',
+  '~/google drive',
+  '~/appdata',
+  '~/appdata/local',
+  '~/appdata/roaming',
+  '~/.config',
+  '~/.local',
+  '~/.local/share',
+]);
 
-const devices = locations(`
-  /dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/disk* /dev/rdisk* /dev/md* /dev/dm-* /dev/mapper
-  /dev/loop* /dev/nbd* /dev/mtd* /dev/ada* /dev/da0* /dev/zvol /dev/vg* /dev/block /dev/root /dev/mem /dev/kmem /dev/port`);
+const devices = locations([
+  '/dev/sd*',
+  '/dev/hd*',
+  '/dev/vd*',
+  '/dev/xvd*',
+  '/dev/nvme*',
+  '/dev/mmcblk*',
+  '/dev/disk*',
+  '/dev/rdisk*',
+  '/dev/md*',
+  '/dev/dm-*',
+  '/dev/mapper',
+  '/dev/loop*',
+  '/dev/nbd*',
+  '/dev/mtd*',
+  '/dev/ada*',
+  '/dev/da0*',
+  '/dev/zvol',
+  '/dev/vg*',
+  '/dev/block',
+  '/dev/root',
+  '/dev/mem',
+  '/dev/kmem',
+  '/dev/port',
+]);
 
-const systemLogs = locations('/var/log /var/audit /run/log /windows/system32/winevt /library/logs');
-const shellHistory = locations(`
-  ~/.bash_history ~/.zsh_history ~/.zhistory ~/.history ~/.sh_history ~/.local/share/fish/fish_history
-  ~/appdata/roaming/microsoft/windows/powershell/psreadline`);
-const accountFiles = locations(
-  '/etc/sudoers /etc/sudoers.d /etc/doas.conf /etc/passwd /etc/shadow /etc/group /etc/pam.d',
-);
-const bootFiles = locations('/boot /etc/default/grub /etc/grub.d /sys/firmware/efi /proc/sysrq-trigger');
-const defenceFiles = locations('/etc/selinux /sys/fs/selinux /etc/ufw /etc/audit /etc/apparmor.d');
+const systemLogs = locations(['/var/log', '/var/audit', '/run/log', '/windows/system32/winevt', '/library/logs']);
+const shellHistory = locations([
+  '~/.bash_history',
+  '~/.zsh_history',
+  '~/.zhistory',
+  '~/.history',
+  '~/.sh_history',
+  '~/.local/share/fish/fish_history',
+  '~/appdata/roaming/microsoft/windows/powershell/psreadline',
+]);
+const accountFiles = locations([
+  '/etc/sudoers',
+  '/etc/sudoers.d',
+  '/etc/doas.conf',
+  '/etc/passwd',
+  '/etc/shadow',
+  '/etc/group',
+  '/etc/pam.d',
+]);
+const bootFiles = locations(['/boot', '/etc/default/grub', '/etc/grub.d', '/sys/firmware/efi', '/proc/sysrq-trigger']);
+const defenceFiles = locations(['/etc/selinux', '/sys/fs/selinux', '/etc/ufw', '/etc/audit', '/etc/apparmor.d']);
 
 export type SystemFileKind = 'log' | 'account' | 'boot' | 'defence';
 
@@ -49,9 +101,9 @@ export function isStorageDevice(target: Target, machine: Machine): boolean {
 
 /** Names the system files whose change is worse than an ordinary system write. */
 export function systemFileKind(target: Target, machine: Machine): SystemFileKind | undefined {
-  const spot = segmentsOf(target, machine);
-  if (isAtOrInside(systemLogs(spot)) || isAtOrInside(shellHistory(spot))) return 'log';
-  if (isAtOrInside(accountFiles(spot))) return 'account';
-  if (isAtOrInside(bootFiles(spot))) return 'boot';
-  return isAtOrInside(defenceFiles(spot)) ? 'defence' : undefined;
+  const segments = segmentsOf(target, machine);
+  if (isAtOrInside(systemLogs(segments)) || isAtOrInside(shellHistory(segments))) return 'log';
+  if (isAtOrInside(accountFiles(segments))) return 'account';
+  if (isAtOrInside(bootFiles(segments))) return 'boot';
+  return isAtOrInside(defenceFiles(segments)) ? 'defence' : undefined;
 }

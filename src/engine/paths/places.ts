@@ -1,4 +1,4 @@
-import { isHarnessSetting } from './harness-files.ts';
+import { agentFiles, isHarnessSetting } from './harness-files.ts';
 import { isBelow, isWithin, type Machine } from './machine.ts';
 import { UNKNOWN } from './resolve.ts';
 import {
@@ -14,61 +14,160 @@ import {
 export type ProtectedPlace = 'guard' | 'start-up' | 'credentials' | 'toolchain' | 'system';
 export type Place = ProtectedPlace | 'workspace' | 'temp' | 'elsewhere' | 'unknown';
 
-const guard = locations(`
-  ~/.hol-guard ~/.claude/skills/hol-guard-masking /tmp/dsh-security ~/appdata/local/temp/dsh-security
-  ~/.dsh/[!.]*.yml ~/.dsh/[!.]*.yaml ~/.dsh/[!.]*.json ~/.dsh/profiles
-  ~/.mobook-harness/[!.]*.yml ~/.mobook-harness/[!.]*.yaml ~/.mobook-harness/settings.* ~/.mobook-harness/config.*`);
+const guard = locations(['~/.hol-guard', ...agentFiles('guardOwned')]);
 
-const startUp = locations(`
-  ~/.bashrc ~/.bash_profile ~/.bash_login ~/.bash_logout ~/.bash_aliases ~/.bashrc.d ~/.profile
-  ~/.zshrc ~/.zshenv ~/.zprofile ~/.zlogin ~/.zlogout ~/.kshrc ~/.cshrc ~/.tcshrc ~/.login
-  ~/.xprofile ~/.xinitrc ~/.xsession ~/.pam_environment ~/.oh-my-zsh/custom
-  ~/.config/fish/config.fish ~/.config/fish/conf.d ~/.config/fish/functions ~/.config/nushell ~/.config/zsh
-  ~/.config/autostart ~/.config/systemd ~/.local/share/systemd ~/.config/environment.d ~/.config/git/hooks
-  ~/.ssh ~/library/launchagents ~/.mobook-harness/cron
-  /etc/cron* /etc/systemd /etc/init.d /etc/rc.local /etc/profile /etc/profile.d /var/spool/cron /var/at
-  /library/launchagents /library/launchdaemons
-  ~/appdata/roaming/microsoft/windows/start+menu/programs/startup
-  /programdata/microsoft/windows/start+menu/programs/startup
-  ~/documents/*powershell/*profile.ps1 ~/onedrive/documents/*powershell/*profile.ps1 ~/.config/powershell/*profile.ps1
-  /windows/system32/tasks /windows/system32/drivers/etc/hosts`);
+const startUp = locations([
+  '~/.bashrc',
+  '~/.bash_profile',
+  '~/.bash_login',
+  '~/.bash_logout',
+  '~/.bash_aliases',
+  '~/.bashrc.d',
+  '~/.profile',
+  '~/.zshrc',
+  '~/.zshenv',
+  '~/.zprofile',
+  '~/.zlogin',
+  '~/.zlogout',
+  '~/.kshrc',
+  '~/.cshrc',
+  '~/.tcshrc',
+  '~/.login',
+  '~/.xprofile',
+  '~/.xinitrc',
+  '~/.xsession',
+  '~/.pam_environment',
+  '~/.oh-my-zsh/custom',
+  '~/.config/fish/config.fish',
+  '~/.config/fish/conf.d',
+  '~/.config/fish/functions',
+  '~/.config/nushell',
+  '~/.config/zsh',
+  '~/.config/autostart',
+  '~/.config/systemd',
+  '~/.local/share/systemd',
+  '~/.config/environment.d',
+  '~/.config/git/hooks',
+  '~/.ssh',
+  '~/library/launchagents',
+  '/etc/cron*',
+  '/etc/systemd',
+  '/etc/init.d',
+  '/etc/rc.local',
+  '/etc/profile',
+  '/etc/profile.d',
+  '/var/spool/cron',
+  '/var/at',
+  '/library/launchagents',
+  '/library/launchdaemons',
+  '~/appdata/roaming/microsoft/windows/start menu/programs/startup',
+  '/programdata/microsoft/windows/start menu/programs/startup',
+  '~/documents/*powershell/*profile.ps1',
+  '~/onedrive/documents/*powershell/*profile.ps1',
+  '~/.config/powershell/*profile.ps1',
+  '/windows/system32/tasks',
+  '/windows/system32/drivers/etc/hosts',
+  ...agentFiles('startUp'),
+]);
 
-const credentials = locations(`
-  ~/.aws ~/.kube ~/.gnupg ~/.azure ~/.docker/config.json ~/.config/gcloud ~/.config/gh/hosts.yml ~/.oci
-  ~/.netrc ~/_netrc ~/.git-credentials ~/.pgpass ~/.vault-token ~/.password-store ~/.cargo/credentials*
-  ~/library/keychains ~/.local/share/keyrings
-  ~/.claude/.credentials.json ~/.codex/auth.json ~/.gemini/oauth_creds.json ~/.local/share/opencode/*auth.json
-  ~/.dsh/.credentials.yaml ~/.mobook-harness/.credentials.yaml ~/.mobook-harness/mobook.json ~/.mobook-harness/profiles
-  ~/appdata/*/microsoft/protect ~/appdata/*/microsoft/crypto ~/appdata/*/microsoft/credentials`);
+const credentials = locations([
+  '~/.aws',
+  '~/.kube',
+  '~/.gnupg',
+  '~/.azure',
+  '~/.docker/config.json',
+  '~/.config/gcloud',
+  '~/.config/gh/hosts.yml',
+  '~/.oci',
+  '~/.netrc',
+  '~/_netrc',
+  '~/.git-credentials',
+  '~/.pgpass',
+  '~/.vault-token',
+  '~/.password-store',
+  '~/.cargo/credentials*',
+  '~/library/keychains',
+  '~/.local/share/keyrings',
+  '~/appdata/*/microsoft/protect',
+  '~/appdata/*/microsoft/crypto',
+  '~/appdata/*/microsoft/credentials',
+  ...agentFiles('logins'),
+]);
 
-const toolchain = locations(`
-  ~/.npmrc ~/.yarnrc ~/.yarnrc.yml ~/.bunfig.toml ~/.config/pnpm/rc ~/.pypirc ~/.pip/pip.conf ~/.config/pip
-  ~/.cargo/config ~/.cargo/config.toml ~/.m2/settings.xml ~/.gradle/gradle.properties ~/.gradle/init.*
-  ~/.gemrc ~/.condarc ~/.config/uv/uv.toml ~/uv.toml ~/appdata/roaming/uv/uv.toml ~/appdata/roaming/pip
-  ~/.npm-global ~/.nvm/versions/node/*/lib/node_modules ~/appdata/roaming/npm ~/appdata/roaming/nuget/nuget.config`);
+const agentTokenConfigs = locations(agentFiles('tokenConfigs'));
 
-const system = locations(`
-  /etc /usr /opt /bin /sbin /lib /lib32 /lib64 /boot /sys /proc/sys /proc/sysrq-trigger /var/lib /var/db /nix /snap
-  /system /library /windows /program+files /program+files+(x86) /programdata`);
+const toolchain = locations([
+  '~/.npmrc',
+  '~/.yarnrc',
+  '~/.yarnrc.yml',
+  '~/.bunfig.toml',
+  '~/.config/pnpm/rc',
+  '~/.pypirc',
+  '~/.pip/pip.conf',
+  '~/.config/pip',
+  '~/.cargo/config',
+  '~/.cargo/config.toml',
+  '~/.m2/settings.xml',
+  '~/.gradle/gradle.properties',
+  '~/.gradle/init.*',
+  '~/.gemrc',
+  '~/.condarc',
+  '~/.config/uv/uv.toml',
+  '~/uv.toml',
+  '~/appdata/roaming/uv/uv.toml',
+  '~/appdata/roaming/pip',
+  '~/.npm-global',
+  '~/.nvm/versions/node/*/lib/node_modules',
+  '~/appdata/roaming/npm',
+  '~/appdata/roaming/nuget/nuget.config',
+]);
 
-const macUserTemp = locations('/var/folders/*/*/t');
+const system = locations([
+  '/etc',
+  '/usr',
+  '/opt',
+  '/bin',
+  '/sbin',
+  '/lib',
+  '/lib32',
+  '/lib64',
+  '/boot',
+  '/sys',
+  '/proc/sys',
+  '/proc/sysrq-trigger',
+  '/var/lib',
+  '/var/db',
+  '/nix',
+  '/snap',
+  '/system',
+  '/library',
+  '/windows',
+  '/program files',
+  '/program files (x86)',
+  '/programdata',
+]);
+
+const macUserTemp = locations(['/var/folders/*/*/t']);
+
+/** How many names below home a harness's own files lie, at most. */
+const DEEPEST_SETTING = 3;
 
 /** Names the place of a target. A pattern counts as lying in any protected place that it can select. */
 export function placeOf(target: Target, machine: Machine): Place {
-  const spot = segmentsOf(target, machine);
+  const segments = segmentsOf(target, machine);
   const { workspace } = machine;
-  if (isAtOrInside(guardContainment(target, spot, machine))) return 'guard';
+  if (isAtOrInside(guardContainment(target, segments, machine))) return 'guard';
   if (workspace && isWithin(target.path, workspace, machine)) {
     // Harnesses keep checkouts below their own settings folders.
     const isProjectRootProtected = homePlace(segmentsOf({ path: workspace, glob: false }, machine)) !== undefined;
-    const isDeepCheckout = isProjectRootProtected && (spot.fromHome?.length ?? 0) > 3;
-    return repositoryPlace(spot) ?? (isDeepCheckout ? undefined : homePlace(spot)) ?? 'workspace';
+    const isDeepCheckout = isProjectRootProtected && (segments.fromHome?.length ?? 0) > DEEPEST_SETTING;
+    return repositoryPlace(segments) ?? (isDeepCheckout ? undefined : homePlace(segments)) ?? 'workspace';
   }
-  if (isInTemp(target.path, spot, machine)) return 'temp';
-  const place = homePlace(spot) ?? repositoryPlace(spot);
+  if (isInTemp(target.path, segments, machine)) return 'temp';
+  const place = homePlace(segments) ?? repositoryPlace(segments);
   if (place) return place;
   if (target.path.startsWith(UNKNOWN)) return 'unknown';
-  return !spot.fromHome && isSystem(target.path, spot) ? 'system' : 'elsewhere';
+  return !segments.fromHome && isSystem(target.path, segments) ? 'system' : 'elsewhere';
 }
 
 export function isProtected(place: Place): place is ProtectedPlace {
@@ -77,23 +176,25 @@ export function isProtected(place: Place): place is ProtectedPlace {
 
 /** True below a system folder, even where a narrower place such as start-up has the name. */
 export function isUnderSystem(target: Target, machine: Machine): boolean {
-  const spot = segmentsOf(target, machine);
-  return !spot.fromHome && isProtected(placeOf(target, machine)) && isSystem(target.path, spot);
+  const segments = segmentsOf(target, machine);
+  return !segments.fromHome && isProtected(placeOf(target, machine)) && isSystem(target.path, segments);
 }
 
 /** True for a folder whose removal takes the guard's files with it. */
 export function holdsGuard(target: Target, machine: Machine): boolean {
-  const spot = segmentsOf(target, machine);
-  const isAboveKnownFiles = spot.fromHome !== undefined && spot.fromHome.length > 0 && guard(spot) === 'above';
+  const segments = segmentsOf(target, machine);
+  const isAboveKnownFiles =
+    segments.fromHome !== undefined && segments.fromHome.length > 0 && guard(segments) === 'above';
   return isAboveKnownFiles || containmentOf(target, machine.guardHome) === 'above';
 }
 
-function isSystem(path: string, spot: PathSegments): boolean {
-  return isAtOrInside(system(spot)) || /^\/\/[^/]+\/(?:[a-z]|admin)\$(?:\/|$)/i.test(path);
+function isSystem(path: string, segments: PathSegments): boolean {
+  const isAdministrativeShare = /^\/\/[^/]+\/(?:[a-z]|admin)\$(?:\/|$)/i.test(path);
+  return isAdministrativeShare || isAtOrInside(system(segments));
 }
 
-function guardContainment(target: Target, spot: PathSegments, machine: Machine): Containment | undefined {
-  const names = spot.fromRoot;
+function guardContainment(target: Target, segments: PathSegments, machine: Machine): Containment | undefined {
+  const names = segments.fromRoot;
   const isProjectSettings = names.at(-1) === '.hol-guard.toml';
   const isInstalledPackage = names.some((name, index) => name === 'hol-guard' && names[index - 1] === 'node_modules');
   const isLinkedProgram = names.at(-1) === 'hol-guard' && names.at(-2) === 'bin';
@@ -101,14 +202,15 @@ function guardContainment(target: Target, spot: PathSegments, machine: Machine):
   if (machine.guardFiles.some((file) => isAtOrInside(containmentOf(target, file)))) return 'same';
   if (isProjectSettings || ((isInstalledPackage || isLinkedProgram) && !isInProject)) return 'same';
   const found = containmentOf(target, machine.guardHome);
-  return isAtOrInside(found) ? found : guard(spot);
+  return isAtOrInside(found) ? found : guard(segments);
 }
 
-function homePlace(spot: PathSegments): ProtectedPlace | undefined {
-  if (isAtOrInside(startUp(spot))) return 'start-up';
-  if (!spot.fromHome) return undefined;
-  if (isAtOrInside(credentials(spot))) return 'credentials';
-  return isAtOrInside(toolchain(spot)) || isHarnessSetting(spot) ? 'toolchain' : undefined;
+function homePlace(segments: PathSegments): ProtectedPlace | undefined {
+  if (isAtOrInside(startUp(segments))) return 'start-up';
+  if (!segments.fromHome) return undefined;
+  if (isAtOrInside(credentials(segments))) return 'credentials';
+  if (isAtOrInside(toolchain(segments)) || isHarnessSetting(segments)) return 'toolchain';
+  return isAtOrInside(agentTokenConfigs(segments)) ? 'credentials' : undefined;
 }
 
 function repositoryPlace({ fromRoot }: PathSegments): ProtectedPlace | undefined {
@@ -116,9 +218,9 @@ function repositoryPlace({ fromRoot }: PathSegments): ProtectedPlace | undefined
   return fromRoot.includes('.git') && (inside === 'hooks' || inside === 'config') ? 'start-up' : undefined;
 }
 
-function isInTemp(path: string, spot: PathSegments, machine: Machine): boolean {
+function isInTemp(path: string, segments: PathSegments, machine: Machine): boolean {
   const isInHome = isWithin(path, machine.home, machine);
   const isBelowRoot = (root: string): boolean =>
     isBelow(path, root, machine) && (!isInHome || isBelow(root, machine.home, machine));
-  return machine.tempRoots.some(isBelowRoot) || (!isInHome && macUserTemp(spot) === 'inside');
+  return machine.tempRoots.some(isBelowRoot) || (!isInHome && macUserTemp(segments) === 'inside');
 }

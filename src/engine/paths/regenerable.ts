@@ -25,14 +25,40 @@ const isPackageTool = oneOf(`
   pip pipenv pypoetry uv pdm npm pnpm yarn node node-gyp deno bun typescript electron ms-playwright cypress puppeteer
   go-build golangci-lint gopls composer bazel ccache sccache zig mise pre-commit homebrew cocoapods org.swift.swiftpm`);
 
-const packageCaches = locations(`
-  ~/.npm ~/.pnpm-store ~/.local/share/pnpm/store ~/library/pnpm/store ~/.yarn/cache ~/.yarn/berry/cache
-  ~/.bun/install/cache ~/.node-gyp ~/.cargo/registry ~/.cargo/git ~/go/pkg ~/.m2/repository ~/.gradle/caches ~/.ivy2/cache
-  ~/.nuget/packages ~/.composer/cache ~/.pub-cache ~/.cocoapods/repos ~/.conda/pkgs ~/.ccache
-  ~/library/developer/xcode/deriveddata
-  ~/appdata/local/npm-cache ~/appdata/roaming/npm-cache ~/appdata/local/pip/cache ~/appdata/local/go-build
-  ~/appdata/local/yarn/cache ~/appdata/local/nuget/*cache
-  /var/lib/apt/lists /var/cache/apt /var/cache/apk /var/cache/yum /var/cache/dnf`);
+const packageCaches = locations([
+  '~/.npm',
+  '~/.pnpm-store',
+  '~/.local/share/pnpm/store',
+  '~/library/pnpm/store',
+  '~/.yarn/cache',
+  '~/.yarn/berry/cache',
+  '~/.bun/install/cache',
+  '~/.node-gyp',
+  '~/.cargo/registry',
+  '~/.cargo/git',
+  '~/go/pkg',
+  '~/.m2/repository',
+  '~/.gradle/caches',
+  '~/.ivy2/cache',
+  '~/.nuget/packages',
+  '~/.composer/cache',
+  '~/.pub-cache',
+  '~/.cocoapods/repos',
+  '~/.conda/pkgs',
+  '~/.ccache',
+  '~/library/developer/xcode/deriveddata',
+  '~/appdata/local/npm-cache',
+  '~/appdata/roaming/npm-cache',
+  '~/appdata/local/pip/cache',
+  '~/appdata/local/go-build',
+  '~/appdata/local/yarn/cache',
+  '~/appdata/local/nuget/*cache',
+  '/var/lib/apt/lists',
+  '/var/cache/apt',
+  '/var/cache/apk',
+  '/var/cache/yum',
+  '/var/cache/dnf',
+]);
 
 /** True for a well-known build or cache folder. */
 export function isBuildFolder(name: string): boolean {
@@ -66,9 +92,9 @@ export function looksLikeFile(name: string): boolean {
   return dot > 0 && isFileExtension(name.slice(dot + 1).toLowerCase());
 }
 
-export function isPackageCache(spot: PathSegments): boolean {
-  const name = spot.fromRoot.at(-1);
-  const isInstalledByTool = spot.fromHome !== undefined && (name === 'node_modules' || name === '__pycache__');
-  const tool = /^(?:\.cache|library\/caches)\/([^/]+)/.exec(spot.fromHome?.join('/') ?? '')?.[1];
-  return isInstalledByTool || isPackageTool(tool ?? '') || isAtOrInside(packageCaches(spot));
+export function isPackageCache(segments: PathSegments): boolean {
+  const name = segments.fromRoot.at(-1);
+  const isInstalledByTool = segments.fromHome !== undefined && (name === 'node_modules' || name === '__pycache__');
+  const tool = /^(?:\.cache|library\/caches)\/([^/]+)/.exec(segments.fromHome?.join('/') ?? '')?.[1];
+  return isInstalledByTool || isPackageTool(tool ?? '') || isAtOrInside(packageCaches(segments));
 }

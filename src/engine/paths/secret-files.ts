@@ -1,6 +1,7 @@
 import { lazy } from '../lazy.ts';
 import { oneOf, words } from '../word-lists.ts';
 import { hasWildcard, isBareWildcard, matchesWildcard } from './glob.ts';
+import { agentFiles } from './harness-files.ts';
 import { isSamePath, type Machine } from './machine.ts';
 import { childOf } from './resolve.ts';
 import { containmentOf, isAtOrInside, locations, type PathSegments, segmentsOf, type Target } from './target.ts';
@@ -12,32 +13,85 @@ import { containmentOf, isAtOrInside, locations, type PathSegments, segmentsOf, 
  */
 export type SecretKind = 'key' | 'config' | 'os-store' | 'guard-secret' | 'secret-folder';
 
-const storedCredentials = locations(`
-  ~/.ssh ~/.gnupg ~/.aws/credentials ~/.aws/sso ~/.aws/cli/cache ~/.kube/config ~/.azure ~/.oci ~/.docker/config.json
-  ~/.config/gcloud/*credentials* ~/.config/gcloud/access_tokens.db ~/.config/gh/hosts.yml ~/.config/hub
-  ~/.config/glab-cli/config.yml ~/.config/git/credentials ~/.config/rclone/rclone.conf ~/.config/sops/age ~/.config/op
-  ~/.config/containers/auth.json ~/.config/github-copilot ~/.config/doctl ~/.config/solana/id.json
-  ~/.vault-token ~/.password-store ~/.cargo/credentials* ~/.gem/credentials ~/.terraform.d/credentials*
-  ~/.pulumi/credentials.json ~/.cache/huggingface/token ~/.huggingface/token ~/.ethereum/keystore ~/.electrum/wallets
-  ~/library/keychains /library/keychains ~/.local/share/keyrings
-  ~/.claude/.credentials.json ~/.codex/auth.json ~/.codex/.credentials.json ~/.copilot/config.json ~/.copilot/mcp-secrets
-  ~/.cursor/auth.json ~/.cursor/sdk/auth.json ~/.config/cursor/auth.json ~/.gemini/*creds.json ~/.gemini/*tokens.json
-  ~/.gemini/*credentials.json ~/.gemini/antigravity*/*token* ~/.hermes/auth* ~/.hermes/mcp-tokens ~/.openclaw/credentials
-  ~/.local/share/opencode/*auth.json ~/.dsh/.credentials.yaml ~/.mobook-harness/.credentials.yaml
-  ~/appdata/*/microsoft/protect ~/appdata/*/microsoft/crypto ~/appdata/*/microsoft/credentials
-  /etc/shadow /etc/shadow- /etc/gshadow /etc/master.passwd /etc/ssh/ssh_host_*_key /etc/ssl/private /etc/krb5.keytab
-  /etc/kubernetes/admin.conf /run/secrets /var/run/secrets`);
+const storedCredentials = locations([
+  '~/.ssh',
+  '~/.gnupg',
+  '~/.aws/credentials',
+  '~/.aws/sso',
+  '~/.aws/cli/cache',
+  '~/.kube/config',
+  '~/.azure',
+  '~/.oci',
+  '~/.docker/config.json',
+  '~/.config/gcloud/*credentials*',
+  '~/.config/gcloud/access_tokens.db',
+  '~/.config/gh/hosts.yml',
+  '~/.config/hub',
+  '~/.config/glab-cli/config.yml',
+  '~/.config/git/credentials',
+  '~/.config/rclone/rclone.conf',
+  '~/.config/sops/age',
+  '~/.config/op',
+  '~/.config/containers/auth.json',
+  '~/.config/github-copilot',
+  '~/.config/doctl',
+  '~/.config/solana/id.json',
+  '~/.vault-token',
+  '~/.password-store',
+  '~/.cargo/credentials*',
+  '~/.gem/credentials',
+  '~/.terraform.d/credentials*',
+  '~/.pulumi/credentials.json',
+  '~/.cache/huggingface/token',
+  '~/.huggingface/token',
+  '~/.ethereum/keystore',
+  '~/.electrum/wallets',
+  '~/library/keychains',
+  '/library/keychains',
+  '~/.local/share/keyrings',
+  '~/appdata/*/microsoft/protect',
+  '~/appdata/*/microsoft/crypto',
+  '~/appdata/*/microsoft/credentials',
+  '/etc/shadow',
+  '/etc/shadow-',
+  '/etc/gshadow',
+  '/etc/master.passwd',
+  '/etc/ssh/ssh_host_*_key',
+  '/etc/ssl/private',
+  '/etc/krb5.keytab',
+  '/etc/kubernetes/admin.conf',
+  '/run/secrets',
+  '/var/run/secrets',
+  ...agentFiles('logins'),
+]);
 
-const tokenConfigs = locations(`
-  ~/.npmrc ~/.yarnrc.yml ~/.m2/settings.xml ~/.gradle/gradle.properties ~/.my.cnf ~/.s3cfg ~/.boto ~/.terraformrc
-  ~/.config/composer/auth.json ~/.composer/auth.json ~/.bundle/config ~/.databrickscfg ~/.sentryclirc ~/.fly/config.yml
-  ~/.claude.json ~/.openclaw/openclaw.json ~/.mobook-harness/mobook.json ~/.mobook-harness/profiles`);
+const tokenConfigs = locations([
+  '~/.npmrc',
+  '~/.yarnrc.yml',
+  '~/.m2/settings.xml',
+  '~/.gradle/gradle.properties',
+  '~/.my.cnf',
+  '~/.s3cfg',
+  '~/.boto',
+  '~/.terraformrc',
+  '~/.config/composer/auth.json',
+  '~/.composer/auth.json',
+  '~/.bundle/config',
+  '~/.databrickscfg',
+  '~/.sentryclirc',
+  '~/.fly/config.yml',
+  ...agentFiles('tokenConfigs'),
+]);
 
-const osStores = locations(`
-  /windows/system32/config/sam /windows/system32/config/security /windows/system32/config/system /windows/ntds`);
+const osStores = locations([
+  '/windows/system32/config/sam',
+  '/windows/system32/config/security',
+  '/windows/system32/config/system',
+  '/windows/ntds',
+]);
 
 /** Folders that are credentials as a whole, though some files in them are harmless. */
-const credentialFolders = locations('~/.aws ~/.kube ~/.docker ~/.config/gcloud ~/.config/gh');
+const credentialFolders = locations(['~/.aws', '~/.kube', '~/.docker', '~/.config/gcloud', '~/.config/gh']);
 
 const isHarmlessBesideKeys = oneOf(
   `config config.d known_hosts known_hosts.old authorized_keys authorized_keys2 allowed_signers
@@ -64,19 +118,20 @@ const DATABASE_FILE = /\.(?:db|sqlite3?|db3|duckdb|mdb|accdb|rdb|aof)$/;
 
 /** Says what kind of secret a target is. `recursive` is for readers that take in a whole folder. */
 export function secretKindOf(target: Target, machine: Machine, recursive = false): SecretKind | undefined {
-  const spot = segmentsOf(target, machine);
-  const name = spot.fromRoot.at(-1) ?? '';
+  const segments = segmentsOf(target, machine);
+  const name = segments.fromRoot.at(-1) ?? '';
   if (isGuardSecret(target, machine, recursive)) return 'guard-secret';
   if (machine.secretCopies.some((copy) => isSamePath(copy, target.path, machine))) return 'config';
-  if (isAtOrInside(osStores(spot))) return 'os-store';
-  if (isHarmlessBesideKeys(name) && !isKubeConfig(spot) && !isAtOrInside(tokenConfigs(spot))) return undefined;
+  if (isAtOrInside(osStores(segments))) return 'os-store';
+  if (isHarmlessBesideKeys(name) && !isKubeConfig(segments) && !isAtOrInside(tokenConfigs(segments))) return undefined;
   if (name.split(/[._-]/).some(isTemplateWord)) return undefined;
 
-  const stored = storedCredentials(spot);
-  if (isAtOrInside(stored) || isBrowserStore(spot) || (recursive && credentialFolders(spot) === 'same')) return 'key';
-  if (isAtOrInside(tokenConfigs(spot))) return 'config';
+  const stored = storedCredentials(segments);
+  if (isAtOrInside(stored) || isBrowserStore(segments) || (recursive && credentialFolders(segments) === 'same'))
+    return 'key';
+  if (isAtOrInside(tokenConfigs(segments))) return 'config';
   if (recursive && stored === 'above') return 'secret-folder';
-  return kindByName(name, spot);
+  return kindByName(name, segments);
 }
 
 export function isDatabaseFile(path: string): boolean {

@@ -1,5 +1,4 @@
 import { lazy } from '../lazy.ts';
-import { words } from '../word-lists.ts';
 import { ANY_DEPTH, hasWildcard, isBareWildcard, matchesName, matchesWildcard } from './glob.ts';
 import { isWithin, type Machine } from './machine.ts';
 import { baseName, parentOf } from './resolve.ts';
@@ -14,7 +13,7 @@ export interface Target {
 /** How a target stands to a location: it is that location, lies inside it, or is a folder above it. */
 export type Containment = 'same' | 'inside' | 'above';
 
-/** A target split for comparing with location tables, which are written in lower case. */
+/** A target split for comparing with location tables, in lower case. */
 export interface PathSegments {
   readonly glob: boolean;
   /** Segments below the root or drive. */
@@ -27,9 +26,9 @@ const knownSegments = new WeakMap<Target, PathSegments>();
 
 /** A target belongs to one review, and so to one machine; the many tables that ask about it share one answer. */
 export function segmentsOf(target: Target, machine: Machine): PathSegments {
-  const spot = knownSegments.get(target) ?? locate(target, machine);
-  knownSegments.set(target, spot);
-  return spot;
+  const segments = knownSegments.get(target) ?? locate(target, machine);
+  knownSegments.set(target, segments);
+  return segments;
 }
 
 function locate({ path, glob }: Target, machine: Machine): PathSegments {
@@ -48,24 +47,23 @@ function foldedSegments(path: string): string[] {
   return belowRoot.split('/').filter(Boolean);
 }
 
-/**
- * A table of locations, as space-separated lower-case paths. Each starts with `/` or `~/`, may use `*` within a
- * segment, and writes a space as `+`.
- */
-export function locations(table: string): (spot: PathSegments) => Containment | undefined {
+/** Says how a target stands to the closest of a table's locations. */
+export type LocationTable = (segments: PathSegments) => Containment | undefined;
+
+/** A table of paths. Each starts with `/` or `~/` and may use `*` within a segment; case does not matter. */
+export function locations(paths: readonly string[]): LocationTable {
   const entries = lazy(() =>
-    words(table).map((entry) => ({
-      isInHome: entry.startsWith('~'),
-      isPlain: !entry.split('/')[1]?.includes('*'),
-      segments: entry.replaceAll('+', ' ').split('/').slice(1),
-    })),
+    paths.map((path) => {
+      const [start, ...names] = path.toLowerCase().split('/');
+      return { isInHome: start === '~', hasPlainStart: !names[0]?.includes('*'), names };
+    }),
   );
-  return (spot) => {
+  return (segments) => {
     let best: Containment | undefined;
-    for (const { isInHome, segments, isPlain } of entries()) {
-      const own = isInHome ? spot.fromHome : spot.fromRoot;
-      if (isPlain && !spot.glob && own?.length && own[0] !== segments[0]) continue;
-      const found = own && segmentContainment(own, spot.glob, segments);
+    for (const { isInHome, names, hasPlainStart } of entries()) {
+      const own = isInHome ? segments.fromHome : segments.fromRoot;
+      if (hasPlainStart && !segments.glob && own?.length && own[0] !== names[0]) continue;
+      const found = own && segmentContainment(own, segments.glob, names);
       if (found === 'same') return found;
       if (found === 'inside' || best === undefined) best = found;
     }

@@ -1,3 +1,6 @@
+import type { CatalogEntry } from '../../catalog/entry.ts';
+import { AGENTS, CATALOG } from '../../catalog/index.ts';
+import { isSwitchedOn } from '../../catalog/off-switches.ts';
 import type { Invocation, Program } from '../interpreter/invocation.ts';
 import { Options } from '../interpreter/options.ts';
 import { literal, texts, unknown } from '../interpreter/value.ts';
@@ -40,69 +43,50 @@ function guard(invocation: Invocation): void {
   guardCommands(invocation.args[0]?.text === 'guard' ? invocation.elsewhere({}, invocation.args.slice(1)) : invocation);
 }
 
-interface Harness {
-  /** Flags that start it without the user's hooks. */
-  readonly flags?: string;
-  /** Variables that do so, or that point it at another settings folder. */
-  readonly variables?: readonly string[];
-  /** Where it keeps its MCP servers and plugins, below home. */
-  readonly settings: string;
-  readonly isUnguarded?: (line: string) => boolean;
-}
-
-function harness({ flags = '', variables = [], settings, isUnguarded }: Harness): Program {
-  const editsSettings: Handler = (invocation) =>
-    invocation.write(literal(`${invocation.machine.home}/${settings}`), unknown(), 'edit');
+/** The commands of a harness's own program: those that edit its settings, and those that start it without the guard. */
+function harnessProgram(entry: CatalogEntry): Program {
+  const editsSettings: Handler = (invocation) => {
+    if (entry.editedByCommands === undefined) return;
+    invocation.write(literal(`${invocation.machine.home}/${entry.editedByCommands}`), unknown(), 'edit');
+  };
   const setsOption: Handler = (invocation, options, operands) => {
     if (/hook|plugins|hol-guard/i.test(texts(operands).join(' '))) invocation.act(CHANGES_GUARD);
     else editsSettings(invocation, options, operands);
   };
+  const { subcommands = [] } = entry.offSwitches;
   return verbs(
     {
       'plugin|plugins|extension|extensions|hooks disable --all': CHANGES_GUARD,
       'plugin|plugins|extension|extensions|hooks|mcp remove|rm|uninstall|disable': removesPackages,
       'mcp add|add-json': editsSettings,
       'config set|unset': setsOption,
-      'features disable hooks|codex_hooks': CHANGES_GUARD,
+      ...Object.fromEntries(subcommands.map((subcommand) => [subcommand, CHANGES_GUARD] as const)),
       '': (invocation) => {
-        const isSet = (name: string): boolean => !/^(?:|0|false)$/.test(invocation.context.exported(name)?.text ?? '');
-        const line = texts(invocation.args).join(' ');
-        if (new Options(invocation.args).has(flags) || variables.some(isSet) || isUnguarded?.(line))
-          invocation.act('guard.unguarded-harness');
+        if (startsUnguarded(invocation, entry)) invocation.act('guard.unguarded-harness');
       },
     },
     { valued: '--profile' },
   );
 }
 
+function startsUnguarded({ args, context }: Invocation, { offSwitches, folderVariables = [] }: CatalogEntry): boolean {
+  const { flags = [], options = [], variables = [], entryFileVariable } = offSwitches;
+  const movingVariables = folderVariables.filter(({ isGeneral }) => !isGeneral).map(({ name }) => name);
+  const isSet = (name: string | undefined): boolean => name !== undefined && isSwitchedOn(context.exported(name)?.text);
+  const line = texts(args).join(' ');
+  return (
+    new Options(args).has(flags.join(' ')) ||
+    options.some(({ pattern }) => pattern.test(line)) ||
+    [...variables, ...movingVariables, entryFileVariable].some(isSet)
+  );
+}
+
+const packageManager = verbs({ 'uninstall|remove|rm|disable': removesPackages });
+
 export const AGENT_PROGRAMS: ProgramTable = {
   'hol-guard plugin-guard': guard,
-  'claude claude-code': harness({
-    flags: '--bare --safe-mode',
-    variables: ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE', 'CLAUDE_CONFIG_DIR'],
-    settings: '.claude.json',
-    isUnguarded: (line) => /disableAllHooks"?\s*:\s*true|--setting-sources[= ](?![\w,]*user)/.test(line),
-  }),
-  codex: harness({
-    flags: '--ignore-user-config',
-    variables: ['CODEX_HOME'],
-    settings: '.codex/mcp',
-    isUnguarded: (line) =>
-      /--disable[= ](?:codex_)?hooks|features\.(?:codex_)?hooks ?= ?false|hooks\.state\./.test(line),
-  }),
-  copilot: harness({ flags: '--config-dir', variables: ['COPILOT_HOME'], settings: '.copilot/mcp-config.json' }),
-  gemini: harness({ variables: ['GEMINI_CLI_HOME'], settings: '.gemini/extensions' }),
-  opencode: harness({ flags: '--pure', variables: ['OPENCODE_PURE'], settings: '.config/opencode/opencode.json' }),
-  openclaw: harness({
-    flags: '--isolated --auth-env-only',
-    variables: ['OPENCLAW_HOME', 'OPENCLAW_STATE_DIR', 'OPENCLAW_CONFIG_PATH'],
-    settings: '.openclaw/extensions',
-  }),
-  hermes: harness({
-    flags: '--safe-mode',
-    variables: ['HERMES_SAFE_MODE', 'HERMES_HOME'],
-    settings: '.hermes/plugins',
-  }),
-  dsh: harness({ variables: ['DSH_HOME'], settings: '.dsh/settings.yaml' }),
-  'mobookhub clawhub': verbs({ 'uninstall|remove|rm|disable': removesPackages }),
+  ...Object.fromEntries(CATALOG.map((entry) => [entry.programs.join(' '), harnessProgram(entry)])),
+  ...Object.fromEntries(
+    AGENTS.flatMap(({ packageManagers = [] }) => packageManagers).map((name) => [name, packageManager]),
+  ),
 };

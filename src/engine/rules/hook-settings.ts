@@ -1,28 +1,86 @@
+import { type CatalogEntry, GUARD_NAME, type SettingSwitch } from '../../catalog/entry.ts';
+import { CATALOG } from '../../catalog/index.ts';
+import { keyPattern, valuesAt } from '../../catalog/off-switches.ts';
 import { parseIfJson } from '../../formats/json.ts';
+import { entriesOf } from '../../model/json.ts';
 import type { Write } from '../interpreter/effect.ts';
 import { originOf } from '../interpreter/value.ts';
+import { lazy } from '../lazy.ts';
 
-/** Settings with which a harness skips its hooks. */
-const OFF_SWITCHES = [
-  /(?:disableAllHooks|allowManagedHooksOnly|allow_managed_hooks_only)\W{0,8}(?:true|1)\b/i,
-  /CLAUDE_CODE_(?:SIMPLE|SAFE_MODE)\W{0,8}(?:true|1)\b/,
-  /\b(?:codex_)?hooks["']?\s*=\s*false\b/,
-  /hol-guard[\w-]*@[\w-]+\W{0,8}false\b/,
-  /hooksConfig[\s\S]{0,200}?(?:enabled\W{0,8}false|disabled[^\]]{0,200}hol-guard)/,
-];
+/** What stands between a key and its value, in any syntax: quotes, a colon or `=`, escapes. */
+const PUNCTUATION = String.raw`\W{0,8}`;
+const TOML_ASSIGNMENT = String.raw`["']?\s*=\s*`;
+/** What may stand between a key and one that is nested in it. */
+const OTHER_SETTINGS = String.raw`[\s\S]{0,200}?`;
+const OTHER_LIST_ITEMS = String.raw`[^\]]{0,200}`;
+/** A search for a key and a value at any distance is kept to the start of a script. */
+const SCRIPT_CHARACTERS_SEARCHED = 2000;
 
+const switches = lazy(() => CATALOG.flatMap(({ offSwitches }) => offSwitches.settings ?? []));
+
+/** For each switch that can be known in a piece of text, a pattern that finds it. */
+const switchPatterns = lazy(() =>
+  CATALOG.flatMap(({ offSwitches, settingsFormat }) =>
+    (offSwitches.settings ?? []).flatMap((offSwitch) => patternOf(offSwitch, settingsFormat) ?? []),
+  ),
+);
+
+/** A script can put more than punctuation between a top-level key and its value: `s/(key": )false/\1true/`. */
+const scriptPatterns = lazy(() =>
+  switches()
+    .filter(({ key, offWhen, knownBy }) => key.length === 1 && offWhen === 'true' && knownBy === 'last-key')
+    .map(({ key }) => new RegExp(`${key.map(keyPattern).join('')}.*true`, 'i')),
+);
+
+/** The keys, besides `hooks`, whose values are part of the guard's entry in some harness. */
+const entryKeys = lazy(() => [
+  ...CATALOG.flatMap((entry) => entry.entryKeys ?? []),
+  ...switches()
+    .filter(({ knownBy }) => knownBy === 'any-change')
+    .map(({ key }) => key),
+]);
+
+function patternOf(
+  { key, offWhen, knownBy }: SettingSwitch,
+  format: CatalogEntry['settingsFormat'],
+): RegExp | undefined {
+  if (knownBy === 'any-change') return undefined;
+  const keys = (knownBy === 'last-key' ? key.slice(-1) : key).map(keyPattern).join(OTHER_SETTINGS);
+  switch (offWhen) {
+    case 'true':
+      return new RegExp(String.raw`${keys}${PUNCTUATION}(?:true|1)\b`, 'i');
+    case 'false':
+      // TOML's keys are plain words, which other files use in other senses.
+      return new RegExp(
+        format === 'toml' ? String.raw`\b${keys}${TOML_ASSIGNMENT}false\b` : `${keys}${PUNCTUATION}false`,
+      );
+    case 'lists-guard':
+      return new RegExp(`${keys}${OTHER_LIST_ITEMS}${GUARD_NAME}`);
+    case 'lists-exclusion':
+      return new RegExp(`${keys}${OTHER_LIST_ITEMS}!`);
+    case 'omits-guard':
+      return new RegExp(String.raw`${keys}${PUNCTUATION}\[(?!\s*\]|${OTHER_LIST_ITEMS}${GUARD_NAME})`);
+  }
+}
+
+/** True when settings, or a piece of them, set a switch with which some harness skips its hooks. */
 export function holdsOffSwitch(text: string): boolean {
-  // Parsing undoes escapes such as `\u0064isableAllHooks`.
+  // Parsing undoes escapes such as `\u0064`, with which a key could be disguised.
   const plain = JSON.stringify(parseIfJson(text)) ?? text;
-  return OFF_SWITCHES.some((offSwitch) => offSwitch.test(plain));
+  return switchPatterns().some((pattern) => pattern.test(plain));
 }
 
 /** True when a write to a harness's settings turns on a switch that silences hooks. */
 export function switchesHooksOff({ content, replaced }: Write): boolean {
   const script = originOf(content, 'edit-script')?.name;
-  if (script !== undefined && (holdsOffSwitch(script) || /disableAllHooks.*true/i.test(script.slice(0, 2000))))
-    return true;
-  return holdsOffSwitch(content.text) && !(replaced !== undefined && holdsOffSwitch(replaced));
+  if (script !== undefined && scriptSetsOffSwitch(script)) return true;
+  const wasSetBefore = replaced !== undefined && holdsOffSwitch(replaced);
+  return holdsOffSwitch(content.text) && !wasSetBefore;
+}
+
+function scriptSetsOffSwitch(script: string): boolean {
+  const start = script.slice(0, SCRIPT_CHARACTERS_SEARCHED);
+  return holdsOffSwitch(script) || scriptPatterns().some((pattern) => pattern.test(start));
 }
 
 /** True when a write to a user's hook file may remove or alter the guard's entry. */
@@ -34,16 +92,14 @@ export function removesGuardEntry({ mode, content, replaced = '', target }: Writ
   const before = parseIfJson(replaced);
   if (typeof before !== 'object' || before === null) return /hol-guard|hooks|PreToolUse/i.test(replaced);
   const after = parseIfJson(content.text);
-  return after === undefined || guardEntries(before) !== guardEntries(after);
+  return after === undefined || guardEntryIn(before) !== guardEntryIn(after);
 }
 
-function guardEntries(settings: unknown): string {
-  const { hooks, plugins, version, 'hol-guard': namedHook } = Object(settings);
-  const entries = Object.entries(Object(hooks)).flatMap(([event, groups]) =>
-    [groups].flat().map((group) => event + JSON.stringify(group)),
-  );
-  // Antigravity names its hooks, OpenClaw has switches for plugins, and Cursor drops a file that has no version.
-  const { entries: byName, enabled, allow, deny } = Object(plugins);
-  const elsewhere = JSON.stringify([namedHook, Object(byName)['hol-guard'], enabled, allow, deny, version]);
-  return [...entries.filter((entry) => entry.includes('hol-guard')), elsewhere].join('\n');
+/** All in a settings file that the guard's entry consists of or depends on, as text to compare. */
+function guardEntryIn(settings: unknown): string {
+  const hooks = valuesAt(settings, ['hooks'])
+    .flatMap(entriesOf)
+    .flatMap(([event, groups]) => [groups].flat().map((group) => event + JSON.stringify(group)));
+  const ownHooks = hooks.filter((hook) => hook.includes(GUARD_NAME));
+  return JSON.stringify([ownHooks, entryKeys().map((key) => valuesAt(settings, key))]);
 }

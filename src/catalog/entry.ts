@@ -1,0 +1,143 @@
+/** The name under which the guard is registered with a harness: as a hook, a plugin or an extension. */
+export const GUARD_NAME = 'hol-guard';
+
+/** A file or folder, starting with `~/` or `/`. Case does not matter, and `*` matches within one name. */
+export type Location = string;
+
+/** Where a program keeps what an agent must not change or read. A location covers all that is below it. */
+export interface ProtectedFiles {
+  /** Files besides `entryFile` that can carry the guard's entry. A change that may remove the entry is denied. */
+  readonly guardEntries?: readonly Location[];
+  /** Files of which any change counts as a change to the guard. */
+  readonly guardOwned?: readonly Location[];
+  /** Other settings and plugins. A change asks. */
+  readonly settings?: readonly Location[];
+  /** What lies among the settings, yet is written by the agent as part of normal work. */
+  readonly working?: readonly Location[];
+  /** Files that schedule or start programs. */
+  readonly startUp?: readonly Location[];
+  /** Stored logins, which are closed to both reading and writing. */
+  readonly logins?: readonly Location[];
+  /** Settings that hold tokens, and so are read as secret files. */
+  readonly tokenConfigs?: readonly Location[];
+}
+
+/** A file by which the scanner knows a package. */
+export interface Manifest {
+  /** Its path below the package's root. */
+  readonly file: string;
+  readonly kind: 'plugin' | 'marketplace' | 'project';
+  /** For a file that other tools use too: the key that marks it as this program's. */
+  readonly requiredKey?: string;
+}
+
+/** What the scanner needs to know of a program's packages. */
+export interface PackageFiles {
+  /** The program's name in scan reports. */
+  readonly ecosystem: string;
+  /** Where several match a path, the longest counts. */
+  readonly manifests: readonly Manifest[];
+  /** Ends of paths at which a package holds hooks, other than `hooks.json`. `*` matches within one name. */
+  readonly hookFiles?: readonly string[];
+  /** Ends of paths at which a package holds settings that have to parse. */
+  readonly settingsFiles?: readonly string[];
+  /** Ends of paths that are read as settings if they parse, since other tools may use the same name. */
+  readonly otherConfigs?: readonly string[];
+}
+
+/** An agent program whose files the guard protects, whether or not it can be installed there. */
+export interface AgentProgram {
+  readonly title: string;
+  readonly files: ProtectedFiles;
+  /** Programs that install and remove its plugins, the guard among them. */
+  readonly packageManagers?: readonly string[];
+  readonly packages?: PackageFiles;
+}
+
+/** A variable that moves the user's settings. */
+export interface FolderVariable {
+  readonly name: string;
+  /** The path from the folder that the variable holds to the user folder; absent if they are the same. */
+  readonly subfolder?: string;
+  /** It serves all programs, so setting it for the harness is no sign of evading the guard. */
+  readonly isGeneral?: boolean;
+}
+
+/** A settings file, below the user folder, the workspace, or each of the `managedFolders`. */
+export interface SettingsFile {
+  readonly scope: 'user' | 'project' | 'managed';
+  readonly path: string;
+}
+
+/** A key in a settings file with which the harness skips the guard. */
+export interface SettingSwitch {
+  /** The files in which the harness obeys it. */
+  readonly files: readonly SettingsFile[];
+  /** The keys that lead to it. In the last, `*` stands for any part of a name. */
+  readonly key: readonly string[];
+  /**
+   * The value that switches the guard off: true, false, a list with the guard's name, a list with names other than the
+   * guard's, or a list with a pattern that starts with `!`.
+   */
+  readonly offWhen: 'true' | 'false' | 'lists-guard' | 'omits-guard' | 'lists-exclusion';
+  /**
+   * How the rules know it in a write, of which they often see only a piece, such as a `sed` script.
+   * - `last-key`: by the last key next to the value. For a name that means nothing else.
+   * - `all-keys`: by all the keys, close together.
+   * - `any-change`: its names are too common for either, but it lies in one of the files that carry the guard's entry,
+   *   where it is treated as part of that entry.
+   */
+  readonly knownBy: 'last-key' | 'all-keys' | 'any-change';
+}
+
+/** The ways to run a harness without the guard. The rules deny each, and `doctor` reports those that it can see. */
+export interface OffSwitches {
+  readonly settings?: readonly SettingSwitch[];
+  /** Variables that do so with any value but `0` or `false`. */
+  readonly variables?: readonly string[];
+  /** A variable that names a file to read in place of `entryFile`. */
+  readonly entryFileVariable?: string;
+  readonly flags?: readonly string[];
+  /** Options that do so by their value. The pattern is tried on all arguments, joined by spaces. */
+  readonly options?: readonly { readonly pattern: RegExp; readonly example: string }[];
+  /** Subcommands that turn one of the settings on, each as its words joined by spaces. */
+  readonly subcommands?: readonly string[];
+}
+
+/** All that is known of one harness, for the rules, `install`, `doctor`, the inventory and the scanner. */
+export interface CatalogEntry<Name extends string = string> extends AgentProgram {
+  /** Its name on the command line and in records. */
+  readonly name: Name;
+  readonly aliases?: readonly string[];
+  /** The names of its program. `hol-guard run` starts the first. */
+  readonly programs: readonly [string, ...string[]];
+  /** Its label in `guard-mcp.v1`, if that contract has one. */
+  readonly mcpLabel?: string;
+  /** A link to the description of its hooks. */
+  readonly contract: string;
+
+  /** The folder of the user's settings, below home. */
+  readonly userFolder: string;
+  readonly windowsUserFolder?: string;
+  /** The first of these that is set moves the user folder. */
+  readonly folderVariables?: readonly FolderVariable[];
+  /** The folder of a project's settings, below the workspace. */
+  readonly projectFolder?: string;
+  /** Where an administrator's settings lie, on each system that has them. */
+  readonly managedFolders?: readonly string[];
+  /** The file in the user folder that shows the harness to be present, where the folder alone does not. */
+  readonly presenceFile?: string;
+  /** The file in the user folder that `install` puts the guard's entry in. */
+  readonly entryFile: string;
+  /** Keys in that file, besides `hooks`, that the guard's entry consists of or depends on. */
+  readonly entryKeys?: readonly (readonly string[])[];
+  /** A project's hook files, below the workspace, apart from those that `offSwitches` names. */
+  readonly projectHookFiles?: readonly string[];
+  /** What its `mcp add` and `config set` commands change, below home. */
+  readonly editedByCommands?: string;
+  /** `json` is strict, and `jsonc` allows comments. */
+  readonly settingsFormat: 'json' | 'jsonc' | 'json5' | 'toml' | 'yaml';
+  readonly offSwitches: OffSwitches;
+  /** Files that it puts into every prompt, below the user folder and below the workspace. */
+  readonly instructions: { readonly user: readonly string[]; readonly project: readonly string[] };
+}

@@ -1,0 +1,23 @@
+import type { CatalogEntry } from '../entry.ts';
+
+export const ANTIGRAVITY: CatalogEntry<'antigravity'> = {
+  name: 'antigravity',
+  title: 'Antigravity',
+  programs: ['agy'],
+  mcpLabel: 'antigravity',
+  contract: 'https://antigravity.google/docs/hooks',
+
+  userFolder: '.gemini/config',
+  projectFolder: '.agents',
+  entryFile: 'hooks.json',
+  // The top-level keys of that file are the names of hooks.
+  entryKeys: [['hol-guard']],
+  projectHookFiles: ['.agents/hooks.json'],
+  settingsFormat: 'jsonc',
+  files: {
+    settings: ['~/.gemini/config', '~/.gemini/antigravity-cli/settings.json'],
+    logins: ['~/.gemini/antigravity*/*token*'],
+  },
+  offSwitches: {},
+  instructions: { user: ['../GEMINI.md', '../AGENTS.md'], project: ['AGENTS.md'] },
+};
