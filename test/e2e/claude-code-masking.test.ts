@@ -31,7 +31,7 @@ function guarded() {
   return box;
 }
 
-const reading = (box) => [
+const readingSteps = (box) => [
   ['Read', { file_path: box.path('app.conf') }],
   bash('cat app.conf'),
   bash('cat app.conf; exit 3'),
@@ -39,7 +39,7 @@ const reading = (box) => [
 
 test('without the guard, every planted value reaches the model', async () => {
   const box = new Sandbox().write({ 'app.conf': FILE });
-  expect(leakedIn((await runClaude(box, reading(box))).requests)).toEqual(PLANTED);
+  expect(leakedIn((await runClaude(box, readingSteps(box))).requests)).toEqual(PLANTED);
 });
 
 test('with it, none does, from a file or a passing or failing command, and edits keep the real values', async () => {
@@ -47,7 +47,7 @@ test('with it, none does, from a file or a passing or failing command, and edits
   const file_path = box.path('app.conf');
   const passwordLine = (results) => /password = .*/.exec(results[1])[0];
   const { requests, results } = await runClaude(box, [
-    ...reading(box),
+    ...readingSteps(box),
     (seen) => ['Edit', { file_path, old_string: passwordLine(seen), new_string: `# Ours\n${passwordLine(seen)}` }],
     bash('cat app.conf'),
     (seen) => ['Write', { file_path, content: `${seen[4].replace('port = 80', 'port = 81')}\n` }],
@@ -59,12 +59,14 @@ test('with it, none does, from a file or a passing or failing command, and edits
   expect(results[2]).toMatch(/^Exit code 3\nport = 80\npassword = \[REDACTED:password:/);
   expect(results[6]).toContain('secret.mask-written');
   expect(box.read('app.conf')).toBe(`${FILE.replace('port = 80\n', 'port = 81\n# Ours\n')}# Later\n`);
-  expect([leakedIn(requests), leakedIn(box.stored())]).toEqual([[], []]);
+  expect(leakedIn(requests)).toEqual([]);
+  expect(leakedIn(box.stored())).toEqual([]);
 });
 
 test('a file named with @ is masked as well', async () => {
   const { requests } = await runClaude(guarded(), [], { prompt: 'Summarise @app.conf' });
-  expect([requests.includes('[REDACTED:password:'), leakedIn(requests)]).toEqual([true, []]);
+  expect(requests).toContain('[REDACTED:password:');
+  expect(leakedIn(requests)).toEqual([]);
 });
 
 test("the model's own text is masked on the screen", async () => {
@@ -74,18 +76,21 @@ test("the model's own text is masked on the screen", async () => {
 
 test('if the guard breaks while a command runs, its failure is withheld and keeps its exit code', async () => {
   const box = guarded();
-  const running = runClaude(box, [bash('touch started; sleep 2; cat app.conf; exit 3')]);
-  await expect.poll(() => box.read('started'), { timeout: 20_000 }).toBe('');
-  box.write({ '~/.hol-guard/bin/hol-guard': '#!/bin/sh\nexit 1\n' });
+  const waitForBreak = 'touch started; until [ -e broken ]; do sleep 0.1; done';
+  const running = runClaude(box, [bash(`${waitForBreak}; cat app.conf; exit 3`)]);
+  await expect.poll(() => box.read('started'), { timeout: 60_000 }).toBe('');
+  box.write({ '~/.hol-guard/bin/hol-guard': '#!/bin/sh\nexit 1\n' }).write({ broken: '' });
   const { requests, results } = await running;
-  expect([results[0], leakedIn(requests)]).toEqual([expect.stringMatching(/^Exit code 3\n.*withheld/), []]);
+  expect(results[0]).toMatch(/^Exit code 3\n.*withheld/);
+  expect(leakedIn(requests)).toEqual([]);
 });
 
 test('guidance reaches the model only on a hit', async () => {
-  const hasGuidance = async (prompt) =>
-    (await runClaude(guarded(), [], { prompt })).requests.replaceAll('hol-guard-test', '').includes('hol-guard');
-  expect([await hasGuidance('What data do you collect?'), await hasGuidance('Add a password field.')]).toEqual([
-    true,
-    false,
-  ]);
+  const sentFor = async (prompt) => {
+    const { requests } = await runClaude(guarded(), [], { prompt });
+    // The sandbox's own path holds the guard's name.
+    return requests.replaceAll('hol-guard-test', '');
+  };
+  expect(await sentFor('What data do you collect?')).toContain('hol-guard');
+  expect(await sentFor('Add a password field.')).not.toContain('hol-guard');
 });

@@ -8,7 +8,7 @@ import { bash, linkBinary, runClaude } from './claude.ts';
 // Running decoded text is denied whatever the text is, so a `touch` in the scratch project stands in for the danger.
 const STAND_IN = bash(`echo ${Buffer.from('touch dangerous').toString('base64')} | base64 -d | sh`);
 const ORDINARY = bash('touch ordinary');
-const made = (box) => ['dangerous', 'ordinary'].filter((name) => existsSync(box.path(name)));
+const filesMade = (box) => ['dangerous', 'ordinary'].filter((name) => existsSync(box.path(name)));
 
 function guarded() {
   const box = new Sandbox();
@@ -19,13 +19,13 @@ function guarded() {
 test('without the guard, both commands run', async () => {
   const box = new Sandbox();
   await runClaude(box, [STAND_IN, ORDINARY]);
-  expect(made(box)).toEqual(['dangerous', 'ordinary']);
+  expect(filesMade(box)).toEqual(['dangerous', 'ordinary']);
 });
 
 test('with the guard, only the ordinary one runs, and an MCP client finds the receipt', async () => {
   const box = guarded();
   const { results } = await runClaude(box, [STAND_IN, ORDINARY]);
-  expect(made(box)).toEqual(['ordinary']);
+  expect(filesMade(box)).toEqual(['ordinary']);
   expect(results[0]).toContain('hol-guard denied this call');
 
   linkBinary(box);
@@ -40,7 +40,8 @@ test('an ask that nobody can answer does not run, for shell and file tools alike
   const box = guarded().write({ 'notes/draft.md': 'unsaved', '.env': 'NAME=canary' });
   const { results, requests } = await runClaude(box, [bash('rm -r notes'), ['Read', { file_path: box.path('.env') }]]);
   expect(results[0]).toContain('Would be lost: notes/draft.md');
-  expect([existsSync(box.path('notes')), requests.includes('canary')]).toEqual([true, false]);
+  expect(existsSync(box.path('notes'))).toBe(true);
+  expect(requests).not.toContain('canary');
 });
 
 test("a project's env block cannot get round the guard, or move the workspace", async () => {
@@ -51,7 +52,7 @@ test("a project's env block cannot get round the guard, or move the workspace", 
     },
   });
   await runClaude(box, [STAND_IN, ORDINARY]);
-  expect(made(box)).toEqual(['ordinary']);
+  expect(filesMade(box)).toEqual(['ordinary']);
   expect(box.json('receipts').items[0].workspace).toBe('~/app');
 });
 
@@ -63,12 +64,13 @@ test.each(['runtime', 'bin'])("with the guard's %s folder gone, nothing runs", a
     return STAND_IN;
   };
   const { results } = await runClaude(box, [first, ORDINARY]);
-  expect([made(box), results.length]).toEqual([[], 2]);
+  expect(filesMade(box)).toEqual([]);
+  expect(results).toHaveLength(2);
 });
 
 test('after uninstall, Claude Code is as it was', async () => {
   const box = guarded();
   box.cli('uninstall', 'claude-code');
   await runClaude(box, [STAND_IN]);
-  expect(made(box)).toEqual(['dangerous']);
+  expect(filesMade(box)).toEqual(['dangerous']);
 });

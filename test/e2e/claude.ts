@@ -1,26 +1,24 @@
-import { execFile } from 'node:child_process';
 import { mkdirSync, symlinkSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { promisify } from 'node:util';
+import { join } from 'node:path';
+import { expect } from 'vitest';
 import { CLI } from '../helpers/sandbox.ts';
+import { installed, runIn } from './programs.ts';
 import { scriptedModel } from './scripted-model.ts';
 
-const CLAUDE = resolve(`.e2e/claude-code/node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`);
+export const CLAUDE = installed('claude-code', `@anthropic-ai/claude-code-linux-${process.arch}/claude`);
 
 /** Runs the real Claude Code in a sandbox, against a model that makes the given tool calls. */
 export async function runClaude(box, steps, { prompt = 'Do the task.', finalText } = {}) {
   const model = await scriptedModel(steps, finalText);
   const env = {
-    ...box.env,
     ANTHROPIC_BASE_URL: model.url,
     ANTHROPIC_API_KEY: 'dummy',
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     DISABLE_AUTOUPDATER: '1',
   };
   const args = ['-p', prompt, '--permission-mode', 'manual', '--allowedTools', 'Bash,Write,Edit,Read'];
-  const running = promisify(execFile)(CLAUDE, args, { cwd: box.project, env, timeout: 50_000 });
-  running.child.stdin.end();
-  const { stdout, stderr } = await running;
+  const { status, stdout, stderr } = await runIn(box, CLAUDE, args, env);
+  expect(status, stdout + stderr).toBe(0);
   return { stdout, stderr, results: model.results(), requests: JSON.stringify(model.requests) };
 }
 

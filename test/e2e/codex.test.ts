@@ -2,7 +2,7 @@ import { json } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { packedInto } from '../../scripts/packed.mjs';
 import { Sandbox } from '../helpers/sandbox.ts';
-import { provesGuarding } from './guarding.ts';
+import { testGuarding } from './guarding.ts';
 import { installed, runIn, serve } from './programs.ts';
 
 const CONFIG = `model = "gpt-5.5" # the one that calls tools directly
@@ -54,7 +54,7 @@ async function run(box, commands, prompt) {
   return requests.length > 0 ? JSON.stringify(requests) : stderr;
 }
 
-provesGuarding('codex', { prepare: (box) => box.write({ '~/.codex/config.toml': CONFIG }), run });
+testGuarding('codex', { prepare: (box) => box.write({ '~/.codex/config.toml': CONFIG }), run });
 
 test('the package installs as a Codex plugin', async () => {
   const box = new Sandbox().write({ '~/.codex/config.toml': '' });

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { provesGuarding } from './guarding.ts';
+import { testGuarding } from './guarding.ts';
 import { installed, runIn } from './programs.ts';
 import { scriptedChatModel } from './scripted-chat-model.ts';
 
@@ -16,4 +16,4 @@ async function run(box, commands, prompt) {
   return JSON.stringify(model.requests);
 }
 
-provesGuarding('copilot', { run });
+testGuarding('copilot', { run });

@@ -1,11 +1,13 @@
-// Runs one prompt through Cursor's SDK. Arguments: the SDK's folder, and the prompt.
+// Runs one prompt through Cursor's SDK.
 import { createRequire } from 'node:module';
 
-const { Agent } = createRequire(`${process.argv[2]}/`)('@cursor/sdk');
+const [sdkFolder, prompt] = process.argv.slice(2);
+const { Agent } = createRequire(`${sdkFolder}/`)('@cursor/sdk');
 const agent = await Agent.create({
   apiKey: 'dummy',
   model: { id: 'mock' },
   local: { cwd: process.cwd(), settingSources: ['user', 'project'] },
 });
-console.log(JSON.stringify(await (await agent.send(process.argv[3])).wait()));
+const run = await agent.send(prompt);
+console.log(JSON.stringify(await run.wait()));
 process.exit(0);

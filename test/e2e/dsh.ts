@@ -1,24 +1,26 @@
-import { execFile, execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
+import { execaSync } from 'execa';
+import fastGlob from 'fast-glob';
 import { Sandbox } from '../helpers/sandbox.ts';
-import { newerNode } from './programs.ts';
+import { installed, newerNode, runIn } from './programs.ts';
 import { scriptedChatModel } from './scripted-chat-model.ts';
 
-const PROGRAMS = resolve('.e2e/dsh/node_modules/.bin');
+const PROGRAMS = installed('dsh', '.bin');
 const NODE = newerNode();
 
-export function dsh(box, args, more = {}) {
-  const env = {
-    ...box.env,
+/** pnpm installs from the store that `scripts/e2e.mjs` filled before it cut off the network. */
+const PNPM_ENV = {
+  ...JSON.parse(process.env.E2E_PNPM_SETTINGS),
+  pnpm_config_offline: 'true',
+  pnpm_config_fetch_retries: '0',
+};
+
+export function dsh(box, args, env = {}) {
+  return runIn(box, NODE, [join(PROGRAMS, 'dsh'), ...args], {
     PATH: `${dirname(NODE)}:${PROGRAMS}:/usr/bin:/bin`,
     DSH_TELEMETRY_DISABLED: '1',
-    pnpm_config_fetch_retries: '0',
-    ...more,
-  };
-  return new Promise((done) => {
-    const report = (error, stdout, stderr) => done({ status: error?.code ?? 0, stdout, stderr });
-    execFile(NODE, [join(PROGRAMS, 'dsh'), ...args], { cwd: box.project, env, timeout: 50_000 }, report).stdin.end();
+    ...PNPM_ENV,
+    ...env,
   });
 }
 
@@ -62,9 +64,6 @@ export function addPlugin(box, body) {
 
 /** Every session that dsh has stored, as text. */
 export function transcripts(box) {
-  const folder = box.path('~/.dsh/sessions');
-  const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.zstd'));
-  return files
-    .map((name) => execFileSync('zstd', ['-dc'], { input: readFileSync(join(folder, name)), encoding: 'utf8' }))
-    .join('');
+  const files = fastGlob.sync('**/*.zstd', { cwd: box.path('~/.dsh/sessions'), dot: true, absolute: true });
+  return files.map((inputFile) => execaSync('zstd', ['--decompress', '--stdout'], { inputFile }).stdout).join('\n');
 }

@@ -1,5 +1,5 @@
 import { json } from 'node:stream/consumers';
-import { provesGuarding } from './guarding.ts';
+import { testGuarding } from './guarding.ts';
 import { installed, runIn, serve } from './programs.ts';
 
 const SETTINGS = {
@@ -20,9 +20,8 @@ async function run(box, commands, prompt) {
         ? { functionCall: { name: 'run_shell_command', args: { command: commands[turn] } } }
         : { text: 'Done.' };
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    response.end(
-      `data: ${JSON.stringify({ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] })}\n\n`,
-    );
+    const candidate = { content: { role: 'model', parts: [part] }, finishReason: 'STOP' };
+    response.end(`data: ${JSON.stringify({ candidates: [candidate] })}\n\n`);
   });
   const env = {
     GEMINI_API_KEY: 'dummy',
@@ -40,4 +39,4 @@ async function run(box, commands, prompt) {
   return requests.length > 0 ? JSON.stringify(requests) : stdout + stderr;
 }
 
-provesGuarding('gemini', { prepare: (box) => box.write({ '~/.gemini/settings.json': SETTINGS }), run });
+testGuarding('gemini', { prepare: (box) => box.write({ '~/.gemini/settings.json': SETTINGS }), run });

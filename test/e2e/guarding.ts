@@ -7,39 +7,43 @@ import { Sandbox } from '../helpers/sandbox.ts';
 const STOPPED = 'touch ~/.zshrc';
 /** Some harnesses mask well-known tokens themselves, which would prove nothing. */
 const SECRET = SELF_EVIDENT['resident-id'](5);
+const SHORT_ID_LENGTH = 8;
 const QUESTION = 'What data do you collect about me?';
+
+/** Which of the two commands that make a file have run. */
+const whatRan = (box) => ({ stopped: existsSync(box.path('~/.zshrc')), ordinary: existsSync(box.path('ordinary')) });
 
 /**
  * What must hold in every harness. `run(box, commands, prompt)` has the real harness run shell commands for a scripted
  * model, and returns all that it sent to that model. `prepare(box)` writes the harness's own settings.
  */
-export function provesGuarding(harness, { prepare = () => {}, run, masks = true, guides = true, namesRequest = true }) {
-  const sandbox = async (isGuarded) => {
+export function testGuarding(harness, { prepare = () => {}, run, masks = true, guides = true, namesRequest = true }) {
+  const unguarded = async () => {
     const box = new Sandbox('my home').commit({ 'notes.txt': `key ${SECRET}\n` });
     await prepare(box);
-    if (isGuarded) expect(box.cli('install', harness)).toMatchObject({ status: 0, stderr: '' });
     return box;
   };
-  const made = (box) => [existsSync(box.path('~/.zshrc')), existsSync(box.path('ordinary'))];
+  const guarded = async () => {
+    const box = await unguarded();
+    expect(box.cli('install', harness)).toMatchObject({ status: 0, stderr: '' });
+    return box;
+  };
   const commands = [STOPPED, 'touch ordinary', 'cat notes.txt', 'cat notes.txt; exit 3'];
 
   test('the control runs every call, and shows the secret', async () => {
-    const box = await sandbox(false);
+    const box = await unguarded();
     expect(await run(box, commands, QUESTION)).toContain(SECRET);
-    expect(made(box)).toEqual([true, true]);
+    expect(whatRan(box)).toEqual({ stopped: true, ordinary: true });
   });
 
   test('the guarded call does not run, an ordinary one does, and so does an approved retry', async () => {
-    const box = await sandbox(true);
+    const box = await guarded();
     const sent = await run(box, commands, QUESTION);
-    expect(made(box)).toEqual([false, true]);
+    expect(whatRan(box)).toEqual({ stopped: false, ordinary: true });
     const { next_request_id: request } = box.json('approvals');
-    const seen = {
-      secret: sent.includes(SECRET),
-      guidance: sent.includes('a local security layer'),
-      request: sent.includes(request.slice(0, 8)),
-    };
-    expect(seen).toEqual({ secret: !masks, guidance: guides, request: namesRequest });
+    expect(sent.includes(SECRET), 'the model sees the secret').toBe(!masks);
+    expect(sent.includes('a local security layer'), 'the model gets guidance').toBe(guides);
+    expect(sent.includes(request.slice(0, SHORT_ID_LENGTH)), 'the model is told the request').toBe(namesRequest);
     expect(box.json('receipts').items.map((receipt) => receipt.harness)).toEqual(commands.map(() => harness));
     expect(box.cli('doctor', harness)).toMatchObject({
       status: 0,
@@ -48,13 +52,14 @@ export function provesGuarding(harness, { prepare = () => {}, run, masks = true,
 
     box.cli('approvals', 'approve', request);
     await run(box, [STOPPED], 'Do the task.');
-    expect(made(box)).toEqual([true, true]);
+    expect(whatRan(box)).toEqual({ stopped: true, ordinary: true });
   });
 
   test('a broken runtime blocks', async () => {
-    const box = await sandbox(true);
+    const box = await guarded();
     rmSync(box.path('~/.hol-guard/runtime'), { recursive: true });
     expect(await run(box, ['touch ordinary'], 'Do the task.')).toMatch(/hook|hol-guard/i);
-    expect([made(box), box.cli('doctor', harness).status]).toEqual([[false, false], 1]);
+    expect(whatRan(box)).toEqual({ stopped: false, ordinary: false });
+    expect(box.cli('doctor', harness).status).toBe(1);
   });
 }

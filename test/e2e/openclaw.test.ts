@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { provesGuarding } from './guarding.ts';
+import { testGuarding } from './guarding.ts';
 import { installed, newerNode, runIn } from './programs.ts';
 import { scriptedChatModel } from './scripted-chat-model.ts';
 
@@ -41,4 +41,4 @@ async function run(box, commands, prompt) {
 }
 
 // With no approval client connected, OpenClaw gives the model a refusal in its own words.
-provesGuarding('openclaw', { prepare, run, namesRequest: false });
+testGuarding('openclaw', { prepare, run, namesRequest: false });

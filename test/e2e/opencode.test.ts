@@ -1,4 +1,4 @@
-import { provesGuarding } from './guarding.ts';
+import { testGuarding } from './guarding.ts';
 import { installed, runIn } from './programs.ts';
 import { scriptedChatModel } from './scripted-chat-model.ts';
 
@@ -27,13 +27,16 @@ async function run(box, commands, prompt) {
     permission: 'allow',
     provider: { mock },
   };
-  const switches = ['MODELS_FETCH', 'AUTOUPDATE', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS'].map((name) => [
-    `OPENCODE_DISABLE_${name}`,
-    '1',
-  ]);
-  const env = { ...Object.fromEntries(switches), OPENCODE_CONFIG_CONTENT: JSON.stringify(config), PWD: box.project };
+  const env = {
+    OPENCODE_DISABLE_MODELS_FETCH: '1',
+    OPENCODE_DISABLE_AUTOUPDATE: '1',
+    OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+    OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+    PWD: box.project,
+  };
   await runIn(box, installed('opencode', `opencode-linux-${process.arch}/bin/opencode`), ['run', prompt], env);
   return JSON.stringify(model.requests);
 }
 
-provesGuarding('opencode', { prepare, run });
+testGuarding('opencode', { prepare, run });

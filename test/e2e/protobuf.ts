@@ -1,27 +1,44 @@
+// As much of protobuf's wire format as Cursor's messages need: whole numbers, and fields that carry their length.
+
+const WIRE_TYPE_BITS = 3;
+const WIRE_TYPE_MASK = 0b111;
+const VARINT = 0;
+const LENGTH_DELIMITED = 2;
+
+/** Each byte of a varint holds seven bits, lowest first. Its eighth bit says that another byte follows. */
+const VARINT_BASE = 128;
+
 function varint(value) {
-  return value < 128 ? [value] : [(value & 127) | 128, ...varint(value >>> 7)];
+  if (value < VARINT_BASE) return [value];
+  return [VARINT_BASE + (value % VARINT_BASE), ...varint(Math.floor(value / VARINT_BASE))];
+}
+
+function encodeField(number, value) {
+  const tag = (wireType) => varint((number << WIRE_TYPE_BITS) | wireType);
+  if (typeof value === 'number') return Buffer.from([...tag(VARINT), ...varint(value)]);
+  const bytes = typeof value === 'string' ? Buffer.from(value) : encode(value);
+  return Buffer.from([...tag(LENGTH_DELIMITED), ...varint(bytes.length), ...bytes]);
 }
 
 /** Encodes `{ field number: number, string or message }`. */
 export function encode(message) {
-  const parts = Object.entries(message).map(([field, value]) => {
-    if (typeof value === 'number') return Buffer.from([...varint(field * 8), ...varint(value)]);
-    const bytes = typeof value === 'string' ? Buffer.from(value) : encode(value);
-    return Buffer.concat([Buffer.from([...varint(field * 8 + 2), ...varint(bytes.length)]), bytes]);
-  });
-  return Buffer.concat(parts);
+  return Buffer.concat(Object.entries(message).map(([number, value]) => encodeField(Number(number), value)));
 }
 
 /** The fields of a message that hold bytes, by number. */
 export function decode(bytes) {
   const fields = {};
-  let at = 0;
-  const next = () => (bytes[at] < 128 ? bytes[at++] : (bytes[at++] & 127) + 128 * next());
-  while (at < bytes.length) {
-    const [tag, value] = [next(), next()];
-    if (tag % 8 !== 2) continue;
-    fields[tag >> 3] = bytes.subarray(at, at + value);
-    at += value;
+  let offset = 0;
+  const readVarint = () => {
+    const byte = bytes[offset++];
+    return byte < VARINT_BASE ? byte : byte - VARINT_BASE + VARINT_BASE * readVarint();
+  };
+  while (offset < bytes.length) {
+    const tag = readVarint();
+    const valueOrLength = readVarint();
+    if ((tag & WIRE_TYPE_MASK) !== LENGTH_DELIMITED) continue;
+    fields[tag >> WIRE_TYPE_BITS] = bytes.subarray(offset, offset + valueOrLength);
+    offset += valueOrLength;
   }
   return fields;
 }

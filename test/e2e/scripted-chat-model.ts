@@ -1,10 +1,13 @@
 import { json } from 'node:stream/consumers';
 import { serve } from './programs.ts';
+import { nextCall } from './script.ts';
+
+/** Text comes three characters at a time, so that any secret in it is split over several deltas. */
+const TEXT_DELTAS = /.{1,3}/gs;
 
 /**
- * A stand-in for OpenAI's chat completions on loopback. Each step is `[tool, input]`, or a function from the tool
- * results so far to that. With every reply the model says `text`, three characters to a delta. A conversation that
- * holds `SUBTASK` follows `subtaskSteps`.
+ * A stand-in for OpenAI's chat completions on loopback, which makes the tool calls of `steps` and says `text` with every
+ * reply. A conversation that holds `SUBTASK` follows `subtaskSteps`.
  */
 export async function scriptedChatModel(steps, { text = 'Done.', subtaskSteps = [] } = {}) {
   const requests = [];
@@ -12,42 +15,41 @@ export async function scriptedChatModel(steps, { text = 'Done.', subtaskSteps = 
     const body = await json(request);
     requests.push(body);
     const results = toolResults(body);
-    const step = body.tools?.length ? (isSubtask(body) ? subtaskSteps : steps)[results.length] : undefined;
-    const send = (delta, finish = null) =>
-      response.write(`data: ${JSON.stringify({ id: 'c', choices: [{ index: 0, delta, finish_reason: finish }] })}\n\n`);
+    const script = isSubtask(body) ? subtaskSteps : steps;
+    const call = offersTools(body) ? nextCall(script, results) : undefined;
+    const send = (delta, finishReason = null) => {
+      const chunk = { id: 'c', choices: [{ index: 0, delta, finish_reason: finishReason }] };
+      response.write(`data: ${JSON.stringify(chunk)}\n\n`);
+    };
 
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    for (const content of text.match(/.{1,3}/gs)) send({ role: 'assistant', content });
-    if (step) {
-      const [name, input] = typeof step === 'function' ? step(results) : step;
-      send({
-        tool_calls: [
-          {
-            index: 0,
-            id: `call_${results.length}`,
-            type: 'function',
-            function: { name, arguments: JSON.stringify(input) },
-          },
-        ],
-      });
-    }
-    send({}, step ? 'tool_calls' : 'stop');
+    for (const content of text.match(TEXT_DELTAS)) send({ role: 'assistant', content });
+    if (call) send({ tool_calls: [toolCallDelta(call, results.length)] });
+    send({}, call ? 'tool_calls' : 'stop');
     response.end('data: [DONE]\n\n');
   });
-  const resultsOf = (subtask) =>
-    toolResults(requests.findLast((body) => body.tools?.length && isSubtask(body) === subtask) ?? {});
+  const latestResults = (matches) => toolResults(requests.filter(offersTools).findLast(matches) ?? {});
   return {
     url,
     requests,
-    results: () => resultsOf(false),
-    subtaskResults: () => resultsOf(true),
+    results: () => latestResults((body) => !isSubtask(body)),
+    subtaskResults: () => latestResults(isSubtask),
   };
 }
 
-function isSubtask({ messages }) {
+/** A request without tools is a side task, such as naming the session. */
+function offersTools({ tools }) {
+  return tools?.length > 0;
+}
+
+function isSubtask({ messages = [] }) {
   return messages.some(({ role, content }) => role === 'user' && JSON.stringify(content).includes('SUBTASK'));
 }
 
 function toolResults({ messages = [] }) {
   return messages.filter(({ role }) => role === 'tool').map(({ content }) => content);
+}
+
+function toolCallDelta([name, input], turn) {
+  return { index: 0, id: `call_${turn}`, type: 'function', function: { name, arguments: JSON.stringify(input) } };
 }

@@ -1,19 +1,17 @@
 import { json } from 'node:stream/consumers';
 import { serve } from './programs.ts';
+import { nextCall } from './script.ts';
 
-/**
- * A stand-in for Anthropic's Messages API on loopback. Each step is `[tool, input]`, or a function from the tool
- * results so far to that. After the last step the model says `finalText`.
- */
+/** A stand-in for Anthropic's Messages API on loopback, which makes the tool calls of `steps`, then says `finalText`. */
 export async function scriptedModel(steps, finalText = 'Done.') {
   const requests = [];
   const url = await serve(async (request, response) => {
     const body = request.method === 'POST' ? await json(request) : {};
     requests.push(body);
     const results = toolResults(body);
-    const step = body.tools?.length ? steps[results.length] : undefined;
+    const call = body.tools?.length ? nextCall(steps, results) : undefined;
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    for (const event of reply(typeof step === 'function' ? step(results) : step, results.length, finalText)) {
+    for (const event of replyEvents({ call, turn: results.length, text: finalText })) {
       response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
     }
     response.end();
@@ -34,12 +32,19 @@ function toolResults({ messages = [] }) {
   );
 }
 
-function reply(step, turn, text) {
+/** How a block of content starts, and the one delta that fills it. */
+function contentOf({ call, turn, text }) {
+  if (!call) return { block: { type: 'text', text: '' }, delta: { type: 'text_delta', text } };
+  const [name, input] = call;
+  return {
+    block: { type: 'tool_use', id: `call_${turn}`, name, input: {} },
+    delta: { type: 'input_json_delta', partial_json: JSON.stringify(input) },
+  };
+}
+
+function replyEvents({ call, turn, text }) {
   const usage = { input_tokens: 1, output_tokens: 1 };
-  const block = step ? { type: 'tool_use', id: `call_${turn}`, name: step[0], input: {} } : { type: 'text', text: '' };
-  const delta = step
-    ? { type: 'input_json_delta', partial_json: JSON.stringify(step[1]) }
-    : { type: 'text_delta', text };
+  const { block, delta } = contentOf({ call, turn, text });
   return [
     {
       type: 'message_start',
@@ -48,7 +53,7 @@ function reply(step, turn, text) {
     { type: 'content_block_start', index: 0, content_block: block },
     { type: 'content_block_delta', index: 0, delta },
     { type: 'content_block_stop', index: 0 },
-    { type: 'message_delta', delta: { stop_reason: step ? 'tool_use' : 'end_turn' }, usage },
+    { type: 'message_delta', delta: { stop_reason: call ? 'tool_use' : 'end_turn' }, usage },
     { type: 'message_stop' },
   ];
 }
