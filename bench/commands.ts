@@ -2,6 +2,8 @@ import { resolve } from 'node:path';
 import { compare, heading, milliseconds, row } from './measure.ts';
 import { ORDINARY_COMMAND, type Sandbox } from './sandbox.ts';
 
+const ROUNDS = 15;
+
 export function benchCommands(sandbox: Sandbox): void {
   const subjects = {
     status: sandbox.cli('status'),
@@ -12,5 +14,5 @@ export function benchCommands(sandbox: Sandbox): void {
     'redact, one line': { ...sandbox.cli('redact'), input: 'Write to dev@corp.io\n' },
   };
   heading('Command line, small inputs');
-  for (const [name, time] of Object.entries(compare(subjects, 15))) row(name, milliseconds(time));
+  for (const [name, time] of Object.entries(compare(subjects, ROUNDS))) row(name, milliseconds(time));
 }

@@ -8,17 +8,22 @@ import { scanFolder } from '../src/scanner/scan.ts';
 import { withinSeconds } from '../src/system/deadline.ts';
 import { casesIn } from '../test/helpers/cases.ts';
 import { PACKAGE_SAMPLES, SAMPLES, SECRET_SAMPLES } from '../test/helpers/samples.ts';
-import { heading, milliseconds, row, timed } from './measure.ts';
+import { heading, MEBIBYTE, milliseconds, row, timed } from './measure.ts';
 import type { Sandbox } from './sandbox.ts';
 
-const SMALL = 16 * 1024;
-const SLOWEST_GROWN = 6;
-const PUMPS = Number(process.env.PUMPS ?? 500);
+const SCREENING_LENGTH = 16 * 1024;
+/** How many of the slowest inputs of the screening are timed again at full size. */
+const FINALISTS = 6;
+const MAX_POSITION = 10_000;
+const MAX_REPEATED_LENGTH = 12;
+const QUOTED_LENGTH = 40;
+const DEADLINE_SECONDS = 10;
+const INPUTS = Number(process.env.INPUTS ?? 500);
 const SEED = Number(process.env.SEED ?? 1);
 
-const situation = staticContext('C:\\Users\\dev\\app', 'C:\\Users\\dev');
+const context = staticContext('C:\\Users\\dev\\app', 'C:\\Users\\dev');
 const redactor = new Redactor(() => new Uint8Array(32));
-const judged = (callOf: (text: string) => ToolCall) => (text: string) => verdictOn(callOf(text), situation);
+const judged = (callOf: (text: string) => ToolCall) => (text: string) => verdictOn(callOf(text), context);
 const shell = (dialect: Dialect) => judged((command) => ({ kind: 'shell', dialect, command }));
 const code = (language: Language) => judged((text) => ({ kind: 'code', language, code: text }));
 const commandsIn = (...files: string[]): string[] =>
@@ -54,37 +59,55 @@ function scannersIn(root: string): [string, Reader][] {
   });
 }
 
-/** A sample, and the start and length of the stretch of it that is repeated. */
-type Pump = readonly [sample: string, position: number, length: number];
-
-function pumped([sample, position, length]: Pump, size: number): string {
-  const at = position % sample.length;
-  const piece = sample.slice(at, at + length);
-  return sample.slice(0, at) + piece.repeat(size / piece.length) + sample.slice(at);
+/** A sample, and the stretch of it that is repeated to make it long. */
+interface RepetitiveInput {
+  readonly sample: string;
+  readonly position: number;
+  readonly length: number;
 }
 
-function timeOn(read: (text: string) => unknown, pump: Pump, size: number): number {
-  const text = pumped(pump, size);
+function grownTo({ sample, position, length }: RepetitiveInput, size: number): string {
+  const start = position % sample.length;
+  const piece = sample.slice(start, start + length);
+  return sample.slice(0, start) + piece.repeat(size / piece.length) + sample.slice(start);
+}
+
+function seededInputs(samples: readonly string[]): RepetitiveInput[] {
+  const arbitrary = fc.tuple(
+    fc.constantFrom(...samples),
+    fc.nat(MAX_POSITION),
+    fc.integer({ min: 1, max: MAX_REPEATED_LENGTH }),
+  );
+  const drawn = fc.sample(fc.noBias(arbitrary), { seed: SEED, numRuns: INPUTS });
+  return drawn.map(([sample, position, length]) => ({ sample, position, length }));
+}
+
+function timeOn(read: (text: string) => unknown, input: RepetitiveInput, size: number): number {
+  const text = grownTo(input, size);
   try {
-    return timed(() => withinSeconds(10, () => read(text)));
+    return timed(() => withinSeconds(DEADLINE_SECONDS, () => read(text)));
   } catch (cause) {
-    throw new Error(`failed on ${JSON.stringify(pumped(pump, 40))}, grown to ${size} characters`, { cause });
+    throw new Error(`failed on ${JSON.stringify(grownTo(input, QUOTED_LENGTH))}, grown to ${size} characters`, {
+      cause,
+    });
   }
 }
 
-/** Seeks the inputs that each reader is slowest on, and times those again at 16 and at 64 times the size. */
+const slowestFirst = (one: { time: number }, other: { time: number }): number => other.time - one.time;
+
+/** Seeks the short inputs that each reader is slowest on, and times those again at a quarter and the whole of a MiB. */
 export function benchGrowth({ root }: Sandbox): void {
-  heading(`Each reader's slowest of ${PUMPS} seeded repetitive inputs, at 1 MiB`);
+  heading(`Each reader's slowest of ${INPUTS} seeded repetitive inputs, at 1 MiB`);
   for (const [name, [read, samples]] of [...Object.entries(READERS), ...scannersIn(root)]) {
-    const arbitrary = fc.tuple(fc.constantFrom(...samples), fc.nat(10_000), fc.integer({ min: 1, max: 12 }));
-    const screened = fc
-      .sample(fc.noBias(arbitrary), { seed: SEED, numRuns: PUMPS })
-      .map((pump) => ({ pump, time: timeOn(read, pump, SMALL) }))
-      .sort((one, other) => other.time - one.time);
-    const [{ time = 0, quarter = 1 } = {}] = screened
-      .slice(0, SLOWEST_GROWN)
-      .map(({ pump }) => ({ quarter: timeOn(read, pump, 16 * SMALL), time: timeOn(read, pump, 64 * SMALL) }))
-      .sort((one, other) => other.time - one.time);
-    row(name, milliseconds(time), `${(time / quarter).toFixed(1)}x the time of a quarter of the size`);
+    const screened = seededInputs(samples).map((input) => ({ input, time: timeOn(read, input, SCREENING_LENGTH) }));
+    const finalists = screened.sort(slowestFirst).slice(0, FINALISTS);
+    const measured = finalists.map(({ input }) => ({
+      quarterTime: timeOn(read, input, MEBIBYTE / 4),
+      time: timeOn(read, input, MEBIBYTE),
+    }));
+    const [slowest] = measured.sort(slowestFirst);
+    if (!slowest) throw new Error('INPUTS must be at least 1.');
+    const growth = slowest.time / slowest.quarterTime;
+    row(name, milliseconds(slowest.time), `${growth.toFixed(1)}x the time of a quarter of the size`);
   }
 }

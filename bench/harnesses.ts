@@ -1,5 +1,5 @@
 import { compare, heading, milliseconds, row, type Subject } from './measure.ts';
-import { answers, ORDINARY_COMMAND, type Sandbox } from './sandbox.ts';
+import { ORDINARY_COMMAND, type Sandbox } from './sandbox.ts';
 
 /** An ordinary call in the words of each harness that starts a process for it, and the answer that lets it pass. */
 const CALLS: Record<string, [payload: object, answer: string]> = {
@@ -12,18 +12,17 @@ const CALLS: Record<string, [payload: object, answer: string]> = {
   antigravity: [{ toolCall: { name: 'run_command', args: { CommandLine: ORDINARY_COMMAND } } }, ''],
 };
 
+const ROUNDS = 40;
+
 export function benchHarnesses(sandbox: Sandbox): void {
-  const hooks = Object.entries(CALLS).map(([harness, [payload, answer]]): [string, Subject] => {
-    const args = ['hook', '--harness', harness, '--guard-home', sandbox.guardHome];
-    return [
-      harness,
-      { ...sandbox.hook(JSON.stringify({ ...payload, cwd: sandbox.project })), args, check: answers(answer) },
-    ];
-  });
-  const { peer = 0, ...times }: Record<string, number> = compare(
-    { peer: sandbox.peerHook(sandbox.payload('Bash', { command: ORDINARY_COMMAND })), ...Object.fromEntries(hooks) },
-    40,
-  );
+  const subjects: Record<string, Subject> = {
+    peer: sandbox.peerHook(sandbox.payload('Bash', { command: ORDINARY_COMMAND })),
+  };
+  for (const [harness, [payload, answer]] of Object.entries(CALLS)) {
+    const launcher = sandbox.hook(JSON.stringify({ ...payload, cwd: sandbox.project }), answer);
+    subjects[harness] = { ...launcher, args: ['hook', '--harness', harness, '--guard-home', sandbox.guardHome] };
+  }
+  const { peer = Number.NaN, ...times } = compare(subjects, ROUNDS);
   heading("Each harness's hook, ordinary command, against cc-safety-net's");
   for (const [harness, time] of Object.entries(times)) row(harness, milliseconds(time), `${(time / peer).toFixed(2)}x`);
 }

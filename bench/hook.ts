@@ -1,53 +1,60 @@
-import type { Subject } from './measure.ts';
-import { against, compare, heading, milliseconds, peakMegabytes, row } from './measure.ts';
-import type { Sandbox } from './sandbox.ts';
-import { ORDINARY_COMMAND } from './sandbox.ts';
+import { compare, heading, milliseconds, peakMegabytes, row, type Subject } from './measure.ts';
+import { ORDINARY_COMMAND, type Sandbox } from './sandbox.ts';
 
-const ROUNDS = 60;
+const ORDINARY_ROUNDS = 120;
+const OTHER_CALL_ROUNDS = 20;
+const EVENT_ROUNDS = 30;
+
+/** A payload, with what each guard's answer must hold. A guard with no answer given must pass the call in silence. */
+interface Call {
+  readonly payload: string;
+  readonly ourAnswer?: string;
+  readonly peerAnswer?: string;
+}
 
 export function benchHook(sandbox: Sandbox): void {
-  const bash = (command: string): string => sandbox.payload('Bash', { command });
-  const ordinary = bash(ORDINARY_COMMAND);
-  const main = compare(
-    { empty: sandbox.emptyScript(), ours: sandbox.hook(ordinary), peer: sandbox.peerHook(ordinary) },
-    ROUNDS * 2,
-  );
-  const ratio = main.ours / main.peer;
-  const memory = peakMegabytes(sandbox.hook(ordinary));
+  benchOrdinaryCommand(sandbox);
+  benchOtherCalls(sandbox);
+}
+
+function benchOrdinaryCommand(sandbox: Sandbox): void {
+  const payload = sandbox.payload('Bash', { command: ORDINARY_COMMAND });
+  const subjects = { empty: sandbox.emptyScript(), ours: sandbox.hook(payload), peer: sandbox.peerHook(payload) };
+  const { empty, ours, peer } = compare(subjects, ORDINARY_ROUNDS);
 
   heading('Installed hook, ordinary command (median wall time)');
-  row('empty Node script', milliseconds(main.empty));
-  row('cc-safety-net', milliseconds(main.peer));
-  row('hol-guard', milliseconds(main.ours));
-  row('hol-guard / cc-safety-net', `${ratio.toFixed(2)}x`, against(ratio, 0.5, '0.5x'));
-  row('peak memory', `${memory.toFixed(0)} MB`, against(memory, 70, '70 MB'));
+  row('empty Node script', milliseconds(empty));
+  row('cc-safety-net', milliseconds(peer));
+  row('hol-guard', milliseconds(ours));
+  row('hol-guard / cc-safety-net', `${(ours / peer).toFixed(2)}x`);
+  row('peak memory', `${peakMegabytes(subjects.ours).toFixed(0)} MB`);
+}
 
+function benchOtherCalls(sandbox: Sandbox): void {
+  const tool = (name: string, input: object): Call => ({ payload: sandbox.payload(name, input) });
+  const bash = (command: string): Call => tool('Bash', { command });
   const file = `${sandbox.project}/src/big.ts`;
-  const others: [name: string, payload: string, ours?: string, peer?: string][] = [
-    ['denied command', bash('rm -rf ~'), '"deny"', '"deny"'],
-    ['stop that asks git', bash('git reset --hard'), '"ask"', '"deny"'],
-    ['inline Python', bash(`python3 -c "import json; print(json.load(open('package.json'))['name'])"`)],
-    [
-      'PowerShell command',
-      sandbox.payload('PowerShell', { command: 'Get-ChildItem src -Recurse | Select-Object -First 5' }),
-    ],
-    ['cmd command', bash('cmd //c "dir /b src & type README.md"')],
-    ['command that writes files', bash('mkdir -p out && cargo test > out/log.txt; cp README.md out/')],
-    ['MCP tool', sandbox.payload('mcp__docs__search', { query: 'retry policy', limit: 5 })],
-    ['delete that is saved first', bash('rm src/main.ts')],
-    ['file edit', sandbox.payload('Edit', { file_path: file, old_string: 'a', new_string: 'b' })],
-    ['file read', sandbox.payload('Read', { file_path: file })],
-    [
-      '10 MB file write',
-      sandbox.payload('Write', { file_path: file, content: 'const a = 1;\n'.repeat(800_000) }),
-      '',
-      '"deny"',
-    ],
-  ];
+  const calls: Record<string, Call> = {
+    'denied command': { ...bash('rm -rf ~'), ourAnswer: '"deny"', peerAnswer: '"deny"' },
+    'stop that asks git': { ...bash('git reset --hard'), ourAnswer: '"ask"', peerAnswer: '"deny"' },
+    'inline Python': bash(`python3 -c "import json; print(json.load(open('package.json'))['name'])"`),
+    'PowerShell command': tool('PowerShell', { command: 'Get-ChildItem src -Recurse | Select-Object -First 5' }),
+    'cmd command': bash('cmd //c "dir /b src & type README.md"'),
+    'command that writes files': bash('mkdir -p out && cargo test > out/log.txt; cp README.md out/'),
+    'MCP tool': tool('mcp__docs__search', { query: 'retry policy', limit: 5 }),
+    'delete that is saved first': bash('rm src/main.ts'),
+    'file edit': tool('Edit', { file_path: file, old_string: 'a', new_string: 'b' }),
+    'file read': tool('Read', { file_path: file }),
+    '10 MB file write': {
+      ...tool('Write', { file_path: file, content: 'const a = 1;\n'.repeat(800_000) }),
+      peerAnswer: '"deny"',
+    },
+  };
   heading('Installed hook, other calls');
-  for (const [name, payload, ours, peer] of others) {
-    const times = compare({ ours: sandbox.hook(payload, ours), peer: sandbox.peerHook(payload, peer) }, ROUNDS / 3);
-    row(name, milliseconds(times.ours), `cc-safety-net ${milliseconds(times.peer)}`);
+  for (const [name, { payload, ourAnswer, peerAnswer }] of Object.entries(calls)) {
+    const subjects = { ours: sandbox.hook(payload, ourAnswer), peer: sandbox.peerHook(payload, peerAnswer) };
+    const { ours, peer } = compare(subjects, OTHER_CALL_ROUNDS);
+    row(name, milliseconds(ours), `cc-safety-net ${milliseconds(peer)}`);
   }
 }
 
@@ -74,5 +81,5 @@ export function benchEvents(sandbox: Sandbox): void {
     '1 MB with something to mask': output(`${log(25_000)} dev@corp.io`, 'REDACTED'),
   };
   heading('Installed hook, other events');
-  for (const [name, time] of Object.entries(compare(subjects, ROUNDS / 2))) row(name, milliseconds(time));
+  for (const [name, time] of Object.entries(compare(subjects, EVENT_ROUNDS))) row(name, milliseconds(time));
 }

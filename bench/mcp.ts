@@ -2,10 +2,17 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { against, compare, heading, median, milliseconds, percentile, row } from './measure.ts';
+import * as z from 'zod/mini';
+import { compare, heading, median, milliseconds, percentile, row, timedAsync } from './measure.ts';
 import { CLI, type Sandbox } from './sandbox.ts';
 
-/** A bare client, so that the time is the server's alone. */
+const SESSIONS = 20;
+const EMPTY_SCRIPT_ROUNDS = 30;
+const QUERIES = ['', 'git log', 'no-such-word', 'rg', 'deny home'];
+
+const SuccessfulReply = z.object({ result: z.object({ isError: z.optional(z.literal(false)) }) });
+
+/** A bare client on a bare `spawn`, so that the time is the server's alone. */
 export class Session {
   private readonly server;
   private readonly lines;
@@ -18,8 +25,7 @@ export class Session {
   async request(method: string, params: object): Promise<void> {
     this.server.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: 1, method, params })}\n`);
     const { value } = await this.lines.next();
-    const { result } = JSON.parse(value);
-    if (!result || result.isError) throw new Error(`${method} failed: ${value}`);
+    if (!SuccessfulReply.safeParse(JSON.parse(value)).success) throw new Error(`${method} failed: ${value}`);
   }
 
   initialize(): Promise<void> {
@@ -35,7 +41,9 @@ export class Session {
   }
 
   peakMegabytes(): number {
-    return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${this.server.pid}/status`, 'utf8'))?.[1]) / 1024;
+    const status = readFileSync(`/proc/${this.server.pid}/status`, 'utf8');
+    const kibibytes = Number(/^VmHWM:\s*(\d+) kB/m.exec(status)?.[1]);
+    return kibibytes / 1024;
   }
 
   async close(): Promise<void> {
@@ -47,24 +55,20 @@ export class Session {
 export async function benchMcp(sandbox: Sandbox): Promise<void> {
   const starts: number[] = [];
   const searches: number[] = [];
-  for (let round = 0; round < 20; round++) {
+  for (let round = 0; round < SESSIONS; round++) {
     const start = performance.now();
     const session = new Session(sandbox);
     await session.initialize();
     await session.search('git');
     starts.push(performance.now() - start);
-    for (const query of ['', 'git log', 'no-such-word', 'rg', 'deny home']) {
-      const before = performance.now();
-      await session.search(query);
-      searches.push(performance.now() - before);
-    }
+    for (const query of QUERIES) searches.push(await timedAsync(() => session.search(query)));
     await session.close();
   }
-  const { empty } = compare({ empty: sandbox.emptyScript() }, 30);
+  const { empty } = compare({ empty: sandbox.emptyScript() }, EMPTY_SCRIPT_ROUNDS);
   const ratio = median(starts) / empty;
 
   heading('MCP server, on the receipts written above');
   row('start to first search result (median)', milliseconds(median(starts)));
-  row('the same / empty Node script', `${ratio.toFixed(1)}x`, against(ratio, 7, '7x'));
+  row('the same / empty Node script', `${ratio.toFixed(1)}x`);
   row('search (95th percentile)', milliseconds(percentile(searches, 0.95)));
 }

@@ -1,12 +1,20 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { lintSource } from '@secretlint/core';
 import { creator } from '@secretlint/secretlint-rule-preset-recommend';
 import { Redactor } from '../src/engine/redact/redactor.ts';
-import { against, compare, heading, median, milliseconds, row, timed } from './measure.ts';
+import { installedFiles } from './corpus.ts';
+import { compare, heading, MEBIBYTE, median, milliseconds, row, timed, timedAsync } from './measure.ts';
 import { CLI, type Sandbox } from './sandbox.ts';
 
-const MEBIBYTE = 1024 * 1024;
+const CORPUS_LENGTH = 16 * MEBIBYTE;
+/** The size of a large tool result. */
+const PIECE_LENGTH = 256 * 1024;
+const THROUGHPUT_ROUNDS = 5;
+const ROUNDS = 3;
+/** A ratio of times that are shorter than this is mostly noise. */
+const MEASURABLE_MS = 20;
+
+/** Beginnings of secrets. Repeated, each gives a detector a false start at every step. */
 const HOSTILE_PIECES = [
   'sk-',
   'eyJ',
@@ -23,58 +31,66 @@ const HOSTILE_PIECES = [
   `-----BEGIN ${'PRIVATE'} KEY-----`,
 ];
 
-/** Real source, docs and manifests: the first 16 MiB of the installed packages. */
-function corpus(): string[] {
-  const texts: string[] = [];
-  let size = 0;
-  for (const path of readdirSync('node_modules', { recursive: true, encoding: 'utf8' }).sort()) {
-    if (
-      size > 16 * MEBIBYTE ||
-      path.startsWith('.') ||
-      !/\w\.(?:md|json|ts|mjs)$/.test(path) ||
-      /secretlint|safety-net/.test(path)
-    )
-      continue;
-    texts.push(readFileSync(join('node_modules', path), 'utf8'));
-    size += texts.at(-1)?.length ?? 0;
+const redactor = new Redactor(() => new Uint8Array(32));
+
+function corpusPieces(): string[] {
+  let whole = '';
+  for (const { path } of installedFiles(['md', 'json', 'ts', 'mjs'])) {
+    if (whole.length > CORPUS_LENGTH) break;
+    whole += `${readFileSync(path, 'utf8')}\n`;
   }
-  const whole = texts.join('\n');
-  // Pieces of the size of a large tool result, each copied so that it is a string of its own.
-  const length = 256 * 1024;
-  return Array.from({ length: Math.floor(whole.length / length) }, (_, at) =>
-    Buffer.from(whole.slice(at * length, (at + 1) * length)).toString(),
-  );
+  const pieces: string[] = [];
+  for (let start = 0; start + PIECE_LENGTH <= whole.length; start += PIECE_LENGTH) {
+    // A copy is a string of its own, as a tool's result is, where a slice would be a view of the whole.
+    pieces.push(Buffer.from(whole.slice(start, start + PIECE_LENGTH)).toString());
+  }
+  return pieces;
+}
+
+async function runSecretlint(pieces: readonly string[]): Promise<void> {
+  const config = { rules: [{ id: '@secretlint/secretlint-rule-preset-recommend', rule: creator }] };
+  for (const content of pieces) {
+    await lintSource({ source: { content, filePath: 'output.txt', contentType: 'text' }, options: { config } });
+  }
+}
+
+async function benchThroughput(pieces: readonly string[], mebibytes: number): Promise<void> {
+  const ours: number[] = [];
+  const peer: number[] = [];
+  for (let round = 0; round < THROUGHPUT_ROUNDS; round++) {
+    ours.push(timed(() => pieces.map((piece) => redactor.text(piece))));
+    peer.push(await timedAsync(() => runSecretlint(pieces)));
+  }
+  row('secretlint, recommended preset', milliseconds(median(peer) / mebibytes));
+  row('hol-guard', milliseconds(median(ours) / mebibytes));
+  row('throughput / secretlint', `${(median(peer) / median(ours)).toFixed(1)}x`);
+}
+
+function timeOnRepeated(piece: string, mebibytes: number): number {
+  const redact = (): string => redactor.text(piece.repeat((mebibytes * MEBIBYTE) / piece.length));
+  return median(Array.from({ length: ROUNDS }, () => timed(redact)));
+}
+
+function benchHostileInput(): void {
+  const smallMebibytes = 0.5;
+  const largeMebibytes = 4 * smallMebibytes;
+  const times = HOSTILE_PIECES.map((piece) => ({
+    small: timeOnRepeated(piece, smallMebibytes),
+    large: timeOnRepeated(piece, largeMebibytes),
+  }));
+  const slowest = Math.max(...times.map(({ large }) => large));
+  const growths = times.filter(({ large }) => large > MEASURABLE_MS).map(({ small, large }) => large / small);
+  row('hostile input, slowest kind', milliseconds(slowest / largeMebibytes));
+  row('hostile input, worst time for 4x the size', `${Math.max(...growths).toFixed(1)}x`);
 }
 
 export async function benchRedaction(sandbox: Sandbox): Promise<void> {
-  const pieces = corpus();
-  const mebibytes = pieces.reduce((sum, piece) => sum + piece.length, 0) / MEBIBYTE;
-  const redactor = new Redactor(() => new Uint8Array(32));
-  const config = { rules: [{ id: '@secretlint/secretlint-rule-preset-recommend', rule: creator }] };
-  const times = { ours: [] as number[], peer: [] as number[] };
-  for (let round = 0; round < 5; round++) {
-    times.ours.push(timed(() => pieces.map((piece) => redactor.text(piece))) / mebibytes);
-    const start = performance.now();
-    for (const content of pieces)
-      await lintSource({ source: { content, filePath: 'output.txt', contentType: 'text' }, options: { config } });
-    times.peer.push((performance.now() - start) / mebibytes);
-  }
-  const speedUp = median(times.peer) / median(times.ours);
+  const pieces = corpusPieces();
+  const whole = pieces.join('');
+  const mebibytes = whole.length / MEBIBYTE;
   heading(`Redaction, per MiB of ${mebibytes.toFixed(0)} MiB of installed packages`);
-  row('secretlint, recommended preset', milliseconds(median(times.peer)));
-  row('hol-guard', milliseconds(median(times.ours)));
-  row('throughput / secretlint', `${speedUp.toFixed(1)}x`, against(2, speedUp, '2x'));
-
-  const timeOf = (piece: string, size: number): number =>
-    median([1, 2, 3].map(() => timed(() => redactor.text(piece.repeat(size / piece.length)))));
-  const hostile = HOSTILE_PIECES.map((piece) => ({
-    small: timeOf(piece, MEBIBYTE / 2),
-    large: timeOf(piece, 2 * MEBIBYTE),
-  }));
-  row('hostile input, slowest kind', milliseconds(Math.max(...hostile.map(({ large }) => large / 2))));
-  const growth = Math.max(...hostile.filter(({ large }) => large > 20).map(({ small, large }) => large / small));
-  row('hostile input, worst time for 4x the size', `${growth.toFixed(1)}x`, against(growth, 6, 'linear'));
-
-  const { filter } = compare({ filter: sandbox.node([CLI, 'redact'], pieces.join('')) }, 3);
-  row(`hol-guard redact, ${mebibytes.toFixed(0)} MiB`, milliseconds(filter));
+  await benchThroughput(pieces, mebibytes);
+  benchHostileInput();
+  const { command } = compare({ command: sandbox.node([CLI, 'redact'], whole) }, ROUNDS);
+  row(`hol-guard redact, ${mebibytes.toFixed(0)} MiB`, milliseconds(command));
 }

@@ -1,12 +1,18 @@
-import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { execaSync } from 'execa';
+import * as z from 'zod/mini';
 import type { Subject } from './measure.ts';
 
 export const CLI = resolve('bin/hol-guard.js');
 
 export const ORDINARY_COMMAND = 'npm run lint -- --fix && git diff --stat | tail -n 3';
+
+const QUOTED_OUTPUT_LENGTH = 300;
+
+const Hook = z.object({ command: z.string(), args: z.array(z.string()) });
+const ClaudeSettings = z.object({ hooks: z.object({ PreToolUse: z.tuple([z.object({ hooks: z.tuple([Hook]) })]) }) });
 
 /** A scratch home with the guard installed, and a repository with one uncommitted edit. */
 export class Sandbox {
@@ -18,7 +24,7 @@ export class Sandbox {
 
   constructor() {
     const run = (command: string, ...args: string[]): unknown =>
-      execFileSync(command, args, { cwd: this.project, env: this.env });
+      execaSync(command, args, { cwd: this.project, env: this.env, extendEnv: false });
     mkdirSync(join(this.project, 'src'), { recursive: true });
     writeFileSync(join(this.project, 'src/main.ts'), 'one\n');
     run('git', 'init', '--quiet');
@@ -48,7 +54,8 @@ export class Sandbox {
 
   /** The command that `install` registered, which must answer with `expected`, or with nothing. */
   hook(input: string, expected = ''): Subject {
-    const settings = JSON.parse(readFileSync(join(this.home, '.claude/settings.json'), 'utf8'));
+    const text = readFileSync(join(this.home, '.claude/settings.json'), 'utf8');
+    const settings = ClaudeSettings.parse(JSON.parse(text));
     const { command, args } = settings.hooks.PreToolUse[0].hooks[0];
     return { command, args, input, cwd: this.project, env: this.env, check: answers(expected) };
   }
@@ -59,13 +66,16 @@ export class Sandbox {
   }
 }
 
-export function answers(expected: string): Subject['check'] {
+/** Checks that the output holds `expected`, or for an empty string that the call passed in silence. */
+function answers(expected: string): Subject['check'] {
   return (stdout, status) => {
     const isRight = expected === '' ? stdout === '' && status === 0 : stdout.includes(expected);
-    if (!isRight) throw new Error(`expected "${expected}", but got status ${status} and: ${stdout.slice(0, 300)}`);
+    if (!isRight)
+      throw new Error(`expected "${expected}", but got status ${status} and: ${stdout.slice(0, QUOTED_OUTPUT_LENGTH)}`);
   };
 }
 
 function succeeds(stdout: string, status: number | null): void {
-  if (status !== 0 || stdout === '') throw new Error(`got status ${status} and: ${stdout.slice(0, 300)}`);
+  if (status !== 0 || stdout === '')
+    throw new Error(`got status ${status} and: ${stdout.slice(0, QUOTED_OUTPUT_LENGTH)}`);
 }
