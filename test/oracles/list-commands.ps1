@@ -4,7 +4,10 @@ $isCommand = { $args[0] -is [System.Management.Automation.Language.CommandAst] }
 $results = foreach ($text in ConvertFrom-Json (Get-Content -Raw $Path) -DateKind String) {
   $errors = $null
   $tree = [System.Management.Automation.Language.Parser]::ParseInput($text, [ref]$null, [ref]$errors)
-  $commands = @($tree.FindAll($isCommand, $true) | ForEach-Object { , @($_.CommandElements | ForEach-Object { $_.Extent.Text }) })
+  $commands = @(foreach ($command in $tree.FindAll($isCommand, $true)) {
+    # The comma keeps each command's list from being flattened into the others.
+    , @($command.CommandElements | ForEach-Object { $_.Extent.Text })
+  })
   @{ parses = $errors.Count -eq 0; commands = $commands }
 }
 ConvertTo-Json @($results) -Depth 5 -Compress -EscapeHandling EscapeNonAscii

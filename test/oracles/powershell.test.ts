@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
 import { CmdParser } from '../../src/engine/readers/cmd/parser.ts';
 import { parsePowerShell } from '../../src/engine/readers/powershell/syntax/parser.ts';
@@ -18,11 +19,12 @@ const scriptsOf = (dialect) =>
 
 function nodesOf(tree, type) {
   if (typeof tree !== 'object' || tree === null) return [];
-  return [...(tree.type === type ? [tree] : []), ...Object.values(tree).flatMap((child) => nodesOf(child, type))];
+  const below = Object.values(tree).flatMap((child) => nodesOf(child, type));
+  return tree.type === type ? [tree, ...below] : below;
 }
 
-test("the reader finds the same command names and arguments as PowerShell's own parser", () => {
-  const scripts = scriptsOf('powershell');
+/** For each script: whether PowerShell accepts it, and the elements of each command that it finds. */
+function parsedByPowerShell(scripts) {
   const box = new Sandbox().write({ 'scripts.json': scripts });
   const env = {
     PATH: process.env.PATH,
@@ -31,25 +33,30 @@ test("the reader finds the same command names and arguments as PowerShell's own 
     POWERSHELL_TELEMETRY_OPTOUT: '1',
     POWERSHELL_UPDATECHECK: 'Off',
   };
-  const run = box.run('pwsh', ['-NoProfile', '-File', resolve('test/oracles/list-commands.ps1'), 'scripts.json'], {
-    env,
-  });
+  const args = ['-NoProfile', '-File', resolve('test/oracles/list-commands.ps1'), 'scripts.json'];
+  const run = box.run('pwsh', args, { env });
   expect(run.status, `pwsh must be on the PATH. ${run.error ?? run.stderr}`).toBe(0);
+  return JSON.parse(run.stdout).map((parsed, index) => ({ ...parsed, script: scripts[index] }));
+}
 
-  const inOrder = (commands) => commands.map((elements) => JSON.stringify(elements)).sort();
-  const valid = JSON.parse(run.stdout)
-    .map((theirs, at) => ({ ...theirs, script: scripts[at] }))
-    .filter(({ parses }) => parses);
-  const disagreements = valid.flatMap(({ script, commands }) => {
-    const tree = parsePowerShell(script);
-    const ours = inOrder(nodesOf(tree, 'command').map(({ elements }) => elements.map(({ written }) => written)));
-    const theirs = inOrder(commands);
-    const errors = nodesOf(tree, 'error');
-    const only = (list, other) => list.filter((each) => !other.includes(each));
-    return errors.length === 0 && String(ours) === String(theirs)
-      ? []
-      : { errors, onlyOurs: only(ours, theirs), onlyTheirs: only(theirs, ours) };
-  });
+const comparable = (commands) => commands.map((elements) => JSON.stringify(elements)).sort();
+const without = (list, others) => list.filter((each) => !others.includes(each));
+
+/** How our parser differs from PowerShell's on one script, or nothing if they agree. */
+function disagreementOn({ script, commands }) {
+  const tree = parsePowerShell(script);
+  const ourCommands = nodesOf(tree, 'command').map(({ elements }) => elements.map(({ written }) => written));
+  const ours = comparable(ourCommands);
+  const theirs = comparable(commands);
+  const errors = nodesOf(tree, 'error');
+  if (errors.length === 0 && isDeepStrictEqual(ours, theirs)) return undefined;
+  return { script, errors, onlyOurs: without(ours, theirs), onlyTheirs: without(theirs, ours) };
+}
+
+test("the reader finds the same command names and arguments as PowerShell's own parser", () => {
+  const scripts = scriptsOf('powershell');
+  const valid = parsedByPowerShell(scripts).filter(({ parses }) => parses);
+  const disagreements = valid.map(disagreementOn).filter(Boolean);
   console.log(
     `${valid.length} of ${scripts.length} scripts are valid PowerShell; the parsers disagree on ${disagreements.length}.`,
   );
