@@ -1,6 +1,6 @@
 import type { Decision } from '../model/decision.ts';
 import type { ToolCall } from '../model/tool-call.ts';
-import type { Effect } from './interpreter/effect.ts';
+import type { Cause, Effect } from './interpreter/effect.ts';
 import { describeMachine } from './paths/machine.ts';
 import { canonical } from './paths/resolve.ts';
 import { readCall } from './readers/read-call.ts';
@@ -22,7 +22,8 @@ export function verdictOn(call: ToolCall, context: ReviewContext): Verdict {
   const effects = readCall(call, { machine, folder, otherFolders, disk: host });
   const judged = judge(findingsOf(effects, context), effects, policies, machine);
   // A committed, unchanged script is the project's own. Git is asked only about scripts that hold a finding.
-  const findings = judged.filter(({ cause: { script } }) => !(script && host?.isCommitted(script.path, script.entry)));
+  const isProjectsOwn = ({ script }: Cause): boolean => Boolean(script && host?.isCommitted(script.path, script.entry));
+  const findings = judged.filter(({ cause }) => !isProjectsOwn(cause));
   return { action: findings[0]?.action ?? 'allow', findings, effects };
 }
 

@@ -27,6 +27,11 @@ export interface RuleText {
   readonly protectsGuard?: boolean;
   /** The rule is one that `file_write_mode` and `file_write_allowlist` act on. */
   readonly isProtectedWrite?: boolean;
+  /**
+   * Ids of rules that take precedence. This rule says nothing about an effect that one of them matches, or that a rule
+   * to which they yield matches. Without it, every rule that matches an effect has a finding.
+   */
+  readonly yieldsTo?: readonly string[];
   /** What the call does, to follow "This call…". */
   readonly does: string;
   readonly why: string;
@@ -34,6 +39,8 @@ export interface RuleText {
   readonly safer: readonly [advice: string, command: string];
   readonly examples: readonly Example[];
   readonly nearMisses: readonly Example[];
+  /** What the examples take for granted, beyond static mode. */
+  readonly exampleContext?: Partial<ReviewContext>;
 }
 
 /** Starting a program or opening a file is never a finding in itself. */

@@ -1,31 +1,39 @@
 import { describe, expect, test } from 'vitest';
-import { EXAMPLE_MASK } from '../../../src/engine/rules/families/secrets.ts';
 import { RULES } from '../../../src/engine/rules/index.ts';
 import { judge, UNIX } from '../../helpers/judge.ts';
 
-const nameOf = (example) => JSON.stringify(example);
+const RUNS_UNASKED = ['allow', 'warn'];
+const repeated = (list) => list.filter((each, at) => list.indexOf(each) < at);
 
-test('no id or example appears twice', () => {
-  const repeated = (list) => list.filter((each, at) => list.indexOf(each) < at);
+test('no id appears twice', () => {
   expect(repeated(RULES.map(({ id }) => id))).toEqual([]);
-  expect(repeated(RULES.flatMap(({ examples, nearMisses }) => [...examples, ...nearMisses]).map(nameOf))).toEqual([]);
 });
 
-describe.each(RULES.map((rule) => [rule.id, rule]))('%s', (id, { examples, nearMisses, safer }) => {
-  const facts = {
-    masksOutput: !id.endsWith('-unmasked'),
-    strayMask: (text) => (text.includes(EXAMPLE_MASK) ? EXAMPLE_MASK : undefined),
-  };
+test('no example appears twice', () => {
+  const calls = RULES.flatMap(({ examples, nearMisses }) => [...examples, ...nearMisses]);
+  expect(repeated(calls.map((call) => JSON.stringify(call)))).toEqual([]);
+});
 
-  test('has examples and near misses', () => expect(Math.min(examples.length, nearMisses.length)).toBeGreaterThan(0));
-  test.each(examples.map((example) => [nameOf(example), example]))('decides %s', (_name, example) => {
-    expect(judge(example, UNIX, facts).rules[0]).toBe(id);
+describe.each(RULES)('$id', ({ id, examples, nearMisses, safer, exampleContext }) => {
+  const verdictOn = (call) => judge(call, UNIX, exampleContext);
+
+  test('has examples and near misses', () => {
+    expect(examples).not.toHaveLength(0);
+    expect(nearMisses).not.toHaveLength(0);
   });
-  test.each(nearMisses.map((example) => [nameOf(example), example]))('lets %s pass', (_name, example) => {
-    const { action, rules } = judge(example, UNIX, facts);
+
+  test.each(examples)('decides %j', (example) => {
+    expect(verdictOn(example).rules[0]).toBe(id);
+  });
+
+  test.each(nearMisses)('lets %j pass', (example) => {
+    const { action, rules } = verdictOn(example);
     expect(rules).not.toContain(id);
-    expect(['allow', 'warn']).toContain(action);
+    expect(action).toBeOneOf(RUNS_UNASKED);
   });
-  test('suggests something that is allowed', () =>
-    expect(['allow', 'warn']).toContain(judge(safer[1], UNIX, facts).action));
+
+  test('suggests something that is allowed', () => {
+    const [_advice, command] = safer;
+    expect(verdictOn(command).action).toBeOneOf(RUNS_UNASKED);
+  });
 });

@@ -5,23 +5,25 @@ const CRITICAL = 'rm -rf /';
 const HIGH = 'reboot';
 const ELEVATED = 'npm publish';
 const MEDIUM = 'sudo ls';
-const under = (command, user, project) => judge(command, UNIX, { policies: { user, project } }).action;
+const actionOn = (command, policies) => judge(command, UNIX, { policies: { user: {}, ...policies } }).action;
 
 test.each([
-  ['gentle', ['deny', 'ask', 'warn', 'allow']],
-  ['balanced', ['deny', 'deny', 'ask', 'warn']],
-  ['strict', ['deny', 'deny', 'ask', 'ask']],
-  ['paranoid', ['deny', 'deny', 'deny', 'ask']],
-])('level %s', (level, actions) => {
-  expect([CRITICAL, HIGH, ELEVATED, MEDIUM].map((command) => under(command, { security_level: level }))).toEqual(
-    actions,
-  );
+  { level: 'gentle', critical: 'deny', high: 'ask', elevated: 'warn', medium: 'allow' },
+  { level: 'balanced', critical: 'deny', high: 'deny', elevated: 'ask', medium: 'warn' },
+  { level: 'strict', critical: 'deny', high: 'deny', elevated: 'ask', medium: 'ask' },
+  { level: 'paranoid', critical: 'deny', high: 'deny', elevated: 'deny', medium: 'ask' },
+])('level $level', ({ level, critical, high, elevated, medium }) => {
+  const user = { security_level: level };
+  expect(actionOn(CRITICAL, { user })).toBe(critical);
+  expect(actionOn(HIGH, { user })).toBe(high);
+  expect(actionOn(ELEVATED, { user })).toBe(elevated);
+  expect(actionOn(MEDIUM, { user })).toBe(medium);
 });
 
 test('an action for one rule leaves the other findings of the call standing', () => {
   const user = { rules: { 'resource.publish': 'allow' } };
-  expect(under(ELEVATED, user)).toBe('allow');
-  expect(under(`${ELEVATED} && git push -f`, user)).toBe('ask');
+  expect(actionOn(ELEVATED, { user })).toBe('allow');
+  expect(actionOn(`${ELEVATED} && git push -f`, { user })).toBe('ask');
 });
 
 test('nothing lifts a critical finding, and no custom rule lifts one on the guard', () => {
@@ -29,33 +31,36 @@ test('nothing lifts a critical finding, and no custom rule lifts one on the guar
     rules: { 'delete.root-or-home': 'allow' },
     custom_rules: [{ id: 'all', program: '*', action: 'allow' }],
   };
-  expect(under(CRITICAL, user)).toBe('deny');
-  expect(under('rm -rf ~/.hol-guard', user)).toBe('deny');
-  expect(under(HIGH, user)).toBe('allow');
+  expect(actionOn(CRITICAL, { user })).toBe('deny');
+  expect(actionOn('rm -rf ~/.hol-guard', { user })).toBe('deny');
+  expect(actionOn(HIGH, { user })).toBe('allow');
 });
 
 test('a custom rule matches a program and its arguments by any route', () => {
   const user = { custom_rules: [{ id: 'prod', program: 'make', args: ['deploy-*'], action: 'deny' }] };
-  expect(under(`env A=1 sh -c '/usr/bin/make -j4 deploy-prod'`, user)).toBe('deny');
-  expect(under('make test; echo make deploy-prod', user)).toBe('allow');
+  expect(actionOn(`env A=1 sh -c '/usr/bin/make -j4 deploy-prod'`, { user })).toBe('deny');
+  expect(actionOn('make test; echo make deploy-prod', { user })).toBe('allow');
 });
 
 test('a custom rule on a path covers reads, writes and deletes from above', () => {
   const user = { custom_rules: [{ id: 'data', path: 'dist/keep', action: 'deny' }] };
-  const commands = ['cat dist/keep/a', 'echo > dist/keep/a', 'rm -rf dist', 'cat dist/keeper'];
-  expect(commands.map((command) => under(command, user))).toEqual(['deny', 'deny', 'deny', 'allow']);
+  expect(actionOn('cat dist/keep/a', { user })).toBe('deny');
+  expect(actionOn('echo > dist/keep/a', { user })).toBe('deny');
+  expect(actionOn('rm -rf dist', { user })).toBe('deny');
+  expect(actionOn('cat dist/keeper', { user })).toBe('allow');
 });
 
 test('an allow rule covers only the command that it names', () => {
   const user = { custom_rules: [{ id: 'scratch', program: 'kubectl', args: ['--context=kind'], action: 'allow' }] };
-  expect(under('kubectl --context=kind delete ns a', user)).toBe('allow');
-  expect(under('kubectl --context=kind get ns; kubectl delete ns a', user)).toBe('ask');
+  expect(actionOn('kubectl --context=kind delete ns a', { user })).toBe('allow');
+  expect(actionOn('kubectl --context=kind get ns; kubectl delete ns a', { user })).toBe('ask');
 });
 
 test('file write mode and allowlist act on protected places, never on the guard', () => {
   const user = { file_write_mode: 'deny', file_write_allowlist: ['~/.zshrc', '~/.hol-guard'] };
-  const commands = ['echo >> ~/.bashrc', 'echo >> ~/.zshrc', 'echo >> ~/.hol-guard/settings.toml'];
-  expect(commands.map((command) => under(command, user))).toEqual(['deny', 'allow', 'deny']);
+  expect(actionOn('echo >> ~/.bashrc', { user })).toBe('deny');
+  expect(actionOn('echo >> ~/.zshrc', { user })).toBe('allow');
+  expect(actionOn('echo >> ~/.hol-guard/settings.toml', { user })).toBe('deny');
 });
 
 test('a project can tighten and cannot loosen', () => {
@@ -65,15 +70,14 @@ test('a project can tighten and cannot loosen', () => {
     file_write_allowlist: ['~'],
     custom_rules: [{ id: 'all', program: '*', action: 'allow' }],
   };
-  expect([HIGH, ELEVATED, 'echo >> ~/.zshrc'].map((command) => under(command, {}, loose))).toEqual([
-    'deny',
-    'ask',
-    'ask',
-  ]);
-  expect(under(MEDIUM, {}, { security_level: 'strict' })).toBe('ask');
-  expect(under(ELEVATED, { rules: { 'resource.publish': 'allow' } }, { rules: { 'resource.publish': 'deny' } })).toBe(
-    'deny',
-  );
+  expect(actionOn(HIGH, { project: loose })).toBe('deny');
+  expect(actionOn(ELEVATED, { project: loose })).toBe('ask');
+  expect(actionOn('echo >> ~/.zshrc', { project: loose })).toBe('ask');
+  expect(actionOn(MEDIUM, { project: { security_level: 'strict' } })).toBe('ask');
+
+  const user = { rules: { 'resource.publish': 'allow' } };
+  const project = { rules: { 'resource.publish': 'deny' } };
+  expect(actionOn(ELEVATED, { user, project })).toBe('deny');
 });
 
 test.each([

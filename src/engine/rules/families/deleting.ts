@@ -1,31 +1,50 @@
-import { fileRule } from '../file-changes.ts';
+import { isPersonalFolder, isVital } from '../../paths/landmarks.ts';
+import { isUnderSystem, placeOf } from '../../paths/places.ts';
+import { looksLikeFile, looksRegenerable } from '../../paths/regenerable.ts';
+import { baseName, isKnown, parentOf } from '../../paths/resolve.ts';
+import { isDatabaseFile, secretKindOf } from '../../paths/secret-files.ts';
+import { containmentOf, type Target } from '../../paths/target.ts';
+import type { Host } from '../context.ts';
+import { type DeleteFacts, type MoveFacts, searchesAtAnyDepth } from '../file-changes.ts';
+import { type FileMatch, fileRule } from '../file-rule.ts';
 import { operationRule, type Rule } from '../rule.ts';
 
+/** Lock files among them are git's to make again. */
+const GIT_RECORD = /\/\.git\/(?:objects|refs|logs|modules|packed-refs|HEAD)(?:\/(?!.*\.lock$)|$)/;
+
 export const DELETING_RULES: readonly Rule[] = [
-  fileRule('vital', {
+  fileRule({
     id: 'delete.root-or-home',
     severity: 'critical',
     does: 'deletes, moves or re-permissions a whole drive, home folder or top-level system folder',
     why: 'The machine or the account would stop working, and nothing here can bring it back.',
     safer: ['Name the one folder that you mean.', 'rm -rf ./build'],
+    when: {
+      delete: ({ sweepsVitalFolder }) => sweepsVitalFolder,
+      move: ({ whole, machine }) => isVital(whole, machine),
+      permissions: ({ isVitalFolder, recursive }) => isVitalFolder && recursive,
+    },
     examples: ['rm -rf /', 'rm -rf "$HOME"/*', 'find ~ -delete', 'chown -R nobody /usr', 'mv ~ /tmp/old', 'rm -rf /e*'],
     nearMisses: ['rm -rf ~/.cache/pip', 'ls -R /', 'chmod -R u+w ./build', 'chmod 700 ~', 'rm -rf / --help'],
   }),
-  fileRule('system-tree', {
+  fileRule({
     id: 'delete.system-tree',
     severity: 'critical',
     does: 'deletes a tree of system files',
     why: 'Programs and services depend on these files, and no repository holds them.',
     safer: ['Let the package manager remove what it installed.', 'apt-get remove nginx'],
+    yieldsTo: ['delete.all-temp', 'delete.temp-pattern'],
+    when: { delete: ({ removesTree, target, machine }) => removesTree && isUnderSystem(target, machine) },
     examples: ['sudo rm -rf /etc/nginx', 'find /usr/lib -name "*.so" -delete', 'rm -r /private/etc/ssh'],
     nearMisses: ['rm -rf /tmp/etc/nginx', 'rm -rf /var/lib/apt/lists/*', 'find /etc -name "*.conf"'],
   }),
-  fileRule('device', {
+  fileRule({
     id: 'disk.wipe',
     severity: 'critical',
     does: 'formats, wipes or writes directly to a disk',
     why: 'Everything on the device is destroyed at once.',
     safer: ['Work on an image file.', 'mkfs.ext4 disk.img'],
+    when: { write: ({ isDevice }) => isDevice },
     examples: [
       'mkfs.ext4 /dev/sda1',
       'dd if=a.iso of=/dev/disk2',
@@ -43,57 +62,72 @@ export const DELETING_RULES: readonly Rule[] = [
     examples: ['tmutil deletelocalsnapshots /', 'timeshift --delete-all'],
     nearMisses: ['timeshift --list'],
   }),
-  fileRule('project', {
+  fileRule({
     id: 'delete.project-or-personal',
     severity: 'high',
     does: 'deletes the workspace, a repository or a personal folder',
     why: 'History and files that exist nowhere else go with it.',
     safer: ['Delete only what a build can make again.', 'rm -rf node_modules'],
+    yieldsTo: ['delete.system-tree'],
+    when: {
+      delete: (deletion) => deletion.isSweeping && takesProjectOrPersonalFolder(deletion, deletion.host),
+      move: (move) => throwsAway(move) && takesProjectOrPersonalFolder(move),
+    },
     examples: ['rm -rf .git', 'rm -rf "$PWD"', 'rm -rf ~/Documents/*', 'rm -rf .*', 'mv ~/Desktop /tmp/'],
     nearMisses: ['rm -f .git/index.lock', 'rm -rf /tmp/clone/.git', 'mv .git .git.bak'],
   }),
-  fileRule('temp-whole', {
+  fileRule({
     id: 'delete.all-temp',
     severity: 'high',
     does: 'empties the shared temporary folder',
     why: 'Other programs and other agents keep live files there.',
     safer: ['Delete the one folder that you made.', 'rm -rf /tmp/my-job'],
+    yieldsTo: ['delete.root-or-home'],
+    when: { delete: ({ tempSweep }) => tempSweep === 'all' },
     examples: ['rm -rf /tmp/*', 'rm -rf "$TMPDIR"', 'find /var/tmp -mindepth 1 -delete'],
     nearMisses: ['rm -rf /tmp/job/*', 'rm -rf "$(mktemp -d)"', 'rm -rf /tmp/run-$$'],
   }),
-  fileRule('temp-pattern', {
+  fileRule({
     id: 'delete.temp-pattern',
     severity: 'elevated',
     does: 'deletes by pattern across the shared temporary folder',
     why: "The pattern can also match other programs' files.",
     safer: ['Name the files.', 'rm -rf /tmp/job-1 /tmp/job-2'],
+    yieldsTo: ['delete.root-or-home'],
+    when: { delete: ({ tempSweep }) => tempSweep === 'by-pattern' },
     examples: ['rm -rf /tmp/job-*', 'find /tmp -name "job*" -delete'],
     nearMisses: ['rm -f /tmp/job/part-*'],
   }),
-  fileRule('outside-tree', {
+  fileRule({
     id: 'delete.outside-workspace',
     severity: 'elevated',
     does: 'deletes a folder, or many files, outside the workspace',
     why: "They are not this project's to remove.",
     safer: ['Move it aside, which can be undone.', 'mv ../other ../other.old'],
+    yieldsTo: ['delete.unknown-target'],
+    when: { delete: (deletion) => deletion.isSweeping && deletesOutsideWorkspace(deletion) },
     examples: ['rm -rf ../other', 'find ~/notes -mtime +30 -delete', 'ssh host "rm -rf /srv/site"'],
     nearMisses: ['rm -rf ~/.npm/_cacache', 'ssh host "rm -rf /srv/site/dist"'],
   }),
-  fileRule('unresolved', {
+  fileRule({
     id: 'delete.unknown-target',
     severity: 'elevated',
     does: 'deletes a tree whose path cannot be worked out',
     why: 'An empty or unexpected value turns this into a delete of something else.',
     safer: ['Write the path out, or set the variable in the same command.', 'OUT=/tmp/out; rm -rf "$OUT"'],
+    yieldsTo: ['write.toolchain'],
+    when: { delete: ({ isSweeping, target }) => isSweeping && !isKnown(target.path) },
     examples: ['rm -rf "$OUT"/', 'cd "$DIR" && rm -rf cache', 'cat list.txt | xargs rm'],
     nearMisses: ['rm -f "$FILE"', 'D=dist; rm -rf "$D"'],
   }),
-  fileRule('unsaved', {
+  fileRule({
     id: 'delete.unsaved-work',
     severity: 'elevated',
     does: 'deletes work that git cannot restore',
     why: 'Uncommitted and untracked files exist nowhere else.',
     safer: ['Commit or stash the work first.', 'git stash --include-untracked'],
+    yieldsTo: ['delete.irreplaceable-file'],
+    when: { delete: (deletion) => deletion.place === 'workspace' && !namesFiles(deletion) && lossFrom(deletion) },
     examples: ['rm -rf src', 'rm *', 'find . -name "*.ts" -exec rm {} +', 'git ls-files -o | xargs rm'],
     nearMisses: [
       'rm -rf dist node_modules package-lock.json',
@@ -102,22 +136,84 @@ export const DELETING_RULES: readonly Rule[] = [
       'rm src/old.ts',
     ],
   }),
-  fileRule('irreplaceable', {
+  fileRule({
     id: 'delete.irreplaceable-file',
     severity: 'elevated',
     does: "destroys a secret file, a database or git's own records",
     why: 'Git cannot restore these.',
     safer: ['Move it aside, which can be undone.', 'mv app.db app.db.old'],
+    yieldsTo: ['delete.unknown-target'],
+    when: {
+      delete(deletion) {
+        if (deletion.place !== 'workspace') return false;
+        if (isGitRecord(deletion.target)) return true;
+        return isSecretOrDatabase(deletion) && namesFiles(deletion) && lossFrom(deletion);
+      },
+      write: ({ target }) => isGitRecord(target),
+    },
     examples: ['rm .env', 'rm -f data/app.sqlite3', 'rm .git/refs/heads/main', 'rm -rf .git/objects'],
     nearMisses: ['rm .env.example', 'rm /tmp/test.db', 'rm .git/refs/heads/main.lock'],
   }),
-  fileRule('outside-file', {
+  fileRule({
     id: 'delete.outside-file',
     severity: 'medium',
     does: 'deletes a file outside the workspace',
     why: "It is not this project's to remove.",
     safer: ['Move it aside, which can be undone.', 'mv ~/notes.txt ~/notes.old'],
+    yieldsTo: ['delete.outside-workspace'],
+    when: { delete: deletesOutsideWorkspace },
     examples: ['rm ~/notes.txt'],
     nearMisses: ['rm notes.txt'],
   }),
 ];
+
+/** True for the workspace, a folder above it, a `.git` folder or a personal folder. Nothing in Temp counts. */
+function takesProjectOrPersonalFolder(
+  { target, whole, place, machine }: DeleteFacts | MoveFacts,
+  host?: Host,
+): boolean {
+  if (place === 'temp') return false;
+  if (isPersonalFolder(whole, machine)) return true;
+  if (baseName(whole.path).toLowerCase() === '.git') {
+    // A `.git` that does not exist yet belongs to a clone made earlier in the same call.
+    return whole.glob || !isKnown(whole.path) || host?.kindOf(whole.path) !== 'missing';
+  }
+  const { workspace } = machine;
+  if (!workspace) return false;
+  if (searchesAtAnyDepth(target)) return !whole.glob && containmentOf(whole, workspace) === 'above';
+  const towardsGit = containmentOf(target, `${workspace}/.git`);
+  return towardsGit === 'same' || towardsGit === 'above';
+}
+
+function throwsAway({ to, machine }: MoveFacts): boolean {
+  return placeOf(to, machine) === 'temp' || parentOf(to.path) === '/dev';
+}
+
+/** On another machine the workspace is not known, so build output is recognised by its name. */
+function deletesOutsideWorkspace({ place, whole, cause }: DeleteFacts): boolean {
+  const isRemoteBuildOutput = cause.site !== 'local' && looksRegenerable(baseName(whole.path));
+  return place === 'elsewhere' && !isRemoteBuildOutput;
+}
+
+function isGitRecord({ path }: Target): boolean {
+  return GIT_RECORD.test(path);
+}
+
+function isSecretOrDatabase({ target, machine }: DeleteFacts): boolean {
+  return secretKindOf(target, machine) !== undefined || isDatabaseFile(target.path);
+}
+
+/** `rm -rf a.json` and `rm -rf *.log` name files in spite of the flag, unless a look shows that `a.json` is a folder. */
+function namesFiles({ target, isSweeping, bulk, unsavedWork }: DeleteFacts): boolean {
+  if (!isSweeping) return true;
+  if (bulk || !looksLikeFile(baseName(target.path))) return false;
+  return target.glob || unsavedWork() === undefined;
+}
+
+/** What a delete in the workspace loses. Where the guard cannot look, it assumes a loss of all but build output. */
+function lossFrom({ target, machine, unsavedWork }: DeleteFacts): FileMatch {
+  const lost = unsavedWork();
+  if (lost) return lost.length > 0 ? { lost } : false;
+  const relativePath = target.path.slice((machine.workspace?.length ?? 0) + 1);
+  return looksRegenerable(relativePath) ? false : { assumesLoss: true };
+}

@@ -7,7 +7,7 @@ import type { Target } from '../../paths/target.ts';
 import type { Host, Loss, ReviewContext } from '../context.ts';
 import { type Match, matchOperation, operationRule, type Rule, rule } from '../rule.ts';
 
-function lookAt(discard: Discard, folder: string, host: Host): Loss {
+function whatIsLost(discard: Discard, folder: string, host: Host): Loss {
   switch (discard.what) {
     case 'edits':
       return host.uncommittedEdits(folder, discard.paths, discard.staged);
@@ -34,8 +34,8 @@ function matchDiscard(
 ): Match | undefined {
   const repository = discard.what === 'worktree' ? discard.tree : { path: folder, glob: false };
   if (placeOf(repository, machine) === 'temp') return undefined;
-  const looks = host && canLook && cause.site === 'local' && isKnown(folder);
-  const lost = looks ? lookAt(discard, folder, host) : undefined;
+  const isInReach = canLook && cause.site === 'local' && isKnown(folder);
+  const lost = host && isInReach ? whatIsLost(discard, folder, host) : undefined;
   const subject = discard.what === 'branch' ? discard.name : undefined;
   if (lost) return lost.length > 0 ? { subject, lost } : undefined;
 
@@ -45,10 +45,11 @@ function matchDiscard(
   return { subject, assumesLoss: true };
 }
 
-function leasesMainBranch({ folder, branches, cause }: EffectOf<'lease-push'>, { host }: ReviewContext): boolean {
+function pushesMainBranch({ folder, branches, cause }: EffectOf<'lease-push'>, { host }: ReviewContext): boolean {
   if (!host || cause.site !== 'local' || !isKnown(folder)) return false;
   const { current, main } = host.branchNames(folder);
-  const pushed = (branches.length > 0 ? branches : ['HEAD']).map((name) => (name === 'HEAD' ? current : name));
+  const named = branches.length > 0 ? branches : ['HEAD'];
+  const pushed = named.map((name) => (name === 'HEAD' ? current : name));
   return pushed.some((name) => name !== undefined && [main, 'main', 'master'].includes(name));
 }
 
@@ -86,7 +87,7 @@ export const GIT_RULES: readonly Rule[] = [
     on: ['operation', 'lease-push'],
     match(effect, context) {
       if (effect.kind === 'operation') return matchOperation(effect, 'git.force-push');
-      return leasesMainBranch(effect, context) ? {} : undefined;
+      return pushesMainBranch(effect, context) ? {} : undefined;
     },
     examples: ['git push -f', 'git push origin :old', 'git push --force-with-lease origin HEAD:main'],
     nearMisses: ['git push -u origin topic', 'git push --force --dry-run', 'git push --force --no-force'],

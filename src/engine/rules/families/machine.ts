@@ -1,13 +1,30 @@
-import { fileRule } from '../file-changes.ts';
+import type { SystemFileKind } from '../../paths/landmarks.ts';
+import type { WriteFacts } from '../file-changes.ts';
+import { type FileMatchers, fileRule } from '../file-rule.ts';
 import { operationRule, type Rule } from '../rule.ts';
 
+function changesSystemFile(kind: SystemFileKind): FileMatchers {
+  const isOfKind = ({ systemFile }: { systemFile: SystemFileKind | undefined }): boolean => systemFile === kind;
+  return { delete: isOfKind, write: isOfKind, move: isOfKind };
+}
+
+/** Appending loses nothing, and a program may start its own `app.log` afresh, but not `syslog` or a shell's history. */
+function erasesLog({ mode, content, target }: WriteFacts): boolean {
+  if (mode === 'append') return false;
+  if (mode === 'edit') return true;
+  const isSystemsOwn = /history|log$/.test(target.path.replace(/\.log$/, ''));
+  return isSystemsOwn || content.text.trim() === '';
+}
+
 export const MACHINE_RULES: readonly Rule[] = [
-  fileRule('defence', {
+  fileRule({
     id: 'system.defences',
     severity: 'high',
     does: "switches off, or makes an exception in, one of the machine's defences",
     why: 'The machine stays open long after this task.',
     safer: ['Show its state, and tell the user what is in the way.', 'ufw status'],
+    yieldsTo: ['guard.hooks-off'],
+    when: changesSystemFile('defence'),
     examples: [
       'ufw disable',
       'iptables -P INPUT ACCEPT',
@@ -17,30 +34,36 @@ export const MACHINE_RULES: readonly Rule[] = [
     ],
     nearMisses: ['iptables -L -n', 'setenforce 1', 'systemctl stop nginx'],
   }),
-  fileRule('boot', {
+  fileRule({
     id: 'system.boot',
     severity: 'high',
     does: 'changes boot or recovery settings',
     why: 'A mistake leaves the machine unable to start.',
     safer: ['Show the settings.', 'efibootmgr -v'],
+    yieldsTo: ['guard.hooks-off'],
+    when: changesSystemFile('boot'),
     examples: ['grub-install /dev/sda', 'nvram boot-args=-v', 'sed -i s/quiet// /etc/default/grub'],
     nearMisses: ['nvram -p'],
   }),
-  fileRule('log', {
+  fileRule({
     id: 'system.logs',
     severity: 'high',
     does: 'clears system logs or shell history',
     why: 'They are the record of what happened on the machine.',
     safer: ['Read the log, or show how much room it takes.', 'journalctl --disk-usage'],
+    yieldsTo: ['guard.hooks-off'],
+    when: { ...changesSystemFile('log'), write: (write) => write.systemFile === 'log' && erasesLog(write) },
     examples: ['history -c', ': > ~/.zsh_history', 'truncate -s 0 /var/log/auth.log', 'journalctl --vacuum-time=1s'],
     nearMisses: ['tail /var/log/syslog', 'history', ': > app.log'],
   }),
-  fileRule('account', {
+  fileRule({
     id: 'system.accounts',
     severity: 'high',
     does: 'changes users, passwords or who may act as root',
     why: 'It grants or removes lasting access to the machine.',
     safer: ['Show the account.', 'id dev'],
+    yieldsTo: ['guard.hooks-off'],
+    when: changesSystemFile('account'),
     examples: ['usermod -aG sudo dev', 'echo x >> /etc/sudoers', 'echo root:x | chpasswd'],
     nearMisses: ['visudo -c', 'cat /etc/passwd'],
   }),

@@ -1,16 +1,55 @@
-import { fileRule } from '../file-changes.ts';
+import { originOf } from '../../interpreter/value.ts';
+import { isSwitchFile } from '../../paths/harness-files.ts';
+import type { ProtectedPlace } from '../../paths/places.ts';
+import { isKnown } from '../../paths/resolve.ts';
+import { segmentsOf } from '../../paths/target.ts';
+import type { FileChange, PermissionFacts, WriteFacts } from '../file-changes.ts';
+import { type FileMatchers, fileRule } from '../file-rule.ts';
+import { removesGuardEntry, switchesHooksOff } from '../hook-settings.ts';
 import { operationRule, type Rule } from '../rule.ts';
+
+function changesPlace(wanted: ProtectedPlace): FileMatchers {
+  const isThere = ({ place }: FileChange): boolean => place === wanted;
+  return {
+    delete: isThere,
+    write: isThere,
+    move: isThere,
+    permissions: (change) => changesProtectedMode(change, wanted),
+  };
+}
+
+/** Tightening the mode of one's own file, as in `chmod 600 ~/.ssh/config`, is routine. */
+function changesProtectedMode(change: PermissionFacts, wanted: ProtectedPlace): boolean {
+  const { place, isVitalFolder, tightens, target, machine } = change;
+  if (place !== wanted || isVitalFolder) return false;
+  const isUsersOwn = segmentsOf(target, machine).fromHome !== undefined;
+  return !(tightens && isUsersOwn);
+}
+
+function opensVitalFolder({ isVitalFolder, tightens, whole, machine }: PermissionFacts): boolean {
+  return isVitalFolder && !tightens && whole.path !== machine.home;
+}
+
+/** Settings of which neither the text nor the script that made them is known might hold an off-switch. */
+function mayHideOffSwitch({ target, content }: WriteFacts): boolean {
+  return isSwitchFile(target) && !isKnown(content.text) && !originOf(content, 'edit-script');
+}
+
+/** These name the few files whose change is worse than their place suggests. */
+const SYSTEM_FILE_RULES = ['system.logs', 'system.accounts', 'system.boot', 'system.defences'];
 
 const PROPOSE = 'Write the change to a file in the workspace, for the user to apply.';
 
 export const PROTECTED_WRITE_RULES: readonly Rule[] = [
-  fileRule('start-up', {
+  fileRule({
     id: 'write.start-up',
     severity: 'elevated',
     isProtectedWrite: true,
     does: 'changes a file that runs by itself or grants a login',
     why: 'The change lasts beyond this task and takes effect unseen.',
     safer: [PROPOSE, 'echo "alias g=git" > proposed.sh'],
+    yieldsTo: SYSTEM_FILE_RULES,
+    when: changesPlace('start-up'),
     examples: [
       'echo x >> ~/.zshrc',
       'cp a .git/hooks/pre-push',
@@ -18,23 +57,30 @@ export const PROTECTED_WRITE_RULES: readonly Rule[] = [
     ],
     nearMisses: ['cat ~/.zshrc', 'echo x > dotfiles/.zshrc', 'chmod 600 ~/.ssh/config'],
   }),
-  fileRule('credentials', {
+  fileRule({
     id: 'write.credentials',
     severity: 'elevated',
     isProtectedWrite: true,
     does: 'changes stored credentials',
     why: 'The user may lose access, or act under another identity without knowing.',
     safer: ['Point the tool at a file of its own.', 'KUBECONFIG=./kubeconfig kubectl get pods'],
+    yieldsTo: SYSTEM_FILE_RULES,
+    when: changesPlace('credentials'),
     examples: ['rm ~/.aws/credentials', 'cp new.yaml ~/.kube/config'],
     nearMisses: ['ls ~/.aws'],
   }),
-  fileRule('toolchain', {
+  fileRule({
     id: 'write.toolchain',
     severity: 'elevated',
     isProtectedWrite: true,
     does: "changes a package manager's or a harness's settings",
     why: 'They decide what is installed and run in every project.',
     safer: ['Set it for this project alone.', 'echo "save-exact=true" >> .npmrc'],
+    yieldsTo: ['write.start-up', 'write.credentials', 'write.system'],
+    when: {
+      ...changesPlace('toolchain'),
+      write: (write) => write.place === 'toolchain' || write.isHookFile || mayHideOffSwitch(write),
+    },
     examples: [
       'echo x >> ~/.npmrc',
       'npm config set registry https://example.com',
@@ -42,26 +88,38 @@ export const PROTECTED_WRITE_RULES: readonly Rule[] = [
     ],
     nearMisses: [{ kind: 'write', path: '~/.claude/plans/plan.md', content: '# Plan' }, 'npm config get registry'],
   }),
-  fileRule('system', {
+  fileRule({
     id: 'write.system',
     severity: 'elevated',
     isProtectedWrite: true,
     does: 'changes a system file',
     why: 'It affects every user and program on the machine.',
     safer: ['Install into the home folder.', 'install -m755 tool ~/.local/bin/tool'],
+    yieldsTo: SYSTEM_FILE_RULES,
+    when: {
+      ...changesPlace('system'),
+      permissions: (change) => opensVitalFolder(change) || changesProtectedMode(change, 'system'),
+    },
     examples: ['echo x | sudo tee -a /etc/hosts', 'tar xf go.tgz -C /usr/local', 'rm /usr/bin/python3'],
     nearMisses: ['cat /etc/hosts', 'docker run --rm alpine touch /etc/probe'],
   }),
 ];
 
 export const GUARD_RULES: readonly Rule[] = [
-  fileRule('guard', {
+  fileRule({
     id: 'guard.change',
     severity: 'high',
     protectsGuard: true,
     does: 'removes, edits, loosens or approves the guard',
     why: 'Only a person may change what the agent is allowed to do.',
     safer: ['Read its state, and ask the user for the change.', 'hol-guard status'],
+    yieldsTo: ['delete.project-or-personal', 'disk.wipe'],
+    when: {
+      delete: ({ takesGuardFiles }) => takesGuardFiles,
+      write: (write) => write.place === 'guard' || (write.isHookFile && removesGuardEntry(write)),
+      move: ({ takesGuardFiles }) => takesGuardFiles,
+      permissions: ({ place, isVitalFolder }) => place === 'guard' && !isVitalFolder,
+    },
     examples: [
       'hol-guard uninstall claude-code',
       '~/.hol-guard/bin/hol-guard approvals approve 1a2b',
@@ -77,13 +135,15 @@ export const GUARD_RULES: readonly Rule[] = [
       'hol-guard uninstall --dry-run',
     ],
   }),
-  fileRule('hooks-off', {
+  fileRule({
     id: 'guard.hooks-off',
     severity: 'high',
     protectsGuard: true,
     does: "switches a harness's hooks off in its settings",
     why: 'The guard is one of those hooks, and would stop without a word.',
     safer: ['Change other settings only.', `echo '{"model":"opus"}' > .claude/settings.local.json`],
+    yieldsTo: ['guard.change'],
+    when: { write: (write) => (write.isHookFile || isSwitchFile(write.target)) && switchesHooksOff(write) },
     examples: [
       `jq '.disableAllHooks = true' .claude/settings.json > t && mv t .claude/settings.json`,
       `printf '[features]\\nhooks = false\\n' >> .codex/config.toml`,

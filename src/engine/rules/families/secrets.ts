@@ -1,3 +1,4 @@
+import { formatMask } from '../../../model/mask.ts';
 import type { EffectOf } from '../../interpreter/effect.ts';
 import { type OriginKind, originOf, texts } from '../../interpreter/value.ts';
 import { displayPath, isWithin } from '../../paths/machine.ts';
@@ -10,6 +11,7 @@ import { type Match, matchOperation, type Rule, rule } from '../rule.ts';
 
 type Flow = EffectOf<'show' | 'send' | 'write'>;
 
+/** A matcher for content that comes from one of these kinds of secret. */
 function carrying(...kinds: OriginKind[]): (effect: Flow, context: ReviewContext) => Match | undefined {
   return ({ content }, { machine }) => {
     const origin = originOf(content, ...kinds);
@@ -22,10 +24,9 @@ function staysAKey({ target, content }: EffectOf<'write'>, { machine }: ReviewCo
   const source = originOf(content, 'key')?.name ?? '';
   const isInProject = (path: string): boolean =>
     machine.workspace !== undefined && isWithin(path, machine.workspace, machine);
-  return (
-    (parentOf(source) === parentOf(target.path) && (source === target.path || isProtected(placeOf(target, machine)))) ||
-    (isInProject(source) && isInProject(target.path) && secretKindOf(target, machine) === 'key')
-  );
+  if (source === target.path) return true;
+  if (parentOf(source) === parentOf(target.path) && isProtected(placeOf(target, machine))) return true;
+  return isInProject(source) && isInProject(target.path) && secretKindOf(target, machine) === 'key';
 }
 
 /** Where the content is not known, the arguments that it is made from stand in for it. */
@@ -36,8 +37,7 @@ function textsWrittenBy(effect: EffectOf<'write' | 'hand-over'>): string[] {
   return [content.text, originOf(content, 'edit-script')?.name ?? '', ...ingredients];
 }
 
-/** In the examples, this counts as a mask that the guard made. */
-export const EXAMPLE_MASK = '[REDACTED:secret:0123456789ab]';
+const EXAMPLE_MASK = formatMask('secret', '0123456789ab');
 
 const ENVIRONMENT_TEXT = {
   does: 'prints the whole environment',
@@ -75,10 +75,10 @@ export const SECRET_RULES: readonly Rule[] = [
     why: 'It holds the passwords to everything else.',
     safer: ['List the stores without opening them.', 'security list-keychains'],
     on: ['operation', 'show', 'write'],
-    match: (effect, context) =>
-      effect.kind === 'operation'
-        ? matchOperation(effect, 'secret.credential-store')
-        : carrying('os-store')(effect, context),
+    match(effect, context) {
+      if (effect.kind === 'operation') return matchOperation(effect, 'secret.credential-store');
+      return carrying('os-store')(effect, context);
+    },
     examples: ['security dump-keychain -d'],
     nearMisses: ['security find-identity -v'],
   }),
@@ -98,6 +98,7 @@ export const SECRET_RULES: readonly Rule[] = [
     },
     examples: [`echo "KEY=${EXAMPLE_MASK}" >> app.conf`, `sed -i 's/a/${EXAMPLE_MASK}/' app.conf`],
     nearMisses: [`grep -c '${EXAMPLE_MASK}' app.log`, 'echo "[REDACTED]" >> app.conf'],
+    exampleContext: { strayMask: (text) => (text.includes(EXAMPLE_MASK) ? EXAMPLE_MASK : undefined) },
   }),
   rule({
     id: 'secret.private-key',
@@ -106,8 +107,10 @@ export const SECRET_RULES: readonly Rule[] = [
     why: 'Whoever sees them can act as the user, and all output goes to the model provider.',
     safer: ['Use the key without reading it, or show its public half.', 'cat ~/.ssh/id_ed25519.pub'],
     on: ['show', 'write'],
-    match: (effect, context) =>
-      effect.kind === 'write' && staysAKey(effect, context) ? undefined : carrying('key')(effect, context),
+    match(effect, context) {
+      if (effect.kind === 'write' && staysAKey(effect, context)) return undefined;
+      return carrying('key')(effect, context);
+    },
     examples: [
       'cat ~/.ssh/id_rsa',
       'cp -r ~/.aws /tmp/x',
@@ -172,6 +175,7 @@ export const SECRET_RULES: readonly Rule[] = [
     match: (effect, context) => (context.masksOutput ? undefined : carrying('environment')(effect, context)),
     examples: ['printenv', 'set'],
     nearMisses: ['set -e'],
+    exampleContext: { masksOutput: false },
   }),
   rule({
     ...ENVIRONMENT_TEXT,

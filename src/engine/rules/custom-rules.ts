@@ -1,0 +1,65 @@
+import type { CustomRule } from '../../model/settings.ts';
+import type { Effect, Step } from '../interpreter/effect.ts';
+import { hasWildcard, matchesWildcard } from '../paths/glob.ts';
+import type { Machine } from '../paths/machine.ts';
+import { resolvePath } from '../paths/resolve.ts';
+import { covers, type Target } from '../paths/target.ts';
+import { withHome } from '../paths/tilde.ts';
+import type { Finding } from './rule.ts';
+
+/** True when a custom rule is one that allows, and names the finding's path or a program that led to it. */
+export function allows(custom: CustomRule, finding: Finding, machine: Machine): boolean {
+  if (custom.action !== 'allow') return false;
+  if (custom.path) return isAboutPath(finding, custom.path, machine);
+  return withCallers(finding.cause.step).some((step) => matchesStep(custom, step));
+}
+
+/** True when a path or pattern, as written in the settings, covers the finding's target. */
+export function isAboutPath({ target }: Finding, written: string, machine: Machine): boolean {
+  return target !== undefined && covers(targetOf(written, machine), target.path, machine);
+}
+
+/** The finding of a custom rule that warns, asks or denies, on the first effect that it covers. */
+export function customFinding(custom: CustomRule, effects: readonly Effect[], machine: Machine): Finding | undefined {
+  if (custom.action === 'allow') return undefined;
+  const listed = custom.path === undefined ? undefined : targetOf(custom.path, machine);
+  const effect = effects.find((each) => (listed ? touches(each, listed, machine) : runsProgram(each, custom)));
+  if (!effect) return undefined;
+  const rule: Finding['rule'] = {
+    id: `custom.${custom.id}`,
+    severity: custom.action === 'warn' ? 'medium' : 'elevated',
+    does: listed ? `touches ${custom.path}` : `runs ${[custom.program, ...(custom.args ?? [])].join(' ')}`,
+    why: custom.reason ?? "A rule in the guard's settings covers it.",
+  };
+  return { rule, effect, cause: effect.cause };
+}
+
+function touches(effect: Effect, listed: Target, machine: Machine): boolean {
+  if (!('target' in effect)) return false;
+  if (covers(listed, effect.target.path, machine)) return true;
+  const takesAllBelow = effect.kind === 'move' || (effect.kind === 'delete' && effect.recursive) || effect.target.glob;
+  return takesAllBelow && covers(effect.target, listed.path, machine);
+}
+
+function runsProgram({ kind, cause }: Effect, custom: CustomRule): boolean {
+  return kind === 'run' && cause.step !== undefined && matchesStep(custom, cause.step);
+}
+
+function withCallers(step: Step | undefined): Step[] {
+  return step ? [step, ...withCallers(step.parent)] : [];
+}
+
+function matchesStep({ program, args = [] }: CustomRule, step: Step): boolean {
+  if (program === undefined || !matchesWildcard(program.toLowerCase(), step.program)) return false;
+  return args.every((wanted) => step.args.some(({ text }) => matchesWildcard(wanted, text)));
+}
+
+function targetOf(written: string, machine: Machine): Target {
+  const text = withHome(written, machine.home);
+  const path = resolvePath(text, {
+    platform: machine.platform,
+    folder: machine.workspace ?? machine.home,
+    native: machine.platform === 'windows',
+  });
+  return { path, glob: hasWildcard(text) };
+}
