@@ -13,6 +13,8 @@ export type ToolCall =
   | { readonly kind: 'shell'; readonly dialect: Dialect; readonly command: string; readonly hidesLaterInput?: boolean }
   | { readonly kind: 'code'; readonly language: Language; readonly code: string }
   | { readonly kind: 'read'; readonly path: string }
+  /** Shows several files at once. `selectedBy` says whether the paths may hold `*` and `?`, or stand for all below them. */
+  | { readonly kind: 'read-many'; readonly paths: readonly string[]; readonly selectedBy: 'wildcard' | 'folder' }
   | { readonly kind: 'search'; readonly path: string; readonly glob?: string; readonly showsContent: boolean }
   | { readonly kind: 'write'; readonly path: string; readonly content: string }
   | { readonly kind: 'edit'; readonly path: string; readonly replacements: readonly Replacement[] }
@@ -40,6 +42,8 @@ export function describeCall(toolCall: ToolCall): string {
     case 'write':
     case 'edit':
       return `${toolCall.kind} ${toolCall.path}`;
+    case 'read-many':
+      return `read ${toolCall.paths.join(' ')}`;
     case 'external':
       return toolCall.tool;
     case 'patch':

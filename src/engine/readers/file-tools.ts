@@ -6,7 +6,7 @@ import { isLiteral, literal, pattern } from '../interpreter/value.ts';
 import { childOf } from '../paths/resolve.ts';
 import { withHome } from '../paths/tilde.ts';
 
-type FileToolCall = Extract<ToolCall, { kind: 'read' | 'search' | 'write' | 'edit' }>;
+type FileToolCall = Extract<ToolCall, { kind: 'read' | 'read-many' | 'search' | 'write' | 'edit' }>;
 
 /** Reports what a harness's own tool for files does. */
 export function readFileTool(invocation: Invocation, toolCall: FileToolCall): void {
@@ -15,6 +15,12 @@ export function readFileTool(invocation: Invocation, toolCall: FileToolCall): vo
     case 'read':
       invocation.print(invocation.read(pathOf(toolCall.path)));
       return;
+    case 'read-many': {
+      const paths = toolCall.paths.map(pathOf);
+      const files = toolCall.selectedBy === 'wildcard' ? paths.map(withWildcards) : paths;
+      invocation.print(invocation.input(files, toolCall.selectedBy === 'folder'));
+      return;
+    }
     case 'search': {
       const folder = pathOf(toolCall.path);
       const files = toolCall.glob ? pattern(childOf(folder.text, `**/${toolCall.glob}`)) : folder;
@@ -28,6 +34,10 @@ export function readFileTool(invocation: Invocation, toolCall: FileToolCall): vo
       readEdit(invocation, pathOf(toolCall.path), toolCall.replacements);
       return;
   }
+}
+
+function withWildcards(path: Value): Value {
+  return /[*?]/.test(path.text) ? pattern(path.text) : path;
 }
 
 /** An edit to a settings file is judged on the whole file before and after, since a switch can be built from pieces. */

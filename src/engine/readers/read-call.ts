@@ -71,6 +71,7 @@ function read(invocation: Invocation, toolCall: ToolCall): void {
       invocation.code(toolCall.language, runnable(toolCall.code));
       return;
     case 'read':
+    case 'read-many':
     case 'search':
     case 'write':
     case 'edit':
