@@ -1,14 +1,19 @@
 import { evaluate, type MemberNode, parse, type ValueNode } from '@humanwhocodes/momoa';
+import * as z from 'zod/mini';
 import { messageOf, UserError } from '../model/errors.ts';
 import type { JsonObject } from '../model/json.ts';
 import { isJsonObject } from '../model/json.ts';
+import { matching } from './schemas.ts';
+
+const LocatedError = z.object({ line: z.number() });
 
 function rootOf(text: string, path: string): ValueNode {
   try {
     // A space in the place of a byte order mark keeps every offset true.
     return parse(text.replace(/^\ufeff/, ' '), { mode: 'json5' }).body;
   } catch (error) {
-    throw new UserError(`${path}, line ${Object(error).line}: ${messageOf(error).replace(/ \(\d+:\d+\)$/, '')}`);
+    const cause = messageOf(error).replace(/ \(\d+:\d+\)$/, '');
+    throw new UserError(`${path}, line ${matching(LocatedError, error)?.line}: ${cause}`);
   }
 }
 
@@ -28,15 +33,22 @@ function memberOf(node: ValueNode, key: string): MemberNode | undefined {
 export function withMember(text: string, path: string, keys: readonly string[], value: unknown): string {
   let node = rootOf(text, path);
   let depth = 0;
-  for (let member = memberOf(node, keys[0] ?? ''); member; member = memberOf(node, keys[++depth] ?? ''))
+  for (const key of keys) {
+    const member = memberOf(node, key);
+    if (!member) break;
     node = member.value;
+    depth++;
+  }
   if (node.type !== 'Object')
     throw new UserError(`${path}, line ${node.loc.start.line}: ${keys.slice(0, depth).join('.')} must be an object`);
   const added = keys.slice(depth).reduceRight((inner, key) => ({ [key]: inner }), value);
-  const at = node.loc.start.offset + 1;
-  return text.slice(0, at) + JSON.stringify(added).slice(1, -1) + (node.members.length > 0 ? ',' : '') + text.slice(at);
+  const memberText = JSON.stringify(added).slice('{'.length, -'}'.length);
+  const separator = node.members.length > 0 ? ',' : '';
+  const afterBrace = node.loc.start.offset + 1;
+  return text.slice(0, afterBrace) + memberText + separator + text.slice(afterBrace);
 }
 
+/** Removes a key, with one of the commas beside it, and leaves the rest of the text as it is. */
 export function withoutMember(text: string, path: string, keys: readonly string[]): string {
   let member: MemberNode | undefined;
   let node: ValueNode | undefined = rootOf(text, path);
@@ -45,6 +57,7 @@ export function withoutMember(text: string, path: string, keys: readonly string[
     node = member?.value;
   }
   if (!member) return text;
-  const [before, after] = [text.slice(0, member.loc.start.offset), text.slice(member.loc.end.offset)];
+  const before = text.slice(0, member.loc.start.offset);
+  const after = text.slice(member.loc.end.offset);
   return /^\s*,/.test(after) ? before + after.replace(/^\s*,/, '') : before.replace(/,\s*$/, '') + after;
 }

@@ -1,6 +1,8 @@
 import { type Document, parseDocument } from 'yaml';
 import { UserError } from '../model/errors.ts';
+import type { JsonObject } from '../model/json.ts';
 import { lineAt } from './lines.ts';
+import { jsonObject, matching } from './schemas.ts';
 
 /** Parses a YAML config, naming the line of any error. Tags such as `!!js` stay text. */
 export function parseYaml(text: string, path: string): Document.Parsed {
@@ -10,4 +12,9 @@ export function parseYaml(text: string, path: string): Document.Parsed {
   if (!error) return document;
   const line = lineAt(text, error.pos[0]);
   throw new UserError(`${path}, line ${line}: ${error.message.split(' at line')[0]}`);
+}
+
+/** The settings in a YAML config; none if it holds anything but a map. */
+export function parseYamlSettings(text: string, path: string): JsonObject {
+  return matching(jsonObject, parseYaml(text, path).toJS()) ?? {};
 }

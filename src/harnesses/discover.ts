@@ -2,16 +2,22 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Artifact } from '../model/records.ts';
 import { findProgram } from '../system/programs.ts';
-import { Collector } from './collector.ts';
-import type { Detection, Harness, ProjectSite } from './harness.ts';
+import type { Detection, Harness } from './harness.ts';
+import { foldersOf, type ProjectSite } from './install/folders.ts';
+import { Collector } from './inventory/collector.ts';
 
 /** Looks at what a harness would load. */
 export function discover(harness: Harness, site: ProjectSite): Detection {
   const found = new Collector(harness.name);
-  harness.detect(found, site);
+  const folders = foldersOf(harness.entry, site);
+  const { instructions, presenceFile = '' } = harness.entry;
+  harness.detect(found, folders);
+  for (const name of instructions.user) found.instructions('global', join(folders.userFolder, name));
+  for (const name of instructions.project) found.instructions('project', join(site.workspace, name));
+
   const { configPaths, artifacts } = found;
   const hasProgram = findProgram(harness.program, site.env) !== undefined;
-  const isPresent = hasProgram || existsSync(join(harness.folder(site.home), harness.presenceFile ?? ''));
+  const isPresent = hasProgram || existsSync(join(folders.userFolder, presenceFile));
   return {
     isPresent,
     hasProgram,

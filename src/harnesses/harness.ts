@@ -1,19 +1,9 @@
+import type { CatalogEntry } from '../catalog/entry.ts';
 import type { HarnessName } from '../catalog/index.ts';
-import type { Environment } from '../model/caller.ts';
 import type { Artifact } from '../model/records.ts';
-import type { Collector } from './collector.ts';
 import type { HookCommand } from './hook-command.ts';
-
-/** What decides where a harness keeps the user's settings. */
-export interface UserSite {
-  readonly home: string;
-  readonly env: Environment;
-}
-
-/** The same, with the project whose own settings count as well. */
-export interface ProjectSite extends UserSite {
-  readonly workspace: string;
-}
+import type { HarnessFolders, ProjectSite, UserSite } from './install/folders.ts';
+import type { Collector } from './inventory/collector.ts';
 
 /** The guard must deny this. It names no real device, and is only ever judged. */
 export const PROBE_COMMAND = 'mkfs /dev/hol-guard-probe';
@@ -28,28 +18,32 @@ export interface Detection {
   readonly warnings: readonly string[];
 }
 
-/** Where one harness keeps its settings, and how the guard gets into them. */
-export interface Harness {
+/** What takes code in one harness, beside its protocol: editing its config, and listing what it loads. */
+export interface Adapter {
+  /** The engine runs inside the harness. */
+  readonly isInProcess?: boolean;
+  /** The config's text with the guard's entry in it. Throws, naming the line, on a config that the harness would discard. */
+  withGuard(text: string | undefined, path: string, hook: HookCommand): string;
+  /** Undefined where the whole file is the guard's. */
+  withoutGuard(text: string, path: string): string | undefined;
+  /** Files that are the guard's alone, by path. */
+  ownFiles?(configPath: string, hook: HookCommand): Readonly<Record<string, string>>;
+  /** Reasons why the harness would not run the guard that the catalog's off-switches cannot express. */
+  ownObstacles?(configPath: string): string[];
+  /** Adds the servers, hooks, skills and plugins that it would load. Instruction files come from the catalog. */
+  detect(found: Collector, folders: HarnessFolders): void;
+  /** A payload that the guard must deny. */
+  probe(cwd: string): object;
+}
+
+/** One harness: its catalog entry and its adapter, joined. */
+export interface Harness extends Adapter {
+  readonly entry: CatalogEntry<HarnessName>;
   readonly name: HarnessName;
   readonly title: string;
   readonly program: string;
-  /** Its user-level folder. */
-  folder(home: string): string;
-  /** The file in that folder that shows the harness to be present, where the folder alone does not. */
-  readonly presenceFile?: string;
-  /** The engine runs inside the harness. */
-  readonly isInProcess?: boolean;
   /** The user-level file that takes the guard's entry. */
   configPath(user: UserSite): string;
-  /** The config's text with the guard's entry in it. Throws, naming the line, on a config that the harness would discard. */
-  withGuard(text: string | undefined, path: string, hook: HookCommand): string;
-  /** Files that are the guard's alone, by path. */
-  ownFiles?(configPath: string, hook: HookCommand): Readonly<Record<string, string>>;
-  /** Undefined where the whole file is the guard's. */
-  withoutGuard(text: string, path: string): string | undefined;
-  /** Reasons why the harness would not run the guard in this workspace, though the entry is in place. */
-  obstacles?(folders: ProjectSite, configPath: string): string[];
-  detect(found: Collector, folders: ProjectSite): void;
-  /** A payload that the guard must deny. */
-  probe(cwd: string): object;
+  /** Reasons why the harness would not run the guard in this workspace, though the entry is in `configPath`. */
+  obstacles(site: ProjectSite, configPath: string): string[];
 }

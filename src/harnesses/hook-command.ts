@@ -1,5 +1,6 @@
+import * as z from 'zod/mini';
+import { lenient, matching } from '../formats/schemas.ts';
 import { shellQuoted } from '../formats/shell-words.ts';
-import type { JsonObject } from '../model/json.ts';
 import type { Artifact } from '../model/records.ts';
 
 /** The program and arguments that a harness is to run as its hook. */
@@ -20,19 +21,34 @@ export function shellLine({ command, args }: HookCommand): string {
 
 export type Details = Pick<Artifact, 'command' | 'args' | 'url' | 'transport' | 'publisher'>;
 
-export function launchDetails(entry: JsonObject): Details {
-  const [command, ...rest] = [entry.command ?? entry.exec ?? entry.bash].flat();
-  const args = [...rest, ...(Array.isArray(entry.args) ? entry.args : [])].map(String);
-  const url = entry.url ?? entry.serverUrl ?? entry.httpUrl;
+/** A line for a shell, or a program with its arguments. */
+const Command = lenient(z.union([z.string(), z.array(z.unknown())]));
+const Url = lenient(z.string());
+/** A hook or an MCP server, by the names that the harnesses use between them. */
+const Launch = z.object({
+  command: Command,
+  exec: Command,
+  bash: Command,
+  args: lenient(z.array(z.unknown())),
+  url: Url,
+  serverUrl: Url,
+  httpUrl: Url,
+});
+
+/** What a config's entry for a hook or an MCP server starts or connects to. */
+export function launchDetails(written: unknown): Details {
+  const entry = matching(Launch, written);
+  const [command, ...rest] = [entry?.command ?? entry?.exec ?? entry?.bash].flat();
+  const args = [...rest, ...(entry?.args ?? [])].map(String);
   return {
     command: typeof command === 'string' ? command : undefined,
     args: args.length > 0 ? args : undefined,
-    url: typeof url === 'string' ? url : undefined,
+    url: entry?.url ?? entry?.serverUrl ?? entry?.httpUrl,
   };
 }
 
 /** True for a harness's entry that starts this guard's launcher. */
-export function isGuardHandler(entry: JsonObject): boolean {
+export function isGuardHandler(entry: unknown): boolean {
   const { command, args = [] } = launchDetails(entry);
   return /[\\/]bin[\\/]hol-guard(?:\.cmd)?'? hook --harness /.test([command, ...args].join(' '));
 }

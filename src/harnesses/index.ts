@@ -1,4 +1,5 @@
-import type { HarnessName } from '../catalog/index.ts';
+import type { CatalogEntry } from '../catalog/entry.ts';
+import { CATALOG, type HarnessName } from '../catalog/index.ts';
 import { antigravity } from './adapters/antigravity/index.ts';
 import { claudeCode } from './adapters/claude-code/index.ts';
 import { codex } from './adapters/codex/index.ts';
@@ -9,9 +10,11 @@ import { gemini } from './adapters/gemini/index.ts';
 import { hermes } from './adapters/hermes/index.ts';
 import { openclaw } from './adapters/openclaw/index.ts';
 import { opencode } from './adapters/opencode/index.ts';
-import type { Harness } from './harness.ts';
+import type { Adapter, Harness } from './harness.ts';
+import { entryPathOf } from './install/folders.ts';
+import { offSwitchesSet } from './install/off-switches.ts';
 
-export const HARNESSES: Readonly<Record<HarnessName, Harness>> = {
+const ADAPTERS: Readonly<Record<HarnessName, Adapter>> = {
   'claude-code': claudeCode,
   codex,
   copilot,
@@ -23,3 +26,24 @@ export const HARNESSES: Readonly<Record<HarnessName, Harness>> = {
   opencode,
   antigravity,
 };
+
+function harnessOf(entry: CatalogEntry<HarnessName>): Harness {
+  const adapter = ADAPTERS[entry.name];
+  return {
+    ...adapter,
+    entry,
+    name: entry.name,
+    title: entry.title,
+    program: entry.programs[0],
+    configPath: (user) => entryPathOf(entry, user),
+    obstacles: (site, configPath) => [
+      ...offSwitchesSet(entry, site, configPath),
+      ...(adapter.ownObstacles?.(configPath) ?? []),
+    ],
+  };
+}
+
+/** Every harness by name, in the catalog's order. */
+export const HARNESSES = Object.fromEntries(CATALOG.map((entry) => [entry.name, harnessOf(entry)])) as Readonly<
+  Record<HarnessName, Harness>
+>;

@@ -43,7 +43,6 @@ export function checkNesting(value: unknown, depth = 0): void {
   for (const member of Object.values(value)) checkNesting(member, depth + 1);
 }
 
-/** These few checks stand in for a schema library, which would add a tenth to the hook's own time. */
 export function fieldsOf(value: unknown, name = 'the payload'): JsonObject {
   if (!isJsonObject(value)) throw new Error(`${name} is not a JSON object`);
   return value;
@@ -59,19 +58,4 @@ export function requiredText(fields: JsonObject, key: string): string {
   const value = optionalText(fields, key);
   if (value === undefined) throw new Error(`the payload has no ${key}`);
   return value;
-}
-
-export function folderOf(payload: JsonObject): string {
-  return optionalText(payload, 'cwd') ?? process.cwd();
-}
-
-export function toolInputOf(payload: JsonObject): JsonObject {
-  return fieldsOf(payload.tool_input, "the payload's tool_input");
-}
-
-/** The text in a tool's result, whether that is a string, a list of parts or an MCP result. */
-export function textOf(result: unknown): string {
-  if (typeof result === 'string') return result;
-  const parts = [Object(result).content ?? result].flat();
-  return parts.map((part) => Object(part).text ?? JSON.stringify(part)).join('\n');
 }

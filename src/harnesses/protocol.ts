@@ -1,14 +1,15 @@
 import type { Caller } from '../model/caller.ts';
-import type { JsonObject } from '../model/json.ts';
 import type { Review, ReviewRequest } from '../model/review.ts';
 import type { ToolCall } from '../model/tool-call.ts';
-import { optionalText } from './payload.ts';
+import { fields, optionalText } from './calls/fields.ts';
+
+export type ToolRequest = Omit<ReviewRequest, 'harness'>;
 
 /** What a harness is telling the guard. Each event knows how to word its own answer. */
 export type HookEvent =
   | {
       readonly kind: 'before-tool';
-      readonly request: Omit<ReviewRequest, 'harness'>;
+      readonly request: ToolRequest;
       /** Absent where the harness cannot change a call's input without showing it to the model. */
       inputFor?(call: ToolCall): object;
       /** For a call that the harness announces twice: the first event gives a key, and the second repeats it. */
@@ -47,8 +48,8 @@ export function jsonReply(body: object): HookReply {
 }
 
 /** The wrapper that Claude Code, and those that follow it, expect around an answer. */
-export function hookSpecificOutput(hookEventName: string, fields: object): object {
-  return { hookSpecificOutput: { hookEventName, ...fields } };
+export function hookSpecificOutput(hookEventName: string, answer: object): object {
+  return { hookSpecificOutput: { hookEventName, ...answer } };
 }
 
 export function noticeLines(notices: readonly string[]): string {
@@ -65,11 +66,13 @@ export function passWith(systemMessage: string | undefined): HookReply {
   return systemMessage ? jsonReply({ systemMessage }) : SILENCE;
 }
 
+export const promptFields = fields({ prompt: optionalText });
+
 /** A prompt in a harness that takes guidance as Claude Code does. */
-export function promptEvent(event: string, payload: JsonObject): HookEvent {
+export function promptEvent(event: string, payload: unknown): HookEvent {
   return {
     kind: 'prompt',
-    prompt: optionalText(payload, 'prompt') ?? '',
+    prompt: promptFields(payload).prompt ?? '',
     answer: (additionalContext) => hookSpecificOutput(event, { additionalContext }),
   };
 }

@@ -1,5 +1,6 @@
+import * as z from 'zod/mini';
 import type { HarnessName } from '../catalog/index.ts';
-import { isJsonObject } from '../model/json.ts';
+import { anything, matching } from '../formats/schemas.ts';
 import { antigravityProtocol } from './adapters/antigravity/protocol.ts';
 import { claudeCodeProtocol } from './adapters/claude-code/protocol.ts';
 import { codexProtocol } from './adapters/codex/protocol.ts';
@@ -12,6 +13,7 @@ import { openclawProtocol } from './adapters/openclaw/protocol.ts';
 import { opencodeProtocol } from './adapters/opencode/protocol.ts';
 import type { HookProtocol } from './protocol.ts';
 
+/** Listed apart from `HARNESSES`, so that the hook loads nothing of the installers. */
 export const PROTOCOLS: Readonly<Record<HarnessName, HookProtocol>> = {
   'claude-code': claudeCodeProtocol,
   codex: codexProtocol,
@@ -25,9 +27,11 @@ export const PROTOCOLS: Readonly<Record<HarnessName, HookProtocol>> = {
   dsh: dshProtocol,
 };
 
+const Sender = z.object({ cursor_version: anything, hook_event_name: anything });
+
 /** Cursor also runs Claude Code's hooks, and some versions of the upstream dsh plugin call themselves `gemini`. */
 export function senderOf(named: HarnessName, payload: unknown): HarnessName {
-  if (!isJsonObject(payload)) return named;
-  if (named === 'claude-code' && 'cursor_version' in payload) return 'cursor';
-  return named === 'gemini' && payload.hook_event_name === 'PreToolUse' ? 'dsh' : named;
+  const sent = matching(Sender, payload);
+  if (named === 'claude-code' && sent?.cursor_version !== undefined) return 'cursor';
+  return named === 'gemini' && sent?.hook_event_name === 'PreToolUse' ? 'dsh' : named;
 }

@@ -1,20 +1,30 @@
-import { fieldsOf, optionalText, requiredText } from '../../payload.ts';
-import { type HookProtocol, jsonReply, noticeLines, SILENCE } from '../../protocol.ts';
-import { callFrom, edit, edits, inert, read, search, shell, type ToolTable, typing, write } from '../../tools.ts';
+import * as z from 'zod/mini';
+import { anything, jsonObject, lenient } from '../../../formats/schemas.ts';
+import type { Caller } from '../../../model/caller.ts';
+import type { JsonObject } from '../../../model/json.ts';
+import type { ToolCall } from '../../../model/tool-call.ts';
+import { fields, note, oneOrMany, optionalText, text } from '../../calls/fields.ts';
+import { callFrom, edit, edits, inert, read, search, shell, type ToolTable, typing, write } from '../../calls/tools.ts';
+import { checkNesting } from '../../payload.ts';
+import { type HookEvent, type HookProtocol, jsonReply, noticeLines, SILENCE } from '../../protocol.ts';
+
+const typesInput = typing({ typed: ['Input'] });
+const REPLACEMENT = { before: 'TargetContent', after: 'ReplacementContent' };
 
 /** Tool names changed between releases, so both sets are here. */
 const TOOLS: ToolTable = {
-  run_command: shell('CommandLine'),
-  'manage_task send_command_input': typing('Input'),
-  read_file: read('Path'),
-  view_file: read('AbsolutePath'),
-  write_file: write('Path', 'Content'),
-  write_to_file: write('TargetFile', 'CodeContent'),
-  edit_file: edit('Path', 'Target', 'Replacement'),
-  replace_file_content: edit('TargetFile', 'TargetContent', 'ReplacementContent', 'AllowMultiple'),
-  multi_replace_file_content: edits('TargetFile', 'ReplacementChunks', 'TargetContent', 'ReplacementContent'),
-  grep_search: search('SearchPath', ''),
-  // The code in a workflow fires no hooks of its own. Its field is not documented, so every text counts.
+  run_command: shell({ command: 'CommandLine' }),
+  manage_task: typesInput,
+  send_command_input: typesInput,
+  read_file: read({ path: 'Path' }),
+  view_file: read({ path: 'AbsolutePath' }),
+  write_file: write({ path: 'Path', content: 'Content' }),
+  write_to_file: write({ path: 'TargetFile', content: 'CodeContent' }),
+  edit_file: edit({ path: 'Path', before: 'Target', after: 'Replacement' }),
+  replace_file_content: edit({ path: 'TargetFile', ...REPLACEMENT, everywhere: 'AllowMultiple' }),
+  multi_replace_file_content: edits({ path: 'TargetFile', list: 'ReplacementChunks', ...REPLACEMENT }),
+  grep_search: search({ path: 'SearchPath' }),
+  // The code in a workflow fires no hooks of its own. Its field is not documented, so every string counts.
   run_workflow: (input) => ({
     kind: 'code',
     language: 'python',
@@ -22,40 +32,59 @@ const TOOLS: ToolTable = {
       .filter((value) => typeof value === 'string')
       .join('\n'),
   }),
-  'find_by_name list_dir invoke_subagent define_subagent ask_permission': inert,
+  ...inert(['find_by_name', 'list_dir', 'invoke_subagent', 'define_subagent', 'ask_permission']),
 };
 
+/** Older releases do not name the event. `invocationNum` counts the model's calls in a turn. */
+const eventFields = fields({ hookEventName: note, invocationNum: anything });
+const turnFields = fields({ lastUserInput: optionalText });
+const toolFields = fields({
+  toolCall: z.object({ name: text, args: jsonObject }),
+  conversationId: optionalText,
+  cwd: optionalText,
+  workspacePaths: lenient(oneOrMany(note)),
+});
+const mcpFields = fields({ ServerName: text, ToolName: text, Arguments: anything });
+const folderFields = fields({ Cwd: optionalText });
+
+/** An MCP tool can come wrapped in `call_mcp_tool`. */
+function unwrapped(name: string, args: JsonObject): { tool: string; call: ToolCall } {
+  if (name !== 'call_mcp_tool') return { tool: name, call: callFrom(TOOLS, name, args) };
+  const { ServerName, ToolName, Arguments } = mcpFields(args);
+  const tool = `mcp__${ServerName}__${ToolName}`;
+  checkNesting(Arguments);
+  return { tool, call: { kind: 'external', tool, input: Arguments ?? {} } };
+}
+
+function beforeTool(payload: unknown, caller: Caller): HookEvent {
+  const { toolCall, conversationId: session, cwd, workspacePaths } = toolFields(payload);
+  const startFolder = workspacePaths?.[0];
+  return {
+    kind: 'before-tool',
+    request: {
+      ...unwrapped(toolCall.name, toolCall.args),
+      cwd: folderFields(toolCall.args).Cwd || cwd || startFolder || caller.cwd,
+      startFolder,
+      session,
+      masksOutput: false,
+      // Even `force_ask` runs unprompted in one mode, and the payload does not show the mode.
+      cannotAsk: true,
+    },
+  };
+}
+
+/** https://antigravity.google/docs/hooks */
 export const antigravityProtocol: HookProtocol = {
-  read(unchecked) {
-    const payload = fieldsOf(unchecked);
-    if ('invocationNum' in payload) {
-      const answer = (systemMessage: string): object => ({ injectSteps: [{ systemMessage: { systemMessage } }] });
-      return payload.invocationNum === 0
-        ? { kind: 'prompt', prompt: optionalText(payload, 'lastUserInput') ?? '', answer }
-        : { kind: 'other' };
-    }
-    if (payload.hookEventName === 'PostToolUse') return { kind: 'other' };
-    const toolCall = fieldsOf(payload.toolCall, "the payload's toolCall");
-    const [name, args] = [requiredText(toolCall, 'name'), fieldsOf(toolCall.args, "the tool's input")];
-    const isWrapped = name === 'call_mcp_tool';
-    const tool = isWrapped ? `mcp__${args.ServerName}__${args.ToolName}` : name;
-    const call = callFrom(TOOLS, tool, isWrapped ? Object(args.Arguments) : args);
-    const [root] = [payload.workspacePaths].flat();
-    const startFolder = typeof root === 'string' ? root : undefined;
-    const cwd = optionalText(args, 'Cwd') || optionalText(payload, 'cwd') || startFolder || process.cwd();
-    // Even `force_ask` runs unprompted in one mode, and the payload does not show the mode.
-    return {
-      kind: 'before-tool',
-      request: {
-        tool,
-        call,
-        cwd,
-        startFolder,
-        session: optionalText(payload, 'conversationId'),
-        masksOutput: false,
-        cannotAsk: true,
-      },
-    };
+  read(payload, caller) {
+    const { hookEventName, invocationNum } = eventFields(payload);
+    if (invocationNum === 0)
+      return {
+        kind: 'prompt',
+        prompt: turnFields(payload).lastUserInput ?? '',
+        answer: (systemMessage) => ({ injectSteps: [{ systemMessage: { systemMessage } }] }),
+      };
+    if (invocationNum !== undefined || hookEventName === 'PostToolUse') return { kind: 'other' };
+    return beforeTool(payload, caller);
   },
 
   // `{}` would deny, and `allow` has skipped the user's prompt in some releases.

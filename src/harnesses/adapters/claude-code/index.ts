@@ -1,24 +1,34 @@
-import { join } from 'node:path';
-import { type Harness, PROBE_COMMAND } from '../../harness.ts';
+import { dirname, join } from 'node:path';
+import { jsonText } from '../../../formats/json-config.ts';
+import { WITHHELD } from '../../../model/mask.ts';
+import { type Adapter, PROBE_COMMAND } from '../../harness.ts';
+import type { HookCommand } from '../../hook-command.ts';
+import { argumentsAsJson, filled } from '../../install/templates.ts';
 import { detect } from './artifacts.ts';
-import { pluginFiles } from './plugin.ts';
-import { configFolder, obstacles, withGuard, withoutGuard } from './settings.ts';
+import PLUGIN from './plugin.mjs?raw';
+import { withGuard, withoutGuard } from './settings.ts';
 
-export const claudeCode: Harness = {
-  name: 'claude-code',
-  title: 'Claude Code',
-  program: 'claude',
-  folder: configFolder,
-  configPath: ({ home }) => join(configFolder(home), 'settings.json'),
+const MANIFEST = {
+  name: 'hol-guard-masking',
+  version: '1.0.0',
+  description: 'Masks secrets in the output that hooks cannot reach',
+};
+
+/** Claude Code loads a plugin that lies in its `skills` folder without any further registration. */
+function pluginFiles(configPath: string, hook: HookCommand): Record<string, string> {
+  const folder = join(dirname(configPath), 'skills', MANIFEST.name);
+  const source = filled(PLUGIN, 'javascript', { hook: argumentsAsJson(hook), withheld: WITHHELD });
+  return {
+    [join(folder, '.claude-plugin', 'plugin.json')]: jsonText(MANIFEST),
+    [join(folder, 'hooks', 'hooks.json')]: `${JSON.stringify({ modules: ['./register.js'] })}\n`,
+    [join(folder, 'hooks', 'register.js')]: source,
+  };
+}
+
+export const claudeCode: Adapter = {
   withGuard,
   withoutGuard,
   ownFiles: pluginFiles,
-  obstacles,
   detect,
-  probe: (cwd) => ({
-    hook_event_name: 'PreToolUse',
-    tool_name: 'Bash',
-    tool_input: { command: PROBE_COMMAND },
-    cwd,
-  }),
+  probe: (cwd) => ({ hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command: PROBE_COMMAND }, cwd }),
 };

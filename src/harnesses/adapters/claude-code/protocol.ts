@@ -1,6 +1,6 @@
-import type { Environment } from '../../../model/caller.ts';
-import type { JsonObject } from '../../../model/json.ts';
-import { fieldsOf, folderOf, optionalText, requiredText, toolInputOf } from '../../payload.ts';
+import { anything, jsonObject } from '../../../formats/schemas.ts';
+import type { Caller } from '../../../model/caller.ts';
+import { fields, note, optionalText, text, unknownEvent } from '../../calls/fields.ts';
 import {
   type HookEvent,
   type HookProtocol,
@@ -12,58 +12,95 @@ import {
 } from '../../protocol.ts';
 import { inputFor, toolCall } from './tools.ts';
 
-function toolEvent(event: string, payload: JsonObject, environment: Environment): HookEvent {
-  const tool = requiredText(payload, 'tool_name');
-  const session = optionalText(payload, 'session_id');
-  const toolUse = optionalText(payload, 'tool_use_id');
-  const callId = toolUse && `${session}-${toolUse}`;
-  if (event === 'PostToolUse' || event === 'PostToolUseFailure') {
-    const answer = (updatedToolOutput: unknown): object => hookSpecificOutput(event, { updatedToolOutput });
-    return { kind: 'output', source: tool, value: payload.tool_response, callId, answer };
-  }
+const CALL_FIELDS = { tool_name: text, session_id: optionalText, tool_use_id: optionalText };
 
-  const input = toolInputOf(payload);
-  const call = toolCall(tool, input);
-  const cwd = folderOf(payload);
-  if (event === 'RestoreMasks')
-    return { kind: 'restore', call, cwd, answer: (restored) => ({ input: inputFor(input, restored) }) };
-  const request = {
-    tool,
-    call,
-    cwd,
-    startFolder: environment.CLAUDE_PROJECT_DIR || undefined,
-    session,
-    callId,
-    masksOutput: true,
-    // Claude Code answers an ask with a denial in these modes.
-    isUnattended: payload.permission_mode === 'dontAsk' || environment.CLAUDE_CODE_ENTRYPOINT === 'sdk-cli',
-  };
-  return { kind: 'before-tool', request, inputFor: (rewritten) => inputFor(input, rewritten) };
+const eventFields = fields({ hook_event_name: optionalText, event: optionalText, tool_name: anything });
+const toolFields = fields({
+  ...CALL_FIELDS,
+  tool_input: jsonObject,
+  cwd: optionalText,
+  permission_mode: note,
+  /** Only a subagent's calls have an id. The main thread has a type as well, when started with `--agent`. */
+  agent_id: note,
+  agent_type: note,
+});
+const resultFields = fields({ ...CALL_FIELDS, tool_response: anything });
+const displayFields = fields({ delta: anything });
+const rowFields = fields({ door: text, content: anything });
+
+function callIdOf({
+  session_id: session,
+  tool_use_id: id,
+}: {
+  session_id?: string;
+  tool_use_id?: string;
+}): string | undefined {
+  return id && `${session}-${id}`;
 }
 
+function beforeTool(payload: unknown, { cwd, env }: Caller): HookEvent {
+  const sent = toolFields(payload);
+  return {
+    kind: 'before-tool',
+    request: {
+      tool: sent.tool_name,
+      call: toolCall(sent.tool_name, sent.tool_input),
+      cwd: sent.cwd ?? cwd,
+      startFolder: env.CLAUDE_PROJECT_DIR || undefined,
+      session: sent.session_id,
+      subagent: sent.agent_id ? { id: sent.agent_id, type: sent.agent_type } : undefined,
+      callId: callIdOf(sent),
+      masksOutput: true,
+      // Claude Code answers an ask with a denial in these modes.
+      isUnattended: sent.permission_mode === 'dontAsk' || env.CLAUDE_CODE_ENTRYPOINT === 'sdk-cli',
+    },
+    inputFor: (rewritten) => inputFor(sent.tool_input, rewritten),
+  };
+}
+
+function afterTool(event: string, payload: unknown): HookEvent {
+  const sent = resultFields(payload);
+  return {
+    kind: 'output',
+    source: sent.tool_name,
+    value: sent.tool_response,
+    callId: callIdOf(sent),
+    answer: (updatedToolOutput) => hookSpecificOutput(event, { updatedToolOutput }),
+  };
+}
+
+function restoreMasks(payload: unknown, caller: Caller): HookEvent {
+  const { tool_name: tool, tool_input: input, cwd = caller.cwd } = toolFields(payload);
+  return {
+    kind: 'restore',
+    call: toolCall(tool, input),
+    cwd,
+    answer: (restored) => ({ input: inputFor(input, restored) }),
+  };
+}
+
+/** https://code.claude.com/docs/en/hooks. `RestoreMasks` and `MaskRow` come from our own plugin module. */
 export const claudeCodeProtocol: HookProtocol = {
-  read(unchecked, { env: environment }) {
-    const payload = fieldsOf(unchecked);
-    const event = optionalText(payload, 'hook_event_name') ?? optionalText(payload, 'event') ?? 'PreToolUse';
-    // `RestoreMasks` and `MaskRow` come from our plugin module.
+  read(payload, caller) {
+    const sent = eventFields(payload);
+    const event = sent.hook_event_name ?? sent.event ?? 'PreToolUse';
     switch (event) {
       case 'PreToolUse':
+        return beforeTool(payload, caller);
       case 'PostToolUse':
       case 'PostToolUseFailure':
+        return afterTool(event, payload);
       case 'RestoreMasks':
-        return toolEvent(event, payload, environment);
-      case 'MaskRow':
-        return {
-          kind: 'output',
-          source: requiredText(payload, 'door'),
-          value: payload.content,
-          answer: (content) => ({ content }),
-        };
+        return restoreMasks(payload, caller);
+      case 'MaskRow': {
+        const { door, content: value } = rowFields(payload);
+        return { kind: 'output', source: door, value, answer: (content) => ({ content }) };
+      }
       case 'MessageDisplay':
         return {
           kind: 'output',
           source: 'model',
-          value: payload.delta,
+          value: displayFields(payload).delta,
           answer: (displayContent) => hookSpecificOutput(event, { displayContent }),
         };
       case 'UserPromptSubmit':
@@ -72,8 +109,8 @@ export const claudeCodeProtocol: HookProtocol = {
         return { kind: 'start' };
       default:
         // An event that we do not know, yet that carries a tool call, may be a new name for the one that we gate.
-        if (payload.tool_name === undefined || event.startsWith('Permission')) return { kind: 'other' };
-        throw new Error(`the payload names an unknown event, ${event}`);
+        if (sent.tool_name === undefined || event.startsWith('Permission')) return { kind: 'other' };
+        throw unknownEvent();
     }
   },
 

@@ -1,13 +1,9 @@
-import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { orEmptyObject, parseJsonConfig, withValue } from '../../../formats/json-config.ts';
+import * as z from 'zod/mini';
+import { orEmptyObject, parseStrictJson, withItem, withoutValue } from '../../../formats/json-config.ts';
+import { matching } from '../../../formats/schemas.ts';
 import { messageOf, UserError } from '../../../model/errors.ts';
-import type { JsonObject } from '../../../model/json.ts';
-import { isJsonObject } from '../../../model/json.ts';
-import type { ProjectSite } from '../../harness.ts';
-import type { HookCommand } from '../../hook-command.ts';
-import { HOOK_TIMEOUT_SECONDS, isGuardHandler } from '../../hook-command.ts';
-import { switchedOffIn } from '../../off-switches.ts';
+import { HOOK_TIMEOUT_SECONDS, type HookCommand, isGuardHandler } from '../../hook-command.ts';
 
 const EVENTS = [
   'PreToolUse',
@@ -18,39 +14,42 @@ const EVENTS = [
   'SessionStart',
 ];
 
-export interface Handler {
+/** Each event's list of groups. */
+const Hooks = z.record(z.string(), z.array(z.unknown()));
+type Hooks = z.infer<typeof Hooks>;
+const Group = z.object({ hooks: z.array(z.unknown()) });
+
+/** Where one of the guard's handlers stands. */
+interface Position {
   readonly event: string;
   readonly group: number;
   readonly index: number;
-
+  /** Its group has no other handler. */
   readonly isAlone: boolean;
-  readonly definition: JsonObject;
 }
 
-export function configFolder(home: string): string {
-  return process.env.CLAUDE_CONFIG_DIR || join(home, '.claude');
+function hooksIn(text: string, path: string): Hooks {
+  try {
+    const { hooks = {} } = parseStrictJson(text, path);
+    const byEvent = matching(Hooks, hooks);
+    if (!byEvent) throw new UserError(`${path}: "hooks" must map each event to a list`);
+    return byEvent;
+  } catch (error) {
+    throw new UserError(`${messageOf(error)}. Claude Code ignores the whole file until that is mended.`);
+  }
 }
 
-export function projectSettingsPaths(workspace: string): string[] {
-  return ['settings.json', 'settings.local.json'].map((name) => join(workspace, '.claude', name));
-}
-
-/** Every hook handler in a settings file. */
-function handlersOf(settings: JsonObject): Handler[] {
-  const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-  return Object.entries(isJsonObject(settings.hooks) ? settings.hooks : {}).flatMap(([event, groups]) =>
-    listOf(groups).flatMap((entry, group) => {
-      const { hooks } = Object(entry);
-      const definitions = listOf(hooks);
-      return definitions.map((definition, index) => ({
-        event,
-        group,
-        index,
-        isAlone: definitions.length === 1,
-        definition: Object(definition),
-      }));
-    }),
-  );
+function guardHandlersIn(hooks: Hooks): Position[] {
+  const positions: Position[] = [];
+  for (const [event, groups] of Object.entries(hooks)) {
+    for (const [group, written] of groups.entries()) {
+      const handlers = matching(Group, written)?.hooks ?? [];
+      for (const [index, handler] of handlers.entries()) {
+        if (isGuardHandler(handler)) positions.push({ event, group, index, isAlone: handlers.length === 1 });
+      }
+    }
+  }
+  return positions;
 }
 
 function groupFor(event: string, { command, args }: HookCommand): object {
@@ -62,51 +61,32 @@ function groupFor(event: string, { command, args }: HookCommand): object {
   };
 }
 
-function parseSettings(text: string, path: string): JsonObject {
-  try {
-    const settings = parseJsonConfig(text, path, true);
-    const { hooks = {} } = settings;
-    if (!isJsonObject(hooks) || !Object.values(hooks).every(Array.isArray))
-      throw new UserError(`${path}: "hooks" must map each event to a list`);
-    return settings;
-  } catch (error) {
-    throw new UserError(`${messageOf(error)}. Claude Code ignores the whole file until that is mended.`);
-  }
+function isCurrent(hooks: Hooks, hook: HookCommand): boolean {
+  const installed = guardHandlersIn(hooks);
+  const events = installed.map(({ event }) => event).sort();
+  const isAsWanted = ({ event, group }: Position): boolean =>
+    isDeepStrictEqual(structuredClone(hooks[event]?.[group]), groupFor(event, hook));
+  return isDeepStrictEqual(events, EVENTS.toSorted()) && installed.every(isAsWanted);
 }
 
 export function withGuard(existing: string | undefined, path: string, hook: HookCommand): string {
   const text = orEmptyObject(existing);
-  const settings = parseSettings(text, path);
-  const installed = handlersOf(settings).filter(({ definition }) => isGuardHandler(definition));
-  const asWritten = (event: string, group: number): unknown =>
-    JSON.parse(JSON.stringify(Object(settings.hooks)[event][group]));
-  const isCurrent = ({ event, group }: Handler): boolean =>
-    isDeepStrictEqual(asWritten(event, group), groupFor(event, hook));
-  const events = installed.map(({ event }) => event).sort();
-  if (isDeepStrictEqual(events, EVENTS.toSorted()) && installed.every(isCurrent)) return text;
+  if (isCurrent(hooksIn(text, path), hook)) return text;
   return EVENTS.reduce(
-    (edited, event) => withValue(edited, ['hooks', event, -1], groupFor(event, hook)),
+    (edited, event) => withItem(edited, ['hooks', event], groupFor(event, hook)),
     withoutGuard(text, path),
   );
 }
 
 export function withoutGuard(text: string, path: string): string {
-  const settings = parseSettings(text, path);
-  const handler = handlersOf(settings).find(({ definition }) => isGuardHandler(definition));
-  if (!handler) return text;
-  const { event, group, index, isAlone } = handler;
-  const hooks = Object(settings.hooks);
-  // Remove the largest thing that holds nothing but our handler.
-  const levels = [isAlone, hooks[event].length === 1, Object.keys(hooks).length === 1];
-  const emptied = levels.includes(false) ? levels.indexOf(false) : levels.length;
-  const location = ['hooks', event, group, 'hooks', index].slice(0, [5, 3, 2, 1][emptied]);
-  return withoutGuard(withValue(text, location, undefined), path);
+  const hooks = hooksIn(text, path);
+  const [handler] = guardHandlersIn(hooks);
+  return handler ? withoutGuard(withoutValue(text, partToRemove(hooks, handler)), path) : text;
 }
 
-export function obstacles({ workspace }: ProjectSite, configPath: string): string[] {
-  return switchedOffIn(
-    [configPath, ...projectSettingsPaths(workspace)],
-    (text, path) => parseJsonConfig(text, path, true),
-    (settings) => settings.disableAllHooks === true || Object(settings.env).CLAUDE_CODE_SIMPLE === '1',
-  );
+/** The largest part of the settings that holds nothing but this handler. */
+function partToRemove(hooks: Hooks, { event, group, index, isAlone }: Position): (string | number)[] {
+  if (!isAlone) return ['hooks', event, group, 'hooks', index];
+  if (hooks[event]?.length !== 1) return ['hooks', event, group];
+  return Object.keys(hooks).length > 1 ? ['hooks', event] : ['hooks'];
 }

@@ -1,36 +1,48 @@
+import * as z from 'zod/mini';
+import { jsonObject, matching } from '../../../formats/schemas.ts';
 import type { JsonObject } from '../../../model/json.ts';
 import type { ToolCall } from '../../../model/tool-call.ts';
-import { callFrom, code, edit, edits, inert, read, search, shell, type ToolTable, write } from '../../tools.ts';
+import { fields, optionalText, text } from '../../calls/fields.ts';
+import { callFrom, code, edit, edits, read, search, shell, type ToolTable, write } from '../../calls/tools.ts';
+
+const REPLACEMENT = { before: 'old_string', after: 'new_string', everywhere: 'replace_all' };
+
+const bash = shell({ command: 'command', dialect: 'bash' });
+const grep = search({ path: 'path', glob: 'glob', showsContent: (input) => input.output_mode === 'content' });
+const workflow = code({ source: 'script', language: 'javascript' });
+const notebookFields = fields({ notebook_path: text, new_source: optionalText });
 
 const TOOLS: ToolTable = {
-  Bash: shell('command', 'bash'),
-  PowerShell: shell('command', 'powershell'),
-  Monitor: (input) =>
-    'command' in input ? shell('command', 'bash')(input) : { kind: 'external', tool: 'Monitor', input },
-  Read: read('file_path'),
-  Write: write('file_path', 'content'),
-  Edit: edit('file_path', 'old_string', 'new_string', 'replace_all'),
-  MultiEdit: edits('file_path', 'edits', 'old_string', 'new_string', 'replace_all'),
-  NotebookEdit: (input) => edit('notebook_path', '', 'new_source')({ new_source: '', ...input }),
-  'Grep Glob': search('path', 'glob', (input) => input.output_mode === 'content'),
-  Workflow: (input) => ('script' in input ? code('script', 'javascript') : inert)(input),
+  Bash: bash,
+  PowerShell: shell({ command: 'command', dialect: 'powershell' }),
+  Monitor: (input) => ('command' in input ? bash(input) : { kind: 'external', tool: 'Monitor', input }),
+  Read: read({ path: 'file_path' }),
+  Write: write({ path: 'file_path', content: 'content' }),
+  Edit: edit({ path: 'file_path', ...REPLACEMENT }),
+  MultiEdit: edits({ path: 'file_path', list: 'edits', ...REPLACEMENT }),
+  NotebookEdit: (input) => {
+    const { notebook_path: path, new_source: after = '' } = notebookFields(input);
+    return { kind: 'edit', path, replacements: [{ before: '', after, everywhere: false }] };
+  },
+  Grep: grep,
+  Glob: grep,
+  Workflow: (input) => ('script' in input ? workflow(input) : { kind: 'inert' }),
 };
 
 /** Claude Code's other tools only plan and delegate, unless they reach outside or take a command. */
 export function toolCall(tool: string, input: JsonObject): ToolCall {
   const call = callFrom(TOOLS, tool, input);
-  const actsOutside = (): boolean =>
-    tool === 'Monitor' || /^(?:Web|mcp__)|McpResource/.test(tool) || 'command' in input;
-  return call.kind !== 'external' || actsOutside() ? call : { kind: 'inert' };
+  if (call.kind !== 'external') return call;
+  const actsOutside = tool === 'Monitor' || /^(?:Web|mcp__)|McpResource/.test(tool) || 'command' in input;
+  return actsOutside ? call : { kind: 'inert' };
 }
 
 /** The tool's input, with the texts of `call` in the place of its own. */
 export function inputFor(input: JsonObject, call: ToolCall): object {
   if (call.kind === 'write') return { ...input, content: call.content };
   if (call.kind !== 'edit') return input;
-  const edits = call.replacements.map(({ before, after }) => ({ old_string: before, new_string: after }));
-  if ('new_source' in input) return { ...input, new_source: edits[0]?.new_string };
-  return Array.isArray(input.edits)
-    ? { ...input, edits: input.edits.map((edit, at) => ({ ...edit, ...edits[at] })) }
-    : { ...input, ...edits[0] };
+  const texts = call.replacements.map(({ before, after }) => ({ old_string: before, new_string: after }));
+  if ('new_source' in input) return { ...input, new_source: texts[0]?.new_string };
+  const list = matching(z.array(jsonObject), input.edits);
+  return list ? { ...input, edits: list.map((item, at) => ({ ...item, ...texts[at] })) } : { ...input, ...texts[0] };
 }

@@ -1,76 +1,93 @@
 import { isDeepStrictEqual } from 'node:util';
-import { lineEndOf } from '../../../formats/lines.ts';
+import * as z from 'zod/mini';
+import { lineEndOf, withFinalLineEnd } from '../../../formats/lines.ts';
+import { anything, jsonObject, matching } from '../../../formats/schemas.ts';
 import { parseToml } from '../../../formats/toml.ts';
-import { UserError } from '../../../model/errors.ts';
+import { tomlValue, withoutMarkedTables } from '../../../formats/toml-edit.ts';
+import { attempt, UserError } from '../../../model/errors.ts';
+import type { JsonObject } from '../../../model/json.ts';
 import { sha256 } from '../../../system/hash.ts';
-import type { HookCommand } from '../../hook-command.ts';
-import { HOOK_TIMEOUT_SECONDS, shellLine } from '../../hook-command.ts';
+import { HOOK_TIMEOUT_SECONDS, type HookCommand, shellLine } from '../../hook-command.ts';
 
+/** Each event, with its name in Codex's trust entries. */
 const EVENTS = {
   PreToolUse: 'pre_tool_use',
   PostToolUse: 'post_tool_use',
   UserPromptSubmit: 'user_prompt_submit',
   SessionStart: 'session_start',
 };
-const MARK = '# hol-guard';
-/** One of our tables: the blank line before it, its marked header and its keys. */
-const OUR_TABLE = /(?:^\r?\n)?^\ufeff?\[.*\] # hol-guard\r?\n(?:(?:hooks|trusted_hash|enabled) = .*(?:\r?\n|$))*/gm;
+const OWN_TABLES = { mark: '# hol-guard', keys: ['hooks', 'trusted_hash', 'enabled'] };
+
+const Trust = z.object({ trusted_hash: z.string(), enabled: anything });
+
+type Handler = Readonly<Record<string, string | number>>;
 
 /** Codex hashes the keys in this order. */
-function handlerFor(event: string, hook: HookCommand): object {
+function handlerFor(event: string, hook: HookCommand): Handler {
   // Without `onFailure`, Codex runs the tool, or shows its output, when the hook crashes or is missing.
-  const failure = event.endsWith('ToolUse') ? { onFailure: 'block' } : {};
+  const failure: Handler = event.endsWith('ToolUse') ? { onFailure: 'block' } : {};
   return { command: shellLine(hook), ...failure, timeout: HOOK_TIMEOUT_SECONDS, type: 'command' };
 }
 
 /** Codex skips, in silence, a hook whose hash is not recorded under its position. */
-function trustedHash(snakeEvent: string, handler: object): string {
-  const identity = JSON.stringify({ event_name: snakeEvent, hooks: [{ async: false, ...handler }] });
+function trustedHash(trustName: string, handler: Handler): string {
+  const identity = JSON.stringify({ event_name: trustName, hooks: [{ async: false, ...handler }] });
   return `sha256:${sha256(identity)}`;
 }
 
-function hooksIn(text: string, path: string): Record<string, unknown> {
-  return Object(parseToml(text, path).hooks);
+/** The key of the trust entry for the first handler of a group. */
+function trustKey(path: string, trustName: string, group: number): string {
+  return `${path}:${trustName}:${group}:0`;
 }
 
-function isCurrent(text: string, path: string, hook: HookCommand): boolean {
-  const hooks = JSON.parse(JSON.stringify(hooksIn(text, path)));
-  return Object.entries(EVENTS).every(([event, snakeEvent]) => {
+function hooksIn(text: string, path: string): JsonObject {
+  return matching(jsonObject, parseToml(text, path).hooks) ?? {};
+}
+
+function groupsOf(hooks: JsonObject, event: string): unknown[] {
+  return [hooks[event] ?? []].flat();
+}
+
+function isCurrent(hooks: JsonObject, path: string, hook: HookCommand): boolean {
+  const trusted = matching(jsonObject, hooks.state);
+  return Object.entries(EVENTS).every(([event, trustName]) => {
     const handler = handlerFor(event, hook);
-    const position = [hooks[event]].flat().findIndex((group) => isDeepStrictEqual(group, { hooks: [handler] }));
-    const state = hooks.state?.[`${path}:${snakeEvent}:${position}:0`];
-    return state?.trusted_hash === trustedHash(snakeEvent, handler) && state.enabled !== false;
+    const group = groupsOf(hooks, event).findIndex((each) =>
+      isDeepStrictEqual(structuredClone(each), { hooks: [handler] }),
+    );
+    const trust = matching(Trust, trusted?.[trustKey(path, trustName, group)]);
+    return trust?.trusted_hash === trustedHash(trustName, handler) && trust.enabled !== false;
   });
 }
 
 /** The hooks and their trust go into the one file, after the user's own, so that no other hook's position changes. */
 export function withGuard(existing = '', path: string, hook: HookCommand): string {
-  if (isCurrent(existing, path, hook)) return existing;
+  if (isCurrent(hooksIn(existing, path), path, hook)) return existing;
   const text = withoutGuard(existing, path);
   const hooks = hooksIn(text, path);
-  const lines = Object.entries(EVENTS).flatMap(([event, snakeEvent]) => {
+  const lines = Object.entries(EVENTS).flatMap(([event, trustName]) => {
     const handler = handlerFor(event, hook);
-    const fields = Object.entries(handler).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
-    const key = `${path}:${snakeEvent}:${[hooks[event] ?? []].flat().length}:0`;
-    const trust = [
-      `[hooks.state.${JSON.stringify(key)}] ${MARK}`,
-      `trusted_hash = "${trustedHash(snakeEvent, handler)}"`,
+    const fields = Object.entries(handler).map(([key, value]) => `${key} = ${tomlValue(value)}`);
+    const key = trustKey(path, trustName, groupsOf(hooks, event).length);
+    return [
+      '',
+      `[[hooks.${event}]] ${OWN_TABLES.mark}`,
+      `hooks = [{ ${fields.join(', ')} }]`,
+      '',
+      `[hooks.state.${tomlValue(key)}] ${OWN_TABLES.mark}`,
+      `trusted_hash = ${tomlValue(trustedHash(trustName, handler))}`,
     ];
-    return ['', `[[hooks.${event}]] ${MARK}`, `hooks = [{ ${fields.join(', ')} }]`, '', ...trust];
   });
   const lineEnd = lineEndOf(text);
-  const guarded = [text === '' || text.endsWith('\n') ? text : text + lineEnd, lines.join(lineEnd), lineEnd].join('');
-  try {
-    parseToml(guarded, path);
-  } catch {
-    throw new UserError(
-      `${path} defines its hooks inline, or keeps a trust entry for a hook that is gone. Mend its [hooks] table.`,
-    );
-  }
-  return guarded;
+  const guarded = withFinalLineEnd(text) + lines.map((line) => line + lineEnd).join('');
+  if (attempt(() => parseToml(guarded, path))) return guarded;
+  throw new UserError(
+    `${path} defines its hooks inline, or keeps a trust entry for a hook that is gone. Mend its [hooks] table.`,
+  );
 }
 
 export function withoutGuard(text: string, path: string): string {
+  // This names the file and line of any error.
   parseToml(text, path);
-  return text.replace(OUR_TABLE, '');
+  return withoutMarkedTables(text, OWN_TABLES);
 }

@@ -1,5 +1,10 @@
-import { fieldsOf, folderOf, optionalText, requiredText, textOf, toolInputOf } from '../../payload.ts';
+import { anything, jsonObject } from '../../../formats/schemas.ts';
+import type { Caller } from '../../../model/caller.ts';
+import { fields, flag, note, optionalText, text } from '../../calls/fields.ts';
+import { textOf } from '../../calls/results.ts';
+import { callFrom, inert, openShell, patch, read, type ToolTable } from '../../calls/tools.ts';
 import {
+  type HookEvent,
   type HookProtocol,
   hookSpecificOutput,
   jsonReply,
@@ -7,62 +12,91 @@ import {
   promptEvent,
   systemMessageOf,
 } from '../../protocol.ts';
-import { callFrom, inert, patch, read, SYSTEM_SHELL, type ToolTable } from '../../tools.ts';
 
 const TOOLS: ToolTable = {
-  // What the model types into a running program reaches no hook.
-  Bash: (input) => ({
-    kind: 'shell',
-    dialect: SYSTEM_SHELL,
-    command: requiredText(input, 'command'),
-    hidesLaterInput: true,
-  }),
-  apply_patch: patch('command'),
-  view_image: read('path'),
-  'update_plan tool_search request_user_input spawn_agent send_input wait_agent close_agent': inert,
+  Bash: openShell({ command: 'command' }),
+  apply_patch: patch({ source: 'command' }),
+  view_image: read({ path: 'path' }),
+  ...inert([
+    'update_plan',
+    'tool_search',
+    'request_user_input',
+    'spawn_agent',
+    'send_input',
+    'wait_agent',
+    'close_agent',
+  ]),
 };
 
-export const codexProtocol: HookProtocol = {
-  read(unchecked) {
-    const payload = fieldsOf(unchecked);
-    const event = optionalText(payload, 'hook_event_name') ?? 'PreToolUse';
-    const session = optionalText(payload, 'session_id');
-    const cwd = folderOf(payload);
-    // A later payload's `cwd` is whichever folder the model chose, so the workspace is noted now.
-    if (event === 'SessionStart') return { kind: 'start', session, cwd };
-    if (event === 'UserPromptSubmit') return promptEvent(event, payload);
-    if (event !== 'PreToolUse' && event !== 'PostToolUse') return { kind: 'other' };
+const COMMON_FIELDS = { hook_event_name: optionalText, session_id: optionalText, cwd: optionalText };
 
-    const tool = requiredText(payload, 'tool_name');
-    if (event === 'PostToolUse')
-      return {
-        kind: 'output',
-        source: tool,
-        value: payload.tool_response,
-        arrivesAsError: true,
-        answer: (masked) => ({ decision: 'block', reason: textOf(masked) }),
-      };
-    const call = callFrom(TOOLS, tool, toolInputOf(payload));
-    const request = {
+const eventFields = fields(COMMON_FIELDS);
+const toolFields = fields({
+  ...COMMON_FIELDS,
+  tool_name: text,
+  tool_input: jsonObject,
+  tool_use_id: note,
+  parent_tool_use_id: optionalText,
+  /** Nothing will be run. */
+  review_only: flag,
+  /** Only a subagent's calls have these. */
+  agent_id: note,
+  agent_type: note,
+});
+const resultFields = fields({ tool_name: text, tool_response: anything });
+
+function beforeTool(payload: unknown, caller: Caller): HookEvent {
+  const sent = toolFields(payload);
+  const { tool_name: tool, session_id: session, parent_tool_use_id: parent } = sent;
+  const call = callFrom(TOOLS, tool, sent.tool_input);
+  // A patch in a here-document is announced twice: as the command, and then as the patch.
+  const carriesPatch = call.kind === 'shell' && call.command.startsWith("apply_patch <<'");
+  return {
+    kind: 'before-tool',
+    request: {
       tool,
       call,
-      cwd,
+      cwd: sent.cwd ?? caller.cwd,
       session,
+      subagent: sent.agent_id ? { id: sent.agent_id, type: sent.agent_type } : undefined,
       masksOutput: true,
       cannotAsk: true,
-      isProbe: payload.review_only === true,
-    };
-    // A patch in a here-document is announced twice: as the command, and then as the patch.
-    const parent = optionalText(payload, 'parent_tool_use_id');
-    const carriesPatch = call.kind === 'shell' && call.command.startsWith("apply_patch <<'");
-    const repeats = call.kind === 'patch' && parent ? `${session}-${parent}` : undefined;
-    return {
-      kind: 'before-tool',
-      request,
-      usesNotedStart: true,
-      repeats,
-      repeatedAs: carriesPatch ? `${session}-${payload.tool_use_id}` : undefined,
-    };
+      isProbe: sent.review_only,
+    },
+    usesNotedStart: true,
+    repeats: call.kind === 'patch' && parent ? `${session}-${parent}` : undefined,
+    repeatedAs: carriesPatch ? `${session}-${sent.tool_use_id}` : undefined,
+  };
+}
+
+function afterTool(payload: unknown): HookEvent {
+  const { tool_name: source, tool_response: value } = resultFields(payload);
+  return {
+    kind: 'output',
+    source,
+    value,
+    arrivesAsError: true,
+    answer: (masked) => ({ decision: 'block', reason: textOf(masked) }),
+  };
+}
+
+/** https://github.com/openai/codex/blob/main/codex-rs/hooks/schema/generated/pre-tool-use.command.input.schema.json */
+export const codexProtocol: HookProtocol = {
+  read(payload, caller) {
+    const { hook_event_name: event = 'PreToolUse', session_id: session, cwd = caller.cwd } = eventFields(payload);
+    switch (event) {
+      case 'PreToolUse':
+        return beforeTool(payload, caller);
+      case 'PostToolUse':
+        return afterTool(payload);
+      case 'UserPromptSubmit':
+        return promptEvent(event, payload);
+      case 'SessionStart':
+        // A later payload's `cwd` is whichever folder the model chose, so the workspace is noted now.
+        return { kind: 'start', session, cwd };
+      default:
+        return { kind: 'other' };
+    }
   },
 
   // Codex takes any further key for a failure of the hook.

@@ -1,7 +1,8 @@
+import { anything, jsonObject } from '../../../formats/schemas.ts';
+import type { Caller } from '../../../model/caller.ts';
 import { isStop } from '../../../model/decision.ts';
 import { sha256 } from '../../../system/hash.ts';
-import { checkNesting, fieldsOf, folderOf, optionalText, requiredText } from '../../payload.ts';
-import { type HookProtocol, jsonReply, noticeLines, SILENCE } from '../../protocol.ts';
+import { checked, fields, optionalText, text } from '../../calls/fields.ts';
 import {
   callFrom,
   edit,
@@ -14,57 +15,74 @@ import {
   textEditor,
   typing,
   write,
-} from '../../tools.ts';
+} from '../../calls/tools.ts';
+import { checkNesting } from '../../payload.ts';
+import { type HookEvent, type HookProtocol, jsonReply, noticeLines, SILENCE } from '../../protocol.ts';
+
+const typesInput = typing({ typed: ['input'] });
+const grep = search({ path: 'paths', glob: 'glob', showsContent: (input) => input.output_mode === 'content' });
 
 const TOOLS: ToolTable = {
-  bash: shell('command', 'bash'),
-  powershell: shell('command', 'powershell'),
-  'write_bash write_powershell': typing('input'),
-  create: write('path', 'file_text'),
-  edit: edit('path', 'old_str', 'new_str'),
+  bash: shell({ command: 'command', dialect: 'bash' }),
+  powershell: shell({ command: 'command', dialect: 'powershell' }),
+  write_bash: typesInput,
+  write_powershell: typesInput,
+  create: write({ path: 'path', content: 'file_text' }),
+  edit: edit({ path: 'path', before: 'old_str', after: 'new_str' }),
   str_replace_editor: textEditor,
-  apply_patch: patch('input'),
-  view: read('path'),
-  'grep rg': search('paths', 'glob', (input) => input.output_mode === 'content'),
+  apply_patch: patch({ source: 'input' }),
+  view: read({ path: 'path' }),
+  grep,
+  rg: grep,
+  ...inert(['read_bash', 'stop_bash', 'list_bash', 'read_powershell', 'stop_powershell']),
   // `sql` works on the session's own scratch database.
-  'glob read_bash stop_bash list_bash read_powershell stop_powershell task skill sql report_intent update_todo ask_user':
-    inert,
+  ...inert(['glob', 'task', 'skill', 'sql', 'report_intent', 'update_todo', 'ask_user']),
 };
 
 /** Copilot's payloads do not name their event, so each is known by its fields. */
-export const copilotProtocol: HookProtocol = {
-  read(unchecked) {
-    const payload = fieldsOf(unchecked);
-    if ('source' in payload && !('toolName' in payload)) return { kind: 'start' };
-    if ('prompt' in payload)
-      return {
-        kind: 'prompt',
-        prompt: requiredText(payload, 'prompt'),
-        answer: (additionalContext) => ({ additionalContext }),
-      };
+const eventFields = fields({ source: anything, prompt: anything, toolName: anything });
+const submittedFields = fields({ prompt: text });
+const toolFields = fields({
+  toolName: text,
+  /** An object, except for `apply_patch`, whose input is the patch itself. */
+  toolArgs: anything,
+  toolResult: anything,
+  sessionId: optionalText,
+  cwd: optionalText,
+});
 
-    const tool = requiredText(payload, 'toolName');
-    const session = optionalText(payload, 'sessionId');
-    const { toolArgs, toolResult } = payload;
-    checkNesting(toolArgs);
-    // Nor do they have an id for the call.
-    const callId = `${session}-${sha256(JSON.stringify([tool, toolArgs]))}`;
-    if (toolResult)
-      return {
-        kind: 'output',
-        source: tool,
-        value: toolResult,
-        callId,
-        answer: (modifiedResult) => ({ modifiedResult }),
-      };
-    const input =
-      tool === 'apply_patch' && typeof toolArgs === 'string'
-        ? { input: toolArgs }
-        : fieldsOf(toolArgs, "the payload's toolArgs");
-    const cwd = folderOf(payload);
+function toolEvent(payload: unknown, caller: Caller): HookEvent {
+  const { toolName: tool, toolArgs, toolResult, sessionId: session, cwd = caller.cwd } = toolFields(payload);
+  checkNesting(toolArgs);
+  // Copilot gives a call no id.
+  const callId = `${session}-${sha256(JSON.stringify([tool, toolArgs]))}`;
+  if (toolResult)
     return {
-      kind: 'before-tool',
-      request: { tool, call: callFrom(TOOLS, tool, input), cwd, session, callId, masksOutput: true },
+      kind: 'output',
+      source: tool,
+      value: toolResult,
+      callId,
+      answer: (modifiedResult) => ({ modifiedResult }),
+    };
+
+  const isBarePatch = tool === 'apply_patch' && typeof toolArgs === 'string';
+  const input = isBarePatch ? { input: toolArgs } : checked(jsonObject, toolArgs, ['toolArgs']);
+  return {
+    kind: 'before-tool',
+    request: { tool, call: callFrom(TOOLS, tool, input), cwd, session, callId, masksOutput: true },
+  };
+}
+
+/** https://docs.github.com/en/copilot/reference/copilot-cli-reference/cli-hooks-reference */
+export const copilotProtocol: HookProtocol = {
+  read(payload, caller) {
+    const { source, prompt, toolName } = eventFields(payload);
+    if (source !== undefined && toolName === undefined) return { kind: 'start' };
+    if (prompt === undefined) return toolEvent(payload, caller);
+    return {
+      kind: 'prompt',
+      prompt: submittedFields(payload).prompt,
+      answer: (additionalContext) => ({ additionalContext }),
     };
   },
 

@@ -1,64 +1,93 @@
+import { jsonObject, lenient } from '../../../formats/schemas.ts';
+import type { Caller } from '../../../model/caller.ts';
 import type { JsonObject } from '../../../model/json.ts';
 import { sha256 } from '../../../system/hash.ts';
-import { fieldsOf, optionalText, parsePayload, requiredText, toolInputOf } from '../../payload.ts';
-import { type HookEvent, type HookProtocol, jsonReply, noticeLines } from '../../protocol.ts';
-import { callFrom, inert, read, search, shell, type ToolTable, write } from '../../tools.ts';
+import { checked, fields, note, oneOrMany, optionalText, text } from '../../calls/fields.ts';
+import { callFrom, inert, openShell, read, search, type ToolTable, write } from '../../calls/tools.ts';
+import { parsePayload } from '../../payload.ts';
+import {
+  type HookEvent,
+  type HookProtocol,
+  jsonReply,
+  noticeLines,
+  promptFields,
+  type ToolRequest,
+} from '../../protocol.ts';
+
+const deleteFields = fields({ file_path: text });
 
 const TOOLS: ToolTable = {
-  Shell: shell('command'),
-  Write: write('file_path', 'content'),
-  Read: read('file_path'),
-  Delete: (input) => ({ kind: 'external', tool: 'delete', input: { path: requiredText(input, 'file_path') } }),
-  Grep: search('file_path', 'glob', (input) => (input.output_mode ?? 'content') === 'content'),
-  'List Glob ReadLints ListMcpResources Task TodoWrite WriteShellStdin': inert,
+  Shell: openShell({ command: 'command' }),
+  Write: write({ path: 'file_path', content: 'content' }),
+  Read: read({ path: 'file_path' }),
+  Delete: (input) => ({ kind: 'external', tool: 'delete', input: { path: deleteFields(input).file_path } }),
+  Grep: search({
+    path: 'file_path',
+    glob: 'glob',
+    showsContent: (input) => (input.output_mode ?? 'content') === 'content',
+  }),
+  ...inert(['List', 'Glob', 'ReadLints', 'ListMcpResources', 'Task', 'TodoWrite', 'WriteShellStdin']),
 };
 
-function beforeTool(payload: JsonObject, tool: string, input: JsonObject): Extract<HookEvent, { kind: 'before-tool' }> {
-  const [root] = [payload.workspace_roots].flat();
-  const startFolder = typeof root === 'string' ? root : undefined;
-  const cwd =
-    optionalText(input, 'cwd') ||
-    optionalText(input, 'working_directory') ||
-    optionalText(payload, 'cwd') ||
-    startFolder ||
-    process.cwd();
-  const read = callFrom(TOOLS, tool, input);
-  // What the model types into a running program is not shown to hooks.
-  const call = read.kind === 'shell' ? { ...read, hidesLaterInput: true } : read;
-  const session = optionalText(payload, 'conversation_id');
-  return {
-    kind: 'before-tool',
-    request: { tool, call, cwd, startFolder, session, masksOutput: false, cannotAsk: true },
-  };
+const eventFields = fields({ hook_event_name: optionalText });
+const callFields = fields({
+  conversation_id: optionalText,
+  tool_use_id: note,
+  cwd: optionalText,
+  workspace_roots: lenient(oneOrMany(note)),
+});
+const toolFields = fields({ tool_name: text, tool_input: jsonObject });
+/** Releases differ in which of these a tool's input has. */
+const folderFields = fields({ cwd: optionalText, working_directory: optionalText });
+const resultFields = fields({ tool_name: text });
+const mcpResultFields = fields({ tool_output: text });
+
+/** The request, and for a shell command the key by which its two events are known as one call. */
+function requestOf(
+  payload: unknown,
+  tool: string,
+  input: JsonObject,
+  caller: Caller,
+): { request: ToolRequest; key?: string } {
+  const sent = callFields(payload);
+  const named = folderFields(input);
+  const startFolder = sent.workspace_roots?.[0];
+  const cwd = named.cwd || named.working_directory || sent.cwd || startFolder || caller.cwd;
+  const call = callFrom(TOOLS, tool, input);
+  const request = { tool, call, cwd, startFolder, session: sent.conversation_id, masksOutput: false, cannotAsk: true };
+  if (call.kind !== 'shell') return { request };
+  // Another hook can change a command between the two events, so only the very same one passes the second unreviewed.
+  return { request, key: `${sent.conversation_id}-${sent.tool_use_id}-${sha256(call.command)}` };
 }
 
+function afterTool(payload: unknown): HookEvent {
+  const { tool_name: source } = resultFields(payload);
+  // No other output can be replaced.
+  if (!source.startsWith('MCP:')) return { kind: 'other' };
+  const value = parsePayload(mcpResultFields(payload).tool_output);
+  return { kind: 'output', source, value, answer: (masked) => ({ updated_mcp_tool_output: masked }) };
+}
+
+/** https://cursor.com/docs/hooks */
 export const cursorProtocol: HookProtocol = {
-  read(unchecked) {
-    const payload = fieldsOf(unchecked);
-    // Another hook can change a command between these two events, so only the very same one passes the second unreviewed.
-    const identityOf = (command: unknown): string =>
-      `${payload.conversation_id}-${payload.tool_use_id}-${sha256(String(command))}`;
-    switch (optionalText(payload, 'hook_event_name') ?? 'preToolUse') {
+  read(payload, caller) {
+    switch (eventFields(payload).hook_event_name ?? 'preToolUse') {
       case 'preToolUse': {
-        const [tool, input] = [requiredText(payload, 'tool_name'), toolInputOf(payload)];
-        return {
-          ...beforeTool(payload, tool, input),
-          repeatedAs: tool === 'Shell' ? identityOf(input.command) : undefined,
-        };
+        const { tool_name: tool, tool_input: input } = toolFields(payload);
+        const { request, key } = requestOf(payload, tool, input, caller);
+        return { kind: 'before-tool', request, repeatedAs: key };
       }
-      case 'beforeShellExecution':
-        return { ...beforeTool(payload, 'Shell', payload), repeats: identityOf(payload.command) };
-      case 'postToolUse': {
-        const tool = requiredText(payload, 'tool_name');
-        // No other output can be replaced.
-        if (!tool.startsWith('MCP:')) return { kind: 'other' };
-        const value = parsePayload(requiredText(payload, 'tool_output'));
-        return { kind: 'output', source: tool, value, answer: (masked) => ({ updated_mcp_tool_output: masked }) };
+      case 'beforeShellExecution': {
+        // The tool's input lies among the event's own fields.
+        const { request, key } = requestOf(payload, 'Shell', checked(jsonObject, payload), caller);
+        return { kind: 'before-tool', request, repeats: key };
       }
+      case 'postToolUse':
+        return afterTool(payload);
       case 'beforeSubmitPrompt':
         return {
           kind: 'prompt',
-          prompt: optionalText(payload, 'prompt') ?? '',
+          prompt: promptFields(payload).prompt ?? '',
           answer: (guidance) => ({ continue: true, additional_context: guidance }),
         };
       case 'sessionStart':

@@ -1,16 +1,20 @@
 import * as z from 'zod/mini';
 import { switchedOff } from '../../../engine/rules/switches.ts';
 import { UserError } from '../../../model/errors.ts';
+import type { JsonObject } from '../../../model/json.ts';
 import type { StatedSettings } from '../../../model/settings.ts';
 import { nearest } from '../../../model/spelling.ts';
 
 const flag = z.optional(z.boolean());
-const schema = z.object({
+const SWITCHES = {
   enableCommandGuard: flag,
   enableSanitizer: flag,
   enableReplyGuard: flag,
   enableSelfProtection: flag,
   enableFileWriteGuard: flag,
+};
+const schema = z.strictObject({
+  ...SWITCHES,
   fileWriteMode: z.optional(z.enum(['ask', 'deny'])),
   fileWriteAllowlist: z.optional(z.array(z.string().check(z.minLength(1)))),
   logDir: z.optional(z.string().check(z.minLength(1))),
@@ -25,19 +29,22 @@ export type PluginConfig = z.infer<typeof schema>;
 
 /** A wrong key stops dsh from starting, with its name, since ignoring it could leave a protection off unnoticed. */
 export function parseConfig(written: unknown): PluginConfig {
-  const keys = Object.keys(schema.shape);
-  const unknown = Object.keys(Object(written)).find((key) => !keys.includes(key));
-  if (unknown !== undefined)
-    throw new UserError(`hol-guard's config has no key "${unknown}". Did you mean "${nearest(unknown, keys)}"?`);
   const { data, error } = schema.safeParse(written ?? {});
   if (data) return data;
-  const key = String(error.issues[0]?.path[0]);
+  const [unknown] = error.issues.flatMap((issue) => (issue.code === 'unrecognized_keys' ? issue.keys : []));
+  if (unknown !== undefined) {
+    const meant = nearest(unknown, Object.keys(schema.shape));
+    throw new UserError(`hol-guard's config has no key "${unknown}". Did you mean "${meant}"?`);
+  }
+  const [key] = error.issues[0]?.path.map(String) ?? [];
+  if (key === undefined) throw new UserError("hol-guard's config must map keys to values.");
   throw new UserError(`In hol-guard's config, ${key} must be ${EXPECTED[key] ?? 'true or false'}.`);
 }
 
+/** Whether each protection is on, as all are unless the config says otherwise. */
 export function switchesOf(config: PluginConfig): Record<string, boolean> {
-  const names = Object.keys(schema.shape).filter((key) => key.startsWith('enable')) as (keyof PluginConfig)[];
-  return Object.fromEntries(names.map((name) => [name, config[name] !== false]));
+  const stated: JsonObject = config;
+  return Object.fromEntries(Object.keys(SWITCHES).map((name) => [name, stated[name] !== false]));
 }
 
 /** The settings that the plugin's keys stand for. They take the place of the user's own, for this profile. */

@@ -1,87 +1,88 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import * as z from 'zod/mini';
+import { GUARD_NAME } from '../../../catalog/entry.ts';
+import { DSH } from '../../../catalog/harnesses/dsh.ts';
+import { anything, jsonObject, lenient, matching } from '../../../formats/schemas.ts';
 import { messageOf } from '../../../model/errors.ts';
 import { readIfPresent } from '../../../system/files.ts';
-import type { Collector } from '../../collector.ts';
-import { type Harness, PROBE_COMMAND, type ProjectSite } from '../../harness.ts';
+import { type Adapter, PROBE_COMMAND } from '../../harness.ts';
 import type { HookCommand } from '../../hook-command.ts';
-import { engineLoader } from '../../plugin-source.ts';
+import { inProcessPlugin } from '../../install/templates.ts';
+import type { Collector } from '../../inventory/collector.ts';
+import { namesIn } from '../../inventory/content.ts';
 import { parseConfig } from './config.ts';
-import { BUNDLE_ROW, dshHome, HOME_ROW, rowsOf, withoutRow, withRow } from './patch-file.ts';
+import { BUNDLE_ROW, HOME_ROW, readRow, rowsOf, withoutRow, withRow, writtenRowsOf } from './patch-file.ts';
+import PLUGIN from './plugin.mjs?raw';
 
-const PATCH_FILE = 'cordis.patch.yml';
+const MCP_CLIENT = '@deepseek-ai/dsh-mcp-client';
+const McpConfig = z.object({ serverName: anything });
+/** A profile's `package.json`. */
+const Profile = z.object({
+  dsh: lenient(z.object({ profile: z.object({ bundles: anything }) })),
+  dependencies: lenient(jsonObject),
+});
 
 function modulePath({ guardHome }: HookCommand): string {
   return join(guardHome, 'bin', 'dsh-plugin.mjs');
 }
 
-/** dsh's settings name this module, which never changes; it finds whichever runtime is current. */
-function moduleText(hook: HookCommand): string {
-  return `${engineLoader(hook)}
-export const name = 'hol-guard';
-export const inject = ['tools', 'systemPrompt'];
-export const apply = (context, config) => engine().applyToDsh(context, config, { guardHome });
-`;
+function profileFolders(userFolder: string): string[] {
+  const folder = join(userFolder, 'profiles');
+  return namesIn(folder)
+    .filter((name) => name !== 'node_modules')
+    .map((name) => join(folder, name));
 }
 
-function profileFolders(home: string): string[] {
-  const folder = join(dshHome(home), 'profiles');
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name !== 'node_modules') : [];
-  return names.sort().map((name) => join(folder, name));
+function patchFiles(userFolder: string): string[] {
+  return [userFolder, ...profileFolders(userFolder)].map((folder) => join(folder, DSH.entryFile));
 }
 
-function patchFiles(home: string): string[] {
-  return [dshHome(home), ...profileFolders(home)].map((folder) => join(folder, PATCH_FILE));
+function obstaclesIn(patchFile: string): string[] {
+  try {
+    const rows = rowsOf(readIfPresent(patchFile) ?? '', patchFile);
+    const ours = rows.filter(({ id }) => id === HOME_ROW || id === BUNDLE_ROW);
+    for (const { config } of ours) parseConfig(config);
+    return ours.some(({ id, disabled }) => id === HOME_ROW && disabled) ? [`${patchFile} disables ${HOME_ROW}.`] : [];
+  } catch (error) {
+    return [`dsh will not start: ${messageOf(error)}`];
+  }
 }
 
-function obstacles({ home }: ProjectSite): string[] {
-  return patchFiles(home).flatMap((path) => {
-    try {
-      const ours = rowsOf(readIfPresent(path) ?? '', path).filter(({ id }) => id === HOME_ROW || id === BUNDLE_ROW);
-      for (const { config } of ours) parseConfig(config);
-      return ours.some(({ id, disabled }) => id === HOME_ROW && disabled) ? `${path} disables ${HOME_ROW}.` : [];
-    } catch (error) {
-      return `dsh will not start: ${messageOf(error)}`;
-    }
-  });
-}
-
-function detect(found: Collector, { home, workspace }: ProjectSite): void {
-  for (const configPath of patchFiles(home)) {
-    for (const row of found.parsed(configPath, rowsOf) ?? []) {
-      const { id, name, config = {} } = row;
-      if (name === '@deepseek-ai/dsh-mcp-client')
-        found.servers({ [String(config.serverName ?? id)]: config }, 'global', configPath);
-      else if (typeof name === 'string' && id !== HOME_ROW)
-        found.add({ type: 'plugin', scope: 'global', name, configPath }, `plugin:${name}`, row);
+function addRows(found: Collector, configPath: string): void {
+  for (const row of found.parsed(configPath, writtenRowsOf) ?? []) {
+    const { id, name, config } = readRow(row);
+    if (name === MCP_CLIENT) {
+      const serverName = String(matching(McpConfig, config)?.serverName ?? id);
+      found.servers({ [serverName]: config }, 'global', configPath);
+    } else if (name !== undefined && id !== HOME_ROW) {
+      found.plugin({ scope: 'global', name, configPath }, row);
     }
   }
-  for (const configPath of profileFolders(home).map((folder) => join(folder, 'package.json'))) {
-    const { dsh, dependencies } = found.json(configPath);
-    for (const name of [Object(Object(dsh).profile).bundles ?? []].flat().map(String)) {
-      if (!name.startsWith('@deepseek-ai/') && name !== 'hol-guard')
-        found.add({ type: 'plugin', scope: 'global', name, configPath }, `plugin:${name}`, Object(dependencies)[name]);
-    }
-  }
-  for (const [scope, top] of found.scopes(dshHome(home), join(workspace, '.dsh')))
-    found.skills(scope, join(top, 'skills'));
-  found.sharedSkills({ home, workspace });
-  found.instructions('project', workspace, 'AGENTS.md CLAUDE.md');
 }
 
-export const dsh: Harness = {
-  name: 'dsh',
-  title: 'DeepSeek Harness',
-  program: 'dsh',
-  folder: dshHome,
+function addBundles(found: Collector, configPath: string): void {
+  const manifest = Profile.parse(found.json(configPath));
+  for (const name of [manifest.dsh?.profile.bundles ?? []].flat().map(String)) {
+    if (name.startsWith('@deepseek-ai/') || name === GUARD_NAME) continue;
+    found.plugin({ scope: 'global', name, configPath }, manifest.dependencies?.[name]);
+  }
+}
+
+export const dsh: Adapter = {
   isInProcess: true,
-  configPath: ({ home }) => join(dshHome(home), PATCH_FILE),
-  withGuard: (text, path, hook) =>
-    withRow(text ?? '', path, process.platform === 'win32' ? pathToFileURL(modulePath(hook)).href : modulePath(hook)),
+  withGuard(text, path, hook) {
+    const module = process.platform === 'win32' ? pathToFileURL(modulePath(hook)).href : modulePath(hook);
+    return withRow(text ?? '', path, module);
+  },
   withoutGuard: withoutRow,
-  ownFiles: (_configPath, hook) => ({ [modulePath(hook)]: moduleText(hook) }),
-  obstacles,
-  detect,
+  ownFiles: (_configPath, hook) => ({ [modulePath(hook)]: inProcessPlugin(PLUGIN, hook) }),
+  ownObstacles: (configPath) => patchFiles(dirname(configPath)).flatMap(obstaclesIn),
+  detect(found, folders) {
+    for (const patchFile of patchFiles(folders.userFolder)) addRows(found, patchFile);
+    for (const profile of profileFolders(folders.userFolder)) addBundles(found, join(profile, 'package.json'));
+    for (const { scope, folder } of folders.settingsFolders) found.skills(scope, join(folder, 'skills'));
+    found.sharedSkills(folders);
+  },
   probe: (cwd) => ({ tool_name: 'bash', tool_input: { command: PROBE_COMMAND }, cwd }),
 };

@@ -1,40 +1,50 @@
 import { join } from 'node:path';
 import { isSeq, type YAMLSeq } from 'yaml';
-import { lineEndOf } from '../../../formats/lines.ts';
+import * as z from 'zod/mini';
+import { DSH } from '../../../catalog/harnesses/dsh.ts';
+import { lineEndOf, lineStartAt, withFinalLineEnd } from '../../../formats/lines.ts';
+import { anything, lenient, matching } from '../../../formats/schemas.ts';
 import { parseYaml } from '../../../formats/yaml-config.ts';
 import { UserError } from '../../../model/errors.ts';
-import type { UserSite } from '../../harness.ts';
+import { type UserSite, userFolderOf } from '../../install/folders.ts';
 
 /** The rows that the two installs add. dsh will not start with an id twice, and the upstream plugin has `hol-guard`. */
 export const HOME_ROW = 'hol-guard-home';
 export const BUNDLE_ROW = 'hol-guard-bundle';
 
-export interface Row {
-  readonly id?: string;
-  readonly name?: string;
-  readonly disabled?: unknown;
-  readonly config?: Readonly<Record<string, unknown>>;
-  readonly insert?: readonly Row[];
+/** What we read of a row. A field of another type counts as absent. */
+const Row = z.object({
+  id: lenient(z.string()),
+  name: lenient(z.string()),
+  disabled: anything,
+  config: anything,
+  insert: lenient(z.array(z.unknown())),
+});
+export type Row = z.infer<typeof Row>;
+
+export function readRow(written: unknown): Row {
+  return matching(Row, written) ?? {};
 }
 
-export function dshHome(userHome: string): string {
-  return process.env.DSH_HOME || join(userHome, '.dsh');
-}
-
-function parse(text: string, path: string): { list?: YAMLSeq.Parsed; rows: Row[] } {
+function parse(text: string, path: string): { list?: YAMLSeq.Parsed; rows: unknown[] } {
   const document = parseYaml(text, path);
-  const rows = document.toJS() ?? [];
-  if (!Array.isArray(rows)) throw new UserError(`${path} must hold a list of rows`);
-  return { list: isSeq(document.contents) ? document.contents : undefined, rows: rows.map(Object) };
+  const rows = matching(z.array(z.unknown()), document.toJS() ?? []);
+  if (!rows) throw new UserError(`${path} must hold a list of rows`);
+  return { list: isSeq(document.contents) ? document.contents : undefined, rows };
 }
 
-/** Every row of a patch file, the inserted ones too. */
+/** Every row of a patch file as it is written, the inserted ones too. */
+export function writtenRowsOf(text: string, path: string): unknown[] {
+  return parse(text, path).rows.flatMap((row) => readRow(row).insert ?? [row]);
+}
+
 export function rowsOf(text: string, path: string): Row[] {
-  return parse(text, path).rows.flatMap((row) => (Array.isArray(row.insert) ? row.insert.map(Object) : row));
+  return writtenRowsOf(text, path).map(readRow);
 }
 
-function isOurs({ insert }: Row): boolean {
-  return insert?.length === 1 && insert[0]?.id === HOME_ROW;
+function isOurs(row: unknown): boolean {
+  const { insert } = readRow(row);
+  return insert?.length === 1 && readRow(insert[0]).id === HOME_ROW;
 }
 
 /** Adds the row as text, so that nothing else in the file changes. */
@@ -44,14 +54,13 @@ export function withRow(existing: string, path: string, module: string): string 
   const row = `{ insert: [{ id: ${HOME_ROW}, name: ${JSON.stringify(module)} }] }`;
   const lineEnd = lineEndOf(text);
   const { list } = parse(text, path);
-  const endsLine = (part: string): string => (/(?:^\ufeff?|\n)$/.test(part) ? part : part + lineEnd);
-  if (!list) return `${endsLine(text)}- ${row}${lineEnd}`;
+  if (!list) return `${withFinalLineEnd(text)}- ${row}${lineEnd}`;
 
   const [start, end] = list.range;
   if (list.items.length === 0) return `${text.slice(0, start)}- ${row}${text.slice(end)}`;
-  if (list.flow) return `${text.slice(0, start + 1)}${row}, ${text.slice(start + 1)}`;
   // It goes first, because a row that configures it must come later.
-  const indent = text.slice(text.lastIndexOf('\n', start) + 1, start).replace('\ufeff', '');
+  if (list.flow) return `${text.slice(0, start + 1)}${row}, ${text.slice(start + 1)}`;
+  const indent = text.slice(lineStartAt(text, start), start);
   return `${text.slice(0, start)}- ${row}${lineEnd}${indent}${text.slice(start)}`;
 }
 
@@ -66,12 +75,15 @@ export function withoutRow(text: string, path: string): string {
   const [start, end] = item.range;
   if (list.flow) return text.slice(0, start) + text.slice(end).replace(/^\s*, ?/, '');
   const dash = text.lastIndexOf('-', start - 1);
-  if (rows.length === 1) return `${text.slice(0, dash)}[]${text.slice(end - Number(text[end - 1] === '\n'))}`;
-  const lineStart = Math.max(text.lastIndexOf('\n', dash) + 1, Number(text.startsWith('\ufeff')));
-  return text.slice(0, lineStart) + text.slice(end).replace(/^[ \t]*\r?\n/, '');
+  if (rows.length === 1) {
+    // dsh needs a list, even an empty one. The row's range may take in its line feed, which stays.
+    const rowEnd = text[end - 1] === '\n' ? end - 1 : end;
+    return `${text.slice(0, dash)}[]${text.slice(rowEnd)}`;
+  }
+  return text.slice(0, lineStartAt(text, dash)) + text.slice(end).replace(/^[ \t]*\r?\n/, '');
 }
 
 /** dsh's own settings, which can switch the plugin off. */
-export function dshSettingsPaths({ home }: UserSite): string[] {
-  return ['cordis.patch.yml', 'settings.yaml', 'profiles'].map((name) => join(dshHome(home), name));
+export function dshSettingsPaths(user: UserSite): string[] {
+  return [DSH.entryFile, 'settings.yaml', 'profiles'].map((name) => join(userFolderOf(DSH, user), name));
 }

@@ -1,18 +1,21 @@
-import { resolve } from 'node:path';
-import { fieldsOf, folderOf, optionalText, requiredText, toolInputOf } from '../../payload.ts';
+import { jsonObject } from '../../../formats/schemas.ts';
+import { fields, optionalText, text, unknownEvent, workingFolder } from '../../calls/fields.ts';
 import { type HookProtocol, hookSpecificOutput, jsonReply, noticeLines } from '../../protocol.ts';
 import { toolCall } from './tools.ts';
 
-/** Answers the upstream hol-guard-plugin, which starts `hook` for each call and takes silence for a denial. */
+const eventFields = fields({ hook_event_name: optionalText });
+const toolFields = fields({ tool_name: text, tool_input: jsonObject, cwd: optionalText });
+const folderFields = fields({ workdir: optionalText });
+
+/**
+ * Answers https://github.com/hashgraph-online/hol-guard-plugin, which starts `hook` for each call and takes silence for
+ * a denial.
+ */
 export const dshProtocol: HookProtocol = {
-  read(unchecked) {
-    const payload = fieldsOf(unchecked);
-    const event = optionalText(payload, 'hook_event_name') ?? 'PreToolUse';
-    if (event !== 'PreToolUse') throw new Error(`the payload names an unknown event, ${event}`);
-    const tool = requiredText(payload, 'tool_name');
-    const input = toolInputOf(payload);
-    const startFolder = folderOf(payload);
-    const cwd = resolve(startFolder, optionalText(input, 'workdir') ?? '');
+  read(payload, caller) {
+    if ((eventFields(payload).hook_event_name ?? 'PreToolUse') !== 'PreToolUse') throw unknownEvent();
+    const { tool_name: tool, tool_input: input, cwd: startFolder = caller.cwd } = toolFields(payload);
+    const cwd = workingFolder(caller, startFolder, folderFields(input).workdir);
     return {
       kind: 'before-tool',
       request: { tool, call: toolCall(tool, input), cwd, startFolder, masksOutput: false },

@@ -1,6 +1,12 @@
 import { resolve } from 'node:path';
+import { anything } from '../../../formats/schemas.ts';
 import type { JsonObject } from '../../../model/json.ts';
 import type { ToolCall } from '../../../model/tool-call.ts';
+import { fields, optionalText } from '../../calls/fields.ts';
+
+/** A one-off shell takes a description. The persistent one has the same name, and takes nothing but a command. */
+const shellFields = fields({ description: anything, workdir: optionalText });
+const terminalFields = fields({ sessionId: anything, submit: anything });
 
 /** More shells than any one dsh has open; the oldest is forgotten. */
 const MOST_SHELLS = 1000;
@@ -28,15 +34,16 @@ export class Shells {
 
   place(session: string, startFolder: string, tool: string, input: JsonObject, call: ToolCall): Placed {
     if (call.kind !== 'shell') return { call, folders: [startFolder] };
-    // The persistent shell has the same name as the one-off, and differs in taking nothing but a command.
-    if (tool !== 'terminal_send' && 'description' in input)
-      return { call, folders: [resolve(startFolder, String(input.workdir ?? ''))] };
+    const terminal = tool === 'terminal_send' ? terminalFields(input) : undefined;
+    const { description, workdir = '' } = shellFields(input);
+    if (!terminal && description !== undefined) return { call, folders: [resolve(startFolder, workdir)] };
 
-    const key = `${session} ${tool === 'terminal_send' ? input.sessionId : tool}`;
+    const key = `${session} ${terminal ? terminal.sessionId : tool}`;
     const { folders, typed } = this.shells.get(key) ?? { folders: [startFolder], typed: '' };
-    const isUnsent = tool === 'terminal_send' && input.submit === false && !call.command.endsWith('\n');
-    const command = typed + call.command + (!isUnsent && call.command.endsWith('\\') ? '\n' : '');
-    const isUnfinished = isUnsent || (tool === 'terminal_send' && command.endsWith('\\\n'));
+    const isUnsent = terminal?.submit === false && !call.command.endsWith('\n');
+    const continuesLine = !isUnsent && call.command.endsWith('\\');
+    const command = typed + call.command + (continuesLine ? '\n' : '');
+    const isUnfinished = isUnsent || (terminal !== undefined && command.endsWith('\\\n'));
     return { call: { ...call, command }, folders, key, isUnfinished };
   }
 

@@ -1,29 +1,51 @@
+import * as z from 'zod/mini';
 import type { JsonObject } from '../../../model/json.ts';
 import type { ToolCall } from '../../../model/tool-call.ts';
-import { optionalText } from '../../payload.ts';
-import { callFrom, code, edit, inert, read, search, shell, type ToolTable, textEditor, write } from '../../tools.ts';
+import { fields, optionalText } from '../../calls/fields.ts';
+import {
+  callFrom,
+  code,
+  edit,
+  inert,
+  read,
+  search,
+  shell,
+  type ToolTable,
+  textEditor,
+  write,
+} from '../../calls/tools.ts';
+
+const readsFile = read({ path: 'file_path' });
+const definitionFields = fields({ code: z.nullish(z.object({ host: optionalText })) });
 
 const TOOLS: ToolTable = {
-  bash: shell('command', 'bash'),
-  pwsh: shell('command', 'powershell'),
-  terminal_send: shell('text'),
-  'read read_image lsp': read('file_path'),
-  write: write('file_path', 'content'),
-  edit: edit('file_path', 'old_string', 'new_string', 'replace_all'),
+  bash: shell({ command: 'command', dialect: 'bash' }),
+  pwsh: shell({ command: 'command', dialect: 'powershell' }),
+  terminal_send: shell({ command: 'text' }),
+  read: readsFile,
+  read_image: readsFile,
+  lsp: readsFile,
+  write: write({ path: 'file_path', content: 'content' }),
+  edit: edit({ path: 'file_path', before: 'old_string', after: 'new_string', everywhere: 'replace_all' }),
   str_replace_editor: textEditor,
-  grep: search('path', 'include'),
-  run_code: code('code', 'javascript'),
-  workflow: code('script', 'javascript'),
-  cordis_define: (input) => ({
-    kind: 'code',
-    language: 'javascript',
-    code: optionalText(Object(input.code), 'host') ?? '',
-  }),
+  grep: search({ path: 'path', glob: 'include' }),
+  run_code: code({ source: 'code', language: 'javascript' }),
+  workflow: code({ source: 'script', language: 'javascript' }),
+  cordis_define: (input) => ({ kind: 'code', language: 'javascript', code: definitionFields(input).code?.host ?? '' }),
   // What a subagent or a job does is reviewed as calls of its own.
-  'subagent subagent_fork ralph list_agents send_message interrupt_agent job_list job_output job_kill cordis_run':
-    inert,
-  'terminal_open terminal_read terminal_signal terminal_close terminal_list': inert,
-  'glob skill todo_write create_goal get_goal update_goal exit_plan_mode ask_user_question': inert,
+  ...inert(['subagent', 'subagent_fork', 'ralph', 'list_agents', 'send_message', 'interrupt_agent']),
+  ...inert(['job_list', 'job_output', 'job_kill', 'cordis_run']),
+  ...inert(['terminal_open', 'terminal_read', 'terminal_signal', 'terminal_close', 'terminal_list']),
+  ...inert([
+    'glob',
+    'skill',
+    'todo_write',
+    'create_goal',
+    'get_goal',
+    'update_goal',
+    'exit_plan_mode',
+    'ask_user_question',
+  ]),
 };
 
 /** Throws, naming the field, if the arguments are not what the tool takes. dsh has not checked them yet. */

@@ -1,65 +1,32 @@
 import { dirname, join } from 'node:path';
-import { jsonText, parseLenientJson } from '../../../formats/json-config.ts';
-import type { JsonObject } from '../../../model/json.ts';
-import { type Harness, PROBE_COMMAND } from '../../harness.ts';
+import { GUARD_NAME } from '../../../catalog/entry.ts';
+import { jsonText } from '../../../formats/json-config.ts';
+import { type Adapter, PROBE_COMMAND } from '../../harness.ts';
 import { HOOK_TIMEOUT_SECONDS, shellLine } from '../../hook-command.ts';
-import { switchedOffIn } from '../../off-switches.ts';
 
-const NAME = 'hol-guard';
 const EVENTS = ['BeforeTool', 'AfterTool', 'BeforeAgent', 'SessionStart'];
+const TIMEOUT_MILLISECONDS = HOOK_TIMEOUT_SECONDS * 1000;
 
-const folder = (home: string): string => join(process.env.GEMINI_CLI_HOME || home, '.gemini');
-
-function silencesGuard({ hooksConfig }: JsonObject): boolean {
-  const { enabled, disabled } = Object(hooksConfig);
-  return enabled === false || [disabled].flat().includes(NAME);
-}
-
-function disablesExtension(enablement: JsonObject): boolean {
-  return [Object(enablement[NAME]).overrides].flat().some((rule) => String(rule).startsWith('!'));
-}
-
-/** The guard is an extension, because hooks in the user's settings do not fire in an untrusted folder. */
-export const gemini: Harness = {
-  name: 'gemini',
-  title: 'Gemini CLI',
-  program: 'gemini',
-  folder,
-  // Antigravity keeps its files in the same folder.
-  presenceFile: 'settings.json',
-  configPath: ({ home }) => join(folder(home), 'extensions', NAME, 'hooks', 'hooks.json'),
+export const gemini: Adapter = {
   withGuard(_text, _path, hook) {
-    const hooks = [{ name: NAME, type: 'command', command: shellLine(hook), timeout: HOOK_TIMEOUT_SECONDS * 1000 }];
+    const hooks = [{ name: GUARD_NAME, type: 'command', command: shellLine(hook), timeout: TIMEOUT_MILLISECONDS }];
     return jsonText({ hooks: Object.fromEntries(EVENTS.map((event) => [event, [{ hooks }]])) });
   },
   withoutGuard: () => undefined,
-  ownFiles: (configPath) => ({
-    [join(dirname(dirname(configPath)), 'gemini-extension.json')]: jsonText({ name: NAME, version: '1.0.0' }),
-  }),
-  obstacles: ({ home, workspace }) => [
-    ...switchedOffIn(
-      [folder(home), join(workspace, '.gemini')].map((top) => join(top, 'settings.json')),
-      parseLenientJson,
-      silencesGuard,
-    ),
-    ...switchedOffIn(
-      [join(folder(home), 'extensions', 'extension-enablement.json')],
-      parseLenientJson,
-      disablesExtension,
-    ),
-  ],
-  detect(found, { home, workspace }) {
-    for (const [scope, top] of found.scopes(folder(home), join(workspace, '.gemini'))) {
-      const configPath = join(top, 'settings.json');
+  ownFiles(configPath) {
+    const extension = dirname(dirname(configPath));
+    return { [join(extension, 'gemini-extension.json')]: jsonText({ name: GUARD_NAME, version: '1.0.0' }) };
+  },
+  detect(found, folders) {
+    for (const { scope, folder } of folders.settingsFolders) {
+      const configPath = join(folder, 'settings.json');
       const settings = found.json(configPath);
       found.servers(settings.mcpServers, scope, configPath);
       found.hooks(settings.hooks, scope, configPath);
-      found.skills(scope, join(top, 'skills'));
+      found.skills(scope, join(folder, 'skills'));
     }
-    found.pluginFolder('global', join(folder(home), 'extensions'));
-    found.sharedSkills({ home, workspace });
-    found.instructions('global', folder(home), 'GEMINI.md');
-    found.instructions('project', workspace, 'GEMINI.md');
+    found.pluginFolder('global', join(folders.userFolder, 'extensions'));
+    found.sharedSkills(folders);
   },
   probe: (cwd) => ({
     hook_event_name: 'BeforeTool',

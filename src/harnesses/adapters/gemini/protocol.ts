@@ -1,60 +1,86 @@
-import { resolve } from 'node:path';
-import { shellQuoted } from '../../../formats/shell-words.ts';
-import { fieldsOf, folderOf, optionalText, requiredText, textOf, toolInputOf } from '../../payload.ts';
-import { type HookProtocol, jsonReply, passWith, promptEvent, systemMessageOf } from '../../protocol.ts';
-import { callFrom, edit, inert, read, search, shell, type ToolTable, write } from '../../tools.ts';
+import * as z from 'zod/mini';
+import { anything, jsonObject, lenient } from '../../../formats/schemas.ts';
+import type { Caller } from '../../../model/caller.ts';
+import { fields, oneOrMany, optionalText, text, workingFolder } from '../../calls/fields.ts';
+import { textOf } from '../../calls/results.ts';
+import { callFrom, edit, inert, read, search, shell, type ToolTable, write } from '../../calls/tools.ts';
+import {
+  type HookEvent,
+  type HookProtocol,
+  jsonReply,
+  passWith,
+  promptEvent,
+  systemMessageOf,
+} from '../../protocol.ts';
+
+const grep = search({ path: 'dir_path', glob: 'include_pattern' });
+const manyFilesFields = fields({ include: z.nullish(oneOrMany(text)) });
 
 const TOOLS: ToolTable = {
-  run_shell_command: shell('command'),
-  write_file: write('file_path', 'content'),
-  replace: edit('file_path', 'old_string', 'new_string', 'allow_multiple'),
-  read_file: read('file_path'),
-  read_many_files: ({ include }) => {
-    // Wildcards stay outside the quotes, so that they still select files.
-    const patterns = [include].flat().map((each) => String(each).replace(/[^*?]+/g, shellQuoted));
-    return { kind: 'shell', dialect: 'bash', command: `cat -- ${patterns.join(' ')}` };
-  },
-  'grep_search search_file_content': search('dir_path', 'include_pattern'),
-  'glob list_directory read_background_output invoke_agent activate_skill write_todos ask_user': inert,
+  run_shell_command: shell({ command: 'command' }),
+  write_file: write({ path: 'file_path', content: 'content' }),
+  replace: edit({ path: 'file_path', before: 'old_string', after: 'new_string', everywhere: 'allow_multiple' }),
+  read_file: read({ path: 'file_path' }),
+  read_many_files: (input) => ({
+    kind: 'read-many',
+    paths: manyFilesFields(input).include ?? [],
+    selectedBy: 'wildcard',
+  }),
+  grep_search: grep,
+  search_file_content: grep,
+  ...inert([
+    'glob',
+    'list_directory',
+    'read_background_output',
+    'invoke_agent',
+    'activate_skill',
+    'write_todos',
+    'ask_user',
+  ]),
 };
 
+const eventFields = fields({ hook_event_name: optionalText, tool_name: anything });
+const nameFields = fields({ tool_name: text, mcp_context: lenient(z.object({ server_name: text, tool_name: text })) });
+const toolFields = fields({ tool_input: jsonObject, session_id: optionalText, cwd: optionalText });
+const resultFields = fields({ tool_response: lenient(z.object({ llmContent: anything })) });
+const shellFields = fields({ dir_path: optionalText });
+
+/** Gemini's own name for an MCP tool does not show where the server's name ends. */
+function toolNameOf(payload: unknown): string {
+  const { tool_name: name, mcp_context: mcp } = nameFields(payload);
+  return mcp?.server_name ? `mcp__${mcp.server_name}__${mcp.tool_name}` : name;
+}
+
+function beforeTool(payload: unknown, caller: Caller): HookEvent {
+  const tool = toolNameOf(payload);
+  const { tool_input: input, session_id: session, cwd: startFolder = caller.cwd } = toolFields(payload);
+  const call = callFrom(TOOLS, tool, input);
+  const cwd = call.kind === 'shell' ? workingFolder(caller, startFolder, shellFields(input).dir_path) : startFolder;
+  // A headless Gemini hangs on an ask, and nothing in the payload says whether it is headless.
+  return {
+    kind: 'before-tool',
+    request: { tool, call, cwd, startFolder, session, masksOutput: true, cannotAsk: true },
+  };
+}
+
+function afterTool(payload: unknown): HookEvent {
+  return {
+    kind: 'output',
+    source: toolNameOf(payload),
+    value: resultFields(payload).tool_response?.llmContent,
+    arrivesAsError: true,
+    answer: (masked) => ({ decision: 'deny', reason: textOf(masked) }),
+  };
+}
+
+/** https://geminicli.com/docs/hooks/reference */
 export const geminiProtocol: HookProtocol = {
-  read(unchecked) {
-    const payload = fieldsOf(unchecked);
-    const event = optionalText(payload, 'hook_event_name') ?? 'BeforeTool';
+  read(payload, caller) {
+    const { hook_event_name: event = 'BeforeTool', tool_name: tool } = eventFields(payload);
     if (event === 'SessionStart') return { kind: 'start' };
     if (event === 'BeforeAgent') return promptEvent(event, payload);
-    if (event !== 'BeforeTool' && payload.tool_name === undefined) return { kind: 'other' };
-
-    const { server_name: server, tool_name: mcpTool } = Object(payload.mcp_context);
-    const tool = server ? `mcp__${server}__${mcpTool}` : requiredText(payload, 'tool_name');
-    if (event === 'AfterTool') {
-      const answer = (masked: unknown): object => ({ decision: 'deny', reason: textOf(masked) });
-      return {
-        kind: 'output',
-        source: tool,
-        value: Object(payload.tool_response).llmContent,
-        arrivesAsError: true,
-        answer,
-      };
-    }
-    const input = toolInputOf(payload);
-    const call = callFrom(TOOLS, tool, input);
-    const startFolder = folderOf(payload);
-    const cwd = call.kind === 'shell' ? resolve(startFolder, optionalText(input, 'dir_path') ?? '') : startFolder;
-    // A headless Gemini hangs on an ask, and nothing in the payload says whether it is headless.
-    return {
-      kind: 'before-tool',
-      request: {
-        tool,
-        call,
-        cwd,
-        startFolder,
-        session: optionalText(payload, 'session_id'),
-        masksOutput: true,
-        cannotAsk: true,
-      },
-    };
+    if (event !== 'BeforeTool' && tool === undefined) return { kind: 'other' };
+    return event === 'AfterTool' ? afterTool(payload) : beforeTool(payload, caller);
   },
 
   reply({ action, message, notices }) {

@@ -1,60 +1,67 @@
-import { isMap, isScalar, isSeq, type Node } from 'yaml';
-import { lineEndOf } from '../../../formats/lines.ts';
-import { parseYaml } from '../../../formats/yaml-config.ts';
-import { UserError } from '../../../model/errors.ts';
-import type { JsonObject } from '../../../model/json.ts';
+import { isMap, isScalar, isSeq, type Scalar, type YAMLMap, type YAMLSeq } from 'yaml';
+import * as z from 'zod/mini';
+import { GUARD_NAME } from '../../../catalog/entry.ts';
+import { lineEndOf, lineStartAt, nextLineAt, withFinalLineEnd } from '../../../formats/lines.ts';
+import { anything, matching } from '../../../formats/schemas.ts';
+import { parseYaml, parseYamlSettings } from '../../../formats/yaml-config.ts';
+import { attempt, UserError } from '../../../model/errors.ts';
 
-export const NAME = 'hol-guard';
-
-export function parseConfig(text: string, path: string): JsonObject {
-  return Object(parseYaml(text, path).toJS());
-}
+const Config = z.object({ plugins: z.object({ enabled: anything }) });
+const ENABLED = `enabled: [${GUARD_NAME}]`;
 
 function isEnabled(text: string, path: string): boolean {
-  return [Object(parseConfig(text, path).plugins).enabled].flat().includes(NAME);
+  const enabled = matching(Config, parseYamlSettings(text, path))?.plugins.enabled;
+  return [enabled].flat().includes(GUARD_NAME);
 }
 
 /** Adds our name to `plugins.enabled` as text, so that nothing else in the file changes. */
 export function withGuard(text = '', path: string): string {
   if (isEnabled(text, path)) return text;
-  const edited = inserted(text, path);
-  try {
-    if (isEnabled(edited, path)) return edited;
-  } catch {
-    // Reported below, with the remedy.
-  }
+  const edited = withName(text, path);
+  if (attempt(() => isEnabled(edited, path))) return edited;
   throw new UserError(
-    `${path} has a "plugins" entry that cannot be extended. Run "hermes plugins enable ${NAME}", then install again.`,
+    `${path} has a "plugins" entry that cannot be extended. Run "hermes plugins enable ${GUARD_NAME}", then install again.`,
   );
 }
 
-function inserted(text: string, path: string): string {
+function withName(text: string, path: string): string {
   const document = parseYaml(text, path);
+  const plugins = document.get('plugins', true);
+  const enabled = document.getIn(['plugins', 'enabled'], true);
+  if (isSeq(enabled)) return withFirstItem(text, enabled, enabled.flow ? GUARD_NAME : `- ${GUARD_NAME}`);
+  if (isBlank(enabled)) return withBlankFilled(text, enabled, `[${GUARD_NAME}]`);
+  if (isBlank(plugins)) return withBlankFilled(text, plugins, `{ ${ENABLED} }`);
+  if (isMap(plugins)) return withFirstItem(text, plugins, ENABLED);
   const lineEnd = lineEndOf(text);
-  const before = (node: Node, inFlow: string, inBlock: string): string => {
-    const start = node.range?.[0] ?? 0;
-    const { flow, items } = Object(node);
-    if (flow) return text.slice(0, start + 1) + inFlow + (items.length > 0 ? ', ' : '') + text.slice(start + 1);
-    const indent = ' '.repeat(start - text.lastIndexOf('\n', start) - 1);
-    return text.slice(0, start) + inBlock + lineEnd + indent + text.slice(start);
-  };
-  const [plugins, enabled] = [document.get('plugins', true), document.getIn(['plugins', 'enabled'], true)];
-  if (isSeq(enabled)) return before(enabled, NAME, `- ${NAME}`);
-  const blank = [enabled, plugins].find((node) => isScalar(node) && node.value === null);
-  if (isScalar(blank) && blank.range) {
-    const value = blank === enabled ? `[${NAME}]` : `{ enabled: [${NAME}] }`;
-    const rest = text.slice(blank.range[1]);
-    return `${text.slice(0, blank.range[0]).trimEnd()} ${value}${rest.startsWith('#') ? ' ' : ''}${rest}`;
+  return `${withFinalLineEnd(text)}plugins:${lineEnd}  ${ENABLED}${lineEnd}`;
+}
+
+function isBlank(node: unknown): node is Scalar<null> {
+  return isScalar(node) && node.value === null;
+}
+
+function withFirstItem(text: string, { range, flow, items }: YAMLSeq | YAMLMap, item: string): string {
+  const start = range?.[0] ?? 0;
+  if (flow) {
+    const afterBracket = start + 1;
+    return text.slice(0, afterBracket) + item + (items.length > 0 ? ', ' : '') + text.slice(afterBracket);
   }
-  if (isMap(plugins)) return before(plugins, `enabled: [${NAME}]`, `enabled: [${NAME}]`);
-  return `${text}${/(?:^|\n)$/.test(text) ? '' : lineEnd}plugins:${lineEnd}  enabled: [${NAME}]${lineEnd}`;
+  const indent = ' '.repeat(start - lineStartAt(text, start));
+  return text.slice(0, start) + item + lineEndOf(text) + indent + text.slice(start);
+}
+
+function withBlankFilled(text: string, { range }: Scalar<null>, value: string): string {
+  const [start, end] = range ?? [];
+  const rest = text.slice(end);
+  return `${text.slice(0, start).trimEnd()} ${value}${rest.startsWith('#') ? ' ' : ''}${rest}`;
 }
 
 export function withoutGuard(text: string, path: string): string {
   const enabled = parseYaml(text, path).getIn(['plugins', 'enabled'], true);
-  const ours = isSeq(enabled) ? enabled.items.find((item) => isScalar(item) && item.value === NAME) : undefined;
-  if (!isSeq(enabled) || !isScalar(ours) || !ours.range) return text;
+  if (!isSeq(enabled)) return text;
+  const ours = enabled.items.find((item) => isScalar(item) && item.value === GUARD_NAME);
+  if (!isScalar(ours) || !ours.range) return text;
   const [start, end] = ours.range;
   if (enabled.flow) return text.slice(0, start) + text.slice(end).replace(/^\s*, ?/, '');
-  return text.slice(0, text.lastIndexOf('\n', start) + 1) + text.slice(end).replace(/^.*(?:\r?\n|$)/, '');
+  return text.slice(0, lineStartAt(text, start)) + text.slice(nextLineAt(text, end));
 }

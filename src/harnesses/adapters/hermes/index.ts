@@ -1,44 +1,32 @@
 import { dirname, join } from 'node:path';
-import { type Harness, PROBE_COMMAND } from '../../harness.ts';
-import { switchedOffIn } from '../../off-switches.ts';
-import { NAME, parseConfig, withGuard, withoutGuard } from './config.ts';
-import { MANIFEST, pluginSource } from './plugin.ts';
+import { GUARD_NAME } from '../../../catalog/entry.ts';
+import { parseYamlSettings } from '../../../formats/yaml-config.ts';
+import { WITHHELD } from '../../../model/mask.ts';
+import { type Adapter, PROBE_COMMAND } from '../../harness.ts';
+import { argumentsAsJson, filled } from '../../install/templates.ts';
+import { withGuard, withoutGuard } from './config.ts';
+import PLUGIN from './plugin.py?raw';
 
-function folder(home: string): string {
-  return (
-    process.env.HERMES_HOME ||
-    (process.platform === 'win32' ? join(home, 'AppData', 'Local', 'hermes') : join(home, '.hermes'))
-  );
-}
+const MANIFEST = 'name: hol-guard\nversion: 1.0.0\ndescription: Forwards tool calls to hol-guard for review\n';
 
-export const hermes: Harness = {
-  name: 'hermes',
-  title: 'Hermes',
-  program: 'hermes',
-  folder,
-  configPath: ({ home }) => join(folder(home), 'config.yaml'),
+export const hermes: Adapter = {
   withGuard,
   withoutGuard,
   ownFiles(configPath, hook) {
-    const plugin = join(dirname(configPath), 'plugins', NAME);
-    return { [join(plugin, 'plugin.yaml')]: MANIFEST, [join(plugin, '__init__.py')]: pluginSource(hook) };
+    const folder = join(dirname(configPath), 'plugins', GUARD_NAME);
+    return {
+      [join(folder, 'plugin.yaml')]: MANIFEST,
+      [join(folder, '__init__.py')]: filled(PLUGIN, 'python', { hook: argumentsAsJson(hook), withheld: WITHHELD }),
+    };
   },
-  obstacles: (_folders, configPath) =>
-    switchedOffIn([configPath], parseConfig, ({ plugins }) => [Object(plugins).disabled].flat().includes(NAME)),
-  detect(found, { home, workspace }) {
-    const configPath = join(folder(home), 'config.yaml');
-    const config = found.parsed(configPath, parseConfig) ?? {};
+  detect(found, { userFolder }) {
+    const configPath = join(userFolder, 'config.yaml');
+    const config = found.parsed(configPath, parseYamlSettings) ?? {};
     found.servers(config.mcp_servers, 'global', configPath);
     found.hooks(config.hooks, 'global', configPath);
-    found.skills('global', join(folder(home), 'skills'));
-    found.pluginFolder('global', join(folder(home), 'plugins'));
-    found.instructions('global', folder(home), 'SOUL.md');
-    found.instructions(
-      'project',
-      workspace,
-      '.hermes.md HERMES.md AGENTS.override.md AGENTS.md CLAUDE.md .cursorrules',
-    );
-    for (const profile of found.filesIn(join(folder(home), 'profiles')))
+    found.skills('global', join(userFolder, 'skills'));
+    found.pluginFolder('global', join(userFolder, 'plugins'));
+    for (const profile of found.filesIn(join(userFolder, 'profiles')))
       found.warnings.push(`The profile ${profile} is a home of its own, and is not guarded.`);
   },
   probe: (cwd) => ({ tool_name: 'terminal', args: { command: PROBE_COMMAND }, cwd }),

@@ -1,16 +1,33 @@
-import { forwardedProtocol } from '../../forwarded.ts';
-import { callFrom, code, edit, inert, patch, read, search, shell, type ToolTable, typing, write } from '../../tools.ts';
+import { forwardedProtocol } from '../../calls/forwarded.ts';
+import {
+  callFrom,
+  code,
+  edit,
+  inert,
+  patch,
+  read,
+  search,
+  shell,
+  type ToolTable,
+  typing,
+  write,
+} from '../../calls/tools.ts';
+
+const typesData = typing({ typed: ['data'] });
+const appliesPatch = patch({ source: 'patch' });
+const replaces = edit({ path: 'path', before: 'old_string', after: 'new_string', everywhere: 'replace_all' });
 
 const TOOLS: ToolTable = {
-  terminal: shell('command', 'bash'),
-  'process process_manage': typing('data'),
-  execute_code: code('code', 'python'),
-  read_file: read('path'),
-  write_file: write('path', 'content'),
-  patch: (input) =>
-    (input.mode === 'patch' ? patch('patch') : edit('path', 'old_string', 'new_string', 'replace_all'))(input),
-  search_files: search('path', 'file_glob', (input) => input.target !== 'files'),
-  'todo clarify delegate_task skills_list skill_view session_search': inert,
+  terminal: shell({ command: 'command', dialect: 'bash' }),
+  process: typesData,
+  process_manage: typesData,
+  execute_code: code({ source: 'code', language: 'python' }),
+  read_file: read({ path: 'path' }),
+  write_file: write({ path: 'path', content: 'content' }),
+  patch: (input) => (input.mode === 'patch' ? appliesPatch(input) : replaces(input)),
+  search_files: search({ path: 'path', glob: 'file_glob', showsContent: (input) => input.target !== 'files' }),
+  ...inert(['todo', 'clarify', 'delegate_task', 'skills_list', 'skill_view', 'session_search']),
 };
 
+/** Answers `plugin.py`. Its hooks are described in `features/hooks.md` of https://github.com/NousResearch/hermes-agent. */
 export const hermesProtocol = forwardedProtocol((tool, input) => callFrom(TOOLS, tool, input));

@@ -1,54 +1,63 @@
 import { dirname, join } from 'node:path';
-import { orEmptyObject } from '../../../formats/json-config.ts';
+import * as z from 'zod/mini';
+import { GUARD_NAME } from '../../../catalog/entry.ts';
+import { jsonText, orEmptyObject } from '../../../formats/json-config.ts';
 import { parseJson5, withMember, withoutMember } from '../../../formats/json5-config.ts';
-import type { JsonObject } from '../../../model/json.ts';
-import { type Harness, PROBE_COMMAND } from '../../harness.ts';
-import { switchedOffIn } from '../../off-switches.ts';
-import { NAME, pluginFiles } from './plugin.ts';
+import { anything, jsonObject, lenient, matching } from '../../../formats/schemas.ts';
+import { type Adapter, PROBE_COMMAND } from '../../harness.ts';
+import { scoped } from '../../install/folders.ts';
+import { inProcessPlugin } from '../../install/templates.ts';
+import PLUGIN from './plugin.mjs?raw';
 
-const ENTRY_KEYS = ['plugins', 'entries', NAME];
+const ENTRY_KEYS = ['plugins', 'entries', GUARD_NAME];
 const ENTRY = { enabled: true, hooks: { allowConversationAccess: true } };
 
-const folder = (home: string): string =>
-  process.env.OPENCLAW_STATE_DIR || join(process.env.OPENCLAW_HOME || home, '.openclaw');
+const PACKAGE = { name: GUARD_NAME, version: '1.0.0', type: 'module', openclaw: { extensions: ['./index.js'] } };
+const MANIFEST = {
+  id: GUARD_NAME,
+  configSchema: { type: 'object', additionalProperties: false, properties: {} },
+  activation: { onStartup: true },
+  contracts: { trustedToolPolicies: ['gate'], agentToolResultMiddleware: ['openclaw', 'codex'] },
+};
 
-function shutsGuardOut({ plugins }: JsonObject): boolean {
-  const { enabled, deny, allow } = Object(plugins);
-  return (
-    enabled === false ||
-    [deny].flat().includes(NAME) ||
-    (Array.isArray(allow) && allow.length > 0 && !allow.includes(NAME))
-  );
+const Config = z.object({
+  mcp: lenient(z.object({ servers: anything })),
+  plugins: lenient(z.object({ entries: lenient(jsonObject) })),
+});
+const CurrentEntry = z.object({
+  enabled: z.literal(true),
+  hooks: z.object({ allowConversationAccess: z.literal(true) }),
+});
+
+function parseConfig(text: string, path: string): z.infer<typeof Config> {
+  return Config.parse(parseJson5(text, path));
 }
 
-export const openclaw: Harness = {
-  name: 'openclaw',
-  title: 'OpenClaw',
-  program: 'openclaw',
-  folder,
+export const openclaw: Adapter = {
   isInProcess: true,
-  configPath: ({ home }) => join(folder(home), 'openclaw.json'),
   withGuard(existing, path) {
     const text = orEmptyObject(existing);
-    const entry = Object(Object(Object(parseJson5(text, path).plugins).entries)[NAME]);
-    if (entry.enabled === true && entry.hooks?.allowConversationAccess === true) return text;
+    if (matching(CurrentEntry, parseConfig(text, path).plugins?.entries?.[GUARD_NAME])) return text;
     return withMember(withoutMember(text, path, ENTRY_KEYS), path, ENTRY_KEYS, ENTRY);
   },
   withoutGuard: (text, path) => (text.trim() === '' ? text : withoutMember(text, path, ENTRY_KEYS)),
-  ownFiles: (configPath, hook) => pluginFiles(dirname(configPath), hook),
-  obstacles: (_folders, configPath) =>
-    switchedOffIn([configPath], parseJson5, shutsGuardOut).map(
-      (found) => `${found} See plugins.enabled, plugins.allow and plugins.deny.`,
-    ),
-  detect(found, { home, workspace }) {
-    const configPath = join(folder(home), 'openclaw.json');
-    const config = found.parsed(configPath, parseJson5) ?? {};
-    found.servers(Object(config.mcp).servers, 'global', configPath);
-    found.pluginFolder('global', join(folder(home), 'extensions'));
-    found.plugins(Object(config.plugins).entries, 'global', configPath);
-    for (const [scope, top] of found.scopes(folder(home), workspace)) found.skills(scope, join(top, 'skills'));
-    found.sharedSkills({ home, workspace });
-    found.instructions('project', workspace, 'AGENTS.md SOUL.md USER.md IDENTITY.md BOOT.md BOOTSTRAP.md MEMORY.md');
+  ownFiles(configPath, hook) {
+    const folder = join(dirname(configPath), 'extensions', GUARD_NAME);
+    return {
+      [join(folder, 'package.json')]: jsonText(PACKAGE),
+      [join(folder, 'openclaw.plugin.json')]: jsonText(MANIFEST),
+      [join(folder, 'index.js')]: inProcessPlugin(PLUGIN, hook),
+    };
+  },
+  detect(found, folders) {
+    const { userFolder, workspace } = folders;
+    const configPath = join(userFolder, 'openclaw.json');
+    const config = found.parsed(configPath, parseConfig);
+    found.servers(config?.mcp?.servers, 'global', configPath);
+    found.pluginFolder('global', join(userFolder, 'extensions'));
+    found.plugins(config?.plugins?.entries, 'global', configPath);
+    for (const { scope, folder } of scoped(userFolder, workspace)) found.skills(scope, join(folder, 'skills'));
+    found.sharedSkills(folders);
   },
   probe: (cwd) => ({ tool_name: 'exec', args: { command: PROBE_COMMAND }, cwd }),
 };

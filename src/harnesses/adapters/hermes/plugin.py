@@ -1,23 +1,21 @@
-import { WITHHELD } from '../../../model/mask.ts';
-import type { HookCommand } from '../../hook-command.ts';
-
-export const MANIFEST = 'name: hol-guard\nversion: 1.0.0\ndescription: Forwards tool calls to hol-guard for review\n';
-
-/** Hermes loads only Python. It runs the tool if a callback raises or answers oddly, so every failure becomes a block. */
-export function pluginSource({ command, args }: HookCommand): string {
-  return `# Written by "hol-guard install hermes". It only forwards.
+# Written by "hol-guard install", which replaces it. It only forwards.
+# Hermes runs the tool if a callback raises or answers oddly, so every failure becomes a block.
 import json
 import os
 import subprocess
 
-HOOK = json.loads(${JSON.stringify(JSON.stringify([command, ...args]))})
+HOOK_AS_JSON = "{{hook}}"
+WITHHELD = "{{withheld}}"
 # Well under the 30 seconds after which Hermes skips a callback.
 DEADLINE_SECONDS = 25
+
+# Hermes says that a session is a subagent's before a model call, but not before a tool call.
+subagent_sessions = set()
 
 
 def forward(event, **fields):
     payload = json.dumps({"hook_event_name": event, **fields}, default=str).encode()
-    run = subprocess.run(HOOK, input=payload, capture_output=True, timeout=DEADLINE_SECONDS)
+    run = subprocess.run(json.loads(HOOK_AS_JSON), input=payload, capture_output=True, timeout=DEADLINE_SECONDS)
     if run.returncode != 0:
         raise RuntimeError(run.stderr.decode().strip())
     return json.loads(run.stdout or "{}")
@@ -42,7 +40,17 @@ def ids(fields):
 def before_tool(args=None, **fields):
     try:
         cwd = os.path.abspath(os.environ.get("TERMINAL_CWD") or ".")
-        return forward("pre_tool_call", args=args, cwd=cwd, can_ask=can_ask(), masks_output=True, **ids(fields)) or None
+        session = fields.get("session_id")
+        answer = forward(
+            "pre_tool_call",
+            args=args,
+            cwd=cwd,
+            subagent_id=session if session in subagent_sessions else None,
+            can_ask=can_ask(),
+            masks_output=True,
+            **ids(fields),
+        )
+        return answer or None
     except Exception as error:
         return {"action": "block", "message": f"hol-guard could not review this call: {error}"}
 
@@ -54,11 +62,13 @@ def after_tool(result=None, **fields):
             raise RuntimeError()
         return answer.get("result")
     except Exception:
-        return "${WITHHELD}"
+        return WITHHELD
 
 
 def before_model(user_message=None, **fields):
     try:
+        if fields.get("platform") == "subagent":
+            subagent_sessions.add(fields.get("session_id"))
         return forward("pre_llm_call", user_message=user_message) or None
     except Exception:
         return None
@@ -68,5 +78,3 @@ def register(ctx):
     ctx.register_hook("pre_tool_call", before_tool)
     ctx.register_hook("transform_tool_result", after_tool)
     ctx.register_hook("pre_llm_call", before_model)
-`;
-}

@@ -1,20 +1,11 @@
-import { dirname, join } from 'node:path';
-import { WITHHELD } from '../../../model/mask.ts';
-import type { HookCommand } from '../../hook-command.ts';
-
-const NAME = 'hol-guard-masking';
-
-/**
- * A plugin module does what hooks cannot: it masks a failed command's output and files that Claude Code attaches by
- * itself, and puts real values into an edit before Claude Code looks for the text to replace. It only forwards.
- */
-function moduleText({ command, args }: HookCommand): string {
-  return `// Written by "hol-guard install", which replaces it.
-const HOOK = ${JSON.stringify([command, ...args])};
-const WITHHELD = '${WITHHELD}';
+// Written by "hol-guard install", which replaces it.
+// It does what hooks cannot: it masks a failed command's output and files that Claude Code attaches by itself, and puts
+// real values into an edit before Claude Code looks for the text to replace. It only forwards.
+const HOOK_AS_JSON = '{{hook}}';
+const WITHHELD = '{{withheld}}';
 
 async function askGuard($, payload) {
-  const { exitCode, stdout } = await $.process.run(HOOK, { stdin: JSON.stringify(payload) });
+  const { exitCode, stdout } = await $.process.run(JSON.parse(HOOK_AS_JSON), { stdin: JSON.stringify(payload) });
   if (exitCode !== 0) throw new Error('hol-guard failed');
   return stdout === '' ? {} : JSON.parse(stdout);
 }
@@ -29,7 +20,7 @@ function withheld(block) {
   if (block.type === 'text') return { ...block, text: WITHHELD };
   if (block.type !== 'tool_result') return block;
   const text = typeof block.content === 'string' ? block.content : '';
-  return { ...block, content: (/^Exit code \\d+\\n/.exec(text)?.[0] ?? '') + WITHHELD };
+  return { ...block, content: (/^Exit code \d+\n/.exec(text)?.[0] ?? '') + WITHHELD };
 }
 
 async function masked($, row) {
@@ -60,17 +51,4 @@ export function register(on) {
     const carriesMask = /Edit$/.test(call.tool) && JSON.stringify(call).includes('[REDACTED:');
     return next(carriesMask ? await restored($, call) : call);
   });
-}
-`;
-}
-
-/** Claude Code loads a plugin that lies in its `skills` folder without any further registration. */
-export function pluginFiles(configPath: string, hook: HookCommand): Record<string, string> {
-  const folder = join(dirname(configPath), 'skills', NAME);
-  const manifest = { name: NAME, version: '1.0.0', description: 'Masks secrets in the output that hooks cannot reach' };
-  return {
-    [join(folder, '.claude-plugin', 'plugin.json')]: `${JSON.stringify(manifest, null, 2)}\n`,
-    [join(folder, 'hooks', 'hooks.json')]: `${JSON.stringify({ modules: ['./register.js'] })}\n`,
-    [join(folder, 'hooks', 'register.js')]: moduleText(hook),
-  };
 }

@@ -1,0 +1,70 @@
+// Written by "hol-guard install", which replaces it.
+// The gateway runs unguarded if a plugin fails to load, so this one always loads, and fails inside its policy.
+import { engine, guardHome } from '../../install/engine-loader.mjs';
+
+const DESCRIPTION_LIMIT = 512;
+const forward = (event, fields) => engine().answer('openclaw', guardHome, { hook_event_name: event, ...fields });
+
+// Each run's folder. "agent exec" skips the prompt hook, and the masking of output with it.
+const FOLDERS = Symbol.for('hol-guard.openclaw');
+globalThis[FOLDERS] ??= new Map();
+const folders = globalThis[FOLDERS];
+
+/** A subagent's session has the key `agent:<agent>:subagent:<id>`. */
+const subagentIn = (sessionKey) => /^agent:[^:]+:subagent:(.+)$/.exec(sessionKey)?.[1];
+
+function gate(api, { toolName, params, toolCallId, toolKind }, { agentId, sessionId, sessionKey }) {
+  const cwd =
+    folders.get(sessionId) ?? api.runtime?.agent?.resolveAgentWorkspaceDir?.(api.config, agentId) ?? process.cwd();
+  const { action, message } = forward('pre_tool_call', {
+    tool_name: toolName,
+    args: params,
+    tool_kind: toolKind,
+    tool_call_id: toolCallId,
+    session_id: sessionId,
+    subagent_id: subagentIn(sessionKey),
+    cwd,
+    can_ask: true,
+    masks_output: folders.has(sessionId),
+  });
+  if (action === 'block') return { block: true, blockReason: message };
+  if (action !== 'approve') return undefined;
+  // The last line, which says how to approve it where nobody is asked, must survive the cut.
+  const last = message.slice(message.lastIndexOf('\n'));
+  const description = message.slice(0, -last.length).slice(0, DESCRIPTION_LIMIT - last.length) + last;
+  return {
+    requireApproval: { title: 'hol-guard: approve this call?', description, allowedDecisions: ['allow-once', 'deny'] },
+  };
+}
+
+function register(api) {
+  api.registerTrustedToolPolicy({
+    id: 'gate',
+    description: 'Reviews each tool call',
+    evaluate(event, context) {
+      try {
+        return gate(api, event, context);
+      } catch (error) {
+        return { block: true, blockReason: error.message };
+      }
+    },
+  });
+  api.registerAgentToolResultMiddleware(({ toolName, toolCallId, result }, { sessionId }) => {
+    const answer = forward('transform_tool_result', {
+      tool_name: toolName,
+      tool_call_id: toolCallId,
+      session_id: sessionId,
+      result,
+    });
+    if (answer.action) throw new Error('hol-guard could not mask this output, and withheld it.');
+    return { result: answer.result ?? result };
+  });
+  api.on('before_prompt_build', ({ prompt }, { sessionId, workspaceDir }) => {
+    if (!folders.has(sessionId)) forward('start');
+    folders.set(sessionId, workspaceDir);
+    const { context } = forward('pre_llm_call', { user_message: prompt });
+    return context ? { prependContext: context } : undefined;
+  });
+}
+
+export default { id: 'hol-guard', name: 'hol-guard', register };

@@ -1,0 +1,141 @@
+import * as z from 'zod/mini';
+import { jsonObject } from '../../formats/schemas.ts';
+import type { JsonObject } from '../../model/json.ts';
+import type { Dialect, Language, Replacement, ToolCall } from '../../model/tool-call.ts';
+import { checkNesting } from '../payload.ts';
+import { checked, fields, flag, oneOrMany, optionalText, text } from './fields.ts';
+
+/** Turns one tool's input into a call. Throws, naming the field, if the input is not what the tool takes. */
+export type ToolReader = (input: JsonObject) => ToolCall;
+/** A harness's tools by name. Each reader below is told which field of the tool's input holds what. */
+export type ToolTable = Readonly<Record<string, ToolReader>>;
+
+/** The name of a field in a tool's input. */
+type Field = string;
+
+interface ReplacementFields {
+  readonly before: Field;
+  readonly after: Field;
+  readonly everywhere?: Field;
+}
+
+interface SearchFields {
+  /** It holds one path or several, or is absent for the working folder. */
+  readonly path: Field;
+  readonly glob?: Field;
+  /** For a tool that can also list names alone. */
+  readonly showsContent?: (input: JsonObject) => boolean;
+}
+
+/** What a harness's plain shell tool runs on this machine. */
+export const SYSTEM_SHELL: Dialect = process.platform === 'win32' ? 'powershell' : 'bash';
+
+const searchPaths = z.nullish(oneOrMany(text));
+const objectList = oneOrMany(jsonObject);
+
+/** A tool that the table does not name is read by the names of its arguments, as an MCP tool is. */
+export function callFrom(table: ToolTable, tool: string, input: JsonObject): ToolCall {
+  checkNesting(input);
+  const reader = Object.hasOwn(table, tool) ? table[tool] : undefined;
+  return reader ? reader(input) : { kind: 'external', tool, input };
+}
+
+function fieldIn<T>(input: JsonObject, field: Field, schema: z.ZodMiniType<T>): T {
+  return checked(schema, input[field], [field]);
+}
+
+/** Table entries for tools that neither run, read, write nor fetch. */
+export function inert(tools: readonly string[]): ToolTable {
+  const reader: ToolReader = () => ({ kind: 'inert' });
+  return Object.fromEntries(tools.map((tool) => [tool, reader]));
+}
+
+export function shell({ command, dialect = SYSTEM_SHELL }: { command: Field; dialect?: Dialect }): ToolReader {
+  return (input) => ({ kind: 'shell', dialect, command: fieldIn(input, command, text) });
+}
+
+/** A shell into whose running command the model can type without any hook being shown that. */
+export function openShell({ command }: { command: Field }): ToolReader {
+  return (input) => ({
+    kind: 'shell',
+    dialect: SYSTEM_SHELL,
+    command: fieldIn(input, command, text),
+    hidesLaterInput: true,
+  });
+}
+
+/** Text typed into a running program, which is judged as if that were a shell. */
+export function typing({ typed }: { typed: readonly Field[] }): ToolReader {
+  return (input) => {
+    const command = typed.map((field) => fieldIn(input, field, optionalText) ?? '').join('');
+    return command === '' ? { kind: 'inert' } : { kind: 'shell', dialect: SYSTEM_SHELL, command };
+  };
+}
+
+export function code({ source, language }: { source: Field; language: Language }): ToolReader {
+  return (input) => ({ kind: 'code', language, code: fieldIn(input, source, text) });
+}
+
+export function read({ path }: { path: Field }): ToolReader {
+  return (input) => ({ kind: 'read', path: fieldIn(input, path, text) });
+}
+
+export function write({ path, content }: { path: Field; content: Field }): ToolReader {
+  return (input) => ({ kind: 'write', path: fieldIn(input, path, text), content: fieldIn(input, content, text) });
+}
+
+function replacementIn(input: JsonObject, { before, after, everywhere }: ReplacementFields): Replacement {
+  return {
+    before: fieldIn(input, before, optionalText) ?? '',
+    after: fieldIn(input, after, text),
+    everywhere: everywhere !== undefined && fieldIn(input, everywhere, flag),
+  };
+}
+
+export function edit({ path, ...replacement }: { path: Field } & ReplacementFields): ToolReader {
+  return (input) => ({
+    kind: 'edit',
+    path: fieldIn(input, path, text),
+    replacements: [replacementIn(input, replacement)],
+  });
+}
+
+/** An edit whose replacements are the items of a list. */
+export function edits({ path, list, ...replacement }: { path: Field; list: Field } & ReplacementFields): ToolReader {
+  return (input) => ({
+    kind: 'edit',
+    path: fieldIn(input, path, text),
+    replacements: fieldIn(input, list, objectList).map((item) => replacementIn(item, replacement)),
+  });
+}
+
+export function patch({ source }: { source: Field }): ToolReader {
+  return (input) => ({ kind: 'patch', patch: fieldIn(input, source, text) });
+}
+
+export function search({ path, glob, showsContent = () => true }: SearchFields): ToolReader {
+  return (input) => {
+    const paths = fieldIn(input, path, searchPaths) ?? [];
+    if (paths.length > 1 && showsContent(input)) return { kind: 'read-many', paths, selectedBy: 'folder' };
+    return {
+      kind: 'search',
+      path: paths[0] ?? '.',
+      glob: glob && fieldIn(input, glob, optionalText),
+      showsContent: showsContent(input),
+    };
+  };
+}
+
+const editorCommand = fields({ command: text });
+
+/** `str_replace_editor`, whose `command` is not a shell command. */
+export const textEditor: ToolReader = (input) => {
+  switch (editorCommand(input).command) {
+    case 'view':
+      return read({ path: 'path' })(input);
+    case 'create':
+      return write({ path: 'path', content: 'file_text' })(input);
+    default:
+      return edit({ path: 'path', before: 'old_str', after: 'new_str' })({ new_str: '', ...input });
+  }
+};
