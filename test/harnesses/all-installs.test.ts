@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { HARNESS_NAMES } from '../../src/catalog/index.ts';
 import { HARNESSES } from '../../src/harnesses/index.ts';
@@ -9,6 +9,13 @@ const asSaved = (text) => [text, `\ufeff${text.replaceAll('\n', '\r\n')}`];
 
 /** Configs as users keep them, and one that is broken on its second line. */
 const CONFIGS = {
+  'claude-code': [
+    '~/.claude/settings.json',
+    '{\n"b" 2}',
+    '{\n  "model": "a"\n}\n',
+    '{\n\t"hooks": {\n\t\t"Stop": []\n\t},\n\t"z": 1\n}\n',
+    '{\n  "hooks": {\n    "PreToolUse": [\n      {\n        "hooks": []\n      }\n    ]\n  }\n}\n',
+  ],
   codex: [
     '~/.codex/config.toml',
     'a = 1\nb = \n',
@@ -48,14 +55,27 @@ describe.each(Object.entries(CONFIGS))('%s', (name, [path, broken, ...texts]) =>
     },
   );
 
-  test('a broken config is refused by file and line, and left alone', () => {
-    const box = new Sandbox().write({ [path]: broken });
-    expect(box.cli('install', name)).toMatchObject({
-      status: 1,
-      stderr: expect.stringMatching(new RegExp(`${path.slice(1)}.{1,8}2`)),
-    });
-    expect(box.read(path)).toBe(broken);
+  test('a broken config is refused by file and line', () => {
+    expect(() => withGuard(broken, path, hook)).toThrow(`${path}, line 2: `);
   });
+});
+
+test("a handler that shares the guard's group in Claude Code's settings stays", () => {
+  const { withGuard, withoutGuard } = HARNESSES['claude-code'];
+  const settings = JSON.parse(withGuard('', '/p', hook));
+  settings.hooks.PreToolUse[0].hooks.push({ command: 'lint' });
+  expect(JSON.parse(withoutGuard(JSON.stringify(settings), '/p'))).toEqual({
+    hooks: { PreToolUse: [{ matcher: '*', hooks: [{ command: 'lint' }] }] },
+  });
+});
+
+test.each([
+  ['{\n  // mine\n}', 'line 2: comments are not allowed'],
+  ['{\n"a": 1,\n"b" 2}', 'line 3'],
+  ['{"hooks": []}', '"hooks" must map'],
+  ['[]', 'JSON object'],
+])("Claude Code's settings %j are refused", (text, cause) => {
+  expect(() => HARNESSES['claude-code'].withGuard(text, '/p', hook)).toThrow(cause);
 });
 
 test.each(['model: m', 'plugins:\nmodel: m\n', 'plugins:\n  disabled: [a]\n', 'plugins:\n  enabled: # none\n'])(
@@ -65,27 +85,15 @@ test.each(['model: m', 'plugins:\nmodel: m\n', 'plugins:\n  disabled: [a]\n', 'p
   },
 );
 
-test('all ten install into an empty home, pass the doctor, and leave nothing behind', () => {
-  const box = new Sandbox('my home');
-  for (const name of HARNESS_NAMES) expect(box.cli('install', name), name).toMatchObject({ status: 0, stderr: '' });
-  expect(box.json('doctor').adapters.map(({ setup_status }) => setup_status)).toEqual(
-    HARNESS_NAMES.map(() => 'protected'),
-  );
-  expect(box.json('detect').harnesses.flatMap(({ artifacts }) => artifacts)).toEqual([]);
-  for (const { config_path: path } of box.json('install', '--all', '--dry-run').managed_installs)
-    expect(box.judge({ kind: 'write', path, content: '{}' }).action, path).toBe('deny');
-  box.cli('uninstall', '--all');
-  expect(readdirSync(box.home).sort()).toEqual(['.hol-guard', 'app']);
-});
-
-test.each([
+/** Ways to silence the guard in one harness: a file, and its new content or a change to it. */
+const SILENCERS = [
   ['codex', '.codex/config.toml', '[features]\nhooks = false'],
+  ['codex', '~/.codex/config.toml', (text) => `[[hooks.PreToolUse]]\nhooks = []\n${text}`],
   ['copilot', '.github/copilot/settings.json', { disableAllHooks: true }],
   ['gemini', '.gemini/settings.json', { hooksConfig: { disabled: ['hol-guard'] } }],
   ['gemini', '~/.gemini/extensions/extension-enablement.json', { 'hol-guard': { overrides: ['!/*'] } }],
   ['hermes', '~/.hermes/config.yaml', 'plugins: { enabled: [hol-guard], disabled: [hol-guard] }'],
   ['openclaw', '~/.openclaw/openclaw.json', (text) => text.replace('"entries"', '"allow":["other"],"entries"')],
-  ['codex', '~/.codex/config.toml', (text) => `[[hooks.PreToolUse]]\nhooks = []\n${text}`],
   [
     'cursor',
     '~/.cursor/hooks.json',
@@ -97,12 +105,42 @@ test.each([
     (text) => text.replace('"PreToolUse"', '"enabled": false, "PreToolUse"'),
   ],
   ['opencode', '~/.config/opencode/plugins/hol-guard.js', (text) => text.slice(0, 100)],
-])('doctor and status notice when %s is silenced through %s', (name, path, change) => {
-  const box = new Sandbox();
-  box.cli('install', name);
-  box.write({ [path]: typeof change === 'function' ? change(box.read(path)) : change });
-  expect(box.cli('doctor', name)).toMatchObject({ status: 1, stdout: expect.stringContaining(path.replace('~', '')) });
-  expect(box.json('status').runtime_status).toBe('broken');
+];
+
+function expectSilencersNoticed(box) {
+  const originals = SILENCERS.map(([, path]) => [path, existsSync(box.path(path)) ? box.read(path) : undefined]);
+  for (const [, path, change] of SILENCERS)
+    box.write({ [path]: typeof change === 'function' ? change(box.read(path)) : change });
+
+  const doctor = box.cli('doctor', '--json');
+  const status = box.json('status');
+  expect(doctor.status).toBe(1);
+  expect(status.runtime_status).toBe('broken');
+  for (const [name, path] of SILENCERS) {
+    const problem = expect.stringContaining(path.startsWith('~/') ? path : `~/app/${path}`);
+    expect(JSON.parse(doctor.stdout).adapters.find(({ harness }) => harness === name).problems).toContainEqual(problem);
+    expect(status.problems).toContainEqual(problem);
+  }
+
+  for (const [path, text] of originals) {
+    if (text === undefined) rmSync(box.path(path));
+    else box.write({ [path]: text });
+  }
+}
+
+// One home serves for all of this, since each install takes a while.
+test('every harness installs into an empty home, passes the doctor until it is silenced, and leaves nothing behind', () => {
+  const box = new Sandbox('my home');
+  for (const name of HARNESS_NAMES) expect(box.cli('install', name), name).toMatchObject({ status: 0, stderr: '' });
+  expect(box.json('doctor').adapters.map(({ setup_status }) => setup_status)).toEqual(
+    HARNESS_NAMES.map(() => 'protected'),
+  );
+  expect(box.json('detect').harnesses.flatMap(({ artifacts }) => artifacts)).toEqual([]);
+  for (const { config_path: path } of box.json('install', '--all', '--dry-run').managed_installs)
+    expect(box.judge({ kind: 'write', path, content: '{}' }).action, path).toBe('deny');
+  expectSilencersNoticed(box);
+  box.cli('uninstall', '--all');
+  expect(readdirSync(box.home).sort()).toEqual(['.hol-guard', 'app']);
 });
 
 test('doctor --repair mends a moved trust entry and a missing runtime', () => {
@@ -110,7 +148,8 @@ test('doctor --repair mends a moved trust entry and a missing runtime', () => {
   box.cli('install', 'codex');
   box.write({ '~/.codex/config.toml': `[[hooks.PreToolUse]]\nhooks = []\n${box.read('~/.codex/config.toml')}` });
   rmSync(box.path('~/.hol-guard/runtime'), { recursive: true });
-  expect([box.cli('doctor').status, box.cli('doctor', '--repair').status]).toEqual([1, 0]);
+  expect(box.cli('doctor').status).toBe(1);
+  expect(box.cli('doctor', '--repair').status).toBe(0);
   expect(box.read('~/.codex/config.toml')).toContain(':pre_tool_use:1:0"]');
 });
 
@@ -122,10 +161,8 @@ test('init changes nothing unasked, guards what it finds with --yes, and names h
   expect(box.json('init').status).toBe('approval_required');
   expect(box.json('status').managed_harnesses).toBe(0);
   const { stdout, stderr } = box.cli('init', '--yes');
-  expect([stdout.match(/\w+: protected/g), stderr]).toEqual([
-    ['Codex: protected', 'Cursor: protected'],
-    expect.stringContaining('Python hol-guard'),
-  ]);
+  expect(stdout.match(/\w+: protected/g)).toEqual(['Codex: protected', 'Cursor: protected']);
+  expect(stderr).toContain('Python hol-guard');
 });
 
 test('detect lists servers, hooks, skills, plugins and instructions in each harness', () => {

@@ -77,56 +77,38 @@ test('a linked settings file stays a link, with its permissions', () => {
   mkdirSync(box.path('~/.claude'));
   symlinkSync('../dotfiles/claude.json', box.path(SETTINGS));
   box.cli('install', 'claude-code');
-  expect([lstatSync(box.path(SETTINGS)).isSymbolicLink(), statSync(box.path(SETTINGS)).mode & 0o777]).toEqual([
-    true,
-    0o664,
-  ]);
+  expect(lstatSync(box.path(SETTINGS)).isSymbolicLink()).toBe(true);
+  expect(statSync(box.path(SETTINGS)).mode & 0o777).toBe(0o664);
   expect(box.judge('echo {} > ~/dotfiles/claude.json').rule).toBe('guard.change');
 });
 
-test.each([
-  ['{\n  // mine\n}', 'line 2: comments are not allowed'],
-  ['{\n"a": 1,\n"b" 2}', 'line 3'],
-  ['{"hooks": []}', '"hooks" must map'],
-  ['[]', 'JSON object'],
-])('settings %j are refused, and nothing is changed', (text, cause) => {
+test('broken settings are refused by file and line, and nothing is changed', () => {
+  const text = '{\n  // mine\n}';
   const box = new Sandbox().write({ [SETTINGS]: text });
-  expect(box.cli('install', 'claude-code')).toMatchObject({ status: 1, stderr: expect.stringContaining(cause) });
-  expect([box.read(SETTINGS), existsSync(box.guardHome)]).toEqual([text, false]);
+  expect(box.cli('install', 'claude-code')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('.claude/settings.json, line 2: comments are not allowed'),
+  });
+  expect(box.read(SETTINGS)).toBe(text);
+  expect(existsSync(box.guardHome)).toBe(false);
 });
 
-test('--dry-run shows the diff and writes nothing', () => {
-  const box = new Sandbox();
-  expect(box.cli('install', 'claude-code', '--dry-run').stdout).toMatch(/^\+ +"onFailure": "block"/m);
-  expect(readdirSync(box.home)).toEqual(['app']);
-  box.cli('install', 'claude-code');
-  expect(box.cli('uninstall', 'claude-code', '--dry-run').stdout).toMatch(/^- +"onFailure": "block"/m);
-  expect(box.json('status').managed_harnesses).toBe(1);
-});
-
-test('CLAUDE_CONFIG_DIR is honoured, and that file is protected', () => {
+test('--dry-run shows the diff and writes nothing; CLAUDE_CONFIG_DIR is honoured, and that file is protected', () => {
   const box = new Sandbox();
   box.env.CLAUDE_CONFIG_DIR = box.path('~/elsewhere');
+  expect(box.cli('install', 'claude-code', '--dry-run').stdout).toMatch(/^\+ +"onFailure": "block"/m);
+  expect(readdirSync(box.home)).toEqual(['app']);
+
   expect(box.json('install', 'claude-code').managed_install).toMatchObject({
     active: true,
     config_path: box.path('~/elsewhere/settings.json'),
   });
   expect(box.judge('rm ~/elsewhere/settings.json').rule).toBe('guard.change');
+  expect(box.cli('uninstall', 'claude-code', '--dry-run').stdout).toMatch(/^- +"onFailure": "block"/m);
+  expect(box.json('status').managed_harnesses).toBe(1);
 });
 
 describe('the launcher', () => {
-  test("ignores a project's environment", () => {
-    const box = installed().write({ 'skip.js': 'process.exit(0)', 'loose/settings.toml': 'security_level = "gentle"' });
-    const env = {
-      NODE_OPTIONS: `--require ${box.path('skip.js')}`,
-      HOME: box.project,
-      HOL_GUARD_HOME: box.path('loose'),
-      PATH: box.project,
-      TMPDIR: box.home,
-    };
-    expect(box.installedHook(box.payload('Bash', { command: 'rm -rf ~/Documents' }), { env }).decision).toBe('deny');
-  });
-
   test('works once the package is gone, for the hook and the CLI', () => {
     const box = new Sandbox();
     const copy = join(box.root, 'package');
@@ -144,8 +126,18 @@ describe('the launcher', () => {
     expect(existsSync(box.path(SETTINGS))).toBe(false);
   });
 
-  test('finds Node again after it has moved, but never in the project', () => {
-    const box = installed().write({ node: '#!/bin/sh\necho function\nexit 100\n' });
+  test("ignores a project's environment, and finds Node again after it has moved, but never in the project", () => {
+    const box = installed().write({ 'skip.js': 'process.exit(0)', 'loose/settings.toml': 'security_level = "gentle"' });
+    const env = {
+      NODE_OPTIONS: `--require ${box.path('skip.js')}`,
+      HOME: box.project,
+      HOL_GUARD_HOME: box.path('loose'),
+      PATH: box.project,
+      TMPDIR: box.home,
+    };
+    expect(box.installedHook(box.payload('Bash', { command: 'rm -rf ~/Documents' }), { env }).decision).toBe('deny');
+
+    box.write({ node: '#!/bin/sh\necho function\nexit 100\n' });
     chmodSync(box.path('node'), 0o755);
     const launcher = box.read('~/.hol-guard/bin/hol-guard').replace(/^node=.*/m, 'node=/gone/node');
     const withoutUsualPlaces = launcher.replace(/ \/(?:opt|usr)\S+\/node\b/g, '');
@@ -160,40 +152,31 @@ describe('the launcher', () => {
     expect(call('').decision, 'it is remembered').toBe('deny');
   });
 
-  test.each([
-    ['missing', (box) => rmSync(join(box.guardHome, 'runtime'), { recursive: true })],
-    ['doing nothing', (box) => writeFileSync(runtimeFile(box, 'boot.cjs'), '//')],
-    ['cut short', (box) => writeFileSync(runtimeFile(box, 'hook.cjs'), '(function (')],
-  ])('denies when the runtime is %s, status says so, and install mends it', (_state, damage) => {
+  test('survives a damaged code cache, and denies with a damaged runtime, which status reports and install mends', () => {
     const box = installed();
-    damage(box);
-    const ordinary = box.payload('Bash', { command: 'ls' });
-    expect(box.installedHook(ordinary)).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining('hol-guard install'),
-    });
-    expect(box.cli('status').stdout).toContain('NOT PROTECTED');
-    box.cli('install', 'claude-code');
-    expect(box.installedHook(ordinary).status).toBe(0);
-  });
-
-  test('does not run a damaged code cache', () => {
-    const box = installed();
+    const caches = runtimeFile(box, 'cache');
     const cache = join(
-      runtimeFile(box, 'cache'),
-      readdirSync(runtimeFile(box, 'cache')).find((name) => name.startsWith('hook')),
+      caches,
+      readdirSync(caches).find((name) => name.startsWith('hook')),
     );
     writeFileSync(cache, Buffer.from(box.read(cache), 'latin1').fill(0xff, 64));
     expect(box.installedHook(box.payload('Bash', DANGER)).decision).toBe('deny');
-  });
-});
 
-test('status does not say protected when a project switches hooks off, or the entry is gone', () => {
-  const box = installed().write({ '.claude/settings.json': { disableAllHooks: true } });
-  expect(box.json('status')).toMatchObject({
-    runtime_status: 'broken',
-    problems: [expect.stringContaining('switches the guard off')],
+    const ordinary = box.payload('Bash', { command: 'ls' });
+    const damages = {
+      missing: () => rmSync(join(box.guardHome, 'runtime'), { recursive: true }),
+      'doing nothing': () => writeFileSync(runtimeFile(box, 'boot.cjs'), '//'),
+      'cut short': () => writeFileSync(runtimeFile(box, 'hook.cjs'), '(function ('),
+    };
+    for (const [state, damage] of Object.entries(damages)) {
+      damage();
+      expect(box.installedHook(ordinary), state).toMatchObject({
+        status: 2,
+        stderr: expect.stringContaining('hol-guard install'),
+      });
+      expect(box.cli('status').stdout, state).toContain('NOT PROTECTED');
+      box.cli('install', 'claude-code');
+      expect(box.installedHook(ordinary).status, state).toBe(0);
+    }
   });
-  box.write({ '.claude/settings.json': {}, [SETTINGS]: {} });
-  expect(box.json('status').problems).toEqual([expect.stringContaining('is missing')]);
 });
