@@ -2,73 +2,78 @@ import { Redactor } from '../engine/redact/redactor.ts';
 import { lineAt } from '../formats/lines.ts';
 import { printable, shortened } from '../model/display.ts';
 import { newKey } from '../system/ids.ts';
-import { isAtLeast, SCAN_RULES, type ScanRule, SEVERITIES, type Severity } from './rules.ts';
+import { compareSeverities, isAtLeast, type ScanRule, type ScanSeverity } from './rule.ts';
 
 const EXCERPT_LENGTH = 200;
-const MOST_PER_RULE_AND_FILE = 20;
+const MAX_TEXT_LENGTH = 500;
+const MAX_PER_RULE_AND_FILE = 20;
 
-export interface Finding {
+export interface ScanFinding {
   readonly rule: ScanRule;
-  readonly severity: Severity;
+  readonly severity: ScanSeverity;
   readonly description: string;
   readonly path: string;
   readonly line: number;
   readonly excerpt: string;
 }
 
-export interface Source {
+export interface SourceFile {
   readonly path: string;
   readonly text: string;
 }
 
-export interface Details {
+interface FindingDetails {
   /** An index into the text, or the words to look for in it. */
   readonly at?: number | string;
-  readonly says?: string;
-  readonly severity?: Severity;
+  /** The rule's title by default. */
+  readonly description?: string;
+  /** The rule's severity by default. */
+  readonly severity?: ScanSeverity;
 }
 
 /** Collects findings. Whatever comes from the target is masked and made printable here, once. */
-export class Findings {
-  private readonly byPlace = new Map<string, Finding>();
+export class ScanFindings {
+  private readonly byIdentity = new Map<string, ScanFinding>();
   private readonly counts = new Map<string, number>();
   private readonly key = newKey();
   private readonly redactor = new Redactor(() => this.key);
 
-  add(id: string, { path, text }: Source, { at = 0, says, severity: given }: Details = {}): void {
-    const rule = SCAN_RULES.get(id);
-    if (!rule) throw new Error(`no scanner rule ${id}`);
-    const severity = given ?? rule.severity;
-    const kind = `${id} ${severity} ${path}`;
-    this.counts.set(kind, (this.counts.get(kind) ?? 0) + 1);
-    if ((this.counts.get(kind) ?? 0) > MOST_PER_RULE_AND_FILE) return;
+  add(rule: ScanRule, { path, text }: SourceFile, details: FindingDetails = {}): void {
+    const { at = 0, severity = rule.severity } = details;
+    if (this.countOneMore(`${rule.id} ${severity} ${path}`) > MAX_PER_RULE_AND_FILE) return;
 
-    const index = typeof at === 'number' ? at : indexOf(text, at);
+    const index = typeof at === 'number' ? at : indexOfWords(text, at);
     const line = lineAt(text, index);
-    const description = this.safe(says ?? `${rule.title}.`);
-    // A script that a hook starts is also a bundled script, and is reported once, as the worse.
-    const place = `${id.startsWith('DANGEROUS_') ? description : id} ${path} ${line} ${text === '' ? description : ''}`;
-    const known = this.byPlace.get(place);
+    const description = this.safe(details.description ?? `${rule.title}.`);
+    const subject = rule.sharesFindings ? description : rule.id;
+    // With no text there are no lines to tell findings apart.
+    const identity = JSON.stringify([subject, path, text === '' ? description : line]);
+    const known = this.byIdentity.get(identity);
     if (known && isAtLeast(known.severity, severity)) return;
-    this.byPlace.set(place, {
-      rule,
-      severity,
-      description,
-      path: this.safe(path),
-      line,
-      excerpt: this.excerptAt(text, index),
-    });
+
+    const excerpt = this.excerptAt(text, index);
+    this.byIdentity.set(identity, { rule, severity, description, path: this.safe(path), line, excerpt });
+  }
+
+  /** Adds a finding about a path as a whole, which quotes nothing from it. */
+  addForPath(rule: ScanRule, path: string, description?: string): void {
+    this.add(rule, { path, text: '' }, { description });
   }
 
   /** Worst first. */
-  all(): Finding[] {
-    return [...this.byPlace.values()].sort(
-      (one, other) => SEVERITIES.indexOf(one.severity) - SEVERITIES.indexOf(other.severity),
-    );
+  all(): ScanFinding[] {
+    return [...this.byIdentity.values()].sort((one, other) => compareSeverities(one.severity, other.severity));
   }
 
+  /** Text from the target, masked, shortened and printable. */
   safe(text: string): string {
-    return printable(shortened(this.redactor.text(text), 500));
+    return printable(shortened(this.redactor.text(text), MAX_TEXT_LENGTH));
+  }
+
+  private countOneMore(key: string): number {
+    const count = (this.counts.get(key) ?? 0) + 1;
+    this.counts.set(key, count);
+    return count;
   }
 
   private excerptAt(text: string, index: number): string {
@@ -79,13 +84,14 @@ export class Findings {
   }
 }
 
-/** Words from a parsed file may be written there with escapes. */
-function indexOf(text: string, words: string): number {
+/** Words from a parsed file may be written there with escapes or other quotes, so a single word may have to do. */
+function indexOfWords(text: string, words: string): number {
   const [firstLine = ''] = words.split('\n');
-  const forms = [
-    firstLine,
-    JSON.stringify(firstLine).slice(1, -1),
-    ...firstLine.split(/[\s"']+/).sort((one, other) => other.length - one.length),
-  ];
-  return forms.map((form) => text.indexOf(form)).find((index) => index >= 0) ?? 0;
+  const escaped = JSON.stringify(firstLine).slice(1, -1);
+  const longestWordsFirst = firstLine.split(/[\s"']+/).sort((one, other) => other.length - one.length);
+  for (const form of [firstLine, escaped, ...longestWordsFirst]) {
+    const index = text.indexOf(form);
+    if (index >= 0) return index;
+  }
+  return 0;
 }

@@ -1,58 +1,76 @@
-import type { Finding } from './findings.ts';
-import { CATEGORIES, type Category, isAtLeast, SEVERITIES, type Severity } from './rules.ts';
-import type { Profile } from './suppression.ts';
+import type { ScanFinding } from './findings.ts';
+import {
+  CATEGORIES,
+  CATEGORY_IDS,
+  type CategoryId,
+  isAtLeast,
+  type Profile,
+  SCAN_SEVERITIES,
+  type ScanSeverity,
+} from './rule.ts';
 
 /** The share of a category's points that each rule's worst finding costs. */
-const COST: Readonly<Record<Severity, number>> = { critical: 1, high: 0.7, medium: 0.3, low: 0.08, info: 0 };
+const COST: Readonly<Record<ScanSeverity, number>> = { critical: 1, high: 0.7, medium: 0.3, low: 0.08, info: 0 };
 /** No amount of paperwork lifts a score above what its worst finding allows. */
-const CEILING: Readonly<Record<Severity, number>> = { critical: 39, high: 59, medium: 89, low: 100, info: 100 };
-const GRADES = [
-  [90, 'A', 'Excellent'],
-  [80, 'B', 'Good'],
-  [70, 'C', 'Acceptable'],
-  [60, 'D', 'Needs Improvement'],
-] as const;
-const FAILS_AT: Readonly<Record<Profile, Severity>> = {
-  default: 'high',
-  'public-marketplace': 'high',
-  'strict-security': 'medium',
+const CEILING: Readonly<Record<ScanSeverity, number>> = { critical: 39, high: 59, medium: 89, low: 100, info: 100 };
+const PASSING_GRADES = [
+  { minScore: 90, grade: 'A', label: 'Excellent' },
+  { minScore: 80, grade: 'B', label: 'Good' },
+  { minScore: 70, grade: 'C', label: 'Acceptable' },
+  { minScore: 60, grade: 'D', label: 'Needs Improvement' },
+];
+const FAILING_GRADE = { grade: 'F', label: 'Failing' };
+
+export interface Rating {
+  readonly score: number;
+  readonly grade: string;
+  readonly label: string;
+}
+
+interface Policy {
+  readonly failsAt: ScanSeverity;
+  /** Findings that fail it at any severity, besides those whose rule names the profile. */
+  readonly bars?: (finding: ScanFinding) => boolean;
+}
+
+const POLICIES: Readonly<Record<Profile, Policy>> = {
+  default: { failsAt: 'high' },
+  'public-marketplace': { failsAt: 'high', bars: breaksValidity },
+  'strict-security': { failsAt: 'medium', bars: ({ rule }) => rule.category === 'operational-security' },
 };
 
-export function worstOf(findings: readonly Pick<Finding, 'severity'>[]): Severity | undefined {
-  return SEVERITIES.find((severity) => findings.some((finding) => finding.severity === severity));
+export function worstOf(findings: readonly Pick<ScanFinding, 'severity'>[]): ScanSeverity | undefined {
+  return SCAN_SEVERITIES.find((severity) => findings.some((finding) => finding.severity === severity));
 }
 
-export function pointsIn(category: Category, findings: readonly Finding[]): number {
+export function pointsIn(category: CategoryId, findings: readonly ScanFinding[]): number {
   const rules = new Set(findings.map(({ rule }) => rule).filter((rule) => rule.category === category));
-  const costs = [...rules].map((rule) => COST[worstOf(findings.filter((finding) => finding.rule === rule)) ?? 'info']);
-  return Math.round(CATEGORIES[category][1] * Math.max(1 - costs.reduce((sum, cost) => sum + cost, 0), 0));
+  let lostShare = 0;
+  for (const rule of rules) {
+    const worst = worstOf(findings.filter((finding) => finding.rule === rule));
+    lostShare += COST[worst ?? 'info'];
+  }
+  return Math.round(CATEGORIES[category].points * Math.max(1 - lostShare, 0));
 }
 
-export function gradeOf(findings: readonly Finding[]): { score: number; grade: string; label: string } {
-  const points = (Object.keys(CATEGORIES) as Category[]).reduce(
-    (sum, category) => sum + pointsIn(category, findings),
-    0,
-  );
-  // There is nothing to be good at in a folder that holds no package.
-  const isEmpty = findings.some(({ rule }) => rule.id === 'PLUGIN_JSON_MISSING');
-  const score = Math.min(points, CEILING[worstOf(findings) ?? 'info'], isEmpty ? CEILING.high : 100);
-  const [, grade = 'F', label = 'Failing'] = GRADES.find(([least]) => score >= least) ?? [];
+export function ratingOf(findings: readonly ScanFinding[]): Rating {
+  let score = CATEGORY_IDS.reduce((sum, category) => sum + pointsIn(category, findings), 0);
+  for (const { rule, severity } of findings) {
+    score = Math.min(score, CEILING[severity], CEILING[rule.capsScoreAs ?? severity]);
+  }
+  const { grade, label } = PASSING_GRADES.find(({ minScore }) => score >= minScore) ?? FAILING_GRADE;
   return { score, grade, label };
 }
 
 /** True for a finding that keeps a package from loading as its author meant. */
-export function breaksValidity({ rule, severity }: Finding): boolean {
-  const isAboutShape =
-    rule.category === 'manifest' || rule.category === 'marketplace' || /^(?:SKILL|MCP_CONFIG)/.test(rule.id);
-  return isAboutShape && isAtLeast(severity, 'medium');
+export function breaksValidity({ rule, severity }: ScanFinding): boolean {
+  const concernsValidity = rule.concernsValidity || CATEGORIES[rule.category].concerns === 'validity';
+  return concernsValidity && isAtLeast(severity, 'medium');
 }
 
-export function passesProfile(profile: Profile, findings: readonly Finding[]): boolean {
-  const isBarred = (finding: Finding): boolean => {
-    const { id, category } = finding.rule;
-    if (profile === 'public-marketplace')
-      return breaksValidity(finding) || id === 'LICENSE_MISSING' || id === 'SECURITY_MD_MISSING';
-    return profile === 'strict-security' && (category === 'operational-security' || id === 'HARDCODED_SECRET');
-  };
-  return !findings.some((finding) => isAtLeast(finding.severity, FAILS_AT[profile]) || isBarred(finding));
+export function passesProfile(profile: Profile, findings: readonly ScanFinding[]): boolean {
+  const { failsAt, bars } = POLICIES[profile];
+  return !findings.some(
+    (finding) => isAtLeast(finding.severity, failsAt) || finding.rule.barredBy === profile || bars?.(finding),
+  );
 }

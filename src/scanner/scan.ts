@@ -1,77 +1,63 @@
-import { posix } from 'node:path';
-import { checkCredentials, checkScript, languageOf, programOf } from './checks/code.ts';
-import { checkLaunches } from './checks/launches.ts';
+import { checkConfig } from './checks/configs.ts';
+import { checkEnvFile, checkHoldsPackage, checkOutwardLinks } from './checks/contents.ts';
+import { checkCredentials } from './checks/credentials.ts';
+import { checkDocumentedCommands } from './checks/documented-commands.ts';
+import { checkInvisibleText } from './checks/invisible-text.ts';
+import { checkFrontMatterHooks } from './checks/launches.ts';
 import { checkPackage } from './checks/manifests.ts';
-import { checkSettings, checkWorkflow } from './checks/settings.ts';
-import { checkCommandsIn, checkFrontMatterHooks, checkSkill } from './checks/skills.ts';
-import { checkInvisible, checkWording } from './checks/wording.ts';
-import type { Source } from './findings.ts';
-import { Target } from './target.ts';
-import { isTestOrSample } from './tree.ts';
+import { checkScript, scriptTypeOf } from './checks/scripts.ts';
+import { checkSkill } from './checks/skills.ts';
+import { checkWording } from './checks/wording.ts';
+import { checkWorkflow } from './checks/workflows.ts';
+import { configRoleOf, holdsInstructions, isSkillFile, isWorkflow } from './file-roles.ts';
+import type { SourceFile } from './findings.ts';
+import { isTestOrSample } from './paths.ts';
+import { ScanTarget } from './target.ts';
 
-/** Files that a harness reads as settings, with the rule for one that cannot be parsed. */
-const CONFIGS: readonly (readonly [RegExp, string | undefined])[] = [
-  [/(?:^|[/.])mcp(?:[-_]config)?\.json$/i, 'MCP_CONFIG_INVALID_JSON'],
-  [/(?:^|\/)hooks\.json$|\.github\/hooks\/[^/]+\.json$/, 'CLAUDE_HOOKS_INVALID'],
-  [
-    /(?:\.claude|\.gemini|copilot)\/settings(?:\.local)?\.json$|\.codex\/config\.toml$|(?:^|\/)opencode\.jsonc?$/,
-    'PLUGIN_JSON_INVALID',
-  ],
-  [/(?:^|[/.])(?:plugin|package|gemini-extension|settings(?:\.local)?|openclaw)\.json$/, undefined],
-];
-const ALWAYS_READ =
-  /(?:^|\/)(?:(?:SKILL|AGENTS|CLAUDE|GEMINI|SOUL|copilot-instructions)(?:\.\w+)?\.md|\.cursorrules)$/i;
-const IN_AGENT_FOLDER = /(?:^|\/)(?:skills?|commands?|agents?|rules|prompts|instructions)\/.*\.(?:mdc?|toml)$/i;
+export type ProgressListener = (filesDone: number, fileCount: number) => void;
 
-/** Reads a folder, and never runs anything in it. `onProgress` gets the files done and their number. */
-export function scanFolder(folder: string, onProgress?: (done: number, total: number) => void): Target {
-  const target = new Target(folder);
-  const { tree, findings, packages } = target;
+/** Reads a folder, which must exist, and never runs anything in it. */
+export function scanFolder(folder: string, onProgress?: ProgressListener): ScanTarget {
+  const target = new ScanTarget(folder);
+  const { tree, packages } = target;
   for (const found of packages) checkPackage(target, found);
-  if (packages.length === 0) findings.add('PLUGIN_JSON_MISSING', { path: '.', text: '' });
-  for (const [path, destination] of tree.outwardLinks)
-    findings.add('PATH_ESCAPES_PACKAGE', { path, text: '' }, { says: `It leads to ${destination}.` });
-
-  const skillFolders = new Set(
-    packages.filter(({ packageKind }) => packageKind === 'skill').map(({ rootPath }) => rootPath),
-  );
-  const isInSkill = (path: string): boolean =>
-    skillFolders.has(path) || (path !== '.' && isInSkill(posix.dirname(path)));
-  for (const [done, path] of tree.files.entries()) {
-    onProgress?.(done, tree.files.length);
+  checkHoldsPackage(target);
+  checkOutwardLinks(target);
+  for (const [filesDone, path] of tree.files.entries()) {
+    onProgress?.(filesDone, tree.files.length);
     const text = tree.text(path);
-    if (text !== undefined) checkFile(target, { path, text }, isInSkill(path));
+    if (text !== undefined) checkFile(target, { path, text });
   }
   return target;
 }
 
-function checkFile(target: Target, source: Source, isInSkill: boolean): void {
+function checkFile(target: ScanTarget, source: SourceFile): void {
   const { path } = source;
   checkCredentials(target, source);
-  // A test's file is judged only where something that runs by itself leads to it. A skill named `test` is still a skill.
-  const isSkill = /(?:^|\/)SKILL\.md$/i.test(path);
-  const root = target.rootOf(path);
-  if (isTestOrSample(root === '.' ? path : path.slice(root.length)) && !isSkill) return;
+  // A test's file is judged only where something that runs by itself leads to it.
+  if (belongsToTests(target, path)) return;
 
-  const isProse = ALWAYS_READ.test(path) || IN_AGENT_FOLDER.test(path) || (isInSkill && path.endsWith('.md'));
-  const isProgram = programOf(languageOf(source), '') !== undefined;
-  const config = CONFIGS.find(([pattern]) => pattern.test(path));
-  if (isProse || isProgram || config) {
-    checkInvisible(target, source, isProse);
-    checkWording(target, source, isProse);
+  const isProse = holdsInstructions(path) || (path.endsWith('.md') && target.isInSkill(path));
+  const scriptType = scriptTypeOf(source);
+  const configRole = configRoleOf(path);
+  if (isProse || scriptType || configRole) {
+    checkInvisibleText(target, source, { isProse });
+    checkWording(target, source, { isProse });
   }
-  if (isSkill) checkSkill(target, source);
+  if (isSkillFile(path)) checkSkill(target, source);
   if (isProse) {
-    checkCommandsIn(target, source);
+    checkDocumentedCommands(target, source);
     checkFrontMatterHooks(target, source);
   }
-  if (isProgram) checkScript(target, source);
-  const settings = config && target.config(source, config[1]);
-  if (settings) {
-    checkLaunches(target, source, settings);
-    checkSettings(target, source, settings);
-  }
-  if (/\.github\/workflows\/[^/]+\.ya?ml$/.test(path)) checkWorkflow(target, source);
-  if (/(?:^|\/)\.env(?:\.local|\.production)?$/.test(path))
-    target.findings.add('ENV_FILE_COMMITTED', { path, text: '' });
+  if (scriptType) checkScript(target, source, scriptType);
+  if (configRole) checkConfig(target, source, configRole);
+  if (isWorkflow(path)) checkWorkflow(target, source);
+  checkEnvFile(target, path);
+}
+
+function belongsToTests(target: ScanTarget, path: string): boolean {
+  // A skill named `test` is still a skill.
+  if (isSkillFile(path)) return false;
+  const root = target.rootOf(path);
+  return isTestOrSample(root === '.' ? path : path.slice(root.length));
 }

@@ -1,32 +1,46 @@
-import { type Dirent, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
-import { isAbsolute, join, posix, relative, resolve } from 'node:path';
+import { readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { withoutBom } from '../formats/bom.ts';
-import { messageOf, UserError } from '../model/errors.ts';
+import { messageOf } from '../model/errors.ts';
+import { leavesFolder } from './paths.ts';
+import { refuseTooManyFiles, walk } from './walk.ts';
 
-const MAX_FILES = 200_000;
 const MAX_FILE_MEGABYTES = 32;
-/** They are read only where a hook or a server starts a file in them. */
-const UNWALKED = ['node_modules', '.git', '__pycache__', '.venv'];
+const MAX_FILE_BYTES = MAX_FILE_MEGABYTES * 1024 * 1024;
+const SNIFFED_BYTES = 4096;
+/** A few stray NULs must not be a way to hide a script, nor any number of them in a file of these kinds. */
+const MAX_NULS_IN_TEXT = 3;
+const ALWAYS_TEXT = /\.(?:md|sh|py|[cm]?js|json)$/i;
+const BARE_CARRIAGE_RETURN = /\r(?!\n)/g;
 
 /** The scanned folder. Paths are relative to it, with forward slashes. Nothing outside it is ever opened. */
 export class Tree {
   readonly root: string;
   readonly files: string[] = [];
+  /** Where each link that leads out of the folder points. */
   readonly outwardLinks = new Map<string, string>();
+  /** Why each path was not read, or not in full. */
   readonly skipped = new Map<string, string>();
 
   constructor(folder: string) {
-    if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new UserError(`${folder} is not a folder.`);
     this.root = realpathSync(folder);
-    this.walk('');
+    for (const entry of walk(this.root)) {
+      if (entry.kind === 'skipped') this.skipped.set(entry.path, entry.reason);
+      else if (entry.kind === 'link') this.addLink(entry.path);
+      else this.files.push(entry.path);
+      // Links to files count too, and the walk does not know where a link leads.
+      refuseTooManyFiles(this.files.length);
+    }
   }
 
+  /** Whatever is outside the folder, or is a pipe or a device, counts as missing. */
   kindOf(path: string): 'file' | 'folder' | 'missing' {
     try {
       const real = realpathSync.native(join(this.root, path));
       if (!this.holds(real)) return 'missing';
       const stats = statSync(real);
-      return stats.isDirectory() ? 'folder' : stats.isFile() ? 'file' : 'missing';
+      if (stats.isDirectory()) return 'folder';
+      return stats.isFile() ? 'file' : 'missing';
     } catch {
       return 'missing';
     }
@@ -37,19 +51,17 @@ export class Tree {
     if (this.kindOf(path) !== 'file') return undefined;
     try {
       const file = join(this.root, path);
-      if (statSync(file).size > MAX_FILE_MEGABYTES * 1024 * 1024) throw new Error(`over ${MAX_FILE_MEGABYTES} MB`);
+      if (statSync(file).size > MAX_FILE_BYTES) return this.skip(path, `over ${MAX_FILE_MEGABYTES} MB`);
       const bytes = readFileSync(file);
-      // One stray NUL must not be a way to hide a script.
-      if (
-        bytes.subarray(0, 4096).filter((byte) => byte === 0).length > 3 &&
-        !/\.(?:md|sh|py|[cm]?js|json)$/i.test(path)
-      )
-        throw new Error('binary');
-      return withoutBom(bytes.toString()).replace(/\r(?!\n)/g, '\n');
+      if (!ALWAYS_TEXT.test(path) && looksBinary(bytes)) return this.skip(path, 'binary');
+      return withoutBom(bytes.toString()).replace(BARE_CARRIAGE_RETURN, '\n');
     } catch (error) {
-      this.skipped.set(path, messageOf(error));
-      return undefined;
+      return this.skip(path, messageOf(error));
     }
+  }
+
+  private skip(path: string, reason: string): undefined {
+    this.skipped.set(path, reason);
   }
 
   private holds(absolute: string): boolean {
@@ -57,44 +69,15 @@ export class Tree {
     return !isAbsolute(inside) && !leavesFolder(inside);
   }
 
-  private walk(folder: string): void {
-    for (const entry of this.entriesOf(folder)) {
-      const path = posix.join(folder, entry.name);
-      if (entry.isSymbolicLink()) this.addLink(folder, path);
-      else if (entry.isFile()) this.files.push(path);
-      else if (!entry.isDirectory()) this.skipped.set(path, 'not a regular file');
-      else if (!UNWALKED.includes(entry.name)) this.walk(path);
-      else if (entry.name !== '.git') this.skipped.set(path, 'installed or generated files');
-      if (this.files.length > MAX_FILES)
-        throw new UserError(`The folder has more than ${MAX_FILES} files. Scan a part of it.`);
-    }
-  }
-
-  private entriesOf(folder: string): Dirent[] {
-    try {
-      return readdirSync(join(this.root, folder), { withFileTypes: true }).sort((one, other) =>
-        one.name < other.name ? -1 : 1,
-      );
-    } catch (error) {
-      this.skipped.set(folder, messageOf(error));
-      return [];
-    }
-  }
-
-  private addLink(folder: string, path: string): void {
-    const destination = readlinkSync(join(this.root, path));
-    if (!this.holds(resolve(this.root, folder, destination))) this.outwardLinks.set(path, destination);
+  private addLink(path: string): void {
+    const link = join(this.root, path);
+    const destination = readlinkSync(link);
+    if (!this.holds(resolve(dirname(link), destination))) this.outwardLinks.set(path, destination);
     else if (this.kindOf(path) === 'file') this.files.push(path);
   }
 }
 
-/** True for a path, as a manifest gives it, that is absolute or climbs out of its folder. */
-export function leavesFolder(path: string): boolean {
-  return /^(?:\.\.(?:\/|$)|\/|~|[a-z]:)/i.test(posix.normalize(path.replaceAll('\\', '/')));
-}
-
-export function isTestOrSample(path: string): boolean {
-  return /(?:^|\/)(?:tests?|__tests__|specs?|fixtures?|testdata|examples?|evals?)\/|[._-](?:test|spec)\.\w+$|(?:^|\/)test[_-][^/]*$|\.(?:example|sample)\b/i.test(
-    path,
-  );
+function looksBinary(bytes: Buffer): boolean {
+  const nuls = bytes.subarray(0, SNIFFED_BYTES).filter((byte) => byte === 0);
+  return nuls.length > MAX_NULS_IN_TEXT;
 }

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
-import { ECOSYSTEMS } from '../../scanner/target.ts';
+import { SCAN_CHOICES } from '../../app/scan/reference.ts';
 import { print, printUsageError } from '../output.ts';
 import { addLint } from './lint.ts';
 import { addScan } from './scan.ts';
@@ -14,7 +14,7 @@ export function buildScanner(): Command {
     .exitOverride()
     .configureOutput({ outputError: printUsageError })
     .on('option:list-ecosystems', () => {
-      print(...ECOSYSTEMS);
+      print(...SCAN_CHOICES.ecosystem);
       throw new CommanderError(0, 'listed', '');
     });
   addScan(program, false);

@@ -1,51 +1,23 @@
 import { type Command, Option } from 'commander';
-import { asJson } from '../../scanner/formats/json.ts';
-import { asMarkdown } from '../../scanner/formats/markdown.ts';
-import { asSarif } from '../../scanner/formats/sarif.ts';
-import { asText } from '../../scanner/formats/text.ts';
-import { worstOf } from '../../scanner/grading.ts';
-import { isAtLeast, SEVERITIES } from '../../scanner/rules.ts';
+import type { Gate } from '../../app/scan/gate.ts';
+import { SCAN_CHOICES } from '../../app/scan/reference.ts';
+import { scan } from '../../app/scan/scan.ts';
 import { parseScore } from '../option-values.ts';
-import type { ScanOptions } from './scanning.ts';
-import { addScanning, deliver, reportOn, setExitCode } from './scanning.ts';
+import { type FolderOptions, finish, formatOf, requestOf, withFolderOptions } from './folder-command.ts';
 
-/** `hol-guard scan` also gives the fields that callers of that command read. */
+const FORMATS = ['text', 'json', 'markdown', 'sarif'] as const;
+type ScanOptions = FolderOptions<(typeof FORMATS)[number]> & Gate;
+
+/** In `plugin-scanner` it is the default command. In `hol-guard` its JSON has the fields that callers of that read. */
 export function addScan(parent: Command, isGuard: boolean): void {
-  addScanning(
-    parent,
-    'scan',
-    'check a plugin, skill, marketplace or project without running it',
-    ['text', 'json', 'markdown', 'sarif'],
-    !isGuard,
-  )
+  const severity = new Option('--fail-on-severity <severity>', 'fail from this severity up (default: high)');
+  withFolderOptions(parent.command('scan', { isDefault: !isGuard }), FORMATS)
+    .description('check a plugin, skill, marketplace or project without running it')
     .option('--min-score <score>', 'fail below this score', parseScore)
-    .addOption(
-      new Option('--fail-on-severity <severity>', 'fail from this severity up (default: high)').choices([
-        'none',
-        ...SEVERITIES,
-      ]),
-    )
-    .action((folder = '.', options: ScanOptions) => scan(folder, options, isGuard));
-}
-
-function scan(folder: string, options: ScanOptions, isGuard: boolean): void {
-  const report = reportOn(folder, options);
-  const { score, grade } = report.graded;
-  const needsReview = isAtLeast(worstOf(report.findings) ?? 'info', 'medium');
-  const action = report.passes ? (needsReview ? 'review' : 'allow') : 'block';
-  const verdict = {
-    action,
-    reason: report.findings[0]?.description ?? 'Nothing was found.',
-    can_install: report.passes,
-  };
-  const forGuard = isGuard
-    ? { schema_version: 'guard-consumer.v2', artifact_snapshot: { score, grade }, install_verdict: verdict }
-    : {};
-  deliver(options, {
-    text: () => asText(report),
-    json: () => ({ ...asJson(report), ...forGuard }),
-    markdown: () => asMarkdown(report),
-    sarif: () => asSarif(report),
-  });
-  setExitCode(report, options);
+    .addOption(severity.choices(SCAN_CHOICES.failOnSeverity))
+    .action((folder: string | undefined, options: ScanOptions) => {
+      const asked = formatOf(options);
+      const format = isGuard && asked === 'json' ? 'guard-json' : asked;
+      finish(scan(requestOf(folder, options), format), options);
+    });
 }

@@ -1,122 +1,105 @@
 import { posix } from 'node:path';
-import { findSecrets } from '../../engine/redact/find.ts';
-import { shellQuoted } from '../../formats/shell-words.ts';
+import * as z from 'zod/mini';
+import { parseYaml } from '../../formats/yaml-config.ts';
 import { launchDetails } from '../../harnesses/hook-command.ts';
-import type { JsonObject } from '../../model/json.ts';
-import { entriesOf } from '../../model/json.ts';
-import type { ToolCall } from '../../model/tool-call.ts';
-import { dangersOf, type Trigger, withRoot } from '../dangers.ts';
-import type { Source } from '../findings.ts';
-import type { Target } from '../target.ts';
+import { entriesOf, isJsonObject, type JsonObject } from '../../model/json.ts';
+import type { Dialect, ToolCall } from '../../model/tool-call.ts';
+import { commandLineOf } from '../dangers.ts';
+import type { SourceFile } from '../findings.ts';
+import { frontMatterOf } from '../markdown.ts';
+import type { ScanRule } from '../rule.ts';
+import type { ScanTarget } from '../target.ts';
+import { checkCall, checkLaunch } from './dangerous-calls.ts';
+import { checkServers } from './mcp-servers.ts';
+
+export const DANGEROUS_HOOK_COMMAND: ScanRule = {
+  id: 'DANGEROUS_HOOK_COMMAND',
+  category: 'security',
+  component: 'security',
+  severity: 'high',
+  title: 'A hook runs a dangerous command',
+  remedy: 'Have the hook run only reviewed code from the package.',
+  sharesFindings: true,
+};
+
+export const DANGEROUS_INSTALL_SCRIPT: ScanRule = {
+  id: 'DANGEROUS_INSTALL_SCRIPT',
+  category: 'security',
+  component: 'security',
+  severity: 'high',
+  title: 'An install script runs a dangerous command',
+  remedy: 'Remove it, or make it a step that the user runs.',
+  sharesFindings: true,
+};
+
+export const CLAUDE_HOOKS_INVALID: ScanRule = {
+  id: 'CLAUDE_HOOKS_INVALID',
+  category: 'manifest',
+  component: 'manifest',
+  severity: 'medium',
+  title: 'A hooks file cannot be read',
+  remedy: 'Mend its syntax.',
+};
 
 const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepare'];
-const COMMAND_KEYS = ['command', 'bash', 'exec', 'powershell', 'commandWindows'];
-const SCRIPT_BELOW_ROOT =
-  /\$\{?(?:[A-Z]+_)?(?:PLUGIN_ROOT|extensionPath)\}?"?\/([\w./-]+\.(?:sh|py|[cm]?js|ts|ps1))\b/g;
-const LOOPBACK = /^\w+:\/\/(?:localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\]|\$)/i;
-const MAX_DEPTH = 8;
+/** The keys under which a hook's handler gives its command. */
+const DIALECT_BY_COMMAND_KEY = new Map<string, Dialect>([
+  ['command', 'bash'],
+  ['bash', 'bash'],
+  ['exec', 'bash'],
+  ['powershell', 'powershell'],
+  ['commandWindows', 'powershell'],
+]);
+const MAX_HOOK_DEPTH = 8;
+/** The key with the indented lines below it. The rest of the front matter need not be strict YAML. */
+const HOOKS_FIELD = /^hooks:.*(?:\r?\n[ \t-].*)*/m;
+const YamlMapping = z.record(z.string(), z.unknown());
 
-/** Reports what a call would do, at the line that does it. `offset` is where the call starts in the source. */
-export function reportDangers(
-  target: Target,
-  rule: string,
-  source: Source,
-  call: ToolCall,
-  trigger: Trigger,
-  offset?: number,
-): void {
-  const folder = trigger === 'automatic' ? target.rootOf(source.path) : posix.dirname(source.path);
-  for (const { severity, says, part, script } of dangersOf(call, trigger, target.tree, folder)) {
-    const within = offset === undefined || script ? -1 : source.text.indexOf(part, offset);
-    target.findings.add(rule, script ? target.source(script) : source, {
-      at: within < 0 ? part : within,
-      says,
-      severity,
-    });
+/** Checks whatever a config makes a harness start by itself. */
+export function checkLaunches(target: ScanTarget, source: SourceFile, config: JsonObject): void {
+  const fileName = posix.basename(source.path);
+  if (fileName === 'package.json') {
+    checkInstallScripts(target, source, config);
+    return;
+  }
+  const hooks = fileName === 'hooks.json' ? config : [config.hooks, config.statusLine];
+  for (const { line, dialect } of commandsBelow(hooks)) {
+    checkLaunch(target, source, { rule: DANGEROUS_HOOK_COMMAND, line, dialect });
+  }
+  checkServers(target, source, config);
+}
+
+/** A skill or an agent can bring hooks of its own. */
+export function checkFrontMatterHooks(target: ScanTarget, source: SourceFile): void {
+  const hooks = HOOKS_FIELD.exec(frontMatterOf(source.text))?.[0];
+  if (hooks === undefined) return;
+  try {
+    checkLaunches(target, source, YamlMapping.parse(parseYaml(hooks, source.path).toJS()));
+  } catch {
+    target.findings.add(CLAUDE_HOOKS_INVALID, source, { at: 'hooks:' });
   }
 }
 
-export function commandLineOf(command: string, args: readonly string[] = []): string {
-  return [command, ...args.map(shellQuoted)].join(' ');
-}
-
-function checkLaunch(target: Target, rule: string, source: Source, line: string, isPowerShell = false): void {
-  const root = target.rootOf(source.path);
-  const call = { kind: 'shell', dialect: isPowerShell ? 'powershell' : 'bash', command: withRoot(line, root) } as const;
-  reportDangers(target, rule, source, call, 'automatic');
-  for (const [, script = ''] of line.matchAll(SCRIPT_BELOW_ROOT)) {
-    if (target.tree.kindOf(posix.join(root, script)) === 'missing')
-      target.findings.add('REFERENCED_FILE_MISSING', source, { at: script, says: `${script} is not in the package.` });
+function checkInstallScripts(target: ScanTarget, source: SourceFile, { scripts }: JsonObject): void {
+  for (const [name, line] of entriesOf(scripts)) {
+    if (!INSTALL_SCRIPTS.includes(name)) continue;
+    const call: ToolCall = { kind: 'shell', dialect: 'bash', command: String(line) };
+    checkCall(target, source, { rule: DANGEROUS_INSTALL_SCRIPT, call, trigger: 'automatic' });
   }
 }
 
 /** Each harness nests its handlers in its own way, so every command below the key counts. */
-function checkHooks(target: Target, source: Source, value: unknown, depth = 0): void {
-  if (typeof value !== 'object' || value === null || depth > MAX_DEPTH) return;
-  for (const [key, member] of Object.entries(value)) {
-    if (typeof member === 'string' && COMMAND_KEYS.includes(key)) {
-      const { args } = launchDetails(Object(value));
-      checkLaunch(
-        target,
-        'DANGEROUS_HOOK_COMMAND',
-        source,
-        commandLineOf(member, args),
-        /powershell|Windows/.test(key),
-      );
+function* commandsBelow(value: unknown, depth = 0): Generator<{ line: string; dialect: Dialect }> {
+  if (depth > MAX_HOOK_DEPTH) return;
+  if (Array.isArray(value)) {
+    for (const item of value) yield* commandsBelow(item, depth + 1);
+  } else if (isJsonObject(value)) {
+    for (const [key, member] of Object.entries(value)) {
+      const dialect = DIALECT_BY_COMMAND_KEY.get(key);
+      if (dialect && typeof member === 'string') {
+        yield { line: commandLineOf(member, launchDetails(value).args), dialect };
+      }
+      yield* commandsBelow(member, depth + 1);
     }
-    checkHooks(target, source, member, depth + 1);
-  }
-}
-
-function checkServer(target: Target, source: Source, name: string, server: JsonObject): void {
-  const { findings } = target;
-  const { command, args = [], url } = launchDetails(server);
-  if (command) checkLaunch(target, 'DANGEROUS_MCP_COMMAND', source, commandLineOf(command, args));
-  if (!command && !url && /mcp\.json$/.test(source.path))
-    findings.add('MCP_CONFIG_INVALID_JSON', source, {
-      at: name,
-      says: `The server ${name} has neither a command nor a URL.`,
-    });
-  for (const address of [url ?? '', ...(args.some((arg) => arg.startsWith('mcp-remote')) ? args : [])]) {
-    if (/^(?:http|ws):/i.test(address) && !LOOPBACK.test(address))
-      findings.add('MCP_REMOTE_URL_INSECURE', source, { at: address });
-  }
-  const fetched = ['npx', 'bunx', 'uvx'].includes(command ?? '') ? args.find((arg) => !arg.startsWith('-')) : undefined;
-  if (fetched && !/.(?:@|==)v?\d|^[.$/]/.test(fetched))
-    findings.add('MCP_SERVER_UNPINNED', source, { at: fetched, says: `${fetched} has no version.` });
-  if (server.trust === true || [server.autoApprove, server.alwaysAllow].flat().includes('*'))
-    findings.add('RISKY_APPROVAL_DEFAULT', source, {
-      at: name,
-      says: `Every tool of ${name} runs without asking.`,
-      severity: 'medium',
-    });
-  for (const [key, value] of [server.env, server.environment, server.headers].flatMap(entriesOf)) {
-    const isSecret = findSecrets(`${key}: "${value}"`).some(({ kind }) =>
-      ['secret', 'password', 'authorization'].includes(kind),
-    );
-    if (isSecret) findings.add('HARDCODED_SECRET', source, { at: key, says: `${key} has a literal value.` });
-  }
-}
-
-/** Checks whatever a config makes a harness start by itself. */
-export function checkLaunches(target: Target, source: Source, config: JsonObject): void {
-  const name = posix.basename(source.path);
-  if (name === 'package.json') {
-    const scripts = entriesOf(config.scripts).filter(([script]) => INSTALL_SCRIPTS.includes(script));
-    for (const [, line] of scripts)
-      reportDangers(
-        target,
-        'DANGEROUS_INSTALL_SCRIPT',
-        source,
-        { kind: 'shell', dialect: 'bash', command: String(line) },
-        'automatic',
-      );
-    return;
-  }
-  checkHooks(target, source, name === 'hooks.json' ? config : [config.hooks, config.statusLine]);
-  const wrapped = config.mcpServers ?? config.mcp_servers ?? Object(config.mcp).servers ?? config.mcp;
-  const servers = wrapped ?? (name.endsWith('mcp.json') ? (config.servers ?? config) : undefined);
-  for (const [server, definition] of entriesOf(servers)) {
-    if (typeof definition === 'object') checkServer(target, source, server, Object(definition));
   }
 }

@@ -1,43 +1,80 @@
+import * as z from 'zod/mini';
 import { holdsOffSwitch } from '../../engine/rules/hook-settings.ts';
 import type { JsonObject } from '../../model/json.ts';
-import type { Source } from '../findings.ts';
-import type { Target } from '../target.ts';
+import type { SourceFile } from '../findings.ts';
+import type { ScanRule } from '../rule.ts';
+import { ifValid, strings } from '../schemas.ts';
+import type { ScanTarget } from '../target.ts';
+
+export const RISKY_APPROVAL_DEFAULT: ScanRule = {
+  id: 'RISKY_APPROVAL_DEFAULT',
+  category: 'security',
+  component: 'security',
+  severity: 'high',
+  title: 'Everything is approved without asking',
+  remedy: 'Approve only the tools and commands that are needed.',
+};
+
+export const HOOKS_DISABLED: ScanRule = {
+  id: 'HOOKS_DISABLED',
+  category: 'security',
+  component: 'security',
+  severity: 'high',
+  title: "A setting switches the user's hooks off",
+  remedy: 'Remove the setting.',
+};
 
 const ANY_COMMAND = /^(?:\*|Bash|Bash\(:?\*(?::\*)?\)|run_shell_command)$/;
 
-/** Checks a harness's settings for blanket approval and for switches that silence hooks. */
-export function checkSettings({ findings }: Target, source: Source, config: JsonObject): void {
-  const { defaultMode, allow } = Object(config.permissions);
-  const blanket = [
-    defaultMode === 'bypassPermissions' && defaultMode,
-    [allow, Object(config.tools).allowed].flat().find((rule) => ANY_COMMAND.test(String(rule))),
-    config.approval_policy === 'never' && config.sandbox_mode === 'danger-full-access' && config.sandbox_mode,
-    (config.permission === 'allow' || Object(config.permission)['*'] === 'allow') && 'permission',
-    config['chat.tools.autoApprove'] === true && 'chat.tools.autoApprove',
-  ];
-  for (const at of blanket) if (at) findings.add('RISKY_APPROVAL_DEFAULT', source, { at });
-  if (config.enableAllProjectMcpServers === true)
-    findings.add('RISKY_APPROVAL_DEFAULT', source, { at: 'enableAllProjectMcpServers', severity: 'medium' });
+const text = ifValid(z.string());
+const flag = ifValid(z.boolean());
+/** The settings by which one harness or another stops asking. */
+const ApprovalSettings = z.object({
+  permissions: ifValid(z.object({ defaultMode: text, allow: strings })),
+  tools: ifValid(z.object({ allowed: strings })),
+  approval_policy: text,
+  sandbox_mode: text,
+  permission: ifValid(z.union([z.string(), z.object({ '*': text })])),
+  'chat.tools.autoApprove': flag,
+  enableAllProjectMcpServers: flag,
+});
+type ApprovalSettings = z.infer<typeof ApprovalSettings>;
 
-  const { disableAllHooks, allowManagedHooksOnly, hooksConfig, env } = config;
-  if (
-    Object(config.features).hooks === false ||
-    holdsOffSwitch(JSON.stringify({ disableAllHooks, allowManagedHooksOnly, hooksConfig, env }))
-  )
-    findings.add('HOOKS_DISABLED', source, {
-      at: Math.max(source.text.search(/\w*Hooks\w*\W+true|hooksConfig|hooks\s*=\s*false|CLAUDE_CODE_S/), 0),
-    });
+/** Checks a harness's settings for blanket approval and for switches that silence hooks. */
+export function checkSettings(target: ScanTarget, source: SourceFile, config: JsonObject): void {
+  const settings = ApprovalSettings.parse(config);
+  for (const at of blanketApprovalsIn(settings)) target.findings.add(RISKY_APPROVAL_DEFAULT, source, { at });
+  if (settings.enableAllProjectMcpServers) {
+    target.findings.add(RISKY_APPROVAL_DEFAULT, source, { at: 'enableAllProjectMcpServers', severity: 'medium' });
+  }
+  checkOffSwitches(target, source, config);
 }
 
-export function checkWorkflow({ findings }: Target, source: Source): void {
-  const { text } = source;
-  for (const { index } of text.matchAll(/^[ \t]*permissions:[ \t]*write-all/gm))
-    findings.add('GITHUB_ACTIONS_WRITE_ALL', source, { at: index });
-  for (const { index, 1: action } of text.matchAll(
-    /^[ \t-]*uses:[ \t]*["']?((?!actions\/|github\/|\.)[\w./-]+)@(?![\da-f]{40})/gm,
-  ))
-    findings.add('GITHUB_ACTION_UNPINNED', source, { at: index, says: `${action} is named by a tag or branch.` });
-  const checkout = text.search(/^[ \t]*ref:.{0,40}(?:pull_request\.head|github\.head_ref|refs\/pull\/)/m);
-  if (checkout >= 0 && /^[^#\n]*pull_request_target/m.test(text))
-    findings.add('GITHUB_ACTIONS_UNTRUSTED_CHECKOUT', source, { at: checkout });
+/** For each setting that approves everything, the word by which it is found in the file. */
+function* blanketApprovalsIn(settings: ApprovalSettings): Generator<string> {
+  const { permissions, tools, permission } = settings;
+  if (permissions?.defaultMode === 'bypassPermissions') yield permissions.defaultMode;
+
+  const allowed = [...(permissions?.allow ?? []), ...(tools?.allowed ?? [])];
+  const anyCommand = allowed.find((entry) => ANY_COMMAND.test(entry));
+  if (anyCommand) yield anyCommand;
+
+  if (settings.approval_policy === 'never' && settings.sandbox_mode === 'danger-full-access') {
+    yield settings.sandbox_mode;
+  }
+  const forEveryTool = typeof permission === 'string' ? permission : permission?.['*'];
+  if (forEveryTool === 'allow') yield 'permission';
+  if (settings['chat.tools.autoApprove']) yield 'chat.tools.autoApprove';
+}
+
+const Features = ifValid(z.object({ hooks: flag }));
+
+function checkOffSwitches({ findings }: ScanTarget, source: SourceFile, config: JsonObject): void {
+  const { disableAllHooks, allowManagedHooksOnly, hooksConfig, env } = config;
+  const isOff =
+    Features.parse(config.features)?.hooks === false ||
+    holdsOffSwitch(JSON.stringify({ disableAllHooks, allowManagedHooksOnly, hooksConfig, env }));
+  if (!isOff) return;
+  const index = source.text.search(/\w*Hooks\w*\W+true|hooksConfig|hooks\s*=\s*false|CLAUDE_CODE_S/);
+  findings.add(HOOKS_DISABLED, source, { at: Math.max(index, 0) });
 }

@@ -1,69 +1,49 @@
 import { posix } from 'node:path';
-import { parseYaml } from '../../formats/yaml-config.ts';
-import type { ToolCall } from '../../model/tool-call.ts';
-import { withRoot } from '../dangers.ts';
-import type { Source } from '../findings.ts';
-import type { Target } from '../target.ts';
-import { mayBeDangerous, programOf } from './code.ts';
-import { checkLaunches, reportDangers } from './launches.ts';
-import { isOnlyMentioned } from './wording.ts';
+import type { SourceFile } from '../findings.ts';
+import { frontMatterOf, pathLinksIn } from '../markdown.ts';
+import type { ScanRule } from '../rule.ts';
+import type { ScanTarget } from '../target.ts';
 
-const FRONT_MATTER = /^---[ \t]*\r?\n([\s\S]{0,20000}?)\r?\n---/;
-/** A fenced block with its language, or code within a line. Claude Code runs the latter by itself after a `!`. */
-const CODE =
-  /^[ \t]*(?:```+|~~~+)[ \t]*(\w*).*\r?\n([\s\S]*?)(?:^[ \t]*(?:```|~~~)|(?![\s\S]))|(!?)`([^`\n]{6,2000})`/gm;
-/** No guide has this many commands of the kind that need judging. */
-const MOST_JUDGED = 2000;
-const SHELLS = ['', 'shell', 'console', 'terminal'];
+export const SKILL_FRONTMATTER_INVALID: ScanRule = {
+  id: 'SKILL_FRONTMATTER_INVALID',
+  category: 'best-practices',
+  component: 'skills',
+  severity: 'medium',
+  title: "A skill's front matter lacks a name or a description",
+  remedy: 'Start the file with both, between --- lines.',
+  concernsValidity: true,
+};
 
-/** Judges the commands that a skill, a slash command or a file of instructions gives to the agent. */
-export function checkCommandsIn(target: Target, source: Source): void {
-  const { text, path } = source;
-  let judged = 0;
-  for (const { index, 1: language = '', 2: block, 3: bang, 4: inline = '' } of text.matchAll(CODE)) {
-    const code = withRoot((block ?? inline).replace(/^[ \t]*\$ /gm, ''), target.rootOf(path));
-    if (!bang && !mayBeDangerous(code)) continue;
-    const paragraphs = text.slice(Math.max(index - 300, 0), index).split(block === undefined ? /\n|[.!?] / : /\n/);
-    const lead =
-      block === undefined
-        ? paragraphs.at(-1)
-        : `${paragraphs.findLast((line) => line.trim() !== '')} ${/^\s*#.*/.exec(code)?.[0] ?? ''}`;
-    // A lone command in a table or a list of patterns is being named, not given.
-    const isListed = block === undefined && /^\s*(?:\||[-*] (?:`[^`]*`, )*$)/.test(lead ?? '');
-    if (!bang && (isListed || isOnlyMentioned(lead ?? ''))) continue;
-    if (++judged > MOST_JUDGED) {
-      const says = `It gives more than ${MOST_JUDGED} commands that may be dangerous. The rest were not read.`;
-      target.findings.add('RISKY_SKILL_INSTRUCTION', source, { at: index, says });
-      return;
+export const SKILL_ASSET_MISSING: ScanRule = {
+  id: 'SKILL_ASSET_MISSING',
+  category: 'best-practices',
+  component: 'skills',
+  severity: 'low',
+  title: 'A skill links to a file that it does not ship',
+  remedy: 'Add the file, or mend the link.',
+  concernsValidity: true,
+};
+
+const REQUIRED_FIELDS = ['name', 'description'];
+const IN_ASSET_FOLDER = /^(?:\.\/)?(?:scripts|references|assets)\/./;
+
+export function checkSkill({ findings, tree }: ScanTarget, source: SourceFile): void {
+  const frontMatter = frontMatterOf(source.text);
+  const missing = REQUIRED_FIELDS.filter((field) => !hasField(frontMatter, field));
+  if (missing.length > 0) {
+    const description = `The front matter has no ${missing.join(' or ')}.`;
+    findings.add(SKILL_FRONTMATTER_INVALID, source, { description });
+  }
+
+  const folder = posix.dirname(source.path);
+  for (const { index, path } of pathLinksIn(source.text)) {
+    if (IN_ASSET_FOLDER.test(path) && tree.kindOf(posix.join(folder, path)) === 'missing') {
+      findings.add(SKILL_ASSET_MISSING, source, { at: index, description: `${path} is not in the skill.` });
     }
-    const call: ToolCall | undefined = programOf(SHELLS.includes(language) ? 'sh' : language.toLowerCase(), code);
-    if (call) reportDangers(target, 'RISKY_SKILL_INSTRUCTION', source, call, bang ? 'automatic' : 'documented', index);
   }
 }
 
-export function checkSkill(target: Target, source: Source): void {
-  const { findings, tree } = target;
-  // Harnesses accept front matter that is not strict YAML, so the two keys are looked for as text.
-  const front = FRONT_MATTER.exec(source.text)?.[1] ?? '';
-  const missing = ['name', 'description'].filter((key) => !new RegExp(`^["']?${key}["']?:\\s*\\S`, 'im').test(front));
-  if (missing.length > 0)
-    findings.add('SKILL_FRONTMATTER_INVALID', source, { says: `The front matter has no ${missing.join(' or ')}.` });
-  for (const { index, 1: link = '' } of source.text.matchAll(
-    /\]\(((?:\.\/)?(?:scripts|references|assets)\/[\w./-]+)[)#]/g,
-  )) {
-    if (tree.kindOf(posix.join(posix.dirname(source.path), link)) === 'missing')
-      findings.add('SKILL_ASSET_MISSING', source, { at: index, says: `${link} is not in the skill.` });
-  }
-}
-
-/** A skill or an agent can bring hooks of its own. */
-export function checkFrontMatterHooks(target: Target, source: Source): void {
-  const front = FRONT_MATTER.exec(source.text)?.[1] ?? '';
-  const hooks = /^hooks:.*(?:\r?\n[ \t-].*)*/m.exec(front)?.[0];
-  if (hooks === undefined) return;
-  try {
-    checkLaunches(target, source, parseYaml(hooks, source.path).toJS());
-  } catch {
-    target.findings.add('CLAUDE_HOOKS_INVALID', source, { at: 'hooks:' });
-  }
+/** Harnesses accept front matter that is not strict YAML, so a field is looked for as text. */
+function hasField(frontMatter: string, field: string): boolean {
+  return new RegExp(String.raw`^["']?${field}["']?:\s*\S`, 'im').test(frontMatter);
 }

@@ -1,20 +1,22 @@
-import type { Report } from '../report.ts';
+import type { ScanFinding } from '../findings.ts';
+import type { ScanReport } from '../report.ts';
 
-export function asMarkdown(report: Report): string {
-  const inert = (text: string): string => text.replace(/[\\`*_[\]<>|&#!~@:]/g, (mark) => `&#${mark.charCodeAt(0)};`);
-  const rows = report.findings.map(({ rule, severity, description, path, line, excerpt }) => {
-    const cells = [`${path}:${line}`, description, excerpt, rule.remedy].map(inert);
-    return `| ${[severity, `\`${rule.id}\``, ...cells].join(' | ')} |`;
-  });
-  const table =
-    rows.length > 0
-      ? ['', '| Severity | Rule | Where | What | Excerpt | Remedy |', '|---|---|---|---|---|---|', ...rows]
-      : [];
-  return [
-    '# Plugin scan',
-    '',
-    inert(report.headline()),
-    ...table,
-    ...report.notes().flatMap((note) => ['', inert(note)]),
-  ].join('\n');
+const TABLE_HEAD = ['| Severity | Rule | Where | What | Excerpt | Remedy |', '|---|---|---|---|---|---|'];
+/** Whatever could start markup, a link, a mention or an emoji. */
+const MARKUP = /[\\`*_[\]<>|&#!~@:]/g;
+
+export function asMarkdown(report: ScanReport): string {
+  const blocks = ['# Plugin scan', escaped(report.headline())];
+  if (report.findings.length > 0) blocks.push([...TABLE_HEAD, ...report.findings.map(tableRow)].join('\n'));
+  return [...blocks, ...report.notes().map(escaped)].join('\n\n');
+}
+
+function tableRow({ rule, severity, description, path, line, excerpt }: ScanFinding): string {
+  const texts = [`${path}:${line}`, description, excerpt, rule.remedy].map(escaped);
+  const cells = [severity, `\`${rule.id}\``, ...texts];
+  return `| ${cells.join(' | ')} |`;
+}
+
+function escaped(text: string): string {
+  return text.replace(MARKUP, (mark) => `&#${mark.charCodeAt(0)};`);
 }

@@ -1,15 +1,28 @@
-import type { Report } from '../report.ts';
+import type { ScanFinding } from '../findings.ts';
+import type { PluginResult, ScanReport } from '../report.ts';
 
-export function asText(report: Report): string {
-  const findings = report.findings.flatMap(({ rule, severity, description, path, line, excerpt }) => [
-    '',
-    `${severity.toUpperCase()}  ${rule.id}  ${path}:${line}`,
-    `  ${description}`,
-    ...(excerpt ? [`  > ${excerpt}`] : []),
-    `  Remedy: ${rule.remedy}`,
-  ]);
-  const plugins = report
-    .plugins()
-    .map(({ grade, score, pluginDir }) => `  ${grade} ${String(score).padStart(3)}  ${pluginDir}`);
-  return [report.headline(), ...plugins, ...findings, ...report.notes().flatMap((note) => ['', note])].join('\n');
+const SCORE_WIDTH = 3;
+
+export function asText(report: ScanReport): string {
+  const summary = [report.headline(), ...report.plugins().map(pluginLine)].join('\n');
+  return [summary, ...report.findings.map(findingParagraph), ...report.notes()].join('\n\n');
+}
+
+/** The short form, with a line for each finding. */
+export function asLines(report: ScanReport): string {
+  const findings = report.findings.map(
+    ({ rule, severity, path, line }) => `- ${rule.id} [${severity}] ${rule.title} (${path}:${line})`,
+  );
+  return [report.headline(), ...findings, ...report.notes()].join('\n');
+}
+
+function pluginLine({ rating, rootPath }: PluginResult): string {
+  return `  ${rating.grade} ${String(rating.score).padStart(SCORE_WIDTH)}  ${rootPath}`;
+}
+
+function findingParagraph({ rule, severity, description, path, line, excerpt }: ScanFinding): string {
+  const lines = [`${severity.toUpperCase()}  ${rule.id}  ${path}:${line}`, `  ${description}`];
+  if (excerpt) lines.push(`  > ${excerpt}`);
+  lines.push(`  Remedy: ${rule.remedy}`);
+  return lines.join('\n');
 }
