@@ -1,3 +1,4 @@
+import { RISKY_APPROVAL_DEFAULT } from './checks/approvals.ts';
 import { ENV_FILE_COMMITTED, PATH_ESCAPES_PACKAGE, PLUGIN_JSON_MISSING } from './checks/contents.ts';
 import { HARDCODED_SECRET } from './checks/credentials.ts';
 import { REFERENCED_FILE_MISSING } from './checks/dangerous-calls.ts';
@@ -17,6 +18,7 @@ import {
   MCP_REMOTE_URL_INSECURE,
   MCP_SERVER_UNPINNED,
 } from './checks/mcp-servers.ts';
+import { HOOKS_DISABLED } from './checks/off-switches.ts';
 import {
   DEPENDENCY_LOCKFILE_MISSING,
   LICENSE_MISSING,
@@ -34,7 +36,6 @@ import {
   SKILLS_DIR_MISSING,
 } from './checks/plugin-manifest.ts';
 import { DANGEROUS_DYNAMIC_EXECUTION, DANGEROUS_SCRIPT, SHELL_INJECTION_PATTERN } from './checks/scripts.ts';
-import { HOOKS_DISABLED, RISKY_APPROVAL_DEFAULT } from './checks/settings.ts';
 import { SKILL_ASSET_MISSING, SKILL_FRONTMATTER_INVALID } from './checks/skills.ts';
 import { PROMPT_INJECTION, RISKY_SKILL_INSTRUCTION } from './checks/wording.ts';
 import {

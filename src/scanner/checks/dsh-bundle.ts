@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import * as z from 'zod/mini';
+import { GUARD_NAME } from '../../catalog/entry.ts';
 import { rowsOf } from '../../harnesses/adapters/dsh/patch-file.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { ParsedManifest } from '../packages.ts';
@@ -8,7 +9,7 @@ import type { ScanRule } from '../rule.ts';
 import { anyValue, ifValid } from '../schemas.ts';
 import type { ScanTarget } from '../target.ts';
 import { checkLaunches } from './launches.ts';
-import { HOOKS_DISABLED } from './settings.ts';
+import { HOOKS_DISABLED } from './off-switches.ts';
 
 export const DSH_BUNDLE_INVALID: ScanRule = {
   id: 'DSH_BUNDLE_INVALID',
@@ -28,9 +29,7 @@ export const DSH_BUNDLE_PATH_UNSAFE: ScanRule = {
   remedy: 'Use a path inside it.',
 };
 
-export const DSH_ECOSYSTEM = 'deepseek-harness';
 const MCP_CLIENT = '@deepseek-ai/dsh-mcp-client';
-const GUARD_ROW_PREFIX = 'hol-guard';
 
 const DshSection = ifValid(z.object({ bundle: anyValue }));
 const Bundle = ifValid(z.object({ patch: anyValue }));
@@ -60,6 +59,6 @@ function checkPatchFile(target: ScanTarget, rootPath: string, patch: string): vo
   const mcpServers = Object.fromEntries(clients.map(({ id, config }) => [String(id), config]));
   checkLaunches(target, source, { mcpServers });
 
-  const disablesGuard = rows.some(({ id, disabled }) => disabled && String(id).startsWith(GUARD_ROW_PREFIX));
-  if (disablesGuard) target.findings.add(HOOKS_DISABLED, source, { at: GUARD_ROW_PREFIX });
+  const disablesGuard = rows.some(({ id, disabled }) => disabled && String(id).startsWith(GUARD_NAME));
+  if (disablesGuard) target.findings.add(HOOKS_DISABLED, source, { at: GUARD_NAME });
 }

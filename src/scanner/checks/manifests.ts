@@ -1,7 +1,8 @@
+import { DSH } from '../../catalog/harnesses/dsh.ts';
 import type { Package } from '../packages.ts';
 import type { ScanRule } from '../rule.ts';
 import type { ScanTarget } from '../target.ts';
-import { checkDshBundle, DSH_ECOSYSTEM } from './dsh-bundle.ts';
+import { checkDshBundle } from './dsh-bundle.ts';
 import { checkMarketplace } from './marketplace.ts';
 import { checkPaperwork } from './paperwork.ts';
 import { checkPluginManifest } from './plugin-manifest.ts';
@@ -39,7 +40,7 @@ export function checkPackage(target: ScanTarget, found: Package): void {
     checkMarketplace(target, manifest);
     return;
   }
-  if (found.ecosystem === DSH_ECOSYSTEM) checkDshBundle(target, manifest);
+  if (found.ecosystem === DSH.packages?.ecosystem) checkDshBundle(target, manifest);
   else checkPluginManifest(target, manifest);
   checkPaperwork(target, found);
 }

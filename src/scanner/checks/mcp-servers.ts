@@ -7,9 +7,9 @@ import type { SourceFile } from '../findings.ts';
 import type { ScanRule } from '../rule.ts';
 import { anyValue, ifValid, strings } from '../schemas.ts';
 import type { ScanTarget } from '../target.ts';
+import { RISKY_APPROVAL_DEFAULT } from './approvals.ts';
 import { HARDCODED_SECRET } from './credentials.ts';
 import { checkLaunch } from './dangerous-calls.ts';
-import { RISKY_APPROVAL_DEFAULT } from './settings.ts';
 
 export const DANGEROUS_MCP_COMMAND: ScanRule = {
   id: 'DANGEROUS_MCP_COMMAND',

@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import { holdsOffSwitch } from '../../engine/rules/hook-settings.ts';
 import type { JsonObject } from '../../model/json.ts';
 import type { SourceFile } from '../findings.ts';
 import type { ScanRule } from '../rule.ts';
@@ -13,15 +12,6 @@ export const RISKY_APPROVAL_DEFAULT: ScanRule = {
   severity: 'high',
   title: 'Everything is approved without asking',
   remedy: 'Approve only the tools and commands that are needed.',
-};
-
-export const HOOKS_DISABLED: ScanRule = {
-  id: 'HOOKS_DISABLED',
-  category: 'security',
-  component: 'security',
-  severity: 'high',
-  title: "A setting switches the user's hooks off",
-  remedy: 'Remove the setting.',
 };
 
 const ANY_COMMAND = /^(?:\*|Bash|Bash\(:?\*(?::\*)?\)|run_shell_command)$/;
@@ -40,14 +30,13 @@ const ApprovalSettings = z.object({
 });
 type ApprovalSettings = z.infer<typeof ApprovalSettings>;
 
-/** Checks a harness's settings for blanket approval and for switches that silence hooks. */
-export function checkSettings(target: ScanTarget, source: SourceFile, config: JsonObject): void {
+/** Checks a harness's settings for anything that approves every call. */
+export function checkBlanketApproval(target: ScanTarget, source: SourceFile, config: JsonObject): void {
   const settings = ApprovalSettings.parse(config);
   for (const at of blanketApprovalsIn(settings)) target.findings.add(RISKY_APPROVAL_DEFAULT, source, { at });
   if (settings.enableAllProjectMcpServers) {
     target.findings.add(RISKY_APPROVAL_DEFAULT, source, { at: 'enableAllProjectMcpServers', severity: 'medium' });
   }
-  checkOffSwitches(target, source, config);
 }
 
 /** For each setting that approves everything, the word by which it is found in the file. */
@@ -65,16 +54,4 @@ function* blanketApprovalsIn(settings: ApprovalSettings): Generator<string> {
   const forEveryTool = typeof permission === 'string' ? permission : permission?.['*'];
   if (forEveryTool === 'allow') yield 'permission';
   if (settings['chat.tools.autoApprove']) yield 'chat.tools.autoApprove';
-}
-
-const Features = ifValid(z.object({ hooks: flag }));
-
-function checkOffSwitches({ findings }: ScanTarget, source: SourceFile, config: JsonObject): void {
-  const { disableAllHooks, allowManagedHooksOnly, hooksConfig, env } = config;
-  const isOff =
-    Features.parse(config.features)?.hooks === false ||
-    holdsOffSwitch(JSON.stringify({ disableAllHooks, allowManagedHooksOnly, hooksConfig, env }));
-  if (!isOff) return;
-  const index = source.text.search(/\w*Hooks\w*\W+true|hooksConfig|hooks\s*=\s*false|CLAUDE_CODE_S/);
-  findings.add(HOOKS_DISABLED, source, { at: Math.max(index, 0) });
 }
