@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { githubToken, randomText } from '../helpers/fake-keys.ts';
-import { password, privateKey, SELF_EVIDENT, VENDOR_FORMATS, vendorKey } from '../helpers/generated-secrets.ts';
+import { password, privateKey, SELF_EVIDENT } from '../helpers/generated-secrets.ts';
 import { Sandbox } from '../helpers/sandbox.ts';
+import { VENDOR_FORMATS, vendorKey } from '../helpers/vendor-keys.ts';
 import { bash, runClaude } from './claude.ts';
 
 const standalone = [

@@ -1,92 +1,87 @@
-import fc from 'fast-check';
-import { FORMATS } from '../../src/engine/redact/detectors/formats.ts';
-import { randomText } from './fake-keys.ts';
+import { BASE64, DIGITS, randomText } from './fake-keys.ts';
 
-const digits = (length, seed) => randomText(length, seed, '0123456789');
+const digits = (length, seed) => randomText(length, seed, DIGITS);
 const pick = (choices, seed) => choices[seed % choices.length];
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 function withLuhnDigit(body) {
-  const sum = [...body]
-    .reverse()
-    .reduce(
-      (total, digit, at) =>
-        total + (at % 2 ? Number(digit) : [...String(digit * 2)].reduce((a, b) => a + Number(b), 0)),
-      0,
-    );
-  return body + ((10 - (sum % 10)) % 10);
+  const fromRight = [...body].reverse().map(Number);
+  const terms = fromRight.map((digit, at) => (at % 2 === 0 ? digit * 2 : digit));
+  const total = sum([...terms.join('')].map(Number));
+  return body + ((10 - (total % 10)) % 10);
 }
+
+// As GB 11643 tabulates them.
+const ID_WEIGHTS = [7, 9, 10, 5, 8, 4, 2, 1, 6, 3, 7, 9, 10, 5, 8, 4, 2];
+const ID_CHECK_CHARACTERS = '10X98765432';
+const ID_REGIONS = ['110105', '310101', '440304', '510107'];
 
 function residentId(seed) {
-  const date = new Date(Date.UTC(1950, 0, 1 + ((seed * 37) % 25_000))).toISOString().slice(0, 10).replaceAll('-', '');
-  const body = pick(['110105', '310101', '440304', '510107'], seed) + date + digits(3, seed);
-  const weights = [7, 9, 10, 5, 8, 4, 2, 1, 6, 3, 7, 9, 10, 5, 8, 4, 2];
-  return body + '10X98765432'[weights.reduce((sum, weight, at) => sum + weight * body[at], 0) % 11];
+  const daysAfter1950 = (seed * 37) % 25_000;
+  const born = new Date(Date.UTC(1950, 0, 1 + daysAfter1950)).toISOString().slice(0, 10).replaceAll('-', '');
+  const body = pick(ID_REGIONS, seed) + born + digits(3, seed);
+  const total = sum(ID_WEIGHTS.map((weight, at) => weight * Number(body[at])));
+  return body + ID_CHECK_CHARACTERS[total % 11];
 }
 
+const CARDS = [
+  { prefix: '4', length: 16 },
+  { prefix: '53', length: 16 },
+  { prefix: '37', length: 15 },
+  { prefix: '6222', length: 19 },
+  { prefix: '6217', length: 16 },
+  { prefix: '6011', length: 16 },
+];
+
 function card(seed) {
-  const [prefix, length] = pick(
-    [
-      ['4', 16],
-      ['53', 16],
-      ['37', 15],
-      ['6222', 19],
-      ['6217', 16],
-      ['6011', 16],
-    ],
-    seed,
-  );
+  const { prefix, length } = pick(CARDS, seed);
   const number = withLuhnDigit(prefix + digits(length - prefix.length - 1, seed));
   const groups = length === 15 ? [number.slice(0, 4), number.slice(4, 10), number.slice(10)] : number.match(/.{1,4}/g);
   return groups.join(pick(['', ' ', '-', '', ' '], seed));
 }
 
-export function privateKey(seed, lines = 6) {
-  const alphabet = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
-  const body = randomText(64 * lines + (seed % 50), seed, alphabet).match(/.{1,64}/g);
+/** The lines of a PEM file, and those of them that are secret. */
+export function privateKey(seed, fullLines = 6) {
+  const lastLineLength = seed % 50;
+  const body = randomText(64 * fullLines + lastLineLength, seed, BASE64).match(/.{1,64}/g);
   const label = `${pick(['RSA ', 'EC ', 'OPENSSH ', ''], seed)}PRIVATE KEY`;
   return { body, lines: [`-----BEGIN ${label}-----`, ...body, `-----END ${label}-----`] };
 }
 
-const phoneOf = (seed) =>
-  pick(
-    [
-      `1${pick([38, 59, 86, 77], seed)}${digits(8, seed)}`,
-      `139 ${digits(4, seed)} ${digits(4, seed + 1)}`,
-      `+86 150-${digits(4, seed)}-${digits(4, seed + 1)}`,
-      `+1 (415) 7${digits(2, seed)}-${digits(4, seed)}`,
-      `+4479${digits(8, seed)}`,
-    ],
-    seed,
-  );
-const addressOf = (seed) =>
-  `${pick([`10.${seed % 256}`, `172.${16 + (seed % 16)}`, '192.168'], seed)}.${(seed * 7) % 256}.${1 + ((seed * 13) % 254)}`;
+function phone(seed) {
+  const layouts = [
+    `1${pick([38, 59, 86, 77], seed)}${digits(8, seed)}`,
+    `139 ${digits(4, seed)} ${digits(4, seed + 1)}`,
+    `+86 150-${digits(4, seed)}-${digits(4, seed + 1)}`,
+    `+1 (415) 7${digits(2, seed)}-${digits(4, seed)}`,
+    `+4479${digits(8, seed)}`,
+  ];
+  return pick(layouts, seed);
+}
+
+function email(seed) {
+  const name = randomText(7, seed, 'abcdefghijklmnop') + pick(['', '.w', '+tag', '_9'], seed);
+  const domain = pick(['mailbox.org', 'corp-mail.co.uk', '163.com', 'lab.uni.edu.cn', 'startup.io'], seed);
+  return `${name}@${domain}`;
+}
+
+function privateAddress(seed) {
+  const isIpv6 = seed % 9 === 0;
+  if (isIpv6) return `fd${digits(2, seed)}:${digits(4, seed)}::${1 + (seed % 99)}`;
+  const network = pick([`10.${seed % 256}`, `172.${16 + (seed % 16)}`, '192.168'], seed);
+  const subnet = (seed * 7) % 256;
+  const host = 1 + ((seed * 13) % 254);
+  return `${network}.${subnet}.${host}`;
+}
 
 /** Values that are secret by their own shape, by kind. */
 export const SELF_EVIDENT = {
   'resident-id': residentId,
   'bank-card': card,
-  phone: phoneOf,
-  email: (seed) =>
-    `${randomText(7, seed, 'abcdefghijklmnop')}${pick(['', '.w', '+tag', '_9'], seed)}@${pick(['mailbox.org', 'corp-mail.co.uk', '163.com', 'lab.uni.edu.cn', 'startup.io'], seed)}`,
-  'private-ip': (seed) => (seed % 9 ? addressOf(seed) : `fd${digits(2, seed)}:${digits(4, seed)}::${1 + (seed % 99)}`),
+  phone,
+  email,
+  'private-ip': privateAddress,
 };
-
-/** A value of a vendor's format, with each class of characters filled at random. */
-export function vendorKey({ prefixes, body }, seed) {
-  const sample = fc.sample(fc.stringMatching(new RegExp(`^${body}$`)), { seed, numRuns: 1 })[0];
-  const characters = [...sample];
-  const pattern = new RegExp(`^${body}$`);
-  // The generator favours repeats and punctuation, which no real key has in such numbers.
-  for (const [at, random] of [...randomText(sample.length, seed)].entries()) {
-    const fits = [random, random.toLowerCase(), random.toUpperCase(), String(random.charCodeAt(0) % 10)].find((each) =>
-      pattern.test(characters.with(at, each).join('')),
-    );
-    characters[at] = fits ?? characters[at];
-  }
-  return pick(prefixes.split(' '), seed) + characters.join('');
-}
-
-export const VENDOR_FORMATS = FORMATS;
 
 export const SURROUNDINGS = [
   (value) => value,

@@ -1,6 +1,7 @@
-import { emailAddresses, privateAddresses } from './detectors/addresses.ts';
+import { emailAddresses } from './detectors/email-addresses.ts';
 import { chineseFields, namedFields } from './detectors/fields.ts';
 import { FORMATS } from './detectors/formats.ts';
+import { privateAddresses } from './detectors/ip-addresses.ts';
 import { authorizationHeaders, passwordFlags, urlPasswords } from './detectors/logins.ts';
 import { internationalPhones, personalNumbers } from './detectors/numbers.ts';
 import { privateKeys } from './detectors/private-keys.ts';
@@ -21,33 +22,42 @@ const DETECTORS: readonly Detector[] = [
 
 const ISSUED_CREDENTIALS: readonly Detector[] = [privateKeys, keywordDetector([vendorKeys])];
 
+/** The kinds of the detectors that go by no vendor's format. */
+const GENERAL_KINDS = ['private-key', 'authorization', 'password', 'secret'];
+const PERSONAL_KINDS = ['resident-id', 'bank-card', 'phone', 'email', 'private-ip'];
+
 /** Every kind that a mask can name. */
 export function allKinds(): string[] {
-  const general = ['private-key', 'aws-secret-key', 'authorization', 'password', 'secret'];
-  const personal = ['resident-id', 'bank-card', 'phone', 'email', 'private-ip'];
-  return [...new Set([...general, ...personal, ...FORMATS.map(({ kind }) => kind)])];
+  const vendors = FORMATS.flatMap(({ kind, companion }) => (companion ? [kind, companion.kind] : [kind]));
+  return [...new Set([...GENERAL_KINDS, ...PERSONAL_KINDS, ...vendors])];
 }
 
 /** Finds the secrets in a text that `isWanted` accepts. The spans come in order and never overlap. */
-export function findSecrets(
-  text: string,
-  isWanted: (span: Span) => boolean = () => true,
-  detectors = DETECTORS,
-): Span[] {
-  const spans: Span[] = [];
-  for (const detect of detectors) detect(text, spans);
-  const ordered = spans.filter(isWanted).sort((one, other) => one.start - other.start);
-
-  const merged: Span[] = [];
-  for (const span of ordered) {
-    const last = merged.at(-1);
-    if (last && span.start < last.end) merged[merged.length - 1] = { ...last, end: Math.max(last.end, span.end) };
-    else merged.push(span);
-  }
-  return merged;
+export function findSecrets(text: string, isWanted: (span: Span) => boolean = () => true): Span[] {
+  return mergeOverlaps(detect(text, DETECTORS).filter(isWanted));
 }
 
 /** Finds only what is a credential by its shape alone, whatever stands around it. */
 export function findIssuedCredentials(text: string): Span[] {
-  return findSecrets(text, undefined, ISSUED_CREDENTIALS);
+  return mergeOverlaps(detect(text, ISSUED_CREDENTIALS));
+}
+
+function detect(text: string, detectors: readonly Detector[]): Span[] {
+  const spans: Span[] = [];
+  for (const detector of detectors) detector(text, spans);
+  return spans;
+}
+
+/** Spans that overlap become one, of the kind of the one that starts first. */
+function mergeOverlaps(spans: readonly Span[]): Span[] {
+  const merged: Span[] = [];
+  for (const span of spans.toSorted((one, other) => one.start - other.start)) {
+    const last = merged.at(-1);
+    if (last && span.start < last.end) {
+      merged[merged.length - 1] = { ...last, end: Math.max(last.end, span.end) };
+    } else {
+      merged.push(span);
+    }
+  }
+  return merged;
 }

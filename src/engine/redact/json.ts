@@ -1,11 +1,67 @@
+import { WITHHELD } from '../../model/mask.ts';
+import { CHINESE_FIELD_HINTS, FIELD_KEYWORDS } from './detectors/fields.ts';
 import type { Redactor } from './redactor.ts';
 import { isSecretName } from './secret-names.ts';
+import type { Range } from './span.ts';
 
-/** The strings that sit at one place in a value's shape, joined as lines. */
-interface Column {
-  text: string;
-  readonly cells: { readonly start: number; readonly end: number }[];
-  masked?: string[];
+/** These say what shape a result has, and a harness drops a replacement of the wrong shape. */
+const SHAPE_KEYS = ['type', 'kind', 'tool_use_id', 'media_type', 'mimeType'];
+
+const MEDIA_KEYS = ['data', 'base64', 'blob'];
+/** Shorter text under a media key may well be a secret. */
+const MIN_MEDIA_LENGTH = 1000;
+const NOT_BASE64 = /[^A-Za-z0-9+/=]/;
+
+/** Where a sequence of keys leads. List positions are left out, so all items of a list share their fields. */
+class Field {
+  private children: Map<string, Field> | undefined;
+
+  constructor(
+    readonly key = '',
+    readonly parent?: Field,
+  ) {}
+
+  child(key: string): Field {
+    this.children ??= new Map();
+    let child = this.children.get(key);
+    if (!child) {
+      child = new Field(key, this);
+      this.children.set(key, child);
+    }
+    return child;
+  }
+}
+
+/** The strings of one field, joined as lines. Reading them together finds a private key that is split over a list. */
+class Column {
+  text = '';
+  private readonly cells: Range[] = [];
+  /** Set where the key shows the values to be secret. Each is then written after it, for the detectors to see. */
+  private readonly label: string | undefined;
+
+  constructor(key: string) {
+    this.label = namesSecret(key) ? key : undefined;
+  }
+
+  add(value: string): void {
+    if (this.label) this.text += `${this.label}: "`;
+    this.cells.push({ start: this.text.length, end: this.text.length + value.length });
+    this.text += this.label ? `${value}"\n` : `${value}\n`;
+  }
+
+  /** The strings in the order of their adding, or undefined if none holds a secret. */
+  masked(redactor: Redactor): string[] | undefined {
+    const spans = redactor.spans(this.text);
+    if (spans.length === 0) return undefined;
+    let first = 0;
+    return this.cells.map(({ start, end }) => {
+      // Cells and spans are both in order, so one pass finds the spans that overlap each cell.
+      while ((spans[first]?.end ?? Number.POSITIVE_INFINITY) <= start) first++;
+      let afterLast = first;
+      while ((spans[afterLast]?.start ?? Number.POSITIVE_INFINITY) < end) afterLast++;
+      return redactor.masked(this.text, spans.slice(first, afterLast), start, end);
+    });
+  }
 }
 
 /**
@@ -13,64 +69,65 @@ interface Column {
  * Throws if the strings together are longer than `maxLength`.
  */
 export function redactJson<T>(redactor: Redactor, value: T, maxLength = Number.POSITIVE_INFINITY): T {
-  // Reading a list's strings as consecutive lines finds a private key that is split over them.
-  const columns = new Map<string, Column>();
-  mapStrings(value, '', (text, place) => {
-    const column = columns.get(place) ?? { text: '', cells: [] };
-    const name = place.slice(place.lastIndexOf('\0') + 1);
-    const [opening, closing] = isFieldOfSecrets(name) ? [`${name}: "`, '"'] : ['', ''];
-    const start = column.text.length + opening.length;
-    column.cells.push({ start, end: start + text.length });
-    column.text += `${opening}${text}${closing}\n`;
-    columns.set(place, column);
-    return text;
-  });
-
+  const root = new Field();
+  const columns = columnsOf(value, root);
   const length = [...columns.values()].reduce((sum, { text }) => sum + text.length, 0);
   if (length > maxLength) throw new RangeError(`there are more than ${maxLength} characters to mask`);
-  const changed = [...columns.values()].filter((column) => maskColumn(redactor, column));
-  return changed.length === 0
-    ? value
-    : (mapStrings(value, '', (text, place) => columns.get(place)?.masked?.pop() ?? text) as T);
+
+  const replacements = new Map<Field, Iterator<string, undefined>>();
+  for (const [field, column] of columns) {
+    const masked = column.masked(redactor);
+    if (masked) replacements.set(field, masked.values());
+  }
+  if (replacements.size === 0) return value;
+  return replaceStrings(value, root, (text, field) => replacements.get(field)?.next().value ?? text) as T;
 }
 
-function isFieldOfSecrets(name: string): boolean {
-  const folded = name.toLowerCase();
-  const mayBe = ['pass', 'pwd', 'secret', 'token', 'key', 'credential'].some((word) => folded.includes(word));
-  return (
-    folded === 'authorization' ||
-    ['密', '令'].some((character) => name.includes(character)) ||
-    (mayBe && isSecretName(name))
-  );
+/** What stands in for a value that could not be masked: the same shape, with its texts withheld. It never throws. */
+export function withheldJson(value: unknown): unknown {
+  try {
+    return replaceStrings(value, new Field(), (text, { key }) =>
+      text === '' || SHAPE_KEYS.includes(key) ? text : WITHHELD,
+    );
+  } catch {
+    // Too deeply nested even to walk.
+    return WITHHELD;
+  }
 }
 
-/** Returns true if anything was masked. The masked cells are stored last first. */
-function maskColumn(redactor: Redactor, column: Column): boolean {
-  const spans = redactor.spans(column.text);
-  if (spans.length === 0) return false;
-  let first = 0;
-  const masked = column.cells.map(({ start, end }) => {
-    while ((spans[first]?.end ?? end + 1) <= start) first++;
-    let last = first;
-    while ((spans[last]?.start ?? end) < end) last++;
-    return redactor.masked(column.text, spans.slice(first, last), start, end);
-  });
-  column.masked = masked.reverse();
-  return true;
-}
-
-/** Rebuilds a value with each string changed. `place` names the keys that lead to it, without list positions. */
+/** Rebuilds a value with each string changed. `place` is followed by the keys that lead to it, each after a NUL. */
 export function mapStrings(value: unknown, place: string, change: (text: string, place: string) => string): unknown {
-  if (typeof value === 'string') return isEncodedMedia(value, place) ? value : change(value, place);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, place, change));
+  const placeOf = ({ key, parent }: Field): string => (parent ? `${placeOf(parent)}\0${key}` : place);
+  return replaceStrings(value, new Field(), (text, field) => change(text, placeOf(field)));
+}
+
+function columnsOf(value: unknown, root: Field): Map<Field, Column> {
+  const columns = new Map<Field, Column>();
+  replaceStrings(value, root, (text, field) => {
+    if (!columns.has(field)) columns.set(field, new Column(field.key));
+    columns.get(field)?.add(text);
+    return text;
+  });
+  return columns;
+}
+
+/** Rebuilds a value with each string replaced, other than encoded media. */
+function replaceStrings(value: unknown, field: Field, replace: (text: string, field: Field) => string): unknown {
+  if (typeof value === 'string') return isEncodedMedia(value, field) ? value : replace(value, field);
+  if (Array.isArray(value)) return value.map((item) => replaceStrings(item, field, replace));
   if (typeof value !== 'object' || value === null) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key, mapStrings(item, `${place}\0${key}`, change)]),
+    Object.entries(value).map(([key, item]) => [key, replaceStrings(item, field.child(key), replace)]),
   );
 }
 
 /** A chance match inside an image would break it. */
-function isEncodedMedia(text: string, place: string): boolean {
-  const isMediaField = place.endsWith('\0data') || place.endsWith('\0base64') || place.endsWith('\0blob');
-  return isMediaField && text.length > 1000 && !/[^A-Za-z0-9+/=]/.test(text);
+function isEncodedMedia(text: string, { key }: Field): boolean {
+  return text.length > MIN_MEDIA_LENGTH && MEDIA_KEYS.includes(key) && !NOT_BASE64.test(text);
+}
+
+function namesSecret(key: string): boolean {
+  const folded = key.toLowerCase();
+  if (folded === 'authorization' || CHINESE_FIELD_HINTS.some((hint) => key.includes(hint))) return true;
+  return FIELD_KEYWORDS.some((keyword) => folded.includes(keyword)) && isSecretName(key);
 }

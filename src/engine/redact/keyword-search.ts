@@ -1,5 +1,6 @@
 import { lazy } from '../lazy.ts';
-import { type Detector, isShort, type Span } from './span.ts';
+import type { Detector, Span } from './span.ts';
+import { isShort } from './text-search.ts';
 
 /** Finds secrets that start at, or follow, one of a few keywords. */
 export interface KeywordReader {
@@ -12,26 +13,36 @@ export interface KeywordReader {
   readonly read: (text: string, index: number, spans: Span[]) => number | undefined;
 }
 
+/** The search reads this many characters at a time, as one 32-bit integer. */
 const WINDOW = 4;
+const LITTLE_ENDIAN = true;
 /** One bit tells an ASCII capital from its small letter. */
 const FOLD_CASE = 0x20202020;
+/** 2^32 divided by the golden ratio, as in Fibonacci hashing. */
+const HASH_FACTOR = 0x9e3779b1;
+const HASH_BITS = 16;
+const BYTE_VALUES = 256;
 
 /** Runs up to eight readers in one pass over the text, which is several times faster than a pattern for each. */
 export function keywordDetector(readers: readonly KeywordReader[]): Detector {
-  const table = lazy(() => tableOf(readers));
+  const keywordTable = lazy(() => tableOf(readers));
   return (text, spans) => {
     if (isShort(text) && !holdsKeyword(text, readers)) return;
+    const table = keywordTable();
     const bytes = Buffer.from(text, 'latin1');
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    const states = readers.map(({ read }, order) => ({ read, bit: 1 << order, from: 0, found: [] as Span[] }));
+    const states = readers.map(({ read }, order) => ({ read, bit: bitOf(order), from: 0, found: [] as Span[] }));
 
-    for (let at = nextHit(table(), view, 0); at >= 0; at = nextHit(table(), view, at + 1)) {
-      const bits = table()[placeOf(view.getInt32(at, true))] ?? 0;
+    for (let at = nextHit(table, view, 0); at >= 0; at = nextHit(table, view, at + 1)) {
+      const readerBits = table[hashAt(view, at)] ?? 0;
       for (const state of states) {
-        if (bits & state.bit && at >= state.from) state.from = state.read(text, at, state.found) ?? at;
+        if (readerBits & state.bit && at >= state.from) state.from = state.read(text, at, state.found) ?? at;
       }
     }
-    for (const { found } of states) for (const span of found) spans.push(span);
+    // Reader by reader, so that the first of two which find the same text names its kind.
+    for (const { found } of states) {
+      for (const span of found) spans.push(span);
+    }
   };
 }
 
@@ -41,29 +52,42 @@ function holdsKeyword(text: string, readers: readonly KeywordReader[]): boolean 
   return readers.some(({ keywords }) => keywords().some((keyword) => folded.includes(keyword.toLowerCase())));
 }
 
-/** Each place holds a bit for every reader with a keyword that starts with those four bytes. */
+/** For the hash of each window, a byte with one bit for every reader that has a keyword which starts that way. */
 function tableOf(readers: readonly KeywordReader[]): Uint8Array {
-  const table = new Uint8Array(1 << 16);
+  const table = new Uint8Array(2 ** HASH_BITS);
   for (const [order, { keywords }] of readers.entries()) {
-    for (const keyword of keywords()) {
-      const start = Buffer.from(keyword.padEnd(WINDOW, '\0')).readInt32LE();
-      const endings = keyword.length < WINDOW ? 256 : 1;
-      for (let last = 0; last < endings; last++) {
-        const place = placeOf(start | (last << 24));
-        table[place] = (table[place] ?? 0) | (1 << order);
-      }
+    for (const window of keywords().flatMap(windowsStartedBy)) {
+      const hash = hashOf(window);
+      table[hash] = (table[hash] ?? 0) | bitOf(order);
     }
   }
   return table;
 }
 
-/** Spreads four bytes over a table of 2^16 places. */
-function placeOf(fourBytes: number): number {
-  return Math.imul(fourBytes | FOLD_CASE, 0x9e3779b1) >>> 16;
+/** A keyword of three characters may be followed by any byte. */
+function windowsStartedBy(keyword: string): number[] {
+  const start = Buffer.from(keyword.padEnd(WINDOW, '\0')).readInt32LE();
+  if (keyword.length >= WINDOW) return [start];
+  return Array.from({ length: BYTE_VALUES }, (_, lastByte) => start | (lastByte << 24));
 }
 
+function bitOf(order: number): number {
+  return 1 << order;
+}
+
+function hashOf(window: number): number {
+  return Math.imul(window | FOLD_CASE, HASH_FACTOR) >>> (32 - HASH_BITS);
+}
+
+function hashAt(view: DataView, index: number): number {
+  return hashOf(view.getInt32(index, LITTLE_ENDIAN));
+}
+
+/** The next index at which a keyword may start, or -1. */
 function nextHit(table: Uint8Array, view: DataView, from: number): number {
   const last = view.byteLength - WINDOW;
-  for (let at = from; at <= last; at++) if (table[placeOf(view.getInt32(at, true))] !== 0) return at;
+  for (let at = from; at <= last; at++) {
+    if (table[hashAt(view, at)] !== 0) return at;
+  }
   return -1;
 }

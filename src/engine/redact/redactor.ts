@@ -7,10 +7,10 @@ import type { Span } from './span.ts';
 const IDENTITY_DIGITS = 8;
 const CHECK_DIGITS = 4;
 /** A long-running process forgets its masks now and then, so that it does not keep secrets for ever. */
-const MOST_REMEMBERED = 2000;
+const MAX_CACHED_TAGS = 2000;
 
 /** Longer than any secret together with the text that shows it to be one. */
-export const REACH = 20 * 1024;
+export const CONTEXT_LENGTH = 20 * 1024;
 
 /** What is left unmasked. */
 export interface Exemptions {
@@ -52,8 +52,8 @@ export class Redactor {
 
   /** A stretch of a text of any length, masked as it would be in the whole. */
   excerpt(text: string, from: number, to: number): string {
-    const offset = Math.max(from - REACH, 0);
-    const around = text.slice(offset, to + REACH);
+    const offset = Math.max(from - CONTEXT_LENGTH, 0);
+    const around = text.slice(offset, to + CONTEXT_LENGTH);
     return this.masked(around, this.spans(around), from - offset, to - offset);
   }
 
@@ -62,7 +62,8 @@ export class Redactor {
     let masked = '';
     let copied = from;
     for (const span of spans) {
-      const [start, end] = [Math.max(span.start, from), Math.min(span.end, to)];
+      const start = Math.max(span.start, from);
+      const end = Math.min(span.end, to);
       if (start >= end) continue;
       this.hits.set(span.kind, (this.hits.get(span.kind) ?? 0) + 1);
       masked += text.slice(copied, start) + this.mask(span.kind, text.slice(start, end));
@@ -72,7 +73,7 @@ export class Redactor {
   }
 
   mask(kind: string, value: string): string {
-    if (this.tags.size > MOST_REMEMBERED) this.tags.clear();
+    if (this.tags.size > MAX_CACHED_TAGS) this.tags.clear();
     let tag = this.tags.get(value);
     if (tag === undefined) {
       const identity = this.digest(`value:${value}`).slice(0, IDENTITY_DIGITS);
@@ -85,10 +86,12 @@ export class Redactor {
   /** The masks in a text that were made with this key. Text that only looks like a mask fails the check. */
   ownMasks(text: string): string[] {
     if (!text.includes(MASK_START)) return [];
-    const distinct = new Map([...text.matchAll(MASK)].map((match) => [match[0], match]));
-    return [...distinct.values()]
-      .filter(([, tag = '']) => this.checkOf(tag.slice(0, IDENTITY_DIGITS)) === tag.slice(IDENTITY_DIGITS))
-      .map(([mask]) => mask);
+    const distinct = new Set(text.match(MASK));
+    return [...distinct].filter((mask) => this.isOwnTag(tagOf(mask)));
+  }
+
+  private isOwnTag(tag: string): boolean {
+    return this.checkOf(tag.slice(0, IDENTITY_DIGITS)) === tag.slice(IDENTITY_DIGITS);
   }
 
   private checkOf(identity: string): string {
@@ -99,4 +102,9 @@ export class Redactor {
   digest(text: string): string {
     return createHmac('sha256', this.key()).update(text).digest('hex');
   }
+}
+
+/** The tag of a text that is one mask. */
+export function tagOf(mask: string): string {
+  return mask.replace(MASK, (_mask, tag: string) => tag);
 }

@@ -16,19 +16,22 @@ export function isSecretName(name: string): boolean {
   const parts = partsOf(name);
   const last = parts.at(-1) ?? '';
   if (isDescriptiveEnding(last) || (last === 'pass' && parts.length === 1)) return false;
-  const isSecretKey =
-    last === 'key' && (parts.some(isKeyQualifier) || (parts.length > 1 && name === name.toUpperCase()));
-  return (isSecretKey && !parts.some(isPlainKeyQualifier)) || parts.some(isSecretWord) || last.endsWith('password');
+  if (parts.some(isSecretWord) || last.endsWith('password')) return true;
+  if (last !== 'key' || parts.some(isPlainKeyQualifier)) return false;
+  const isEnvironmentVariable = parts.length > 1 && name === name.toUpperCase();
+  return isEnvironmentVariable || parts.some(isKeyQualifier);
 }
 
 const isCursorWord = oneOf(`
-  next page paging pagination continuation client request idempotency lock update change sync marker starting resume
+  next page paging pagination continuation request idempotency lock update change sync marker starting resume
   cancellation forward backward`);
 
 /** Tokens that only mark a place in a list or a request, such as `NextToken`. They open nothing. */
 export function isCursorName(name: string): boolean {
   const [qualifier = '', last] = partsOf(name).slice(-2);
-  return last === 'token' && isCursorWord(qualifier) && (qualifier !== 'client' || name === 'ClientToken');
+  if (last !== 'token') return false;
+  // AWS's `ClientToken` makes a request idempotent, while a `client_token` is a login.
+  return qualifier === 'client' ? name === 'ClientToken' : isCursorWord(qualifier);
 }
 
 function partsOf(name: string): string[] {

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { redactJson } from '../../../src/engine/redact/json.ts';
+import { redactJson, withheldJson } from '../../../src/engine/redact/json.ts';
 import { Redactor } from '../../../src/engine/redact/redactor.ts';
 import { MAX_HOLD_BACK, RedactionStream } from '../../../src/engine/redact/stream.ts';
+import { WITHHELD } from '../../../src/model/mask.ts';
 import { githubToken, randomText } from '../../helpers/fake-keys.ts';
 import { FIELDS, password, privateKey, SELF_EVIDENT } from '../../helpers/generated-secrets.ts';
 
@@ -13,30 +14,36 @@ const fragment = fc.oneof(
   fc.constantFrom('\n', '\n', ' ', '"', '\r\n', '中文', '😀', 'token', 'password: ', '-----BEGIN ', '13', '@'),
   fc.string(),
   seed.map(githubToken),
-  seed.map((each) => Object.values(SELF_EVIDENT)[each % 5](each)),
-  seed.map((each) => FIELDS.password[each % FIELDS.password.length](password(each))),
-  fc.tuple(seed, fc.nat(3), fc.nat(3)).map(([each, head, tail]) =>
-    privateKey(each)
-      .lines.slice(head, 9 - tail)
-      .join('\n'),
-  ),
+  fc.tuple(fc.constantFrom(...Object.values(SELF_EVIDENT)), seed).map(([make, each]) => make(each)),
+  fc.tuple(fc.constantFrom(...FIELDS.password), seed).map(([field, each]) => field(password(each))),
+  fc.record({ seed, cutFromStart: fc.nat(3), cutFromEnd: fc.nat(3) }).map(partOfKey),
 );
 const text = fc.array(fragment, { maxLength: 20 }).map((parts) => parts.join(''));
 
+function partOfKey({ seed, cutFromStart, cutFromEnd }) {
+  const { lines } = privateKey(seed);
+  return lines.slice(cutFromStart, lines.length - cutFromEnd).join('\n');
+}
+
+/** Feeds a text to a stream in pieces, taking their sizes from a list in turn. */
 function streamed(whole, sizes) {
   const stream = new RedactionStream(redactor);
   let output = '';
-  for (let at = 0, turn = 0; at < whole.length; at += sizes[turn++ % sizes.length])
-    output += stream.write(whole.slice(at, at + sizes[turn % sizes.length]));
+  let at = 0;
+  for (let turn = 0; at < whole.length; turn++) {
+    const size = sizes[turn % sizes.length];
+    output += stream.write(whole.slice(at, at + size));
+    at += size;
+  }
   return output + stream.end();
 }
 
 test('any chunking gives the same result as the whole text', () => {
   const sizes = fc.array(fc.integer({ min: 1, max: 90 }), { minLength: 1 });
-  fc.assert(
-    fc.property(text, sizes, (whole, each) => void expect(streamed(whole, each)).toBe(redactor.text(whole))),
-    SEEDED,
-  );
+  const property = fc.property(text, sizes, (whole, each) => {
+    expect(streamed(whole, each)).toBe(redactor.text(whole));
+  });
+  fc.assert(property, SEEDED);
 });
 
 test('so it does for a line far longer than the hold-back', () => {
@@ -44,7 +51,9 @@ test('so it does for a line far longer than the hold-back', () => {
     fc.array(text, { minLength: 20 }),
     fc.integer({ min: 500, max: 70_000 }),
     (parts, size) => {
-      const whole = `${parts.join(' ').replace(/[\r\n]/g, ' ')} ${githubToken()} `.repeat(60);
+      const stretch = `${parts.join(' ').replace(/[\r\n]/g, ' ')} ${githubToken()} `;
+      const whole = stretch.repeat(Math.ceil((3 * MAX_HOLD_BACK) / stretch.length));
+      // A failing `toBe` on the texts themselves would print all of both.
       expect(streamed(whole, [size]) === redactor.text(whole)).toBe(true);
     },
   );
@@ -97,7 +106,19 @@ test('an image is left whole', () => {
   expect(redactJson(redactor, image)).toBe(image);
 });
 
+test('a withheld value keeps its shape and what describes it, and no other text', () => {
+  const value = { type: 'text', stderr: '', exitCode: 1, content: [{ mimeType: 'text/plain', lines: ['a', 'b'] }] };
+  expect(withheldJson(value)).toEqual({ ...value, content: [{ mimeType: 'text/plain', lines: [WITHHELD, WITHHELD] }] });
+});
+
+test('a value too deep to walk is withheld whole', () => {
+  let value = 'a';
+  for (let depth = 0; depth < 100_000; depth++) value = [value];
+  expect(withheldJson(value)).toBe(WITHHELD);
+});
+
 test('only masks made with this key count as ours', () => {
-  const [ours, theirs] = [redactor, new Redactor(() => Buffer.from('other'))].map((each) => each.text(githubToken()));
+  const ours = redactor.text(githubToken());
+  const theirs = new Redactor(() => Buffer.from('other')).text(githubToken());
   expect(redactor.ownMasks(`${theirs} [REDACTED:email:0123456789ab] ${ours}`)).toEqual([ours]);
 });

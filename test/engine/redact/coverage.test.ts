@@ -1,35 +1,31 @@
 import { expect, test } from 'vitest';
 import { Redactor } from '../../../src/engine/redact/redactor.ts';
+import { MASK } from '../../../src/model/mask.ts';
 import { randomText } from '../../helpers/fake-keys.ts';
-import {
-  FIELDS,
-  password,
-  privateKey,
-  SELF_EVIDENT,
-  SURROUNDINGS,
-  VENDOR_FORMATS,
-  vendorKey,
-} from '../../helpers/generated-secrets.ts';
+import { FIELDS, password, privateKey, SELF_EVIDENT, SURROUNDINGS } from '../../helpers/generated-secrets.ts';
 
 const redactor = new Redactor(() => Buffer.from('test key'));
 const seeds = (count) => Array.from({ length: count }, (_, at) => at + 1);
 
+const TELLING_LENGTH = 6;
+
 /** A value counts as masked only if no six characters of it in a row are left. */
+function leaks(value, surround) {
+  const left = redactor.text(surround(value)).replace(MASK, '|');
+  const frame = surround('');
+  for (let start = 0; start + TELLING_LENGTH <= value.length; start++) {
+    const piece = value.slice(start, start + TELLING_LENGTH);
+    if (left.includes(piece) && !frame.includes(piece)) return true;
+  }
+  return false;
+}
+
 function expectMasked(values, surroundings) {
-  const leaks = values.flatMap((value) => {
-    const pieces = seeds(value.length - 5).map((at) => value.slice(at - 1, at + 5));
-    const isLeft = (surround) =>
-      pieces.some(
-        (piece) =>
-          !surround('').includes(piece) &&
-          redactor
-            .text(surround(value))
-            .replace(/\[REDACTED:[^\]]*\]/g, '|')
-            .includes(piece),
-      );
-    return surroundings.filter(isLeft).map((surround) => surround(value));
-  });
-  expect(leaks.length / (values.length * surroundings.length), leaks.slice(0, 5).join('\n')).toBeLessThanOrEqual(0.01);
+  const leaked = values.flatMap((value) =>
+    surroundings.filter((surround) => leaks(value, surround)).map((surround) => surround(value)),
+  );
+  const share = leaked.length / (values.length * surroundings.length);
+  expect(share, leaked.slice(0, 5).join('\n')).toBeLessThanOrEqual(0.01);
 }
 
 test.each(Object.keys(SELF_EVIDENT))('at least 99 in 100 generated %s values are masked', (kind) => {
@@ -42,20 +38,6 @@ test.each(Object.keys(FIELDS))('at least 99 in 100 generated %s fields are maske
     seeds(200).map((seed) => (kind === 'password' ? password(seed) : randomText(20 + (seed % 30), seed))),
     FIELDS[kind],
   );
-});
-
-test.each(VENDOR_FORMATS.map((format) => [format.prefixes, format]))(
-  'keys that start with %s are masked',
-  (_prefixes, format) => {
-    const keys = seeds(3).map((seed) => vendorKey(format, seed));
-    for (const surround of SURROUNDINGS) {
-      for (const key of keys) expect(redactor.text(surround(key))).toBe(surround(redactor.mask(format.kind, key)));
-    }
-  },
-);
-
-test('there are at least 50 kinds of vendor key', () => {
-  expect(new Set(VENDOR_FORMATS.map(({ kind }) => kind)).size).toBeGreaterThanOrEqual(50);
 });
 
 test.each([

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Redactor } from '../../../src/engine/redact/redactor.ts';
+import { MASK } from '../../../src/model/mask.ts';
 import { githubToken, randomText } from '../../helpers/fake-keys.ts';
 
 const redactor = new Redactor(() => Buffer.from('test key'));
@@ -24,7 +25,7 @@ test.each([
   `-----BEGIN RSA ${'PRIVATE'} KEY-----\n${secret}${secret}\n`,
 ])('masks the value in %s', (text) => {
   expect(redactor.text(text)).not.toContain(secret);
-  expect(redactor.text(text)).toMatch(/\[REDACTED:[\w-]+:[0-9a-f]{12}\]/);
+  expect(redactor.text(text)).toMatch(MASK);
 });
 
 test.each([

@@ -1,129 +1,153 @@
 import { matchAt } from '../../cursor.ts';
-import { type Detector, eachOccurrence, isShort, lineBefore, scan, startsWord } from '../span.ts';
+import type { Detector, Span } from '../span.ts';
+import { eachOccurrence, isDigitAt, isShort, lineBefore, matchesAny, startsWord } from '../text-search.ts';
+import { isCardNumber, isResidentId } from './check-digits.ts';
 
-/** Eleven digits or more, in groups or not. Spelling out the first few lets the search skip ahead. */
+/** Those of a mobile number, which is the shortest. */
+const MIN_DIGITS = 11;
+/** That many digits or more, in groups or not. Spelling out each place lets the search skip ahead. */
 const DIGIT_RUN = /\d\d\d[\d -][\d -][\d -][\d -][\d -][\d -][\d -]\d/g;
-const RESIDENT_ID = /[1-8]\d{5}((?:19|20)\d\d)(\d\d)(\d\d)\d{3}[\dXx]/y;
+const DIGITS = /\d+/y;
+
+/** Region, date of birth, serial number and check character. */
+const RESIDENT_ID = /[1-8]\d{5}(?:19|20)\d{6}\d{3}[\dXx]/y;
 const CARD_LAYOUTS = [
   /\d{14,19}/y,
-  /\d{4}([ -])\d{4}\1\d{4}\1\d{4}\1\d{3}/y,
-  /\d{4}([ -])\d{4}\1\d{4}\1\d{4}/y,
-  /\d{4}([ -])\d{6}\1\d{4,5}/y,
+  /\d{4}([ -])\d{4}\1\d{4}\1\d{4}\1\d{3}/y, // 4-4-4-4-3
+  /\d{4}([ -])\d{4}\1\d{4}\1\d{4}/y, // 4-4-4-4
+  /\d{4}([ -])\d{6}\1\d{4,5}/y, // 4-6-4 and 4-6-5
 ];
+/** Any country code, then eleven digits, whole or as 3-4-4. */
 const CHINESE_MOBILE = /(?:(?:00)?86[ -]?)?1[3-9]\d(?:\d{8}|([ -])\d{4}\1\d{4})/y;
-const INTERNATIONAL = /\+[1-9](?:(?:[ .-]?\(\d{1,4}\))?[ .-]?\d){6,14}/y;
-/** A decimal, a date or an epoch time, as on an added line of a diff. */
-const SIGNED_NUMBER = /^\+(?:\d+\.\d+$|\d{4,}-\d\d-\d\d|1\d{9}$|1\d{11,}$)/;
 
-/** By the start of the number, and its length. */
-const CARD_ISSUERS = [
-  /^4\d{15}(?:\d{3})?$/,
-  /^(?:5[1-5]|2[2-7])\d{14}$/,
-  /^3[47]\d{13}$/,
-  /^(?:62|81)\d{14,17}$/,
-  /^(?:6011|64[4-9]\d|65\d\d|35[2-8]\d)\d{12}$/,
-  /^3(?:0[0-5]|[68]\d)\d{11}$/,
+/** Chinese resident IDs, bank cards and Chinese mobile numbers. */
+export const personalNumbers: Detector = (text, spans) => {
+  if (isShort(text) && digitCount(text) < MIN_DIGITS) return;
+  let run = matchAt(text, DIGIT_RUN, 0);
+  while (run) {
+    const start = run.index;
+    const found = personalNumberAt(text, start);
+    if (found) spans.push(found);
+    const next = found?.end ?? start + (matchAt(text, DIGITS, start)?.[0].length ?? 1);
+    run = matchAt(text, DIGIT_RUN, next);
+  }
+};
+
+function personalNumberAt(text: string, start: number): Span | undefined {
+  if (!startsWord(text, start)) return undefined;
+  return residentIdAt(text, start) ?? cardAt(text, start) ?? mobileAt(text, start);
+}
+
+function residentIdAt(text: string, start: number): Span | undefined {
+  const id = wholeNumberAt(text, RESIDENT_ID, start);
+  return id && isResidentId(id) ? { start, end: start + id.length, kind: 'resident-id' } : undefined;
+}
+
+function cardAt(text: string, start: number): Span | undefined {
+  for (const layout of CARD_LAYOUTS) {
+    const written = wholeNumberAt(text, layout, start);
+    if (!written) continue;
+    const digits = digitsOf(written);
+    if (!isCardNumber(digits) || isRound(digits)) continue;
+    const end = start + written.length;
+    return isAmongNumbers(text, start, end) ? undefined : { start, end, kind: 'bank-card' };
+  }
+  return undefined;
+}
+
+/** How much of the text on either side of a number is read. */
+const SURROUNDINGS = 24;
+const COMMENT_STAR = /^\s*\* /;
+const BEFORE_OTHER_NUMBER = [
+  /(?:id|run|job|size|bytes|count|total|max|min|offset|seed|time|stamp|at|view|watch)["']?\s*[:= ]\s*["']?$/i,
+  /[*%^] ?$/, // an operator
+  /(?:runs|jobs?|#)\/?$/, // a CI run's address, or a ticket
 ];
-/** Each digit doubled, with the digits of the result added up. */
-const DOUBLED = [0, 2, 4, 6, 8, 1, 3, 5, 7, 9];
-/** A number that is labelled as something else, or is part of a sum. */
-const OTHER_LABEL =
-  /(?:id|run|job|size|bytes|count|total|max|min|offset|seed|time|stamp|at|view|watch)["']?\s*[:= ]\s*["']?$|[*%^] ?$/i;
 
-/** True when the text is a number of its own, and not part of a name, a hash, a decimal or a longer number. */
-function standsAlone(text: string, start: number, end: number): boolean {
-  const before = lineBefore(text, start, 2);
-  const after = text.slice(end, end + 2);
-  return startsWord(text, start) && !/_$|\d\.$|[\da-f]-$/i.test(before) && !/^(?:\w|[.-]\d|-[a-f])/i.test(after);
+function mobileAt(text: string, start: number): Span | undefined {
+  const written = wholeNumberAt(text, CHINESE_MOBILE, start);
+  if (!written || isRound(digitsOf(written))) return undefined;
+  const end = start + written.length;
+  const before = lineBefore(text, start, SURROUNDINGS).replace(COMMENT_STAR, '');
+  if (matchesAny(BEFORE_OTHER_NUMBER, before) || isAmongNumbers(text, start, end)) return undefined;
+  return { start, end, kind: 'phone' };
 }
 
-/** GB 11643: a real date of birth, and a weighted check digit. */
-function isResidentId([id, year, month, day]: RegExpExecArray): boolean {
-  const daysInMonth = new Date(Date.UTC(Number(year), Number(month), 0)).getUTCDate();
-  const isDate = Number(month) >= 1 && Number(month) <= 12 && Number(day) >= 1 && Number(day) <= daysInMonth;
-  const sum = [...id].reduce(
-    (total, digit, at) => total + (/x/i.test(digit) ? 10 : Number(digit)) * (2 ** (17 - at) % 11),
-    0,
-  );
-  return isDate && sum % 11 === 1;
+/** A plus and up to fifteen digits, with any separators and an area code in brackets. */
+const INTERNATIONAL = /\+[1-9](?:(?:[ .-]?\(\d{1,4}\))?[ .-]?\d){6,14}/y;
+const MIN_INTERNATIONAL_DIGITS = 8;
+/** What else follows a plus, as on an added line of a diff. */
+const SIGNED_NUMBERS = [
+  /^\+\d+\.\d+$/, // a decimal
+  /^\+\d{4,}-\d\d-\d\d/, // a date
+  /^\+1(?:\d{9}|\d{11,})$/, // an epoch time
+  /^[^2-9]*$/, // binary
+];
+const BEFORE_SUM_OR_BASE64 = /[/+)\]]/;
+const AFTER_SUM_OR_BASE64 = /[/+=]\w/y;
+
+export const internationalPhones: Detector = (text, spans) => {
+  eachOccurrence(text, '+', (start) => {
+    if (!isDigitAt(text, start + 1)) return;
+    const written = wholeNumberAt(text, INTERNATIONAL, start);
+    if (!written) return;
+    const digits = digitsOf(written);
+    if (digits.length < MIN_INTERNATIONAL_DIGITS || isRound(digits) || matchesAny(SIGNED_NUMBERS, written)) return;
+    const end = start + written.length;
+    if (BEFORE_SUM_OR_BASE64.test(text.charAt(start - 1)) || matchAt(text, AFTER_SUM_OR_BASE64, end)) return;
+    spans.push({ start, end, kind: 'phone' });
+  });
+};
+
+/** The two characters on either side that join a number to a name, a decimal, or a group of a hash or UUID. */
+const JOINED_BEFORE = /_$|\d\.$|[\da-f]-$/i;
+const JOINED_AFTER = /\w|[.-]\d|-[a-f]/iy;
+
+/** What a pattern matches at `start`, if that is a number of its own and not part of something longer. */
+function wholeNumberAt(text: string, pattern: RegExp, start: number): string | undefined {
+  const written = matchAt(text, pattern, start)?.[0];
+  if (written === undefined || !startsWord(text, start)) return undefined;
+  const isJoined =
+    JOINED_BEFORE.test(lineBefore(text, start, 2)) || matchAt(text, JOINED_AFTER, start + written.length);
+  return isJoined ? undefined : written;
 }
 
-function isCardNumber(written: string): boolean {
-  const digits = written.replace(/\D/g, '');
-  if (!CARD_ISSUERS.some((issuer) => issuer.test(digits))) return false;
-  const luhn = [...digits].reverse().map((digit, at) => (at % 2 === 0 ? Number(digit) : (DOUBLED[Number(digit)] ?? 0)));
-  return luhn.reduce((sum, digit) => sum + digit, 0) % 10 === 0 && !isRound(digits);
+const TWO_GROUPS_BEFORE = /(?:^| )[\dA-F]{4,5} [\dA-F]{4,5} $/;
+const TWO_GROUPS_AFTER = /^ [\dA-F]{4} [\dA-F]{4}\b/;
+const LIST_BULLET = /^\s*[*+-] /;
+const ARITHMETIC_BEFORE = [
+  /[*/^+-] $|[*^]$|== $/, // an operator
+  /[ ,]-$/, // a minus sign
+  /(?<!\d)(?:\d{8,10}|\d{12,13}), ?$/, // a list of numbers that are not phone numbers
+  /(?:rng|seed|int)\($/,
+];
+const ARITHMETIC_AFTER = /^ ?[*^]|^ ?\/ ?\d|^ \+ \d/;
+
+/** Tables of constants hold numbers of every shape, and one in ten passes a checksum. */
+function isAmongNumbers(text: string, start: number, end: number): boolean {
+  const before = lineBefore(text, start, SURROUNDINGS);
+  const after = text.slice(end, end + SURROUNDINGS);
+  const isInGroups = /\D/.test(text.slice(start, end));
+  if (isInGroups) return TWO_GROUPS_BEFORE.test(before) || TWO_GROUPS_AFTER.test(after);
+  return matchesAny(ARITHMETIC_BEFORE, before.replace(LIST_BULLET, '')) || ARITHMETIC_AFTER.test(after);
 }
+
+const ROUND_UNITS = [2n ** 16n, 10n ** 6n];
 
 /** Limits and sizes are round in binary or decimal, or one short of it. */
 function isRound(digits: string): boolean {
   const number = BigInt(digits);
-  return [number, number + 1n].some((each) => each % 65_536n === 0n || each % 1_000_000n === 0n);
+  return ROUND_UNITS.some((unit) => number % unit === 0n || (number + 1n) % unit === 0n);
 }
 
-/** Tables of constants hold numbers of every shape, and one in ten passes a checksum. */
-function isInRowOfNumbers(text: string, start: number, end: number): boolean {
-  const [before, after] = [lineBefore(text, start, 24), text.slice(end, end + 24)];
-  if (/\D/.test(text.slice(start, end)))
-    return /(?:^| )[\dA-F]{4,5} [\dA-F]{4,5} $/.test(before) || /^ [\dA-F]{4} [\dA-F]{4}\b/.test(after);
-  return (
-    /[*/^+-] $|[*^]$|(?<!\d)(?:\d{8,10}|\d{12,13}), ?$|[ ,]-$|== $|(?:rng|seed|int)\($/.test(
-      before.replace(/^\s*[*+-] /, ''),
-    ) || /^ ?[*^]|^ ?\/ ?\d|^ \+ \d/.test(after)
-  );
-}
-
-function numberAt(text: string, start: number): { kind: string; length: number } | undefined {
-  const alone = (pattern: RegExp): RegExpExecArray | undefined => {
-    const match = matchAt(text, pattern, start);
-    return match && standsAlone(text, start, start + match[0].length) ? match : undefined;
-  };
-  const id = alone(RESIDENT_ID);
-  if (id && isResidentId(id)) return { kind: 'resident-id', length: id[0].length };
-  const card = CARD_LAYOUTS.map((layout) => alone(layout)?.[0]).find((written) => written && isCardNumber(written));
-  if (card && !isInRowOfNumbers(text, start, start + card.length)) return { kind: 'bank-card', length: card.length };
-
-  const mobile = alone(CHINESE_MOBILE)?.[0];
-  if (!mobile || isRound(mobile.replace(/\D/g, ''))) return undefined;
-  const before = lineBefore(text, start, 24);
-  return OTHER_LABEL.test(before.replace(/^\s*\* /, '')) ||
-    isInRowOfNumbers(text, start, start + mobile.length) ||
-    /(?:runs|jobs?|#)\/?$/.test(before)
-    ? undefined
-    : { kind: 'phone', length: mobile.length };
+function digitsOf(written: string): string {
+  return written.replace(/\D/g, '');
 }
 
 function digitCount(text: string): number {
   let count = 0;
-  for (let at = 0; at < text.length; at++) if (text.charCodeAt(at) >= 48 && text.charCodeAt(at) <= 57) count++;
+  for (let at = 0; at < text.length; at++) {
+    if (isDigitAt(text, at)) count++;
+  }
   return count;
 }
-
-/** Chinese resident IDs, bank cards and Chinese mobile numbers. */
-export const personalNumbers: Detector = (text, spans) => {
-  if (isShort(text) && digitCount(text) < 11) return;
-  scan(text, DIGIT_RUN, ({ index: start }) => {
-    const found = startsWord(text, start) ? numberAt(text, start) : undefined;
-    if (found) spans.push({ start, end: start + found.length, kind: found.kind });
-    return start + (found?.length ?? matchAt(text, /\d+/y, start)?.[0].length ?? 1);
-  });
-};
-
-export const internationalPhones: Detector = (text, spans) => {
-  eachOccurrence(text, '+', (start) => {
-    const code = text.charCodeAt(start + 1);
-    const written = code >= 49 && code <= 57 ? matchAt(text, INTERNATIONAL, start)?.[0] : undefined;
-    if (!written || !standsAlone(text, start, start + written.length)) return;
-    const digits = written.replace(/\D/g, '');
-    const end = start + written.length;
-    const isInSumOrBase64 = /[/+)\]]/.test(text.charAt(start - 1)) || /^[/+=]\w/.test(text.slice(end, end + 2));
-    if (
-      digits.length >= 8 &&
-      /[2-9]/.test(digits) &&
-      !isRound(digits) &&
-      !SIGNED_NUMBER.test(written) &&
-      !isInSumOrBase64
-    )
-      spans.push({ start, end, kind: 'phone' });
-  });
-};

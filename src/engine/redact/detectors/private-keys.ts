@@ -1,16 +1,30 @@
 import { matchAt } from '../../cursor.ts';
-import { type Detector, eachOccurrence, lineBefore, type Span } from '../span.ts';
+import type { Detector, Span } from '../span.ts';
+import { eachOccurrence, lineBefore } from '../text-search.ts';
 
 const MARKER = /-----(BEGIN|END) [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----/y;
-/** What stands between two lines of a key: real or written-out line breaks, quotes, and line numbers or diff marks. */
-const GAP = /(?:\\{1,2}[nr]|[\s"'`,;.#>*-]|\+(?=\s|["'])|\d{1,6}[\t:→-]){0,80}/y;
+/** The end marker after a gap, which has taken its dashes. */
+const END_AFTER_GAP = /END [A-Z0-9 ]{0,24}PRIVATE KEY/y;
+
+const GAP_PARTS = [
+  /\\{1,2}[nr]/, // a written-out line break
+  /[\s"'`,;.#>*-]/, // white space, quotes, and the marks of lists, comments and diffs
+  /\+(?=\s|["'])/, // joining two strings
+  /\d{1,6}[\t:→-]/, // a line number
+];
+/** What stands between two lines of a key. */
+const GAP = new RegExp(`(?:${GAP_PARTS.map(({ source }) => source).join('|')}){0,80}`, 'y');
+
 const HEADER = /(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,120}/y;
+const MAX_HEADERS_LENGTH = 500;
 const KEY_LINE = /[A-Za-z0-9+/=]{1,8192}/y;
-const END = /END [A-Z0-9 ]{0,24}PRIVATE KEY/y;
-const SHORTEST_FULL_LINE = 20;
-/** A line that holds nothing but key text, after any line number. */
+/** A line that holds nothing but key text, as its group, after any line number. */
 const BARE_KEY_LINE = /^[\s\d:→"'-]{0,20}?([A-Za-z0-9+/=]{1,80})["',\s]{0,4}$/;
-const FULL_LINE = 60;
+
+/** After a begin marker, any line of this length belongs to the key. */
+const MIN_LINE_AFTER_MARKER = 20;
+/** Without one, it takes a line as long as encoders make them. */
+const MIN_FULL_LINE = 60;
 const LONGEST_LINE = 120;
 const MAX_LINES = 200;
 
@@ -21,45 +35,64 @@ const MAX_LINES = 200;
 export const privateKeys: Detector = (text, spans) => {
   if (!text.includes('PRIVATE KEY')) return;
   eachOccurrence(text, '-----', (at) => {
-    const [marker, side] = matchAt(text, MARKER, at) ?? [];
-    if (side === 'BEGIN') readForwards(text, at + (marker?.length ?? 0), spans);
+    const [marker = '', side] = matchAt(text, MARKER, at) ?? [];
+    if (side === 'BEGIN') spans.push(...keyLinesAfter(text, at + marker.length));
     if (side === 'END') spans.push(...keyLinesBefore(text, at - lineBefore(text, at, LONGEST_LINE).length));
   });
 };
 
-function readForwards(text: string, start: number, spans: Span[]): void {
-  let at = start;
-  for (let lines = 0; lines < MAX_LINES; ) {
-    at += matchAt(text, GAP, at)?.[0].length ?? 0;
-    const header = lines === 0 && at - start < 500 ? matchAt(text, HEADER, at)?.[0] : undefined;
-    const line = header ?? (matchAt(text, END, at) ? undefined : matchAt(text, KEY_LINE, at)?.[0]);
-    if (line === undefined) return;
-    at += line.length;
-    if (header) continue;
-    if (line.length < SHORTEST_FULL_LINE && (lines === 0 || !isLastLine(text, at))) return;
-    spans.push({ start: at - line.length, end: at, kind: 'private-key' });
-    lines++;
+function keyLinesAfter(text: string, markerEnd: number): Span[] {
+  const lines: Span[] = [];
+  let start = afterHeaders(text, markerEnd);
+  while (lines.length < MAX_LINES && !matchAt(text, END_AFTER_GAP, start)) {
+    const line = matchAt(text, KEY_LINE, start)?.[0];
+    if (line === undefined) break;
+    const end = start + line.length;
+    const next = afterGap(text, end);
+    const isLastLine = lines.length > 0 && endsKey(text, next);
+    if (line.length < MIN_LINE_AFTER_MARKER && !isLastLine) break;
+    lines.push({ start, end, kind: 'private-key' });
+    start = next;
   }
+  return lines;
 }
 
-/** A short line belongs to the key only if the end marker, or PGP's checksum, comes next. */
-function isLastLine(text: string, after: number): boolean {
-  const next = after + (matchAt(text, GAP, after)?.[0].length ?? 0);
-  return text[next] === '=' || matchAt(text, END, next) !== null;
+function afterHeaders(text: string, markerEnd: number): number {
+  let at = afterGap(text, markerEnd);
+  while (at - markerEnd < MAX_HEADERS_LENGTH) {
+    const header = matchAt(text, HEADER, at)?.[0];
+    if (header === undefined) break;
+    at = afterGap(text, at + header.length);
+  }
+  return at;
 }
 
-/** The lines just before `lineStart` that could be the end of a key: full ones, and at most one short one after them. */
+function afterGap(text: string, index: number): number {
+  return index + (matchAt(text, GAP, index)?.[0].length ?? 0);
+}
+
+/** True at the end marker, or at PGP's checksum. */
+function endsKey(text: string, index: number): boolean {
+  return text[index] === '=' || matchAt(text, END_AFTER_GAP, index) !== null;
+}
+
+/**
+ * The lines just before `lineStart` that could be the end of a key, the last one first: full ones, and at most one
+ * short one after them.
+ */
 export function keyLinesBefore(text: string, lineStart: number): Span[] {
   if (text[lineStart - 1] !== '\n') return [];
   const lines: Span[] = [];
-  for (let end = lineStart - 1; end > 0 && lines.length < MAX_LINES; ) {
-    const from = Math.max(end - LONGEST_LINE, 0);
-    const start = from + text.slice(from, end).lastIndexOf('\n') + 1;
-    const key = start > from || from === 0 ? BARE_KEY_LINE.exec(text.slice(start, end))?.[1] : undefined;
-    if (key === undefined || (key.length < FULL_LINE && lines.length > 0)) break;
-    const keyStart = text.indexOf(key, start);
+  let lineEnd = lineStart - 1;
+  while (lineEnd > 0 && lines.length < MAX_LINES) {
+    const line = lineBefore(text, lineEnd, LONGEST_LINE);
+    const start = lineEnd - line.length;
+    const isTooLong = line.length === LONGEST_LINE && start > 0;
+    const key = isTooLong ? undefined : BARE_KEY_LINE.exec(line)?.[1];
+    if (key === undefined || (key.length < MIN_FULL_LINE && lines.length > 0)) break;
+    const keyStart = start + line.indexOf(key);
     lines.push({ start: keyStart, end: keyStart + key.length, kind: 'private-key' });
-    end = start - 1;
+    lineEnd = start - 1;
   }
-  return lines.some(({ start, end }) => end - start >= FULL_LINE) ? lines : [];
+  return lines.some(({ start, end }) => end - start >= MIN_FULL_LINE) ? lines : [];
 }
