@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Receipt } from '../src/model/records.ts';
+import { Receipt } from '../src/model/records.ts';
+import { lineOf } from '../src/store/journal.ts';
 import { newId } from '../src/system/ids.ts';
 
 const DAYS = 365;
@@ -24,16 +25,19 @@ const CALLS: readonly (readonly [tool: string, summary: (path: string, at: numbe
 function receiptAt(at: number, time: string): Receipt {
   const [tool = '', summary] = CALLS[at % CALLS.length] ?? [];
   const stop = { action: 'ask', rule: 'git.discard', reason: 'Git keeps no copy of what this discards.' } as const;
-  return {
+  return Receipt.parse({
     id: newId(),
     time,
+    device: 'laptop',
+    user: 'dev',
+    repository: { remote: 'https://example.com/team/app.git', branch: 'main' },
     harness: at % 3 === 0 ? 'codex' : 'claude-code',
     workspace: `~/app${at % 7 || ''}`,
     session: `session-${Math.floor(at / 200)}`,
     tool,
     summary: summary?.(paths[(at * 7919) % paths.length] ?? '', at) ?? '',
     ...(at % 101 === 0 ? stop : { action: 'allow' }),
-  };
+  });
 }
 
 /** Writes a year's journal directly, and returns the id of one receipt from each day. */
@@ -44,7 +48,7 @@ export function writeHistory(guardHome: string, count: number): string[] {
     const time = new Date(Date.UTC(2026, 0, 1 + day)).toISOString();
     const [first, end] = [Math.floor((count * day) / DAYS), Math.floor((count * (day + 1)) / DAYS)];
     const receipts = Array.from({ length: end - first }, (_receipt, at) => receiptAt(first + at, time));
-    const lines = receipts.map((receipt) => `\n${JSON.stringify({ v: 1, type: 'receipt', ...receipt })}\n`);
+    const lines = receipts.map((receipt) => lineOf({ type: 'receipt', ...receipt }));
     appendFileSync(join(folder, `${time.slice(0, 10)}.jsonl`), lines.join(''));
     return receipts[0]?.id ?? '';
   });

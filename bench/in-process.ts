@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import type { DshContext, Execution } from '../src/plugins/dsh/api.ts';
 import { applyToDsh } from '../src/plugins/dsh/plugin.ts';
-import { against, heading, median, milliseconds, row, timed } from './measure.ts';
+import { heading, median, milliseconds, row, timed } from './measure.ts';
 import { ORDINARY_COMMAND, type Sandbox } from './sandbox.ts';
 
 type Listener = (execution: Execution, ...rest: unknown[]) => Promise<unknown>;
@@ -37,7 +37,7 @@ export async function benchDsh(sandbox: Sandbox): Promise<void> {
     times.push(performance.now() - start);
   }
   heading('dsh plugin (median)');
-  row('review, receipt, guard and masking', milliseconds(median(times)), against(median(times), 1, '1 ms'));
+  row('review, receipt, guard and masking', milliseconds(median(times)));
 }
 
 /** Times the bundle that the OpenCode and OpenClaw plugins forward to, under Node. */

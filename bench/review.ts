@@ -1,9 +1,11 @@
 import { checkCommand } from 'cc-safety-net/api';
+import type { Guard } from '../src/app/guard.ts';
+import { openGuard } from '../src/app/guard.ts';
+import { judgeCall } from '../src/app/review/judge.ts';
+import { localContext } from '../src/app/review/local-context.ts';
 import { reviewCall } from '../src/app/review/review.ts';
-import { liveSituation } from '../src/app/review/situation.ts';
-import { verdictOn } from '../src/engine/verdict.ts';
-import { GuardHome } from '../src/store/guard-home.ts';
-import { against, compare, heading, median, milliseconds, row, timed } from './measure.ts';
+import type { ReviewRequest } from '../src/model/review.ts';
+import { compare, heading, median, milliseconds, row, timed } from './measure.ts';
 import type { Sandbox } from './sandbox.ts';
 
 const COMMANDS = [
@@ -19,22 +21,28 @@ const COMMANDS = [
 const ROUNDS = 500;
 
 export function benchReview(sandbox: Sandbox): void {
-  const home = new GuardHome({ home: sandbox.home });
-  const where = { cwd: sandbox.project, masksOutput: true };
+  const open = (): Guard => openGuard({ cwd: sandbox.project, env: {} }, { home: sandbox.home });
   const medianOf = (review: (command: string) => unknown, rounds = ROUNDS): number =>
     median(Array.from({ length: rounds }, () => COMMANDS.map((command) => timed(() => review(command)))).flat());
-  const callOf = (command: string) => ({ kind: 'shell', dialect: 'bash', command }) as const;
+  const requestOf = (command: string): ReviewRequest => ({
+    harness: 'claude-code',
+    tool: 'Bash',
+    call: { kind: 'shell', dialect: 'bash', command },
+    cwd: sandbox.project,
+    masksOutput: true,
+  });
 
-  const verdict = medianOf((command) => verdictOn(callOf(command), liveSituation(home, where)));
-  const recorded = medianOf((command) =>
-    reviewCall(home, { ...where, harness: 'claude-code', tool: 'Bash', call: callOf(command) }),
-  );
+  const verdict = medianOf((command) => {
+    const [guard, request] = [open(), requestOf(command)];
+    return judgeCall(guard, request, localContext(guard, request));
+  });
+  const recorded = medianOf((command) => reviewCall(open(), requestOf(command)));
   // The peer reads its settings from the home folder.
   process.env.HOME = sandbox.home;
   const peer = medianOf((command) => checkCommand({ command, cwd: sandbox.project }), 50);
 
   heading('In-process review (median)');
-  row('verdict, with settings and disk', milliseconds(verdict), against(verdict, 0.2, '0.2 ms'));
+  row('verdict, with settings and disk', milliseconds(verdict));
   row('verdict and receipt', milliseconds(recorded));
   row('cc-safety-net checkCommand', milliseconds(peer));
 }
@@ -54,6 +62,6 @@ export function benchLargeCommands(sandbox: Sandbox): void {
   heading('Installed hook, very large commands');
   for (const [name, command, expected] of commands) {
     const { time } = compare({ time: sandbox.hook(sandbox.payload('Bash', { command }), expected) }, 3);
-    row(name, milliseconds(time), against(time, 1000, '1 s'));
+    row(name, milliseconds(time));
   }
 }

@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { publicDigits } from '../src/store/search/entries.ts';
+import { publicDigits } from '../src/model/public-id.ts';
 import { writeHistory } from './history.ts';
 import { Session } from './mcp.ts';
-import { against, compare, heading, milliseconds, percentile, row, runOnce } from './measure.ts';
+import { compare, heading, milliseconds, percentile, row, runOnce } from './measure.ts';
 import { Sandbox } from './sandbox.ts';
 
 async function timeOf(work: () => Promise<void>): Promise<number> {
@@ -38,7 +38,7 @@ async function benchServer(sandbox: Sandbox, ids: readonly string[]): Promise<vo
   row('first search, which builds the index', milliseconds(await timeOf(() => session.search('git'))));
   for (const [kind, queries] of Object.entries(SEARCHES)) {
     const time = await slowTimeOf(queries, (query) => session.search(query));
-    row(`search, ${kind} (95th percentile)`, milliseconds(time), against(time, 10, '10 ms'));
+    row(`search, ${kind} (95th percentile)`, milliseconds(time));
   }
   const wanted = [
     ...ids.slice(0, 40).map((id) => publicDigits('receipt', id)),
@@ -47,11 +47,11 @@ async function benchServer(sandbox: Sandbox, ids: readonly string[]): Promise<vo
   const fetch = await slowTimeOf(wanted, (digits) =>
     session.request('tools/call', { name: 'fetch', arguments: { id: `receipt:${digits}` } }),
   );
-  row('fetch (95th percentile)', milliseconds(fetch), against(fetch, 10, '10 ms'));
+  row('fetch (95th percentile)', milliseconds(fetch));
   const short = await slowTimeOf(['§', 'q!', '中文'], (query) => session.search(query));
-  row('a missing term too short to index', milliseconds(short), against(short, 500, '500 ms'));
+  row('a missing term too short to index', milliseconds(short));
   const memory = session.peakMegabytes();
-  row('peak memory of the server', `${memory.toFixed(0)} MB`, against(memory, 150, '150 MB'));
+  row('peak memory of the server', `${memory.toFixed(0)} MB`);
   await session.close();
 
   const later = new Session(sandbox);

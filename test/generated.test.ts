@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { exampleText } from '../src/cli/commands/rules.ts';
+import { exampleText } from '../src/app/rules.ts';
 import { FAMILIES } from '../src/engine/rules/index.ts';
 import { ACTION_BY_LEVEL } from '../src/engine/rules/policy.ts';
-import { jsonSchemaOf, TOOLS } from '../src/mcp/contract.ts';
+import { jsonSchemaOf, TOOLS } from '../src/model/mcp-contract.ts';
 
 // `npm run generate` rewrites these files; this test fails when one is stale.
 

@@ -1,103 +1,116 @@
 import { resolve } from 'node:path';
-import { type HarnessName, harnessNamed } from '../catalog/index.ts';
+import type { HarnessName } from '../catalog/index.ts';
+import { harnessNamed } from '../catalog/index.ts';
 import { platformOf } from '../engine/paths/resolve.ts';
-import { type HookEvent, type HookReply, jsonReply, SILENCE } from '../harnesses/protocol.ts';
+import { parsePayload } from '../harnesses/payload.ts';
+import type { HookEvent, HookReply } from '../harnesses/protocol.ts';
+import { jsonReply, SILENCE } from '../harnesses/protocol.ts';
 import { PROTOCOLS, senderOf } from '../harnesses/protocols.ts';
+import { isStop } from '../model/decision.ts';
 import { UserError } from '../model/errors.ts';
 import type { Review } from '../model/review.ts';
-import { GuardHome } from '../store/guard-home.ts';
-import { leaveNote, readNote, takeNote } from '../store/notes.ts';
-import { asRecord } from './hook-record.ts';
+import { DEFAULT_HARNESS } from '../model/review.ts';
+import { bestEffort } from './best-effort.ts';
+import type { Guard } from './guard.ts';
+import { maskOutput } from './mask-output.ts';
+import { reviewJson } from './python-json.ts';
 import { failedReview } from './review/failure.ts';
 import { unmask } from './review/masks.ts';
-import { maskOutput } from './review/output.ts';
-import { noteCallRan, reviewCall } from './review/review.ts';
-import { guidanceFor, noteStart } from './review/session.ts';
-import { asSideWork } from './review/side-work.ts';
+import { notePromptOutcome } from './review/prompts.ts';
+import { reviewCall } from './review/review.ts';
+import { guidanceFor, noteStart } from './session.ts';
 
 export interface HookOptions {
   readonly harness?: string;
-  readonly guardHome?: string;
-  readonly home?: string;
   readonly workspace?: string;
-  /** Print a record of the review in place of the harness's reply. */
+  /** Answer with a record of the review in place of the harness's reply. */
   readonly json?: boolean;
+  /** A check of the installation, which leaves no receipt. */
   readonly probe?: boolean;
 }
 
+type ToolEvent = Extract<HookEvent, { kind: 'before-tool' }>;
+
+const PASSED: Review = { action: 'allow', notices: [] };
+
+/** Answers an event that arrives as JSON text. */
+export function answerHookText(guard: Guard, options: HookOptions, readText: () => string): HookReply {
+  return answerHook(guard, options, () => parsePayload(readText()));
+}
+
 /** Answers one hook event. Whatever goes wrong while reviewing, the answer is a denial that says why. */
-export function answerHook(options: HookOptions, readPayload: () => unknown): HookReply {
-  let harness = harnessNamed(options.harness ?? 'claude-code');
-  const home = new GuardHome({ guardHome: options.guardHome, home: options.home });
+export function answerHook(guard: Guard, options: HookOptions, readPayload: () => unknown): HookReply {
+  const named = harnessNamed(options.harness ?? DEFAULT_HARNESS);
+  let harness = named;
   const reply = (review: Review, tool = 'unknown', input?: object): HookReply =>
-    options.json ? asRecord(review, harness, home.sanitize(tool)) : PROTOCOLS[harness].reply(review, input);
-  const pass = (): HookReply => reply({ action: 'allow', notices: [] });
+    options.json ? recordReply(review, harness, guard.sanitize(tool)) : PROTOCOLS[harness].reply(review, input);
   try {
     const payload = readPayload();
-    const named = harness;
     harness = senderOf(named, payload);
-    // With its own hook installed too, Cursor would have each call reviewed twice.
-    if (named === 'claude-code' && harness === 'cursor' && home.record()?.installations.cursor) return pass();
-    const event = PROTOCOLS[harness].read(payload, { cwd: process.cwd(), env: process.env });
-    if (event.kind !== 'before-tool') return answerSideEvent(event, home, harness);
-    if (event.repeats && takeNote(home, 'passed', event.repeats) !== undefined) return pass();
-
-    const { request, repeatedAs } = event;
-    const noted = event.usesNotedStart ? readNote(home, 'started', request.session ?? '') : undefined;
-    const review = reviewCall(home, {
-      ...request,
-      harness,
-      cwd: absolute(request.cwd),
-      startFolder: absolute(options.workspace ?? noted ?? request.startFolder ?? request.cwd),
-      isProbe: options.probe || request.isProbe,
-      keepsMasks: event.inputFor === undefined,
-    });
-    if (repeatedAs && review.action !== 'deny')
-      asSideWork('note the call', () => leaveNote(home, 'passed', repeatedAs));
-    return reply(review, request.tool, review.rewritten && event.inputFor?.(review.rewritten));
+    // Cursor also runs Claude Code's hooks. With its own installed too, each call would be reviewed twice.
+    if (named === 'claude-code' && harness === 'cursor' && guard.machineRecord()?.installations.cursor)
+      return reply(PASSED);
+    const event = PROTOCOLS[harness].read(payload, guard.caller);
+    if (event.kind !== 'before-tool') return answerSideEvent(guard, harness, event);
+    const review = reviewEvent(guard, harness, event, options);
+    return reply(review, event.request.tool, review.rewritten && event.inputFor?.(review.rewritten));
   } catch (error) {
-    return reply(failedReview(home, harness, error));
+    return reply(failedReview(guard, harness, error));
   }
 }
 
-function answerSideEvent(
-  event: Exclude<HookEvent, { kind: 'before-tool' }>,
-  home: GuardHome,
-  harness: HarnessName,
-): HookReply {
+function reviewEvent(guard: Guard, harness: HarnessName, event: ToolEvent, options: HookOptions): Review {
+  const { notes } = guard.stores;
+  const { request, repeats, repeatedAs } = event;
+  if (repeats && notes.take('passed', repeats) !== undefined) return PASSED;
+
+  const notedStart = event.usesNotedStart ? notes.read('started', request.session ?? '') : undefined;
+  const review = reviewCall(guard, {
+    ...request,
+    harness,
+    cwd: absolute(guard, request.cwd),
+    startFolder: absolute(guard, options.workspace ?? notedStart ?? request.startFolder ?? request.cwd),
+    isProbe: options.probe || request.isProbe,
+    keepsMasks: event.inputFor === undefined,
+  });
+  if (repeatedAs && review.action !== 'deny') bestEffort('note the call', () => notes.leave('passed', repeatedAs));
+  return review;
+}
+
+function answerSideEvent(guard: Guard, harness: HarnessName, event: Exclude<HookEvent, ToolEvent>): HookReply {
   switch (event.kind) {
     case 'output': {
-      if (event.callId) noteCallRan(home, harness, event.callId);
-      const masked = maskOutput(home, {
-        harness,
-        source: event.source,
-        value: event.value,
-        arrivesAsError: event.arrivesAsError,
-      });
+      if (event.callId) notePromptOutcome(guard, harness, event.callId, 'ran');
+      const masked = maskOutput(guard, { ...event, harness });
       return masked === event.value ? SILENCE : jsonReply(event.answer(masked));
     }
     case 'restore': {
-      const { call } = unmask(home, event.call, absolute(event.cwd));
+      const { call } = unmask(guard, { call: event.call, cwd: absolute(guard, event.cwd) });
       return call === event.call ? SILENCE : jsonReply(event.answer(call));
     }
     case 'prompt': {
-      const guidance = guidanceFor(home, harness, event.prompt);
+      const guidance = guidanceFor(guard, harness, event.prompt);
       return guidance === undefined ? SILENCE : jsonReply(event.answer(guidance));
     }
     case 'start': {
-      const { session: id, cwd } = event;
-      const unnoted = id && cwd ? asSideWork('note the workspace', () => leaveNote(home, 'started', id, cwd)) : [];
-      return PROTOCOLS[harness].reply({
-        action: 'allow',
-        notices: [...noteStart(home, harness), ...unnoted],
-      });
+      const { session, cwd } = event;
+      const noted = bestEffort(
+        'note the workspace',
+        () => session && cwd && guard.stores.notes.leave('started', session, cwd),
+      );
+      return PROTOCOLS[harness].reply({ ...PASSED, notices: [...noteStart(guard, harness), ...noted.notices] });
     }
     case 'other':
       return SILENCE;
   }
 }
 
-function absolute(path: string): string {
+/** The answer to `hook --json`, which exits with 1 for a stop. */
+function recordReply(review: Review, harness: string, tool: string): HookReply {
+  return { ...jsonReply(reviewJson(review, harness, tool)), exitCode: isStop(review.action) ? 1 : 0 };
+}
+
+function absolute({ caller }: Guard, path: string): string {
   if (path.includes('\0')) throw new UserError('the payload names a folder that cannot exist');
-  return platformOf(path) === 'windows' ? path : resolve(path);
+  return platformOf(path) === 'windows' ? path : resolve(caller.cwd, path);
 }

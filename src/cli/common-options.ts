@@ -1,8 +1,9 @@
-import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { workspaceOf } from '../app/review/workspace.ts';
-import { UserError } from '../model/errors.ts';
-import { GuardHome } from '../store/guard-home.ts';
+import type { Guard } from '../app/guard.ts';
+import { openGuard } from '../app/guard.ts';
+import { warn } from './output.ts';
+
+/** A command that has taken this long says why. */
+const PATIENCE_MS = 2000;
 
 export interface CommonOptions {
   readonly home?: string;
@@ -11,22 +12,16 @@ export interface CommonOptions {
   readonly json?: boolean;
 }
 
-export function homeOf({ home, guardHome }: CommonOptions): GuardHome {
+/** The guard that a command's options name, for this process. */
+export function guardFor({ home, guardHome }: CommonOptions): Guard {
+  const { env } = process;
+  let hasTold = false;
+  const onBacklog = (): void => {
+    if (hasTold || performance.now() < PATIENCE_MS) return;
+    hasTold = true;
+    warn('Reading the journal into the index. This is needed only once.');
+  };
   // The launcher in a guard home acts on that home.
-  return new GuardHome({ home, guardHome: guardHome ?? (home ? undefined : process.env.HOL_GUARD_LAUNCHER_HOME) });
-}
-
-export function startFolderOf({ workspace = '.' }: CommonOptions): string {
-  if (!statSync(workspace, { throwIfNoEntry: false })?.isDirectory())
-    throw new UserError(`The workspace ${workspace} is not a folder.`, 'usage');
-  return resolve(workspace);
-}
-
-export function currentWorkspace(home: GuardHome, options: CommonOptions): string {
-  return workspaceOf(home, startFolderOf(options));
-}
-
-/** The workspace to narrow records to, if one was given. It may have been deleted since they were made. */
-export function chosenWorkspace(home: GuardHome, { workspace }: CommonOptions): string | undefined {
-  return workspace === undefined ? undefined : workspaceOf(home, resolve(workspace));
+  const folder = guardHome ?? (home ? undefined : env.HOL_GUARD_LAUNCHER_HOME);
+  return openGuard({ cwd: process.cwd(), env }, { home, guardHome: folder, onBacklog });
 }

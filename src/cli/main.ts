@@ -1,6 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { messageOf } from '../model/errors.ts';
+import { DEFAULT_HARNESS } from '../model/review.ts';
+import { addCommand } from './add-command.ts';
 import { addApprovals } from './commands/approvals.ts';
 import { addCommandTest } from './commands/command-test.ts';
 import { addDoctor } from './commands/doctor.ts';
@@ -18,13 +20,12 @@ import { addRules } from './commands/rules.ts';
 import { addSettings } from './commands/settings.ts';
 import { addStatus } from './commands/status.ts';
 import { addUndo } from './commands/undo.ts';
-import { addCommand } from './common.ts';
 import { EXIT, exitCodeOf } from './exit-codes.ts';
-import { printUsageError, warn } from './output.ts';
+import { ignoreClosedPipes, printUsageError, warn } from './output.ts';
 import { buildScanner } from './scanner/program.ts';
 import { addScan } from './scanner/scan.ts';
 
-function buildProgram(bundleFolder: string): Command {
+function buildProgram(build: string): Command {
   const program = new Command('hol-guard')
     .description("Reviews an AI coding agent's tool calls before they run, and keeps redacted receipts.")
     .version(version)
@@ -34,10 +35,10 @@ function buildProgram(bundleFolder: string): Command {
       'after',
       '\nStart with:\n  hol-guard init\n  hol-guard command test "git reset --hard"\n  hol-guard receipts',
     );
-  addInit(program, bundleFolder);
-  addInstall(program, bundleFolder);
-  addDoctor(program, bundleFolder);
-  addStatus(program, bundleFolder);
+  addInit(program, build);
+  addInstall(program, build);
+  addDoctor(program, build);
+  addStatus(program, build);
   addReceipts(program);
   addExplain(program);
   addApprovals(program);
@@ -55,23 +56,27 @@ function buildProgram(bundleFolder: string): Command {
 
   // These two are listed for their help alone: each runs from a bundle of its own.
   const mcp = program.command('mcp').description('serve receipts and inventory to MCP clients');
-  addCommand(mcp, 'serve', 'run the read-only MCP server', [
-    'mcp serve --stdio',
-    'mcp serve --stdio --workspace .',
-  ]).option('--stdio', 'use standard input and output (the only transport)');
-  addCommand(program, 'hook', "answer one hook event from a harness (what 'install' registers)", [
-    'hook --harness claude-code < event.json',
-  ])
-    .option('--harness <name>', 'whose protocol to speak', 'claude-code')
+  addCommand(mcp, {
+    usage: 'serve',
+    description: 'run the read-only MCP server',
+    examples: ['mcp serve --stdio', 'mcp serve --stdio --workspace .'],
+  }).option('--stdio', 'use standard input and output (the only transport)');
+  addCommand(program, {
+    usage: 'hook',
+    description: "answer one hook event from a harness (what 'install' registers)",
+    examples: ['hook --harness claude-code < event.json'],
+  })
+    .option('--harness <name>', 'whose protocol to speak', DEFAULT_HARNESS)
     .option('--event-file <file>', 'read the event from a file in place of standard input');
   return program;
 }
 
-export async function main(given: string[], bundleFolder: string): Promise<void> {
+export async function main(given: string[], build: string): Promise<void> {
+  ignoreClosedPipes();
   const isScanner = given[0] === 'plugin-scanner';
   const args = given.slice(Number(isScanner));
   try {
-    await (isScanner ? buildScanner() : buildProgram(bundleFolder)).parseAsync(args.length > 0 ? args : ['--help'], {
+    await (isScanner ? buildScanner() : buildProgram(build)).parseAsync(args.length > 0 ? args : ['--help'], {
       from: 'user',
     });
   } catch (error) {

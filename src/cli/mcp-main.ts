@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
-import { serve } from '../mcp/server.ts';
+import { serveStdio } from '../mcp/stdio.ts';
 import { messageOf } from '../model/errors.ts';
-import { chosenWorkspace, homeOf } from './common-options.ts';
+import { guardFor } from './common-options.ts';
 import { EXIT } from './exit-codes.ts';
 import { warn } from './output.ts';
 
@@ -17,9 +17,7 @@ const OPTIONS = {
 export async function main([, , ...args]: string[]): Promise<void> {
   try {
     const { values } = parseArgs({ args, options: OPTIONS });
-    const options = { ...values, guardHome: values['guard-home'] };
-    const home = homeOf(options);
-    await serve(home, chosenWorkspace(home, options));
+    await serveStdio(guardFor({ home: values.home, guardHome: values['guard-home'] }), values.workspace);
   } catch (error) {
     warn(messageOf(error));
     process.exitCode = EXIT.usage;

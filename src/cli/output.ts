@@ -1,20 +1,34 @@
-import { isatty } from 'node:tty';
+import { pipeline } from 'node:stream/promises';
 import { styleText } from 'node:util';
-import { writeAll } from '../hook/stdio.ts';
+import stringWidth from 'string-width';
+import { withTimestamp } from '../app/python-json.ts';
 import { inertJson, printable, shortened } from '../model/display.ts';
-import { messageOf } from '../model/errors.ts';
-import { now } from '../system/clock.ts';
+import { errorCodeOf } from '../model/errors.ts';
+import { MINUTE_MS } from '../model/time.ts';
 
 type Style = Parameters<typeof styleText>[0];
 
 const ACTION_STYLES: Readonly<Record<string, Style>> = { allow: 'green', warn: 'yellow', ask: 'magenta', deny: 'red' };
+const COLUMN_GAP = '  ';
+const NARROWEST_LAST_COLUMN = 30;
+const LAST_COLUMN_IN_PIPE = 200;
 
-function isTerminal(): boolean {
-  return isatty(1);
+/** A reader that has gone away, as `head` does, is not an error. */
+export function ignoreClosedPipes(): void {
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', rethrowUnlessClosedPipe);
+}
+
+function rethrowUnlessClosedPipe(error: unknown): void {
+  if (errorCodeOf(error) !== 'EPIPE') throw error;
+}
+
+/** True when a person can be asked. */
+export function isInteractive(): boolean {
+  return process.stdin.isTTY && process.stdout.isTTY;
 }
 
 export function styled(style: Style, text: string): string {
-  return isTerminal() && !process.env.NO_COLOR ? styleText(style, text) : text;
+  return process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, text) : text;
 }
 
 export function styledAction(text: string): string {
@@ -24,34 +38,55 @@ export function styledAction(text: string): string {
 
 /** Prints lines that are safe already. Text from a call or a config goes through `printable` first. */
 export function print(...lines: string[]): void {
-  writeAll(1, `${lines.join('\n')}\n`);
+  process.stdout.write(`${lines.join('\n')}\n`);
 }
 
-export function warn(text: string): void {
-  writeAll(2, `hol-guard: ${printable(text)}\n`);
+/** Prints text as fast as its reader takes it, until either ends. */
+export async function printStream(pieces: AsyncIterable<string>): Promise<void> {
+  await pipeline(pieces, process.stdout, { end: false }).catch(rethrowUnlessClosedPipe);
+}
+
+export function printProgress(line: string): void {
+  process.stderr.write(`${line}\n`);
+}
+
+export function warn(...texts: readonly (string | undefined)[]): void {
+  for (const text of texts) if (text !== undefined) process.stderr.write(`hol-guard: ${printable(text)}\n`);
+}
+
+/** Such an error quotes the arguments, which may have been pasted from a call. */
+export function printUsageError(text: string): void {
+  process.stderr.write(`${printable(text.trimEnd().replace('\n(Did you mean', ' (Did you mean'))}\n`);
 }
 
 export function printJson(value: object): void {
-  print(inertJson({ generated_at: now(), ...value }, 2));
+  print(inertJson(withTimestamp(value), 2));
 }
 
 /** Prints aligned columns. In a terminal, the last column is cut to fit. */
 export function printTable(header: readonly string[], rows: readonly (readonly string[])[]): void {
   const cells = [header, ...rows].map((row) => row.map(printable));
-  const widths = header
-    .slice(0, -1)
-    .map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
-  const used = widths.reduce((sum, width) => sum + width + 2, 0);
-  const room = isTerminal() ? Math.max(process.stdout.columns - used, 30) : 200;
-  const lines = cells.map((row) =>
-    row
-      .map((cell, column) =>
-        column < widths.length ? styledAction(cell.padEnd(widths[column] ?? 0)) : shortened(cell, room),
-      )
-      .join('  ')
-      .trimEnd(),
-  );
-  print([styled('bold', lines[0] ?? ''), ...lines.slice(1)].join('\n'));
+  const widthOf = (column: number): number =>
+    cells.reduce((most, row) => Math.max(most, stringWidth(row[column] ?? '')), 0);
+  const widths = [...header.keys()].slice(0, -1).map(widthOf);
+  const used = widths.reduce((sum, width) => sum + width + COLUMN_GAP.length, 0);
+  const room = process.stdout.isTTY
+    ? Math.max(process.stdout.columns - used, NARROWEST_LAST_COLUMN)
+    : LAST_COLUMN_IN_PIPE;
+
+  const cellText = (cell: string, column: number): string => {
+    const width = widths[column];
+    return width === undefined ? cutToWidth(cell, room) : styledAction(cell + ' '.repeat(width - stringWidth(cell)));
+  };
+  const [title = '', ...lines] = cells.map((row) => row.map(cellText).join(COLUMN_GAP).trimEnd());
+  print([styled('bold', title), ...lines].join('\n'));
+}
+
+/** A Chinese character or an emoji takes two columns. */
+function cutToWidth(text: string, width: number): string {
+  let cut = shortened(text, width);
+  while (stringWidth(cut) > width) cut = shortened(cut, cut.length - Math.ceil((stringWidth(cut) - width) / 2));
+  return cut;
 }
 
 /** Prints `Name  value` lines, leaving out those with no value. */
@@ -59,30 +94,13 @@ export function printFields(fields: Readonly<Record<string, string | undefined>>
   const present = Object.entries(fields).filter(([, value]) => value);
   const width = Math.max(...present.map(([name]) => name.length));
   print(
-    ...present.map(([name, value = '']) => `${styled('dim', name.padEnd(width))}  ${styledAction(printable(value))}`),
+    ...present.map(
+      ([name, value = '']) => styled('dim', name.padEnd(width)) + COLUMN_GAP + styledAction(printable(value)),
+    ),
   );
 }
 
 export function localTime(time: string): string {
   const date = new Date(time);
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace('T', ' ');
-}
-
-/** Such an error quotes the arguments, which may have been pasted from a call. */
-export function printUsageError(text: string): void {
-  writeAll(2, `${printable(text.trimEnd().replace('\n(Did you mean', ' (Did you mean'))}\n`);
-}
-
-/** For a detail that a command can do without: a failure to get it is a warning. */
-export function orWarn<T>(get: () => T): T | undefined {
-  try {
-    return get();
-  } catch (error) {
-    warn(messageOf(error));
-    return undefined;
-  }
-}
-
-export function printProgress(line: string): void {
-  writeAll(2, `${line}\n`);
+  return new Date(date.getTime() - date.getTimezoneOffset() * MINUTE_MS).toISOString().slice(0, 19).replace('T', ' ');
 }

@@ -1,7 +1,7 @@
 import { openSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { answerHook } from '../app/answer-hook.ts';
-import { parsePayload } from '../harnesses/payload.ts';
+import { answerHookText } from '../app/answer-hook.ts';
+import { openGuard } from '../app/guard.ts';
 import { inertJson, printable } from '../model/display.ts';
 import { messageOf } from '../model/errors.ts';
 import { readPayloadText, writeAll } from './stdio.ts';
@@ -32,9 +32,12 @@ export function main([, ...args]: string[]): void {
     const { values } = parseArgs({ args, options: OPTIONS });
     const eventFile = values['event-file'];
     offset = Number(values['exit-offset'] ?? 0);
-    const { body, stderr, exitCode } = answerHook({ ...values, guardHome: values['guard-home'] }, () =>
-      parsePayload(readPayloadText(eventFile === undefined ? STDIN : openSync(eventFile, 'r'))),
+    const guard = openGuard(
+      { cwd: process.cwd(), env: process.env },
+      { home: values.home, guardHome: values['guard-home'] },
     );
+    const readText = (): string => readPayloadText(eventFile === undefined ? STDIN : openSync(eventFile, 'r'));
+    const { body, stderr, exitCode } = answerHookText(guard, values, readText);
     if (body) writeAll(STDOUT, `${(values.json ? inertJson : JSON.stringify)(body)}\n`);
     writeAll(STDERR, stderr);
     // Everything has been written, and leaving now spares Node its tidying up.

@@ -1,4 +1,5 @@
 import { readSync, writeSync } from 'node:fs';
+import { errorCodeOf } from '../model/errors.ts';
 
 /** Repeats a read or write until a non-blocking descriptor is ready. Windows reports the end of a pipe as an error. */
 function whenReady(transfer: () => number): number {
@@ -6,7 +7,7 @@ function whenReady(transfer: () => number): number {
     try {
       return transfer();
     } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
+      const code = errorCodeOf(error);
       if (code === 'EOF') return 0;
       if (code !== 'EAGAIN') throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
@@ -21,7 +22,7 @@ export function writeAll(descriptor: number, text: string): void {
   try {
     for (let written = 0; written < bytes.length; ) written += whenReady(() => writeSync(descriptor, bytes, written));
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
+    if (errorCodeOf(error) !== 'EPIPE') throw error;
   }
 }
 

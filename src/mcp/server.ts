@@ -1,6 +1,4 @@
-import { existsSync } from 'node:fs';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import {
   CallToolRequestSchema,
   type CallToolResult,
@@ -8,24 +6,26 @@ import {
   ListResourcesRequestSchema,
   ListToolsRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
-import * as z from 'zod';
+import type * as z from 'zod';
 import { version } from '../../package.json';
+import type { McpTools } from '../app/mcp-tools.ts';
 import { printable, shortened } from '../model/display.ts';
-import { messageOf } from '../model/errors.ts';
-import type { GuardHome } from '../store/guard-home.ts';
-import { SearchIndex } from '../store/search/search-index.ts';
-import { now } from '../system/clock.ts';
-import { CONTRACT_VERSION, type Envelope, jsonSchemaOf, type Payload, TOOLS, type ToolName } from './contract.ts';
-import { Records } from './records.ts';
+import { messageOf, UserError } from '../model/errors.ts';
+import type { Envelope, Payload, ToolName } from '../model/mcp-contract.ts';
+import { CONTRACT_VERSION, jsonSchemaOf, TOOLS } from '../model/mcp-contract.ts';
 
-/** By then a client has connected, and listed the tools. */
-const HANDSHAKE_MS = 1000;
+const MAX_ERROR_LENGTH = 1000;
 const READ_ONLY = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 
-/** Serves the store on standard input and output, until the input closes. */
-export async function serve(home: GuardHome, workspace: string | undefined): Promise<void> {
-  const index = new SearchIndex(home);
-  const records = new Records(home, index, workspace);
+/** Where the server's answers come from. */
+export interface ToolSource {
+  /** Called for each request, so that each sees what has been written before it. */
+  tools(): McpTools;
+  sanitize(text: string): string;
+}
+
+/** A `guard-mcp.v1` server, ready for any transport. */
+export function createServer(source: ToolSource): Server {
   const server = new Server(
     { name: 'hol-guard', version },
     { capabilities: { tools: {}, prompts: {}, resources: {}, logging: {} } },
@@ -34,27 +34,20 @@ export async function serve(home: GuardHome, workspace: string | undefined): Pro
   server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: [] }));
   server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: [] }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params: { name, arguments: input = {} } }) => {
-    if (!Object.hasOwn(TOOLS, name)) return failure(home, `Unknown tool: ${name}`);
+    if (!isToolName(name)) return failure(source, `Unknown tool: ${name}`);
     try {
-      return success(await index.whenCurrent(() => callTool(records, name as ToolName, input)));
+      return success(await callTool(source.tools(), name, input));
     } catch (error) {
-      const isBadInput = error instanceof z.ZodError || error instanceof RangeError;
-      const cause =
-        error instanceof z.ZodError
-          ? error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; ')
-          : messageOf(error);
-      return failure(
-        home,
-        isBadInput ? `Invalid arguments for ${name}: ${cause}` : `The guard's store cannot be read: ${cause}`,
-      );
+      const isBadInput = error instanceof UserError && error.kind === 'usage';
+      const opening = isBadInput ? `Invalid arguments for ${name}` : "The guard's store cannot be read";
+      return failure(source, `${opening}: ${messageOf(error)}`);
     }
   });
-  // Starting early spares the first search most of its wait. If this fails, that search says why.
-  const readAhead = (): void => void index.catchUp(() => !process.stdin.readableEnded).catch(() => undefined);
-  if (existsSync(home.path('journal'))) setTimeout(readAhead, HANDSHAKE_MS).unref();
-  server.onerror = () =>
-    void server.sendLoggingMessage({ level: 'error', data: 'A line of input was not a JSON-RPC message.' });
-  await server.connect(new StdioServerTransport());
+  return server;
+}
+
+function isToolName(name: string): name is ToolName {
+  return Object.hasOwn(TOOLS, name);
 }
 
 function describeTools(): object[] {
@@ -68,19 +61,27 @@ function describeTools(): object[] {
   }));
 }
 
-function callTool(records: Records, name: ToolName, input: unknown): Payload<ToolName> {
+function callTool(tools: McpTools, name: ToolName, input: unknown): Promise<Payload<ToolName>> {
   switch (name) {
     case 'search':
-      return records.search(TOOLS.search.input.parse(input).query);
+      return tools.search(checked(TOOLS.search.input, input).query);
     case 'fetch':
-      return records.fetch(TOOLS.fetch.input.parse(input).id);
+      return tools.fetch(checked(TOOLS.fetch.input, input).id);
     case 'get_guard_status':
-      return { cliAvailable: true, cliVersion: version, ...records.counts() };
+      return tools.status();
   }
 }
 
+function checked<Input>(schema: z.ZodType<Input>, input: unknown): Input {
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+  const causes = result.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
+  throw new UserError(causes.join('; '), 'usage');
+}
+
 function success(payload: object): CallToolResult {
-  const generatedAt = now().replace(/\.\d+/, '');
+  // The contract's times have no fractions of a second.
+  const generatedAt = new Date().toISOString().replace(/\.\d+/, '');
   const envelope: Envelope = {
     contractVersion: CONTRACT_VERSION,
     source: 'local',
@@ -91,6 +92,6 @@ function success(payload: object): CallToolResult {
   return { content: [{ type: 'text', text: JSON.stringify(structuredContent) }], structuredContent, isError: false };
 }
 
-function failure(home: GuardHome, text: string): CallToolResult {
-  return { content: [{ type: 'text', text: printable(shortened(home.sanitize(text), 1000)) }], isError: true };
+function failure({ sanitize }: ToolSource, text: string): CallToolResult {
+  return { content: [{ type: 'text', text: printable(shortened(sanitize(text), MAX_ERROR_LENGTH)) }], isError: true };
 }

@@ -9,6 +9,3 @@ export type Level = (typeof LEVELS)[number];
 export function isStop(action: Decision): boolean {
   return action === 'ask' || action === 'deny';
 }
-
-/** Each action as the Python hol-guard names it. */
-export const POLICY_ACTIONS = { allow: 'allow', warn: 'warn', ask: 'review', deny: 'block' } as const;

@@ -9,8 +9,10 @@ export function printable(text: string): string {
 }
 
 /** Cuts text to a length, never through a character. */
-export function shortened(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+export function shortened<Text extends string>(text: Text, length: number): Text {
+  if (text.length <= length) return text;
+  // What is left of a redacted text is still redacted.
+  return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` as Text;
 }
 
 export function counted(count: number, noun: string): string {

@@ -26,3 +26,8 @@ export function attempt<T>(look: () => T): T | undefined {
     return undefined;
   }
 }
+
+/** The system's code for an error, such as `ENOENT`. */
+export function errorCodeOf(error: unknown): unknown {
+  return typeof error === 'object' && error !== null && 'code' in error ? error.code : undefined;
+}

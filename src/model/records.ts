@@ -1,92 +1,122 @@
-import type { Decision } from './decision.ts';
-import type { JsonObject } from './json.ts';
+import * as z from 'zod/mini';
+import { ACTIONS } from './decision.ts';
+import { isJsonObject } from './json.ts';
+import { Redacted } from './redacted.ts';
 
-/** The journal's format. A reader refuses a record from a later one. */
+/** The format of the journal and of stored documents. A reader refuses a later one. */
 export const FORMAT_VERSION = 1;
 
-/** One reviewed call. It never holds a file's content. */
-export interface Receipt {
-  readonly id: string;
-  readonly time: string;
-  readonly harness: string;
-  readonly workspace: string;
-  readonly session?: string;
-  readonly tool: string;
-  readonly summary: string;
-  readonly action: Decision;
-  readonly rule?: string;
-  readonly severity?: string;
-  readonly reason?: string;
-  /** For a call that would have been stopped: who let it through, and how. */
-  readonly liftedBy?: string;
-  /** What was saved before the call, or why nothing could be. */
-  readonly undo?: string;
+export function isFromLaterFormat(stored: unknown): boolean {
+  return isJsonObject(stored) && typeof stored.v === 'number' && stored.v > FORMAT_VERSION;
 }
+
+/** What every record says of its making. Records from before devices were noted have only the time. */
+const stamp = {
+  time: z.string(),
+  /** The machine's host name. */
+  device: z.optional(z.string()),
+  /** The account that the guard ran as. */
+  user: z.optional(z.string()),
+};
+
+/** Either is absent where there is none: no remote, or a detached `HEAD`. The remote holds no credentials. */
+export const Repository = z.object({ remote: z.optional(Redacted), branch: z.optional(Redacted) });
+export type Repository = z.infer<typeof Repository>;
+
+/** One reviewed call. It never holds a file's content. */
+export const Receipt = z.object({
+  id: z.string(),
+  ...stamp,
+  harness: z.string(),
+  workspace: Redacted,
+  repository: z.optional(Repository),
+  session: z.optional(Redacted),
+  /** Present when a subagent made the call. */
+  subagent: z.optional(z.object({ id: z.optional(Redacted), type: z.optional(Redacted) })),
+  tool: Redacted,
+  summary: Redacted,
+  action: z.enum(ACTIONS),
+  rule: z.optional(z.string()),
+  severity: z.optional(z.string()),
+  reason: z.optional(Redacted),
+  /** For a call that would have been stopped: who let it through, and how. */
+  liftedBy: z.optional(z.string()),
+  /** What was saved before the call, or why nothing could be. */
+  undo: z.optional(Redacted),
+});
+export type Receipt = z.infer<typeof Receipt>;
 
 /** What became of a stop. `ran` and `refused` are answers at the harness's own prompt; the next two, with the CLI. */
-export interface Answer {
-  readonly outcome: 'ran' | 'refused' | 'approved' | 'rejected' | 'expired' | 'unattended';
-  readonly by?: string;
-  readonly reason?: string;
+export const Answer = z.object({
+  outcome: z.enum(['ran', 'refused', 'approved', 'rejected', 'expired', 'unattended']),
+  by: z.optional(z.string()),
+  reason: z.optional(Redacted),
+});
+export type Answer = z.infer<typeof Answer>;
+
+function artifactOf<Text extends z.ZodMiniType<string>>(text: Text) {
+  return z.object({
+    id: text,
+    name: text,
+    type: z.enum(['mcp_server', 'hook', 'skill', 'plugin', 'instructions']),
+    scope: z.enum(['global', 'project']),
+    configPath: text,
+    hash: z.string(),
+    command: z.optional(text),
+    args: z.optional(z.readonly(z.array(text))),
+    url: z.optional(text),
+    transport: z.optional(text),
+    publisher: z.optional(text),
+    /** The scanner's worst finding, or `clean`. */
+    scan: z.optional(z.string()),
+  });
 }
 
-/** Something that a harness loads: an MCP server, a hook, a skill, a plugin or a file of instructions. */
-export interface Artifact {
-  readonly id: string;
-  readonly name: string;
-  readonly type: 'mcp_server' | 'hook' | 'skill' | 'plugin' | 'instructions';
-  readonly scope: 'global' | 'project';
-  readonly configPath: string;
-  readonly hash: string;
-  readonly command?: string;
-  readonly args?: readonly string[];
-  readonly url?: string;
-  readonly transport?: string;
-  readonly publisher?: string;
-  /** The scanner's worst finding, or `clean`. */
-  readonly scan?: string;
-}
+/** Something that a harness loads, as it is found: an MCP server, a hook, a skill, a plugin or a file of instructions. */
+export type Artifact = z.infer<ReturnType<typeof artifactOf<z.ZodMiniString<string>>>>;
+
+export const RedactedArtifact = artifactOf(Redacted);
+export type RedactedArtifact = z.infer<typeof RedactedArtifact>;
 
 /** All that one harness was seen to load, for the user and for one workspace. */
-export interface Survey {
-  readonly time: string;
-  readonly harness: string;
-  readonly workspace: string;
-  readonly artifacts: readonly Artifact[];
-}
+const Survey = z.object({
+  ...stamp,
+  harness: z.string(),
+  workspace: Redacted,
+  repository: z.optional(Repository),
+  artifacts: z.readonly(z.array(RedactedArtifact)),
+});
+export type Survey = z.infer<typeof Survey>;
+
+/** An artifact, by its inventory key, was approved with this content. */
+const Acceptance = z.object({ ...stamp, key: z.string(), hash: z.string() });
+export type Acceptance = z.infer<typeof Acceptance>;
 
 export const EVENT_NAMES = ['start', 'verdict', 'approval', 'redaction', 'guidance', 'undo'] as const;
 
 /** Something that the audit logs record. */
-export interface GuardEvent {
-  readonly time: string;
-  readonly name: (typeof EVENT_NAMES)[number];
-  readonly harness: string;
-  readonly details: Readonly<Record<string, unknown>>;
-}
+export const GuardEvent = z.object({
+  ...stamp,
+  name: z.enum(EVENT_NAMES),
+  harness: z.string(),
+  details: z.record(z.string(), z.unknown()),
+});
+export type GuardEvent = z.infer<typeof GuardEvent>;
 
-export type JournalRecord =
-  | ({ readonly type: 'event' } & GuardEvent)
-  | ({ readonly type: 'receipt' } & Receipt)
-  | ({ readonly type: 'outcome'; readonly time: string; readonly receipt: string } & Answer)
-  /** An artifact, by its inventory key, was approved with this content. */
-  | { readonly type: 'acceptance'; readonly time: string; readonly key: string; readonly hash: string }
-  | ({ readonly type: 'survey' } & Survey);
+export const JournalRecord = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('receipt'), ...Receipt.shape }),
+  z.object({ type: z.literal('outcome'), ...stamp, receipt: z.string(), ...Answer.shape }),
+  z.object({ type: z.literal('event'), ...GuardEvent.shape }),
+  z.object({ type: z.literal('survey'), ...Survey.shape }),
+  z.object({ type: z.literal('acceptance'), ...Acceptance.shape }),
+]);
+export type JournalRecord = z.infer<typeof JournalRecord>;
 
-const REQUIRED_TEXTS: Readonly<Record<JournalRecord['type'], readonly string[]>> = {
-  event: ['time', 'name', 'harness'],
-  receipt: ['time', 'id', 'harness', 'workspace', 'tool', 'summary', 'action'],
-  outcome: ['time', 'receipt', 'outcome'],
-  acceptance: ['time', 'key', 'hash'],
-  survey: ['time', 'harness', 'workspace'],
-};
-
-/** Damage can leave a line that is still JSON, and one such line must not keep the rest from being read. */
-export function isRecord(value: JsonObject): value is JsonObject & JournalRecord {
-  const type = value.type as JournalRecord['type'];
-  if (value.v !== FORMAT_VERSION || !Object.hasOwn(REQUIRED_TEXTS, type)) return false;
-  const hasTexts = REQUIRED_TEXTS[type].every((key) => typeof value[key] === 'string');
-  return hasTexts && (type !== 'survey' || Array.isArray(value.artifacts));
+/** A verdict's event is its receipt, seen another way. */
+export function verdictEvent(receipt: Receipt): GuardEvent {
+  const { time, device, user, harness, action, rule, tool, summary, workspace, id, liftedBy } = receipt;
+  const details = { action, rule, tool, summary, workspace, receipt: id, approved_by: liftedBy };
+  return { time, device, user, name: 'verdict', harness, details };
 }
 
 /** The guard's own MCP tools, under whatever prefix a harness gives them. */

@@ -52,3 +52,8 @@ export interface Review {
   /** For the user alone. */
   readonly notices: readonly string[];
 }
+
+export type Wording = Pick<Review, 'message' | 'question' | 'denial' | 'requestId'>;
+
+/** The harness that `hook` and `command test` speak for unless they are told another. */
+export const DEFAULT_HARNESS = 'claude-code';

@@ -1,3 +1,6 @@
+import * as z from 'zod/mini';
+import { Redacted } from './redacted.ts';
+
 /** One call saves at most this much. */
 export const MAX_SNAPSHOT_BYTES = 200 * 1024 * 1024;
 export const MAX_SNAPSHOT_ENTRIES = 20_000;
@@ -5,57 +8,52 @@ export const MAX_SNAPSHOT_ENTRIES = 20_000;
 export const MAX_STORE_BYTES = 2 * 1024 * 1024 * 1024;
 export const MAX_AGE_DAYS = 7;
 
-export interface SavedFile {
-  readonly kind: 'file';
-  readonly path: string;
-  readonly mode: number;
-  readonly size: number;
+const SavedFile = z.object({
+  kind: z.literal('file'),
+  path: z.string(),
+  mode: z.number(),
+  size: z.number(),
   /** The id that git would give the content. */
-  readonly hash: string;
+  hash: z.string(),
   /** Set when a commit in this repository holds the content, so that no copy was needed. */
-  readonly repository?: string;
+  repository: z.optional(z.string()),
   /** The hash of what the call itself writes here, which an undo may replace. */
-  readonly replacedBy?: string;
+  replacedBy: z.optional(z.string()),
   /** For edits that git discards, the commit that was checked out then. */
-  readonly discardedAt?: string;
-}
+  discardedAt: z.optional(z.string()),
+});
+export type SavedFile = z.infer<typeof SavedFile>;
 
-export type SavedEntry =
-  | SavedFile
-  | { readonly kind: 'folder'; readonly path: string; readonly mode: number }
-  | { readonly kind: 'link'; readonly path: string; readonly destination: string };
+const SavedEntry = z.discriminatedUnion('kind', [
+  SavedFile,
+  z.object({ kind: z.literal('folder'), path: z.string(), mode: z.number() }),
+  z.object({ kind: z.literal('link'), path: z.string(), destination: z.string() }),
+]);
+export type SavedEntry = z.infer<typeof SavedEntry>;
 
 /** A branch or a stash entry, with the commit that it pointed to. */
-export interface SavedRef {
-  readonly kind: 'branch' | 'stash';
-  readonly repository: string;
+const SavedRef = z.object({
+  kind: z.enum(['branch', 'stash']),
+  repository: z.string(),
   /** A branch's name, or a stash entry's message. */
-  readonly name: string;
-  readonly commit: string;
-}
+  name: z.string(),
+  commit: z.string(),
+});
+export type SavedRef = z.infer<typeof SavedRef>;
 
 /** What a call was about to destroy. Paths are real and unredacted; a folder comes before what it holds. */
-export interface Snapshot {
+export const Snapshot = z.object({
   /** The id of the call's receipt. */
-  readonly id: string;
-  readonly time: string;
-  readonly workspace: string;
-  readonly summary: string;
+  id: z.string(),
+  time: z.string(),
+  workspace: z.string(),
+  summary: Redacted,
   /** Set for what an undo replaced. */
-  readonly madeByUndo?: boolean;
-  readonly entries: readonly SavedEntry[];
-  readonly refs: readonly SavedRef[];
-}
-
-/** Git's id for a file's content, by which we can tell that git holds it. */
-export function hashOf(content: Uint8Array): string {
-  return process
-    .getBuiltinModule('node:crypto')
-    .createHash('sha1')
-    .update(`blob ${content.length}\0`)
-    .update(content)
-    .digest('hex');
-}
+  madeByUndo: z.optional(z.boolean()),
+  entries: z.array(SavedEntry),
+  refs: z.array(SavedRef),
+});
+export type Snapshot = z.infer<typeof Snapshot>;
 
 /** The files of which the store holds a copy. */
 export function copiesIn({ entries }: Pick<Snapshot, 'entries'>): SavedFile[] {

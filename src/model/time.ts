@@ -1,2 +1,8 @@
-export const HOUR_MS = 3_600_000;
+export const MINUTE_MS = 60_000;
+export const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
+
+/** Orders things by their ISO time. */
+export function newestFirst(one: { readonly time: string }, other: { readonly time: string }): number {
+  return one.time < other.time ? 1 : -1;
+}

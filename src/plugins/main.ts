@@ -1,10 +1,12 @@
 import { answerHook } from '../app/answer-hook.ts';
+import { openGuard } from '../app/guard.ts';
 
 export { applyToDsh } from './dsh/plugin.ts';
 
-/** Answers an event that a plugin forwards, without starting a process. See `forwarded.ts` for its fields. */
+/** Answers an event that a plugin forwards, without starting a process. */
 export function answer(harness: string, guardHome: string, payload: object): object {
-  const { body = {}, stderr } = answerHook({ harness, guardHome }, () => payload);
+  const guard = openGuard({ cwd: process.cwd(), env: process.env }, { guardHome });
+  const { body = {}, stderr } = answerHook(guard, { harness }, () => payload);
   if (stderr !== '') console.error(stderr.trimEnd());
   return body;
 }

@@ -1,39 +1,35 @@
 import { closeSync, existsSync, fstatSync, openSync, renameSync, statSync, writeSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { withHome } from '../engine/paths/tilde.ts';
+import { dirname, resolve } from 'node:path';
 import { inertJson } from '../model/display.ts';
 import type { GuardEvent } from '../model/records.ts';
-import { DEFAULT_SETTINGS } from '../model/settings.ts';
-import { makePrivateFolder } from '../system/files.ts';
-import type { GuardHome } from './guard-home.ts';
+import type { AuditLog } from '../model/stores.ts';
+import { makePrivateFolder, PRIVATE_FILE } from '../system/files.ts';
 
 const ROTATE_AT_BYTES = 10 * 1024 * 1024;
 const OLD_FILES_KEPT = 5;
 
-/** `security.log` takes every event, and `alerts.log` those that someone may need to act on. */
-export function logPaths(home: GuardHome): [security: string, alerts: string] {
-  const folder = resolve(
-    home.folder,
-    withHome(home.statedSettings().log_dir ?? DEFAULT_SETTINGS.log_dir, home.userHome),
-  );
-  return [resolve(folder, 'security.log'), resolve(folder, 'alerts.log')];
-}
+const ALL_EVENTS = 'security.log';
+const ALERTS = 'alerts.log';
 
-/** Writes one line, whatever the details hold. They must be sanitized already. */
-export function writeLog(home: GuardHome, { time, name, harness, details }: GuardEvent): void {
-  const isAlert =
-    name === 'approval' ||
-    details.approved_by !== undefined ||
-    details.action === 'ask' ||
-    details.action === 'deny' ||
-    String(details.rule).startsWith('guard.');
-  const line = `${time} ${name} ${harness} ${inertJson(details)}\n`;
-  for (const path of logPaths(home).slice(0, isAlert ? 2 : 1)) appendLine(path, line);
+/** The logs as two files, which are rotated by size. A relative log folder lies in the guard home. */
+export class AuditLogFiles implements AuditLog {
+  constructor(private readonly guardHome: string) {}
+
+  paths(folder: string): string[] {
+    return [ALL_EVENTS, ALERTS].map((name) => resolve(this.guardHome, folder, name));
+  }
+
+  /** Writes one line, whatever the details hold. */
+  write(folder: string, { time, name, harness, details }: GuardEvent, importance: 'alert' | 'routine'): void {
+    const line = `${time} ${name} ${harness} ${inertJson(details)}\n`;
+    appendLine(resolve(this.guardHome, folder, ALL_EVENTS), line);
+    if (importance === 'alert') appendLine(resolve(this.guardHome, folder, ALERTS), line);
+  }
 }
 
 function appendLine(path: string, line: string): void {
-  if (!existsSync(path)) makePrivateFolder(resolve(path, '..'));
-  const descriptor = openSync(path, 'a', 0o600);
+  if (!existsSync(path)) makePrivateFolder(dirname(path));
+  const descriptor = openSync(path, 'a', PRIVATE_FILE);
   try {
     writeSync(descriptor, line);
     const { size, ino } = fstatSync(descriptor);

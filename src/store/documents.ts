@@ -1,35 +1,42 @@
-import { existsSync, readdirSync, readFileSync, unlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, unlinkSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type * as z from 'zod/mini';
 import { parseIfJson } from '../formats/json.ts';
 import { UserError } from '../model/errors.ts';
-import { isJsonObject } from '../model/json.ts';
-import { FORMAT_VERSION } from '../model/records.ts';
-import { unlessMissing, writeAtomically } from '../system/files.ts';
+import { FORMAT_VERSION, isFromLaterFormat } from '../model/records.ts';
+import type { Collection } from '../model/stores.ts';
+import { writeAtomically } from '../system/atomic-write.ts';
+import { namesIn, unlessMissing } from '../system/files.ts';
 
-/** A folder of small JSON documents, one to a file, so that any number of processes can add and remove them at once. */
-export class Documents<T extends object> {
-  constructor(private readonly folder: string) {}
+const EXTENSION = '.json';
 
-  get(name: string): T | undefined {
+/** A folder of small JSON documents, one to a file. */
+export class Documents<Item extends object> implements Collection<Item> {
+  constructor(
+    private readonly folder: string,
+    private readonly schema: z.ZodMiniType<Item>,
+  ) {}
+
+  get(name: string): Item | undefined {
     const path = this.pathOf(name);
     const text = unlessMissing(() => readFileSync(path, 'utf8'));
     if (text === undefined) return undefined;
     const document = parseIfJson(text);
-    if (!isJsonObject(document)) throw new UserError(`${path} is damaged. Delete it to go on.`);
-    if (document.v !== FORMAT_VERSION) throw new UserError(`${path} is from a newer hol-guard. Upgrade to read it.`);
-    return document as T;
+    if (isFromLaterFormat(document)) throw new UserError(`${path} is from a newer hol-guard. Upgrade to read it.`);
+    const { data } = this.schema.safeParse(document);
+    if (!data) throw new UserError(`${path} is damaged. Delete it to go on.`);
+    return data;
   }
 
-  all(): T[] {
-    const files = existsSync(this.folder) ? readdirSync(this.folder).filter((file) => file.endsWith('.json')) : [];
-    return files.flatMap((file) => this.get(file.slice(0, -'.json'.length)) ?? []);
+  all(): Item[] {
+    const files = namesIn(this.folder).filter((file) => file.endsWith(EXTENSION));
+    return files.flatMap((file) => this.get(basename(file, EXTENSION)) ?? []);
   }
 
-  put(name: string, document: T): void {
-    writeAtomically(this.pathOf(name), JSON.stringify({ v: FORMAT_VERSION, ...document }));
+  put(name: string, item: Item): void {
+    writeAtomically(this.pathOf(name), JSON.stringify({ v: FORMAT_VERSION, ...item }));
   }
 
-  /** Of several processes that remove the same document, exactly one gets true. */
   remove(name: string): boolean {
     const removeFile = (): boolean => {
       unlinkSync(this.pathOf(name));
@@ -39,14 +46,6 @@ export class Documents<T extends object> {
   }
 
   private pathOf(name: string): string {
-    return join(this.folder, `${name}.json`);
+    return join(this.folder, name + EXTENSION);
   }
-}
-
-/** The one item whose id starts with what the user typed. */
-export function byIdPrefix<T extends { readonly id: string }>(items: readonly T[], prefix: string, noun: string): T {
-  const [item, another] = prefix === '' ? [] : items.filter(({ id }) => id.startsWith(prefix.toLowerCase()));
-  if (another) throw new UserError(`More than one ${noun} starts with "${prefix}". Give more of the id.`, 'usage');
-  if (!item) throw new UserError(`No ${noun} has the id "${prefix}".`, 'not-found');
-  return item;
 }

@@ -1,23 +1,31 @@
-import { existsSync, linkSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, linkSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { attempt } from '../model/errors.ts';
-import { writeAtomically } from '../system/files.ts';
+import type { MaskKeyStore } from '../model/stores.ts';
+import { withDraftOf } from '../system/atomic-write.ts';
+import { makePrivateFolder, PRIVATE_FILE } from '../system/files.ts';
 import { KEY_BYTES, newKey } from '../system/ids.ts';
 
-/** The stored key, which is made on first use. */
-export function maskKeyAt(path: string): Uint8Array {
-  if (!existsSync(path)) attempt(() => storeOnce(path));
-  const key = existsSync(path) ? readFileSync(path) : undefined;
-  // A key that cannot be stored still masks; only the tags then differ between runs.
-  return key?.length === KEY_BYTES ? key : newKey();
-}
+export class MaskKeyFile implements MaskKeyStore {
+  constructor(private readonly path: string) {}
 
-/** Linking fails if another process got there first, so all agree on one key. */
-function storeOnce(path: string): void {
-  const draft = `${path}.${process.pid}`;
-  writeAtomically(draft, newKey());
-  try {
-    linkSync(draft, path);
-  } finally {
-    rmSync(draft);
+  stored(): Uint8Array | undefined {
+    const key = existsSync(this.path) ? readFileSync(this.path) : undefined;
+    return key?.length === KEY_BYTES ? key : undefined;
+  }
+
+  create(): Uint8Array {
+    attempt(() => this.storeOnce());
+    // A key that cannot be stored still masks; only the tags then differ between runs.
+    return this.stored() ?? newKey();
+  }
+
+  /** Linking fails if another process got there first. */
+  private storeOnce(): void {
+    makePrivateFolder(dirname(this.path));
+    withDraftOf(this.path, (draft) => {
+      writeFileSync(draft, newKey(), { mode: PRIVATE_FILE, flush: true });
+      linkSync(draft, this.path);
+    });
   }
 }

@@ -1,40 +1,43 @@
-import { existsSync, readdirSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { NoteStore, NoteTopic } from '../model/stores.ts';
 import { DAY_MS } from '../model/time.ts';
-import { makePrivateFolder, readIfPresent } from '../system/files.ts';
-import type { GuardHome } from './guard-home.ts';
+import { makePrivateFolder, namesIn, PRIVATE_FILE, readIfPresent } from '../system/files.ts';
 
 const KEPT_MS = 7 * DAY_MS;
+const LONGEST_KEY = 200;
+/** What some file system refuses in a name, or might: all but digits, letters and a few marks. */
+const UNSAFE_IN_NAME = /[^\w;=@[\]^`]/gu;
 
-/** What one hook process leaves for a later one: a prompt that awaits its answer, a call that has passed, a start folder. */
-export type Topic = 'prompted' | 'passed' | 'started';
+/** One small file for each note. */
+export class NoteFiles implements NoteStore {
+  constructor(private readonly folder: string) {}
 
-function pathOf(home: GuardHome, topic: Topic, key: string): string {
-  const plain = Array.from(key.slice(-200), (character) =>
-    character < '0' || character > 'z' || ':<>?\\'.includes(character) ? '_' : character,
-  );
-  return home.path('notes', `${topic}-${plain.join('')}`);
-}
+  leave(topic: NoteTopic, key: string, text = ''): void {
+    if (!existsSync(this.folder)) makePrivateFolder(this.folder);
+    writeFileSync(this.pathOf(topic, key), text, { mode: PRIVATE_FILE });
+  }
 
-export function leaveNote(home: GuardHome, topic: Topic, key: string, text = ''): void {
-  if (!existsSync(home.path('notes'))) makePrivateFolder(home.path('notes'));
-  writeFileSync(pathOf(home, topic, key), text, { mode: 0o600 });
-}
+  read(topic: NoteTopic, key: string): string | undefined {
+    return readIfPresent(this.pathOf(topic, key));
+  }
 
-export function readNote(home: GuardHome, topic: Topic, key: string): string | undefined {
-  return readIfPresent(pathOf(home, topic, key));
-}
+  take(topic: NoteTopic, key: string): string | undefined {
+    const text = this.read(topic, key);
+    if (text !== undefined) unlinkSync(this.pathOf(topic, key));
+    return text;
+  }
 
-/** Reads a note and removes it. */
-export function takeNote(home: GuardHome, topic: Topic, key: string): string | undefined {
-  const text = readNote(home, topic, key);
-  if (text !== undefined) unlinkSync(pathOf(home, topic, key));
-  return text;
-}
+  /** Some notes are never taken, as when a prompt is refused and no event tells of it. */
+  removeOld(): void {
+    for (const name of namesIn(this.folder)) {
+      const path = join(this.folder, name);
+      const stats = statSync(path, { throwIfNoEntry: false });
+      if (stats && Date.now() - stats.mtimeMs > KEPT_MS) rmSync(path, { force: true });
+    }
+  }
 
-/** Some notes are never taken, as when a prompt is refused and no event tells of it. */
-export function removeOldNotes(home: GuardHome): void {
-  for (const name of existsSync(home.path('notes')) ? readdirSync(home.path('notes')) : []) {
-    const stats = statSync(home.path('notes', name), { throwIfNoEntry: false });
-    if (stats && Date.now() - stats.mtimeMs > KEPT_MS) unlinkSync(home.path('notes', name));
+  private pathOf(topic: NoteTopic, key: string): string {
+    return join(this.folder, `${topic}-${key.slice(-LONGEST_KEY).replace(UNSAFE_IN_NAME, '_')}`);
   }
 }

@@ -1,20 +1,13 @@
-import {
-  existsSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../model/errors.ts';
-import { copiesIn, hashOf, MAX_AGE_DAYS, MAX_STORE_BYTES, type Snapshot } from '../model/snapshot.ts';
-import { DAY_MS, HOUR_MS } from '../model/time.ts';
-import { makePrivateFolder } from '../system/files.ts';
+import { copiesIn, MAX_AGE_DAYS, MAX_STORE_BYTES, Snapshot } from '../model/snapshot.ts';
+import type { SnapshotStore } from '../model/stores.ts';
+import { DAY_MS, HOUR_MS, newestFirst } from '../model/time.ts';
+import { placeAtomically } from '../system/atomic-write.ts';
+import { makePrivateFolder, namesIn, PRIVATE_FILE } from '../system/files.ts';
+import { gitBlobId } from '../system/hash.ts';
 import { Documents } from './documents.ts';
-import type { GuardHome } from './guard-home.ts';
 
 /** No snapshot takes this long, so an older copy that none lists belongs to none. */
 const SAVING_TAKES_MS = 60_000;
@@ -24,20 +17,19 @@ const LARGE_SNAPSHOT_BYTES = 10 * 1024 * 1024;
  * Copies are named by their content, so each is kept once. A snapshot's list is written last and in one step: a process
  * that is killed midway leaves only unlisted copies, which a later pruning removes.
  */
-export class SnapshotStore {
+export class SnapshotFiles implements SnapshotStore {
   private readonly lists: Documents<Snapshot>;
   private readonly copies: string;
   private readonly prunedStamp: string;
 
-  constructor(home: GuardHome) {
-    this.lists = new Documents(home.path('snapshots', 'lists'));
-    this.copies = home.path('snapshots', 'copies');
-    this.prunedStamp = home.path('snapshots', 'pruned');
+  constructor(private readonly folder: string) {
+    this.lists = new Documents(join(folder, 'lists'), Snapshot);
+    this.copies = join(folder, 'copies');
+    this.prunedStamp = join(folder, 'pruned');
   }
 
-  /** Newest first. */
   all(): Snapshot[] {
-    return this.lists.all().sort((one, other) => (one.time < other.time ? 1 : -1));
+    return this.lists.all().sort(newestFirst);
   }
 
   keep(hash: string, content: Uint8Array): void {
@@ -47,15 +39,13 @@ export class SnapshotStore {
       return;
     }
     if (!existsSync(this.copies)) makePrivateFolder(this.copies);
-    const draft = `${path}.${process.pid}`;
-    writeFileSync(draft, content, { mode: 0o600 });
-    renameSync(draft, path);
+    // It is not flushed, which would be slow for many files. A damaged copy is noticed by its hash.
+    placeAtomically(path, (draft) => writeFileSync(draft, content, { mode: PRIVATE_FILE }));
   }
 
-  /** Undefined if the copy is missing or damaged. */
   content(hash: string): Buffer | undefined {
     const content = attempt(() => readFileSync(join(this.copies, hash)));
-    return content && hashOf(content) === hash ? content : undefined;
+    return content && gitBlobId(content) === hash ? content : undefined;
   }
 
   add(snapshot: Snapshot): void {
@@ -66,10 +56,9 @@ export class SnapshotStore {
     if (Date.now() - prunedAt > HOUR_MS || size > LARGE_SNAPSHOT_BYTES) attempt(() => this.prune());
   }
 
-  /** Drops the snapshots that are too old, or that no longer fit, and every copy that none of the rest lists. */
   prune(maxBytes = MAX_STORE_BYTES): void {
-    if (!existsSync(join(this.copies, '..'))) return;
-    writeFileSync(this.prunedStamp, '', { mode: 0o600 });
+    if (!existsSync(this.folder)) return;
+    writeFileSync(this.prunedStamp, '', { mode: PRIVATE_FILE });
     const oldest = Date.now() - MAX_AGE_DAYS * DAY_MS;
     const kept = new Set<string>();
     let total = 0;
@@ -81,15 +70,14 @@ export class SnapshotStore {
       if (total > maxBytes || Date.parse(snapshot.time) < oldest) this.lists.remove(snapshot.id);
       else for (const hash of added.keys()) kept.add(hash);
     }
-    for (const name of attempt(() => readdirSync(this.copies)) ?? []) {
+    for (const name of namesIn(this.copies)) {
       const path = join(this.copies, name);
       const isIdle = (): boolean => Date.now() - (attempt(() => statSync(path).mtimeMs) ?? 0) > SAVING_TAKES_MS;
       if (!kept.has(name) && isIdle()) rmSync(path, { force: true });
     }
   }
 
-  /** Removes every snapshot and copy. */
   clear(): void {
-    rmSync(join(this.copies, '..'), { recursive: true, force: true });
+    rmSync(this.folder, { recursive: true, force: true });
   }
 }

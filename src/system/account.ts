@@ -1,12 +1,16 @@
+import { hostname, userInfo } from 'node:os';
+import type { Environment } from '../model/caller.ts';
+import { attempt } from '../model/errors.ts';
+
 export function accountName(): string {
-  try {
-    return process.getBuiltinModule('node:os').userInfo().username;
-  } catch {
-    // A container's user often has no name.
-    return `uid ${process.getuid?.()}`;
-  }
+  // A container's user often has no name.
+  return attempt(() => userInfo().username) ?? `uid ${process.getuid?.()}`;
 }
 
-export function accountHome(): string {
-  return process.getBuiltinModule('node:os').homedir();
+export function deviceName(): string {
+  return hostname();
+}
+
+export function homeFolderOf(env: Environment): string {
+  return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || userInfo().homedir;
 }

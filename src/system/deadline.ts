@@ -1,10 +1,10 @@
+import { Script } from 'node:vm';
 import { lazy } from '../engine/lazy.ts';
 import { counted } from '../model/display.ts';
+import { errorCodeOf } from '../model/errors.ts';
 
 const WORK = Symbol.for('hol-guard.work');
-const script = lazy(
-  () => new (process.getBuiltinModule('node:vm').Script)(`globalThis[Symbol.for('${WORK.description}')]()`),
-);
+const script = lazy(() => new Script(`globalThis[Symbol.for('${WORK.description}')]()`));
 
 /**
  * Cuts synchronous work off after a time, even inside a regular expression or a library. The readers' own limits come
@@ -15,7 +15,7 @@ export function withinSeconds<T>(seconds: number, work: () => T): T {
   try {
     return script().runInThisContext({ timeout: seconds * 1000, displayErrors: false });
   } catch (error) {
-    const isLate = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+    const isLate = errorCodeOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
     throw isLate ? new OutOfTime(`reading it took more than ${counted(seconds, 'second')}`) : error;
   } finally {
     Reflect.deleteProperty(globalThis, WORK);

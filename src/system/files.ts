@@ -1,14 +1,9 @@
-import {
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { errorCodeOf } from '../model/errors.ts';
+
+export const PRIVATE_FILE = 0o600;
+export const PRIVATE_PROGRAM = 0o700;
+export const PRIVATE_FOLDER = 0o700;
 
 export function readIfPresent(path: string): string | undefined {
   // Asking first is quicker than catching the error.
@@ -16,27 +11,7 @@ export function readIfPresent(path: string): string | undefined {
 }
 
 export function makePrivateFolder(path: string): void {
-  mkdirSync(path, { recursive: true, mode: 0o700 });
-}
-
-/** Replaces a file in one step, so that no reader sees half of it. */
-export function writeAtomically(path: string, content: string | Uint8Array, mode = 0o600): void {
-  makePrivateFolder(dirname(path));
-  const draft = `${path}.${process.pid}.draft`;
-  try {
-    writeFileSync(draft, content, { mode, flush: true });
-    chmodSync(draft, mode);
-    renameSync(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
-}
-
-/** Removes what a process that was killed in `writeAtomically` left beside a file. */
-export function removeDraftsOf(path: string): void {
-  const isDraft = (name: string): boolean => /^(.*)\.\d+\.draft$/.exec(name)?.[1] === basename(path);
-  for (const name of unlessMissing(() => readdirSync(dirname(path)))?.filter(isDraft) ?? [])
-    rmSync(join(dirname(path), name));
+  mkdirSync(path, { recursive: true, mode: PRIVATE_FOLDER });
 }
 
 /** Undefined if the file is not there, as when another process has just removed it. */
@@ -44,7 +19,12 @@ export function unlessMissing<T>(work: () => T): T | undefined {
   try {
     return work();
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    if (errorCodeOf(error) === 'ENOENT') return undefined;
     throw error;
   }
+}
+
+/** What a folder holds; nothing, if it is not there. */
+export function namesIn(folder: string): string[] {
+  return existsSync(folder) ? (unlessMissing(() => readdirSync(folder)) ?? []) : [];
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isWithin, type Machine } from '../engine/paths/machine.ts';
 import { canonical, parentOf } from '../engine/paths/resolve.ts';
+import { childProcess } from './late.ts';
 
 /** For all of one review's git commands together; harnesses allow the hook several times as long. */
 const DEADLINE_MS = 5000;
@@ -29,6 +30,13 @@ export interface GitResult {
   readonly output: string;
 }
 
+export interface GitLaunch {
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string>>;
+}
+
 /** Runs git so that it only reads, and never runs anything that a repository asks for. */
 export class Git {
   private readonly results = new Map<string, GitResult | undefined>();
@@ -53,19 +61,16 @@ export class Git {
     return this.spawn(repository, args, [...INERT_SETTINGS, ...disabled]);
   }
 
-  /** For a command that the user asked for: it may write, and has no limit of time. Throws what git said if it fails. */
-  runForUser(repository: string, args: readonly string[]): Buffer {
+  /** How to start git so that it runs nothing of the repository's. Undefined when git is missing. */
+  launch(repository: string, args: readonly string[], settings = INERT_SETTINGS): GitLaunch | undefined {
     const program = this.program();
-    if (!program) throw new Error('git was not found');
-    const options = {
+    if (!program) return undefined;
+    return {
+      program,
+      args: ['-C', repository, '--no-pager', ...args],
       cwd: parentOf(program),
-      env: this.environment(INERT_SETTINGS),
-      maxBuffer: Number.POSITIVE_INFINITY,
-      windowsHide: true,
+      env: this.environment(settings),
     };
-    const run = process.getBuiltinModule('node:child_process').spawnSync(program, ['-C', repository, ...args], options);
-    if (run.status !== 0) throw run.error ?? new Error(run.stderr.toString().trim());
-    return run.stdout;
   }
 
   private spawn(repository: string, args: readonly string[], settings: typeof INERT_SETTINGS): GitResult | undefined {
@@ -73,21 +78,19 @@ export class Git {
     if (this.results.has(key)) return this.results.get(key);
     this.deadline ??= Date.now() + DEADLINE_MS;
     const timeout = Math.min(this.deadline - Date.now(), DEADLINE_MS);
-    const program = this.program();
-    if (!program || timeout <= 0 || this.results.size >= MAX_COMMANDS) return undefined;
+    const launch = this.launch(repository, args, settings);
+    if (!launch || timeout <= 0 || this.results.size >= MAX_COMMANDS) return undefined;
 
-    const run = process
-      .getBuiltinModule('node:child_process')
-      .spawnSync(program, ['-C', repository, '--no-pager', ...args], {
-        cwd: parentOf(program),
-        env: this.environment(settings),
-        stdio: ['ignore', 'pipe', 'ignore'],
-        encoding: 'utf8',
-        maxBuffer: MAX_OUTPUT_BYTES,
-        timeout,
-        killSignal: 'SIGKILL',
-        windowsHide: true,
-      });
+    const run = childProcess().spawnSync(launch.program, launch.args, {
+      cwd: launch.cwd,
+      env: launch.env,
+      stdio: ['ignore', 'pipe', 'ignore'],
+      encoding: 'utf8',
+      maxBuffer: MAX_OUTPUT_BYTES,
+      timeout,
+      killSignal: 'SIGKILL',
+      windowsHide: true,
+    });
     const result = run.error || run.status === null ? undefined : { ok: run.status === 0, output: run.stdout };
     this.results.set(key, result);
     return result;

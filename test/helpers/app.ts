@@ -1,27 +1,32 @@
-import { answerHook } from '../../src/app/answer-hook.ts';
-import { liveSituation } from '../../src/app/review/situation.ts';
-import { verdictOn } from '../../src/engine/verdict.ts';
-import { parsePayload } from '../../src/harnesses/payload.ts';
-import { GuardHome } from '../../src/store/guard-home.ts';
+import { answerHookText } from '../../src/app/answer-hook.ts';
+import { openGuard } from '../../src/app/guard.ts';
+import { judgeCall } from '../../src/app/review/judge.ts';
+import { localContext } from '../../src/app/review/local-context.ts';
+
+/** A guard in this process, on a sandbox's home. */
+export function guardIn(box) {
+  return openGuard({ cwd: box.project, env: box.env }, { home: box.home });
+}
 
 /** Judges a call in this process, looking at a sandbox's disk. The call is never run. */
-export function judgeIn(box, call) {
-  const situation = liveSituation(new GuardHome({ home: box.home }), { cwd: box.project, masksOutput: true });
-  const { action, findings } = verdictOn(
-    typeof call === 'string' ? { kind: 'shell', dialect: 'bash', command: call } : call,
-    situation,
-  );
+export function judgeIn(box, given) {
+  const guard = guardIn(box);
+  const call = typeof given === 'string' ? { kind: 'shell', dialect: 'bash', command: given } : given;
+  const request = { harness: 'claude-code', tool: 'Bash', call, cwd: box.project, masksOutput: true };
+  const context = localContext(guard, request);
+  const { action, findings } = judgeCall(guard, request, context).verdict;
+  const [worst] = findings;
   return {
     action,
-    rule: findings[0]?.rule.id,
-    lost: findings[0]?.lost?.toSorted(),
-    assumesLoss: findings[0]?.assumesLoss,
-    notices: situation.notices,
+    rule: worst?.rule.id,
+    lost: worst?.lost?.toSorted(),
+    assumesLoss: worst?.assumesLoss,
+    notices: context.notices,
   };
 }
 
 /** Answers a hook payload in this process, as the built hook would. */
 export function answerIn(box, harness, text) {
-  const { body, ...reply } = answerHook({ harness, home: box.home }, () => parsePayload(text));
+  const { body, ...reply } = answerHookText(guardIn(box), { harness }, () => text);
   return { ...reply, stdout: body ? `${JSON.stringify(body)}\n` : '' };
 }

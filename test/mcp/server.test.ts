@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { GuardHome } from '../../src/store/guard-home.ts';
-import { recordReceipt } from '../../src/store/receipts.ts';
+import { recordReceipt } from '../../src/app/recording.ts';
+import { guardIn } from '../helpers/app.ts';
 import { githubToken } from '../helpers/fake-keys.ts';
 import { connect } from '../helpers/mcp-client.ts';
 import { CLI, Sandbox } from '../helpers/sandbox.ts';
@@ -10,7 +10,7 @@ const serve = (box, ...more) => connect(box, process.execPath, [CLI, 'guard', 'm
 const titles = (results) => results.map(({ title }) => title);
 
 function record(box, summary, more = {}) {
-  recordReceipt(new GuardHome({ home: box.home }), {
+  recordReceipt(guardIn(box), {
     harness: 'claude-code',
     workspace: box.project,
     tool: 'Bash',

@@ -5,8 +5,8 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { GuardHome } from '../../src/store/guard-home.ts';
-import { recordReceipt } from '../../src/store/receipts.ts';
+import { recordReceipt } from '../../src/app/recording.ts';
+import { guardIn } from '../helpers/app.ts';
 import { githubToken } from '../helpers/fake-keys.ts';
 import { connect } from '../helpers/mcp-client.ts';
 import { CLI, Sandbox } from '../helpers/sandbox.ts';
@@ -22,7 +22,7 @@ const commandsOf = (box) => exported(box).map((receipt) => receipt.raw_command_t
 
 function recordAt(box, time, summary) {
   vi.setSystemTime(time);
-  recordReceipt(new GuardHome({ home: box.home }), {
+  recordReceipt(guardIn(box), {
     harness: 'codex',
     workspace: '',
     tool: 'Bash',

@@ -1,9 +1,8 @@
 import { appendFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { GuardHome } from '../../src/store/guard-home.ts';
 import { Database } from '../../src/store/search/database.ts';
-import { SearchIndex } from '../../src/store/search/search-index.ts';
+import { guardIn } from '../helpers/app.ts';
 import { connect } from '../helpers/mcp-client.ts';
 import { CLI, Sandbox } from '../helpers/sandbox.ts';
 
@@ -21,25 +20,25 @@ const receipt = (id, summary) => ({
 });
 const linesOf = (records) => records.map((record) => `\n${JSON.stringify(record)}\n`).join('');
 const withJournal = (records) => new Sandbox().write({ [JOURNAL]: linesOf(records) });
-const indexOf = (box) => new SearchIndex(new GuardHome({ home: box.home }));
+const indexOf = (box) => guardIn(box).records();
 const summaries = (receipts) => receipts.map(({ summary }) => summary);
 
-test('a search finds just what looking at every receipt would, newest first', () => {
+test('a search finds just what looking at every receipt would, newest first', async () => {
   const text = (maxLength) => fc.string({ unit: fc.constantFrom(...'bbbccdB %_!"*中😀'), maxLength, size: 'max' });
   const texts = fc.sample(text(40), { seed: 1, numRuns: 1000 });
   const index = indexOf(withJournal(texts.map((summary, at) => receipt(at, summary))));
   const stretch = fc
     .tuple(fc.constantFrom(...texts), fc.nat(20), fc.nat(20))
     .map(([whole, from, length]) => [...whole].slice(from, from + length).join(''));
-  const property = fc.property(fc.oneof(text(9), stretch), (query) => {
+  const property = fc.asyncProperty(fc.oneof(text(9), stretch), async (query) => {
     const words = query.toLowerCase().split(' ');
     const expected = texts.filter((each) => words.every((word) => each.toLowerCase().includes(word)));
-    expect(summaries(index.receipts({ text: query }, 1000))).toEqual(expected.toReversed());
+    expect(summaries(await index.receipts({ text: query }, 1000))).toEqual(expected.toReversed());
   });
-  fc.assert(property, { seed: 20270102, numRuns: 400 });
+  await fc.assert(property, { seed: 20270102, numRuns: 400 });
 });
 
-test('a repeated line is one receipt, a damaged one is passed over, and a very long one is read', () => {
+test('a repeated line is one receipt, a damaged one is passed over, and a very long one is read', async () => {
   const long = receipt(3, 'x'.repeat(3_000_000));
   const box = withJournal([
     receipt(1, 'one'),
@@ -48,15 +47,15 @@ test('a repeated line is one receipt, a damaged one is passed over, and a very l
     long,
     receipt(2, 'two'),
   ]);
-  expect(summaries(indexOf(box).receipts({}, 9))).toEqual(['two', long.summary, 'one']);
+  expect(summaries(await indexOf(box).receipts({}, 9))).toEqual(['two', long.summary, 'one']);
 });
 
-test('an index of another version is rebuilt', () => {
+test('an index of another version is rebuilt', async () => {
   const box = withJournal([receipt(1, 'one')]);
   const old = new Database(box.path('~/.hol-guard/index.db'));
   old.exec('CREATE VIRTUAL TABLE other USING fts5(a); CREATE TABLE receipts (a); PRAGMA user_version = 1');
   old.close();
-  expect(summaries(indexOf(box).receipts({ text: 'one' }, 9))).toEqual(['one']);
+  expect(summaries(await indexOf(box).receipts({ text: 'one' }, 9))).toEqual(['one']);
 });
 
 test('a server answers a ping while it works through a backlog, or waits for another that does', async () => {

@@ -1,67 +1,70 @@
-import { spawnSync } from 'node:child_process';
+import { statSync } from 'node:fs';
 import type { Harness } from '../../harnesses/harness.ts';
 import { messageOf } from '../../model/errors.ts';
-import type { GuardHome } from '../../store/guard-home.ts';
+import type { Health } from '../../model/health.ts';
+import type { Installation } from '../../model/installation.ts';
 import { readIfPresent } from '../../system/files.ts';
-import { currentRuntime, hookCommand } from './runtime.ts';
+import { sha256 } from '../../system/hash.ts';
+import type { Guard } from '../guard.ts';
+import { projectSiteOf } from '../harnesses.ts';
+import { hookCommand } from './hook-command.ts';
+import { installationsOf } from './installations.ts';
+import { hookFailure, pluginEngineFailure } from './probes.ts';
 
-export interface Health {
-  /** The guard was installed into this harness. */
-  readonly managed: boolean;
-  /** Why it would not fire; empty when the harness is protected, or not managed. */
-  readonly problems: readonly string[];
+/** An install writes its files just after its record. */
+const INSTALL_TAKES_MS = 5000;
+
+export async function healthOf(guard: Guard, harness: Harness, workspace: string): Promise<Health> {
+  const installation = installationsOf(guard)[harness.name];
+  if (!installation) return { managed: false, problems: [], outdatedFiles: [] };
+  const { problem, outdatedFiles = [] } = checkFiles(guard, harness, installation);
+  const failures = await Promise.all([
+    hookFailure(guard, harness),
+    harness.isInProcess ? pluginEngineFailure(guard) : undefined,
+  ]);
+  const obstacles = harness.obstacles?.(projectSiteOf(guard, workspace), installation.configPath) ?? [];
+  const problems = [problem, ...failures, ...obstacles].filter((each) => each !== undefined);
+  return { managed: true, problems: problems.map(guard.sanitize), outdatedFiles };
 }
 
-/**
- * Runs the very command that is registered, or else a runtime by its `boot` script, with a call that must be denied.
- * Says what is wrong if it is not.
- */
-export function probeFailure(home: GuardHome, harness: Harness, boot?: string): string | undefined {
-  const registered = hookCommand(home, harness.name);
-  const { command, args } = boot
-    ? { command: process.execPath, args: [boot, ...registered.args.slice(registered.args.indexOf('hook'))] }
-    : registered;
-  const input = JSON.stringify(harness.probe(home.userHome));
-  const run = spawnSync(command, [...args, '--probe'], { input, encoding: 'utf8', timeout: 20_000 });
-  if (run.stdout?.includes('disk.wipe')) return undefined;
-  return `The installed hook did not deny a test call: ${(run.error?.message ?? run.stderr.trim()) || 'it said nothing'}`;
+/** What to tell a user whose harnesses run another build than the one in `build`. */
+export function upgradeNotices(guard: Guard, build: string, healths: readonly Health[]): string[] {
+  const { runtime } = guard.stores;
+  const installed = runtime.current()?.version;
+  const isOtherVersion = installed !== undefined && installed !== runtime.versionOf(build);
+  const isDue = isOtherVersion || healths.some(({ outdatedFiles }) => outdatedFiles.length > 0);
+  return isDue
+    ? ['The installed guard is another version than this one. "hol-guard doctor --repair" replaces it.']
+    : [];
 }
 
-export function healthOf(home: GuardHome, harness: Harness, workspace: string): Health {
-  const installation = home.record()?.installations[harness.name];
-  if (!installation) return { managed: false, problems: [] };
-  const { configPath } = installation;
-  const problems = [
-    entryProblem(home, harness, configPath),
-    probeFailure(home, harness),
-    engineFailure(home, harness),
-  ].filter((each) => each !== undefined);
-  return {
-    managed: true,
-    problems: [
-      ...problems,
-      ...(harness.obstacles?.({ home: home.userHome, env: process.env, workspace }, configPath) ?? []),
-    ],
-  };
-}
-
-function engineFailure(home: GuardHome, { isInProcess }: Harness): string | undefined {
-  if (!isInProcess) return undefined;
-  const engine = home.path('runtime', currentRuntime(home), 'plugins.cjs');
-  const check = ['-p', 'typeof require(process.argv[1]).answer', engine];
-  return spawnSync(process.execPath, check, { env: {}, encoding: 'utf8' }).stdout.trim() === 'function'
-    ? undefined
-    : `${engine} does not load.`;
-}
-
-function entryProblem(home: GuardHome, harness: Harness, path: string): string | undefined {
+function checkFiles(
+  guard: Guard,
+  harness: Harness,
+  installation: Installation,
+): { problem?: string; outdatedFiles?: string[] } {
   try {
-    const text = readIfPresent(path);
-    const hook = hookCommand(home, harness.name);
-    const expected = { [path]: harness.withGuard(text, path, hook), ...harness.ownFiles?.(path, hook) };
-    const stale = Object.keys(expected).find((file) => readIfPresent(file) !== expected[file]);
-    return stale && `The guard's entry in ${stale} is missing or out of date.`;
+    const path = installation.configPath;
+    const hook = hookCommand(guard, harness.name);
+    const expected = { [path]: harness.withGuard(readIfPresent(path), path, hook), ...harness.ownFiles?.(path, hook) };
+    const differing = Object.keys(expected).filter((file) => readIfPresent(file) !== expected[file]);
+    const damaged = differing.find((file) => !isAsInstalled(file, installation));
+    return damaged
+      ? { problem: `The guard's entry in ${damaged} is missing or out of date.` }
+      : { outdatedFiles: differing };
   } catch (error) {
-    return messageOf(error);
+    return { problem: messageOf(error) };
   }
+}
+
+/** True for a file that nothing has changed since the install wrote it. */
+function isAsInstalled(
+  file: string,
+  { configPath, installedHash, ownFiles, ownFileHashes, time }: Installation,
+): boolean {
+  const text = readIfPresent(file);
+  if (!text) return false;
+  if (file === configPath) return sha256(text) === installedHash;
+  if (ownFileHashes) return sha256(text) === ownFileHashes[file];
+  return ownFiles.includes(file) && statSync(file).mtimeMs < Date.parse(time) + INSTALL_TAKES_MS;
 }

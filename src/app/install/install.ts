@@ -1,158 +1,87 @@
-import {
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmdirSync,
-  rmSync,
-  statSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, sep } from 'node:path';
-import type { Harness } from '../../harnesses/harness.ts';
+import { createTwoFilesPatch } from 'diff';
 import { UserError } from '../../model/errors.ts';
-import type { GuardHome } from '../../store/guard-home.ts';
-import type { Installation } from '../../store/machine-record.ts';
-import { now } from '../../system/clock.ts';
-import { makePrivateFolder, readIfPresent, removeDraftsOf, writeAtomically } from '../../system/files.ts';
-import { sha256 } from '../../system/hash.ts';
-import { findProgram } from '../../system/programs.ts';
-import { realPath } from '../review/workspace.ts';
-import { probeFailure } from './health.ts';
-import { copyRuntime, hookCommand, removeRuntime, switchRuntime } from './runtime.ts';
+import type { Guard } from '../guard.ts';
+import { harnessesNamed, projectSiteOf } from '../harnesses.ts';
+import type { HarnessSurvey } from '../inventory/survey.ts';
+import { survey } from '../inventory/survey.ts';
+import { currentWorkspace } from '../workspace.ts';
+import { applyInstall, planInstall } from './apply-install.ts';
+import { applyUninstall, planUninstall } from './apply-uninstall.ts';
+import type { ConfigChange } from './config-file.ts';
+import { installationsOf } from './installations.ts';
 
-/** A change to one config file. Undefined stands for a file that does not exist. */
-export interface Plan {
-  readonly harness: Harness;
-  readonly path: string;
-  readonly before: string | undefined;
-  readonly after: string | undefined;
+export interface InstallRequest {
+  /** Without a name, every harness that is present, or that has the guard. */
+  readonly harness?: string;
+  readonly workspace?: string;
+  readonly dryRun?: boolean;
 }
 
-export function planInstall(home: GuardHome, harness: Harness): Plan {
-  const path = harness.configPath({ home: home.userHome, env: process.env });
-  const before = readConfig(path);
-  return { harness, path, before, after: harness.withGuard(before, path, hookCommand(home, harness.name)) };
+/** What an install or an uninstall did to one harness, or would do. */
+export interface HarnessChange {
+  readonly harness: string;
+  readonly title: string;
+  readonly configPath: string;
+  /** The change to the config as a masked patch; empty if there is none. */
+  readonly diff: string;
+  /** Whether the guard is installed, now that the request is done. */
+  readonly isInstalled: boolean;
 }
 
-/** If nothing has changed since the install, the plan is the file as it was before, byte for byte. */
-export function planUninstall(home: GuardHome, harness: Harness): Plan {
-  const installation = home.record()?.installations[harness.name];
-  const path = installation?.configPath ?? harness.configPath({ home: home.userHome, env: process.env });
-  const before = readConfig(path);
-  if (before === undefined) return { harness, path, before, after: undefined };
-
-  const backup = installation?.backupPath && readIfPresent(installation.backupPath);
-  const isUntouched =
-    installation?.installedHash === sha256(before) && (!installation.backupPath || backup !== undefined);
-  return { harness, path, before, after: isUntouched ? backup : harness.withoutGuard(before, path) };
+export interface InstallResult {
+  readonly changes: readonly HarnessChange[];
+  readonly launcher: string;
+  readonly guardHome: string;
+  readonly warnings: readonly string[];
 }
 
-/** Installs the runtime from `source`, proves that it denies, and only then changes the launcher and the config. */
-export function applyInstall(home: GuardHome, { harness, path, before, after = '' }: Plan, source: string): void {
-  makePrivateFolder(home.folder);
-  chmodSync(home.folder, 0o700);
-  const demand = (failure: string | undefined): void => {
-    if (failure) throw new UserError(`${failure} ${path} was not changed.`);
-  };
-  const boot = copyRuntime(home, source);
-  demand(probeFailure(home, harness, boot));
-  switchRuntime(home, boot);
-  demand(probeFailure(home, harness));
+/** Every plan is made before any is applied, so that one broken config changes nothing. */
+export async function install(guard: Guard, request: InstallRequest, build: string): Promise<InstallResult> {
+  const workspace = currentWorkspace(guard, request.workspace);
+  const found = harnessesToGuard(guard, request.harness, workspace);
+  if (found.length === 0)
+    throw new UserError('No supported harness was found. Name one to install the guard ahead of it.');
+  const plans = found.map(({ harness }) => planInstall(guard, harness));
+  if (!request.dryRun) for (const plan of plans) await applyInstall(guard, plan, build);
 
-  const known = home.record()?.installations[harness.name];
-  const keepsBackup =
-    known?.configPath === path && before !== undefined && (before === after || known.installedHash === sha256(before));
-  const backupPath = keepsBackup
-    ? known.backupPath
-    : saveBackup(home, harness, before && harness.withoutGuard(before, path));
-  const ownFiles = harness.ownFiles?.(path, hookCommand(home, harness.name)) ?? {};
-  const files = [path, ...Object.keys(ownFiles)];
-  // They are recorded before they are made, in case this is killed in between.
-  const made = files.flatMap((file) => topmostMissing(dirname(file)) ?? []);
-  // Two harnesses can share a folder that the first install made, and the last to leave removes it.
-  const madeEarlier = Object.values(home.record()?.installations ?? {}).flatMap((each) => each.createdFolders);
-  const createdFolders = [
-    ...new Set([...madeEarlier.filter((top) => files.some((file) => file.startsWith(top + sep))), ...made]),
+  const obstacles = plans.flatMap(
+    ({ harness, path }) => harness.obstacles?.(projectSiteOf(guard, workspace), path) ?? [],
+  );
+  const warnings = [
+    ...obstacles.map((obstacle) => `The guard will not run here: ${obstacle}`),
+    ...found.flatMap((each) => each.warnings),
   ];
-  // An unchanged config keeps its old hash: if the user has edited it since, the backup is no longer the way back.
-  const installedHash = keepsBackup && before === after ? known.installedHash : sha256(after);
-  saveInstallation(home, harness, {
-    configPath: path,
-    backupPath,
-    installedHash,
-    ownFiles: Object.keys(ownFiles),
-    createdFolders,
-    time: now(),
+  return resultOf(guard, plans, warnings);
+}
+
+export function uninstall(guard: Guard, request: InstallRequest): InstallResult {
+  const installed = installationsOf(guard);
+  const harnesses = harnessesNamed(request.harness).filter(
+    ({ name }) => request.harness !== undefined || name in installed,
+  );
+  const plans = harnesses.map((harness) => planUninstall(guard, harness));
+  if (!request.dryRun) for (const plan of plans) applyUninstall(guard, plan);
+  return resultOf(guard, plans, []);
+}
+
+/** The harness that was named, even if it is not here yet, or else those that are. */
+export function harnessesToGuard(guard: Guard, name: string | undefined, workspace: string): HarnessSurvey[] {
+  const surveys = harnessesNamed(name).map((harness) => survey(guard, harness, workspace));
+  return surveys.filter(({ isPresent }) => isPresent || name !== undefined);
+}
+
+function resultOf(guard: Guard, plans: readonly ConfigChange[], warnings: readonly string[]): InstallResult {
+  const installed = installationsOf(guard);
+  const changes = plans.map((plan) => {
+    const { name, title } = plan.harness;
+    return { harness: name, title, configPath: plan.path, diff: diffOf(guard, plan), isInstalled: name in installed };
   });
-  for (const file of files) {
-    mkdirSync(dirname(file), { recursive: true });
-    removeDraftsOf(file);
-  }
-  for (const [file, text] of Object.entries(ownFiles)) writeAtomically(file, text);
-  if (after !== before) writeConfig(path, after);
+  return { changes, launcher: guard.stores.runtime.launcher, guardHome: guard.stores.folder, warnings };
 }
 
-export function applyUninstall(home: GuardHome, { harness, path, before, after }: Plan): void {
-  const installation = home.record()?.installations[harness.name];
-  if (after !== undefined && after !== before) writeConfig(path, after);
-  if (after === undefined && before !== undefined) rmSync(realpathSync(path));
-  if (!installation) return;
-
-  const { createdFolders, ownFiles, backupPath } = installation;
-  const wasMade = (folder: string): boolean => createdFolders.some((top) => folder.startsWith(top));
-  for (const file of ownFiles) rmSync(file, { force: true });
-  for (const file of ownFiles.filter((each) => each.endsWith('.py')))
-    rmSync(join(dirname(file), '__pycache__'), { recursive: true, force: true });
-  for (const file of [...ownFiles, path]) {
-    removeDraftsOf(file);
-    for (let folder = dirname(file); wasMade(folder); folder = dirname(folder)) {
-      if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
-    }
-  }
-  if (backupPath) rmSync(backupPath, { force: true });
-  if (saveInstallation(home, harness, undefined) === 0) removeRuntime(home);
-}
-
-function topmostMissing(folder: string): string | undefined {
-  return existsSync(folder) ? undefined : (topmostMissing(dirname(folder)) ?? folder);
-}
-
-/** Text that is not UTF-8 could not be written back as it was. */
-function readConfig(path: string): string | undefined {
-  if (!existsSync(path)) return undefined;
-  const bytes = readFileSync(path);
-  const text = bytes.toString('utf8');
-  if (!bytes.equals(Buffer.from(text)))
-    throw new UserError(`${path} is not UTF-8 text. Save it as UTF-8 and try again.`);
-  return text;
-}
-
-/** Writes through a symbolic link, and keeps the file's permissions. */
-function writeConfig(path: string, text: string): void {
-  const file = realPath(path);
-  writeAtomically(file, text, statSync(file, { throwIfNoEntry: false })?.mode ?? 0o600);
-}
-
-function saveBackup(home: GuardHome, harness: Harness, text: string | undefined): string | undefined {
-  if (text === undefined) return undefined;
-  const path = home.path('backups', harness.name);
-  writeAtomically(path, text);
-  return path;
-}
-
-/** Returns how many harnesses are now installed. */
-function saveInstallation(home: GuardHome, harness: Harness, installation: Installation | undefined): number {
-  const { [harness.name]: _replaced, ...others } = home.record()?.installations ?? {};
-  const installations = installation ? { ...others, [harness.name]: installation } : others;
-  home.saveRecord({
-    v: 1,
-    home: home.userHome,
-    temp: realPath(tmpdir()),
-    git: findProgram('git', process.env),
-    installations,
-  });
-  return Object.keys(installations).length;
+function diffOf(guard: Guard, { path, before, after }: ConfigChange): string {
+  if (before === after) return '';
+  const patch = createTwoFilesPatch(path, path, before ?? '', after ?? '');
+  // The library starts with an index line and a rule, which git's patches do not have.
+  return guard.redactor.text(patch.slice(patch.indexOf('--- ')));
 }

@@ -1,36 +1,32 @@
 import { discover } from '../../harnesses/discover.ts';
 import type { Detection, Harness } from '../../harnesses/harness.ts';
-import type { Artifact } from '../../model/records.ts';
-import type { GuardHome } from '../../store/guard-home.ts';
-import { append } from '../../store/journal.ts';
-import { now } from '../../system/clock.ts';
+import type { Artifact, RedactedArtifact } from '../../model/records.ts';
+import type { Redacted, Sanitizer } from '../../model/redacted.ts';
+import type { Guard } from '../guard.ts';
+import { harnessesNamed, projectSiteOf } from '../harnesses.ts';
 
+/** What a harness would load. Every text in it is redacted. */
 export interface HarnessSurvey extends Detection {
   readonly harness: Harness;
+  readonly artifacts: readonly RedactedArtifact[];
 }
 
-/** Looks at what a harness would load. Everything in the result is sanitized. */
-export function survey(home: GuardHome, harness: Harness, workspace: string): HarnessSurvey {
-  const { configPaths, artifacts, warnings, ...presence } = discover(harness, {
-    home: home.userHome,
-    env: process.env,
-    workspace,
-  });
+export function survey(guard: Guard, harness: Harness, workspace: string): HarnessSurvey {
+  const { configPaths, artifacts, warnings, ...presence } = discover(harness, projectSiteOf(guard, workspace));
   return {
     harness,
     ...presence,
-    configPaths: configPaths.map(home.sanitize),
-    artifacts: artifacts.map((artifact) => sanitized(home, artifact)),
-    warnings: warnings.map(home.sanitize),
+    configPaths: configPaths.map(guard.sanitize),
+    artifacts: artifacts.map((artifact) => sanitized(guard, artifact)),
+    warnings: warnings.map(guard.sanitize),
   };
 }
 
-/** Many harnesses read the same files. One that is not on this machine does not list them again. */
-export function surveyAll(home: GuardHome, harnesses: readonly Harness[], workspace: string): HarnessSurvey[] {
-  const surveys = harnesses.map((harness) => survey(home, harness, workspace));
-  const listed = new Set(
-    surveys.flatMap(({ isPresent, artifacts }) => (isPresent ? artifacts.map(({ configPath }) => configPath) : [])),
-  );
+/** Surveys one harness or all. Many read the same files, and one that is not on this machine does not list them again. */
+export function surveyAll(guard: Guard, name: string | undefined, workspace: string): HarnessSurvey[] {
+  const surveys = harnessesNamed(name).map((harness) => survey(guard, harness, workspace));
+  const present = surveys.filter(({ isPresent }) => isPresent);
+  const listed = new Set(present.flatMap(({ artifacts }) => artifacts.map(({ configPath }) => configPath)));
   return surveys.map((each) => {
     if (each.isPresent) return each;
     const artifacts = each.artifacts.filter(({ configPath }) => !listed.has(configPath));
@@ -39,30 +35,23 @@ export function surveyAll(home: GuardHome, harnesses: readonly Harness[], worksp
   });
 }
 
-export function recordSurvey(home: GuardHome, { harness, artifacts }: HarnessSurvey, workspace: string): void {
-  append(home, {
-    type: 'survey',
-    time: now(),
-    harness: harness.name,
-    workspace: home.sanitize(workspace),
-    artifacts,
-  });
-}
-
-function sanitized(home: GuardHome, artifact: Artifact): Artifact {
-  const fields = Object.entries(artifact).map(([key, value]) => [
-    key,
-    typeof value === 'string' ? home.sanitize(value) : value,
-  ]);
+function sanitized({ sanitize, sanitizeIfGiven }: Guard, artifact: Artifact): RedactedArtifact {
   return {
-    ...Object.fromEntries(fields),
-    args: artifact.args?.map((arg, at, args) => sanitizedArgument(home, arg, args[at - 1])),
+    ...artifact,
+    id: sanitize(artifact.id),
+    name: sanitize(artifact.name),
+    configPath: sanitize(artifact.configPath),
+    command: sanitizeIfGiven(artifact.command),
+    args: artifact.args?.map((arg, at, args) => sanitizedArgument(sanitize, arg, args[at - 1])),
+    url: sanitizeIfGiven(artifact.url),
+    transport: sanitizeIfGiven(artifact.transport),
+    publisher: sanitizeIfGiven(artifact.publisher),
   };
 }
 
 /** An argument is a secret by the flag before it: `--token`, `abc123`. */
-function sanitizedArgument(home: GuardHome, arg: string, previous = ''): string {
+function sanitizedArgument(sanitize: Sanitizer, arg: string, previous = ''): Redacted {
   const flag = /^--[\w-]+$/.test(previous) ? `${previous} ` : '';
-  const together = home.sanitize(flag + arg);
-  return together.startsWith(flag) ? together.slice(flag.length) : home.sanitize(arg);
+  const together = sanitize(flag + arg);
+  return together.startsWith(flag) ? (together.slice(flag.length) as Redacted) : sanitize(arg);
 }

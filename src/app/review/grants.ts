@@ -5,11 +5,13 @@ import { isOverridable } from '../../engine/rules/rule.ts';
 import type { Verdict } from '../../engine/verdict.ts';
 import { parseArtifactId } from '../../model/artifact-id.ts';
 import { isStop } from '../../model/decision.ts';
+import type { Grant, GrantScope } from '../../model/grant.ts';
+import { shortId } from '../../model/ids.ts';
+import type { Redacted } from '../../model/redacted.ts';
 import type { ToolCall } from '../../model/tool-call.ts';
 import { describeCall } from '../../model/tool-call.ts';
-import { type Grant, type GrantScope, listGrants } from '../../store/grants.ts';
-import type { GuardHome } from '../../store/guard-home.ts';
-import { SHORT_ID } from '../../store/receipts.ts';
+import { grantsInForce } from '../grants.ts';
+import type { Guard } from '../guard.ts';
 
 /** The call that grants are matched against. */
 export interface GrantedCall {
@@ -20,23 +22,23 @@ export interface GrantedCall {
 }
 
 /** The path that a finding is about, or else the command as written: all of it, if the offending part has variables. */
-function targetOf(home: GuardHome, { target, cause }: JudgedFinding, call: ToolCall): string {
-  if (target && isKnown(target.path) && cause.site === 'local') return home.sanitize(target.path);
+function targetOf(guard: Guard, { target, cause }: JudgedFinding, call: ToolCall): Redacted {
+  if (target && isKnown(target.path) && cause.site === 'local') return guard.sanitize(target.path);
   const standsAlone = cause.site === 'local' && !/[$`%]/.test(cause.source);
-  return home.sanitize(standsAlone ? cause.source : describeCall(call));
+  return guard.sanitize(standsAlone ? cause.source : describeCall(call));
 }
 
 /** The narrowest grants that would let this call through; undefined if no grant may. */
 export function grantsFor(
-  home: GuardHome,
+  guard: Guard,
   stops: readonly JudgedFinding[],
   { call, workspace }: GrantedCall,
 ): GrantScope[] | undefined {
   if (!stops.every(({ rule }) => isOverridable(rule))) return undefined;
   return [...new Set(stops.map(({ rule }) => rule.id))].map((rule) => ({
     rule,
-    targets: [...new Set(stops.filter((stop) => stop.rule.id === rule).map((stop) => targetOf(home, stop, call)))],
-    workspace: home.sanitize(workspace),
+    targets: [...new Set(stops.filter((stop) => stop.rule.id === rule).map((stop) => targetOf(guard, stop, call)))],
+    workspace: guard.sanitize(workspace),
   }));
 }
 
@@ -47,15 +49,17 @@ function namesTool(artifact: string, { harness, tool }: GrantedCall): boolean {
 }
 
 function refusal({ id, reason, artifact }: Grant, { tool }: GrantedCall): JudgedFinding {
-  const why = reason ?? `The user denied it with the grant ${id.slice(0, SHORT_ID)}.`;
+  const why = reason ?? `The user denied it with the grant ${shortId(id)}.`;
   const rule = { id: 'grant.denied', severity: 'high', does: `uses ${artifact}`, why } as const;
   return { rule, cause: { source: tool, site: 'local' }, action: 'deny' };
 }
 
 /** The verdict under the user's standing grants. A denial wins over an allowance. */
-export function withGrants(home: GuardHome, verdict: Verdict, granted: GrantedCall): Verdict {
-  const workspace = home.sanitize(granted.workspace);
-  const grants = listGrants(home).filter(
+export function withGrants(guard: Guard, verdict: Verdict, granted: GrantedCall): Verdict {
+  const inForce = grantsInForce(guard);
+  if (inForce.length === 0) return verdict;
+  const workspace = guard.sanitize(granted.workspace);
+  const grants = inForce.filter(
     (grant) =>
       (grant.workspace ?? workspace) === workspace &&
       (grant.harness ?? granted.harness) === granted.harness &&
@@ -64,13 +68,13 @@ export function withGrants(home: GuardHome, verdict: Verdict, granted: GrantedCa
   const judge = (finding: JudgedFinding): JudgedFinding => {
     const covering = grants.filter(
       ({ rule = finding.rule.id, targets }) =>
-        rule === finding.rule.id && (targets?.includes(targetOf(home, finding, granted.call)) ?? true),
+        rule === finding.rule.id && (targets?.includes(targetOf(guard, finding, granted.call)) ?? true),
     );
     if (covering.some(({ action }) => action === 'deny')) return { ...finding, action: 'deny' };
     const isLifted = isStop(finding.action) && isOverridable(finding.rule);
     const [grant] = covering;
     return grant && isLifted
-      ? { ...finding, action: 'allow', liftedBy: `${grant.by}, by the grant ${grant.id.slice(0, SHORT_ID)}` }
+      ? { ...finding, action: 'allow', liftedBy: `${grant.by}, by the grant ${shortId(grant.id)}` }
       : finding;
   };
   const refusals = grants.filter(({ action, rule }) => action === 'deny' && rule === undefined);

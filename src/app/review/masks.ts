@@ -1,9 +1,10 @@
 import { platformOf, resolvePath } from '../../engine/paths/resolve.ts';
 import { withHome } from '../../engine/paths/tilde.ts';
 import { Restorer } from '../../engine/redact/restore.ts';
+import type { ReviewRequest } from '../../model/review.ts';
 import { applyReplacement, type ToolCall } from '../../model/tool-call.ts';
-import type { GuardHome } from '../../store/guard-home.ts';
 import { LocalDisk } from '../../system/disk.ts';
+import type { Guard } from '../guard.ts';
 
 /** A larger file is not searched for the values behind masks. */
 const MAX_FILE_BYTES = 32 * 1024 * 1024;
@@ -16,9 +17,13 @@ export interface Unmasked {
 }
 
 /** Prepares a write or edit that carries masks. A value only ever goes back into the file that it came from. */
-export function unmask(home: GuardHome, call: ToolCall, cwd: string, keepsMasks = false): Unmasked {
-  const { redactor } = home;
-  const original = call.kind === 'write' || call.kind === 'edit' ? textOf(withHome(call.path, home.userHome), cwd) : '';
+export function unmask(
+  guard: Guard,
+  { call, cwd, keepsMasks }: Pick<ReviewRequest, 'call' | 'cwd' | 'keepsMasks'>,
+): Unmasked {
+  const { redactor } = guard;
+  const original =
+    call.kind === 'write' || call.kind === 'edit' ? textOf(withHome(call.path, guard.userHome), cwd) : '';
   // A file such as a redacted log holds masks as its real content.
   const strayMask = (text: string): string | undefined =>
     redactor.ownMasks(text).find((mask) => !original.includes(mask));

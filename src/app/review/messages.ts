@@ -10,16 +10,16 @@ const MAX_PART = 300;
 const CONTENT_KEY = /content|^(?:text|body|data|edits|patch|diff|(?:new|old)_?(?:text|str|string))$/i;
 
 /** Masks secrets in text from the call. It is applied before anything is cut to length. */
-export type Sanitizer = (text: string) => string;
+type Masking = (text: string) => string;
 
 /** One sentence on what was found, for receipts. */
-export function reasonOf(finding: JudgedFinding, sanitize: Sanitizer): string {
+export function reasonOf(finding: JudgedFinding, sanitize: Masking): string {
   const loss = lossOf(finding, sanitize);
   return [`This call ${whatItDoes(finding, sanitize)}.`, finding.rule.why, ...(loss ? [loss] : [])].join(' ');
 }
 
 /** What the agent and the user read about a finding, line by line. */
-export function explanationOf(finding: JudgedFinding, sanitize: Sanitizer): string[] {
+export function explanationOf(finding: JudgedFinding, sanitize: Masking): string[] {
   const { rule, cause, action } = finding;
   const opening = { allow: 'allows', warn: 'warns about', ask: 'wants a person to approve', deny: 'denied' }[action];
   const lines = [
@@ -70,15 +70,15 @@ function withoutContent(key: string, value: unknown): unknown {
   return `[${(typeof value === 'string' ? value : JSON.stringify(value)).length} characters]`;
 }
 
-function quoted(text: string, sanitize: Sanitizer): string {
+function quoted(text: string, sanitize: Masking): string {
   return printable(shortened(sanitize(text), MAX_PART));
 }
 
-function whatItDoes({ rule, subject }: JudgedFinding, sanitize: Sanitizer): string {
+function whatItDoes({ rule, subject }: JudgedFinding, sanitize: Masking): string {
   return printable(sanitize(rule.does)) + (subject ? ` (${quoted(subject, sanitize)})` : '');
 }
 
-function lossOf({ lost, assumesLoss }: JudgedFinding, sanitize: Sanitizer): string | undefined {
+function lossOf({ lost, assumesLoss }: JudgedFinding, sanitize: Masking): string | undefined {
   if (assumesLoss) return 'The guard could not look at what would be lost, so it assumes a loss.';
   if (!lost) return undefined;
   const named = lost.slice(0, FILES_NAMED).map((item) => quoted(item, sanitize));

@@ -1,115 +1,85 @@
-import { existsSync } from 'node:fs';
-import { lazy } from '../../engine/lazy.ts';
-import { type Verdict, verdictOn } from '../../engine/verdict.ts';
-import type { Decision } from '../../model/decision.ts';
+import type { Verdict } from '../../engine/verdict.ts';
 import { isStop } from '../../model/decision.ts';
 import { printable } from '../../model/display.ts';
-import { MASK_START } from '../../model/mask.ts';
-import { isOwnTool, type Receipt } from '../../model/records.ts';
-import type { Review, ReviewRequest } from '../../model/review.ts';
-import type { ToolCall } from '../../model/tool-call.ts';
-import { writeLog } from '../../store/audit-log.ts';
-import { verdictEvent } from '../../store/events.ts';
-import type { GuardHome } from '../../store/guard-home.ts';
-import { takePrompt } from '../../store/outcomes.ts';
-import { recordReceipt } from '../../store/receipts.ts';
-import { withinSeconds } from '../../system/deadline.ts';
+import type { Review, ReviewRequest, Wording } from '../../model/review.ts';
 import { newId } from '../../system/ids.ts';
-import { destroys } from '../undo/destroys.ts';
-import { unmask } from './masks.ts';
+import { bestEffort } from '../best-effort.ts';
+import type { Guard } from '../guard.ts';
+import type { ReceiptDraft } from '../recording.ts';
+import { logVerdict, recordReceipt } from '../recording.ts';
+import { useApproval } from '../requests.ts';
+import { judgeCall } from './judge.ts';
+import { localContext } from './local-context.ts';
 import { explanationOf, reasonOf, summaryOf, wayForward } from './messages.ts';
-import { saveBefore } from './safety-copy.ts';
+import { NOTHING_TO_SAVE, saveBefore } from './safety-copy.ts';
 import { rememberSecretCopies } from './secret-copies.ts';
-import { asSideWork } from './side-work.ts';
-import type { LiveSituation } from './situation.ts';
-import { liveSituation } from './situation.ts';
-import { noteAnswerAtPrompt, withAnswers } from './stops.ts';
+import { afterApprovals, awaitAnswer } from './stops.ts';
 
-/** With the 10 seconds that a snapshot may take, this stays within what every harness allows a hook. */
-const VERDICT_SECONDS = 10;
+/** Judges a call on this machine, saves what it is about to destroy, and records it. A failure to record leaves the verdict standing. */
+export function reviewCall(guard: Guard, request: ReviewRequest): Review {
+  const context = localContext(guard, request);
+  const { verdict: judged, rewritten } = judgeCall(guard, request, context);
+  if (request.isProbe) return { ...answerOf(request, judged), ...plainWording(guard, judged), rewritten, notices: [] };
 
-function carriesMask(call: ToolCall): boolean {
-  return (call.kind === 'write' ? call.content : JSON.stringify(call)).includes(MASK_START);
-}
-
-/** Judges a call on this machine and records a receipt. A failure to record leaves the verdict standing. */
-export function reviewCall(home: GuardHome, request: ReviewRequest): Review {
-  const situation = liveSituation(home, request);
-  const { verdict: byRules, rewritten } = withinSeconds(VERDICT_SECONDS, () =>
-    verdictByRules(home, request, situation),
-  );
-  const answered = (action: Decision): Decision => (action === 'ask' && request.cannotAsk ? 'deny' : action);
-  if (request.isProbe) return { ...wordsFor(home, byRules), action: answered(byRules.action), rewritten, notices: [] };
-
-  const needsPerson = isStop(byRules.action) || existsSync(home.path('grants'));
-  const { verdict, stop } = needsPerson
-    ? withAnswers(home, request, situation, byRules)
-    : { verdict: byRules, stop: undefined };
-  const action = answered(verdict.action);
-  const id = newId();
-  const summary = lazy(() => summaryOf(request.call, verdict));
+  const { verdict, stop } = afterApprovals(guard, request, context, judged, useApproval);
+  const answer = answerOf(request, verdict);
+  const call = { id: newId(), summary: summaryOf(request.call, verdict), action: answer.action };
   const mayRun = verdict.action !== 'deny' || stop !== undefined;
-  const destructions = mayRun ? verdict.effects.filter((effect) => destroys(effect, situation.host)) : [];
-  const undoing =
-    destructions.length > 0
-      ? saveBefore(home, situation, { ...verdict, action }, destructions, { id, summary })
-      : undefined;
+  const copy = mayRun ? saveBefore(guard, context, verdict, call) : NOTHING_TO_SAVE;
 
-  let receipt: Receipt | undefined;
-  let words: Omit<Review, 'notices'> = wordsFor(home, verdict);
-  const problems = [
-    ...asSideWork('write the receipt', () => {
-      const { harness, session, tool } = request;
-      const call = { harness, workspace: situation.workspace, session, tool, summary: summary() };
-      receipt = recordReceipt(home, { ...call, ...decidedIn(home, verdict), undo: undoing?.text || undefined }, id);
-      if (action !== 'deny') rememberSecretCopies(home, verdict, situation.machine);
-    }),
-    ...asSideWork('write the log', () => receipt && writeLog(home, verdictEvent(receipt))),
-    ...asSideWork('file the request for approval', () => {
-      if (receipt && stop) words = { ...words, ...stop.awaitAnswer(receipt, undoing) };
-    }),
-  ];
-  if (undoing?.state === 'failed' && !isStop(action))
-    problems.push(`This call cannot be undone, because ${undoing.text}.`);
-  const notices = [...situation.notices, ...problems].map((notice) => printable(home.sanitize(notice)));
-  return { ...words, action, rewritten, receiptId: receipt?.id, notices };
-}
+  const draft = {
+    ...request,
+    ...decidedIn(guard, verdict),
+    workspace: context.workspace,
+    folder: context.folder,
+    summary: call.summary,
+    undo: copy.text,
+  };
+  const { value: receipt, notices: unrecorded } = bestEffort('write the receipt', () =>
+    recordReceipt(guard, draft, call.id),
+  );
+  const noted = bestEffort('note a copy of a secret file', () => {
+    if (answer.action !== 'deny') rememberSecretCopies(guard.stores.secretCopies, verdict, context.machine);
+  });
+  const logged = bestEffort('write the log', () => receipt && logVerdict(guard, receipt));
+  const filed = bestEffort(
+    'file the request for approval',
+    () => receipt && stop && awaitAnswer(guard, stop, receipt, copy),
+  );
 
-/** A call that carries masks is judged with the real values in their place. */
-function verdictByRules(
-  home: GuardHome,
-  { call, tool, cwd, keepsMasks }: ReviewRequest,
-  situation: LiveSituation,
-): { verdict: Verdict; rewritten?: ToolCall } {
-  if (isOwnTool(tool)) return { verdict: verdictOn({ kind: 'inert' }, situation) };
-  if (!carriesMask(call)) return { verdict: verdictOn(call, situation) };
-  const { call: unmasked, strayMask } = unmask(home, call, cwd, keepsMasks);
+  const unsaved =
+    copy.state === 'failed' && !isStop(answer.action) ? [`This call cannot be undone, because ${copy.text}.`] : [];
+  const notices = [context.notices, unrecorded, noted.notices, logged.notices, filed.notices, unsaved].flat();
   return {
-    verdict: verdictOn(unmasked, { ...situation, strayMask }),
-    rewritten: unmasked === call ? undefined : unmasked,
+    ...answer,
+    ...(filed.value ?? plainWording(guard, verdict)),
+    rewritten,
+    receiptId: receipt?.id,
+    notices: notices.map((notice) => printable(guard.sanitize(notice))),
   };
 }
 
-function wordsFor(
-  home: GuardHome,
+/** Where the harness has no prompt that can be trusted, an ask is answered with a denial. */
+function answerOf(
+  { cannotAsk }: ReviewRequest,
   { action, findings: [worst] }: Verdict,
-): Pick<Review, 'action' | 'rule' | 'message'> {
-  const lines = worst && [...explanationOf(worst, home.sanitize), ...wayForward(action, undefined)];
-  return { action, rule: worst?.rule.id, message: lines?.join('\n') };
+): Pick<Review, 'action' | 'rule'> {
+  return { action: action === 'ask' && cannotAsk ? 'deny' : action, rule: worst?.rule.id };
+}
+
+/** For a verdict that no request stands behind. */
+function plainWording(guard: Guard, { action, findings: [worst] }: Verdict): Wording {
+  return { message: worst && [...explanationOf(worst, guard.sanitize), ...wayForward(action, undefined)].join('\n') };
 }
 
 /** A receipt names the finding that a person lifted, if that is why the call passed, and else the worst. */
-function decidedIn(home: GuardHome, { action, findings }: Verdict): Pick<Receipt, 'action'> & Partial<Receipt> {
-  const finding = (isStop(action) ? undefined : findings.find(({ liftedBy }) => liftedBy)) ?? findings[0];
+function decidedIn(
+  guard: Guard,
+  { action, findings }: Verdict,
+): Pick<ReceiptDraft, 'action' | 'rule' | 'severity' | 'reason' | 'liftedBy'> {
+  const lifted = isStop(action) ? undefined : findings.find(({ liftedBy }) => liftedBy);
+  const finding = lifted ?? findings[0];
   if (!finding) return { action };
   const { rule, liftedBy } = finding;
-  return { action, rule: rule.id, severity: rule.severity, reason: reasonOf(finding, home.sanitize), liftedBy };
-}
-
-/** Notes that a call has run, which tells that a person approved it if it had been asked about. */
-export function noteCallRan(home: GuardHome, harness: string, callId: string): readonly string[] {
-  return asSideWork('record the outcome', () => {
-    const prompted = takePrompt(home, callId);
-    if (prompted) noteAnswerAtPrompt(home, harness, prompted, 'ran');
-  });
+  return { action, rule: rule.id, severity: rule.severity, reason: reasonOf(finding, guard.sanitize), liftedBy };
 }

@@ -3,11 +3,10 @@ import type { Machine } from '../../engine/paths/machine.ts';
 import { isKnown } from '../../engine/paths/resolve.ts';
 import { secretKindOf } from '../../engine/paths/secret-files.ts';
 import type { Verdict } from '../../engine/verdict.ts';
-import type { GuardHome } from '../../store/guard-home.ts';
-import { updateSecretCopies } from '../../store/secret-copies.ts';
+import type { SecretCopyStore } from '../../model/stores.ts';
 
 /** A copy of a secret file is a secret file in later calls too, until something else is written over it. */
-export function rememberSecretCopies(home: GuardHome, { effects }: Verdict, machine: Machine): void {
+export function rememberSecretCopies(store: SecretCopyStore, { effects }: Verdict, machine: Machine): void {
   const added: string[] = [];
   const removed: string[] = [];
   for (const effect of effects) {
@@ -18,5 +17,5 @@ export function rememberSecretCopies(home: GuardHome, { effects }: Verdict, mach
     if (isCopy && !secretKindOf(target, machine)) added.push(target.path);
     else if (!isCopy && mode !== 'append' && machine.secretCopies.includes(target.path)) removed.push(target.path);
   }
-  if (added.length + removed.length > 0) updateSecretCopies(home, added, removed);
+  if (added.length + removed.length > 0) store.update(added, removed);
 }

@@ -1,130 +1,96 @@
 import type { JudgedFinding } from '../../engine/rules/policy.ts';
 import type { Verdict } from '../../engine/verdict.ts';
+import type { ApprovalRequest } from '../../model/approval.ts';
 import { isStop } from '../../model/decision.ts';
 import { printable } from '../../model/display.ts';
+import { shortId } from '../../model/ids.ts';
 import type { Receipt } from '../../model/records.ts';
-import type { Review, ReviewRequest } from '../../model/review.ts';
-import type { ToolCall } from '../../model/tool-call.ts';
-import { Approvals } from '../../store/approvals.ts';
-import type { GuardHome } from '../../store/guard-home.ts';
-import { notePrompt, type Prompted, recordOutcome } from '../../store/outcomes.ts';
-import { SHORT_ID } from '../../store/receipts.ts';
-import { accountName } from '../../system/account.ts';
-import { grantsFor, withGrants } from './grants.ts';
-import { guardCommand } from './guard-command.ts';
+import type { ReviewRequest, Wording } from '../../model/review.ts';
+import type { Guard } from '../guard.ts';
+import { guardCommand } from '../guard-command.ts';
+import { fileRequest } from '../requests.ts';
+import { grantsFor } from './grants.ts';
+import type { LocalContext } from './local-context.ts';
 import { explanationOf, wayForward } from './messages.ts';
-import type { Undoing } from './safety-copy.ts';
-import type { LiveSituation } from './situation.ts';
-
-/** The verdict once a person's grants and approvals are counted, and the stop that they may still lift, if any. */
-export function withAnswers(
-  home: GuardHome,
-  request: ReviewRequest,
-  situation: LiveSituation,
-  byRules: Verdict,
-): { verdict: Verdict; stop?: LiftableStop } {
-  const verdict = withGrants(home, byRules, { ...request, workspace: situation.workspace });
-  if (!isStop(verdict.action) || verdict.findings.some(({ rule }) => rule.severity === 'critical')) return { verdict };
-  const stop = new LiftableStop(home, request, situation, verdict);
-  const liftedBy = stop.useApproval();
-  if (liftedBy === undefined) return { verdict, stop };
-  const findings = verdict.findings.map((finding) => ({ ...finding, action: 'allow', liftedBy }) as const);
-  return { verdict: { ...verdict, action: 'allow', findings } };
-}
+import { notePrompt } from './prompts.ts';
+import type { SafetyCopy } from './safety-copy.ts';
 
 /** A stopped call that a person may let through. */
-class LiftableStop {
-  private readonly approvals: Approvals;
-  private readonly stops: readonly JudgedFinding[];
-  private readonly fingerprint: string;
-
-  constructor(
-    private readonly home: GuardHome,
-    private readonly request: ReviewRequest,
-    private readonly situation: LiveSituation,
-    { findings }: Verdict,
-  ) {
-    this.approvals = new Approvals(home);
-    this.stops = findings.filter(({ action }) => isStop(action));
-    this.fingerprint = this.fingerprintOf(request.call);
-  }
-
-  /** Uses up a person's approval of this call, and says whose it was. */
-  useApproval(): string | undefined {
-    const approval = this.approvals.use(this.fingerprint);
-    return approval && `${approval.approvedBy}, with the CLI (request ${approval.id.slice(0, SHORT_ID)})`;
-  }
-
-  /** Files a request, and words the stop so that it names the command that approves it. */
-  awaitAnswer(
-    receipt: Receipt,
-    undoing: Undoing | undefined,
-  ): Pick<Review, 'message' | 'question' | 'denial' | 'requestId'> {
-    const { home, request, fingerprint } = this;
-    const command = guardCommand(home);
-    const explanation = [
-      ...this.stops.slice(0, 1).flatMap((worst) => explanationOf(worst, home.sanitize)),
-      undoLine(undoing, `${command} undo ${receipt.id.slice(0, SHORT_ID)}`),
-    ];
-    const { id, harness, workspace, tool, summary, rule = '' } = receipt;
-    const action = receipt.action === 'ask' ? 'ask' : 'deny';
-    const grants = grantsFor(home, this.stops, { ...request, workspace: this.situation.workspace });
-    const filed = this.approvals.request({
-      id,
-      fingerprint,
-      harness,
-      workspace,
-      tool,
-      summary,
-      action,
-      rule,
-      explanation,
-      grants,
-    });
-    if (action === 'ask' && request.callId && !request.cannotAsk)
-      notePrompt(home, request.callId, { receipt: id, request: fingerprint });
-    if (action === 'ask' && (request.isUnattended || request.cannotAsk))
-      recordOutcome(home, receipt, { outcome: 'unattended' });
-    const approve = `${command} approvals approve ${filed.id.slice(0, SHORT_ID)}`;
-    const worded = (as: 'ask' | 'deny'): string => [...explanation, ...wayForward(as, approve)].join('\n');
-    return {
-      message: worded(request.cannotAsk ? 'deny' : action),
-      question: explanation.join('\n'),
-      denial: worded('deny'),
-      requestId: filed.id,
-    };
-  }
-
-  /** Covers the call, where it runs, every script behind it, and what was found, but nothing that only describes it. */
-  private fingerprintOf(call: ToolCall): string {
-    const { workspace, folder, otherFolders, textsRead } = this.situation;
-    const found = this.stops.map(({ rule, subject, target }) => [rule.id, subject, target?.path]);
-    return this.home.redactor.digest(
-      `call:${JSON.stringify([this.request.harness, workspace, folder, otherFolders, call, [...textsRead], found])}`,
-    );
-  }
+export interface LiftableStop {
+  readonly request: ReviewRequest;
+  readonly workspace: string;
+  /** The findings that stop it, the worst first. */
+  readonly findings: readonly JudgedFinding[];
+  readonly fingerprint: string;
 }
 
-/** A request stays open only if no person answered at the harness's prompt. */
-export function noteAnswerAtPrompt(
-  home: GuardHome,
-  harness: string,
-  { receipt, request }: Prompted,
-  outcome: 'ran' | 'refused' | 'unattended',
-): void {
-  const isAnswered = outcome !== 'unattended';
-  if (request && isAnswered) new Approvals(home).withdraw(request);
-  recordOutcome(home, { id: receipt, harness }, { outcome, by: isAnswered ? accountName() : undefined });
+/** The verdict once a person's approval of this very call is counted, and the stop that they may still lift, if any. */
+export function afterApprovals(
+  guard: Guard,
+  request: ReviewRequest,
+  context: LocalContext,
+  verdict: Verdict,
+  approvalFor: (guard: Guard, fingerprint: string) => ApprovalRequest | undefined,
+): { verdict: Verdict; stop?: LiftableStop } {
+  if (!isStop(verdict.action) || verdict.findings.some(({ rule }) => rule.severity === 'critical')) return { verdict };
+  const findings = verdict.findings.filter(({ action }) => isStop(action));
+  const fingerprint = fingerprintOf(guard, request, context, findings);
+  const approval = approvalFor(guard, fingerprint);
+  if (!approval) return { verdict, stop: { request, workspace: context.workspace, findings, fingerprint } };
+
+  const liftedBy = `${approval.approvedBy}, with the CLI (request ${shortId(approval.id)})`;
+  const lifted = verdict.findings.map((finding): JudgedFinding => ({ ...finding, action: 'allow', liftedBy }));
+  return { verdict: { ...verdict, action: 'allow', findings: lifted } };
+}
+
+/** Covers the call, where it runs, every script behind it, and what was found, but nothing that only describes it. */
+function fingerprintOf(
+  guard: Guard,
+  { harness, call }: ReviewRequest,
+  context: LocalContext,
+  findings: readonly JudgedFinding[],
+): string {
+  const { workspace, folder, otherFolders, textsRead } = context;
+  const found = findings.map(({ rule, subject, target }) => [rule.id, subject, target?.path]);
+  return guard.redactor.digest(
+    `call:${JSON.stringify([harness, workspace, folder, otherFolders, call, [...textsRead], found])}`,
+  );
+}
+
+/** Files a request, and words the stop so that it names the command that approves it. */
+export function awaitAnswer(guard: Guard, stop: LiftableStop, receipt: Receipt, copy: SafetyCopy): Wording {
+  const { request, workspace, findings, fingerprint } = stop;
+  const command = guardCommand(guard);
+  const explanation = [
+    ...findings.slice(0, 1).flatMap((worst) => explanationOf(worst, guard.sanitize)),
+    undoLine(copy, `${command} undo ${shortId(receipt.id)}`),
+  ];
+  const action = receipt.action === 'ask' ? 'ask' : 'deny';
+  const grants = grantsFor(guard, findings, { ...request, workspace });
+  const filed = fileRequest(guard, receipt, { fingerprint, action, explanation, grants });
+  if (action === 'ask') notePrompt(guard, request, receipt, fingerprint);
+
+  const approve = `${command} approvals approve ${shortId(filed.id)}`;
+  const worded = (as: 'ask' | 'deny'): string => [...explanation, ...wayForward(as, approve)].join('\n');
+  return {
+    message: worded(request.cannotAsk ? 'deny' : action),
+    question: explanation.join('\n'),
+    denial: worded('deny'),
+    requestId: filed.id,
+  };
 }
 
 /** The line of a stop message that says whether the call can be undone. */
-function undoLine(undoing: Undoing | undefined, undoCommand: string): string {
-  const { state = 'nothing-to-save', text = '', isComplete } = undoing ?? {};
+function undoLine({ state, text = '', isComplete }: SafetyCopy, undoCommand: string): string {
   const extent = isComplete ? 'yes' : 'only in part';
-  return {
-    saved: `Can be undone: ${extent}. The guard ${text}: ${undoCommand}`,
-    'would-save': `Can be undone: ${extent}. The guard saves a copy first if the call is approved.`,
-    'nothing-to-save': 'Can be undone: not by the guard.',
-    failed: `Can be undone: no, because ${printable(text)}.`,
-  }[state];
+  switch (state) {
+    case 'saved':
+      return `Can be undone: ${extent}. The guard ${text}: ${undoCommand}`;
+    case 'would-save':
+      return `Can be undone: ${extent}. The guard saves a copy first if the call is approved.`;
+    case 'nothing-to-save':
+      return 'Can be undone: not by the guard.';
+    case 'failed':
+      return `Can be undone: no, because ${printable(text)}.`;
+  }
 }

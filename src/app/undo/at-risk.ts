@@ -7,7 +7,9 @@ import { isBuildFolder, isPackageCache } from '../../engine/paths/regenerable.ts
 import { baseName, childOf, isKnown } from '../../engine/paths/resolve.ts';
 import { covers, fixedPart, segmentsOf, type Target } from '../../engine/paths/target.ts';
 import { oneOf } from '../../engine/word-lists.ts';
-import { hashOf, MAX_SNAPSHOT_ENTRIES, type SavedFile, type SavedRef } from '../../model/snapshot.ts';
+import type { SavedFile, SavedRef } from '../../model/snapshot.ts';
+import { MAX_SNAPSHOT_ENTRIES } from '../../model/snapshot.ts';
+import { gitBlobId } from '../../system/hash.ts';
 import type { LocalHost } from '../../system/local-host.ts';
 import type { Destruction } from './destroys.ts';
 import { refsAtRisk } from './refs.ts';
@@ -49,7 +51,7 @@ export class AtRisk {
     }
     if (!isKnown(effect.target.path)) return;
     const written = effect.kind === 'write' && isKnown(effect.content.text) ? effect.content.text : undefined;
-    const replacedBy = written === undefined ? undefined : hashOf(Buffer.from(written));
+    const replacedBy = written === undefined ? undefined : gitBlobId(Buffer.from(written));
     // A write to a folder is a copy into it, of files that we cannot name.
     if (effect.kind === 'write' && this.host.kindOf(effect.target.path) === 'folder') return;
     this.addTarget(effect.target, effect.kind === 'delete' && effect.recursive, { replacedBy });

@@ -1,5 +1,6 @@
 import type { SavedRef } from '../../model/snapshot.ts';
 import type { LocalHost } from '../../system/local-host.ts';
+import { runGitForUser } from '../../system/processes.ts';
 
 export interface PlannedRef {
   readonly ref: SavedRef;
@@ -26,5 +27,5 @@ export function planRefs(refs: readonly SavedRef[], host: LocalHost): PlannedRef
 export function restoreRef({ kind, repository, name, commit }: SavedRef, as: string, host: LocalHost): void {
   const args =
     kind === 'stash' ? ['stash', 'store', `--message=${name}`, commit] : ['update-ref', `refs/heads/${as}`, commit, ''];
-  host.git.runForUser(repository, args);
+  runGitForUser(host.git, repository, args);
 }

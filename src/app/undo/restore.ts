@@ -5,17 +5,19 @@ import {
   readFileSync,
   readlinkSync,
   realpathSync,
-  renameSync,
-  rmSync,
   type Stats,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { attempt } from '../../model/errors.ts';
-import { hashOf, type SavedEntry, type SavedFile } from '../../model/snapshot.ts';
-import type { SnapshotStore } from '../../store/snapshots.ts';
+import type { SavedEntry, SavedFile } from '../../model/snapshot.ts';
+import type { SnapshotStore } from '../../model/stores.ts';
+import { placeAtomically } from '../../system/atomic-write.ts';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../system/files.ts';
+import { gitBlobId } from '../../system/hash.ts';
 import type { LocalHost } from '../../system/local-host.ts';
+import { runGitForUser } from '../../system/processes.ts';
 
 /**
  * `create`: nothing is there. `replace`: what is there is the call's own result, or git holds it. `newer`: something
@@ -53,7 +55,7 @@ function stepOver(entry: SavedEntry, present: Stats, host: LocalHost): Step {
     return present.isSymbolicLink() && readlinkSync(entry.path) === entry.destination ? 'unchanged' : 'newer';
   if (!present.isFile()) return 'newer';
 
-  const hash = attempt(() => hashOf(readFileSync(entry.path)));
+  const hash = attempt(() => gitBlobId(readFileSync(entry.path)));
   if (hash === entry.hash) return 'unchanged';
   if (hash === undefined) return 'blocked';
   return hash === entry.replacedBy || present.size === 0 || isLeftByGit(entry, host) ? 'replace' : 'newer';
@@ -70,27 +72,24 @@ export function restoreEntry(entry: SavedEntry, store: SnapshotStore, host: Loca
   mkdirSync(dirname(path), { recursive: true });
   if (entry.kind === 'folder') {
     // Its own mode comes last, since that may forbid filling it.
-    mkdirSync(path, { mode: 0o700, recursive: true });
+    mkdirSync(path, { mode: PRIVATE_FOLDER, recursive: true });
     return;
   }
-  const draft = `${dirname(path)}/.hol-guard-undo-${process.pid}`;
-  try {
-    if (entry.kind === 'link') symlinkSync(entry.destination, draft);
-    else {
-      writeFileSync(draft, contentOf(entry, store, host), { mode: 0o600, flag: 'wx' });
-      chmodSync(draft, entry.mode);
+  placeAtomically(path, (draft) => {
+    if (entry.kind === 'link') {
+      symlinkSync(entry.destination, draft);
+      return;
     }
-    renameSync(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+    writeFileSync(draft, contentOf(entry, store, host), { mode: PRIVATE_FILE, flag: 'wx' });
+    chmodSync(draft, entry.mode);
+  });
 }
 
-function contentOf({ hash, repository }: SavedFile, store: SnapshotStore, host: LocalHost): Buffer {
+function contentOf({ hash, repository }: SavedFile, store: SnapshotStore, host: LocalHost): Uint8Array {
   const content =
     repository === undefined
       ? store.content(hash)
-      : attempt(() => host.git.runForUser(repository, ['cat-file', 'blob', hash]));
+      : attempt(() => runGitForUser(host.git, repository, ['cat-file', 'blob', hash]));
   if (content) return content;
   throw new Error(repository === undefined ? 'its saved copy is missing or damaged' : 'git no longer holds it');
 }

@@ -1,7 +1,9 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { childOf, parentOf } from '../../engine/paths/resolve.ts';
-import { hashOf, MAX_SNAPSHOT_BYTES, type SavedEntry } from '../../model/snapshot.ts';
-import type { SnapshotStore } from '../../store/snapshots.ts';
+import type { SavedEntry } from '../../model/snapshot.ts';
+import { MAX_SNAPSHOT_BYTES } from '../../model/snapshot.ts';
+import type { SnapshotStore } from '../../model/stores.ts';
+import { gitBlobId } from '../../system/hash.ts';
 import type { LocalHost } from '../../system/local-host.ts';
 import { CannotSave, type FileAtRisk } from './at-risk.ts';
 
@@ -28,7 +30,7 @@ export function saveFiles(files: Files, store: SnapshotStore, host: LocalHost): 
     if (stats.isSymbolicLink()) return { kind: 'link', path, destination: readlinkSync(path) };
     if (stats.isDirectory()) return { kind: 'folder', path, mode };
     const content = readFileSync(path);
-    const hash = hashOf(content);
+    const hash = gitBlobId(content);
     const repository = committed.get(hash);
     if (repository === undefined) store.keep(hash, content);
     return { kind: 'file', path, mode, size: content.length, hash, repository, ...successor };

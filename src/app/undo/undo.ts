@@ -1,101 +1,105 @@
-import { chmodSync } from 'node:fs';
-import { messageOf } from '../../model/errors.ts';
+import { displayPath } from '../../engine/paths/machine.ts';
+import { UserError } from '../../model/errors.ts';
+import { byIdPrefix } from '../../model/ids.ts';
+import type { Redacted } from '../../model/redacted.ts';
 import type { Snapshot } from '../../model/snapshot.ts';
-import { SHORT_ID } from '../../store/receipts.ts';
-import type { SnapshotStore } from '../../store/snapshots.ts';
-import { now } from '../../system/clock.ts';
-import { newId } from '../../system/ids.ts';
-import type { LocalHost } from '../../system/local-host.ts';
-import { type PlannedEntry, planRestore, restoreEntry } from './restore.ts';
-import { type PlannedRef, planRefs, restoreRef } from './restore-refs.ts';
-import { checkSize, saveFiles } from './save.ts';
+import type { Guard } from '../guard.ts';
+import { recordEvent } from '../recording.ts';
+import type { LocalContext } from '../review/local-context.ts';
+import { localContext } from '../review/local-context.ts';
+import { currentWorkspace, namedWorkspace } from '../workspace.ts';
+import type { Restoration } from './restorer.ts';
+import { SnapshotRestorer } from './restorer.ts';
 
-/** What an undo does, or would do, with one path or ref. */
-export interface Restoration {
-  readonly kind: 'file' | 'folder' | 'link' | 'branch' | 'stash';
-  readonly name: string;
-  readonly result: 'restored' | 'kept-newer' | 'failed';
-  readonly cause?: string;
+export interface SnapshotSummary extends Pick<Snapshot, 'id' | 'time' | 'summary'> {
+  readonly workspace: Redacted;
+  readonly fileCount: number;
+  readonly refCount: number;
 }
 
-/** The restoring of one snapshot. Nothing changes until `run`. */
-export class Undo {
-  private readonly entries: PlannedEntry[];
-  private readonly refs: PlannedRef[];
-
-  constructor(
-    private readonly snapshot: Snapshot,
-    private readonly store: SnapshotStore,
-    private readonly host: LocalHost,
-    private readonly replacesNewer: boolean,
-  ) {
-    this.entries = planRestore(snapshot.entries, host).filter(({ step }) => step !== 'unchanged');
-    this.refs = planRefs(snapshot.refs, host).filter(({ as }) => as !== undefined);
-  }
-
-  plan(): Restoration[] {
-    return [...this.entries.map((planned) => this.changeOf(planned)), ...this.refs.map(changeOfRef)];
-  }
-
-  /** `replaced` is the id of the snapshot that holds what this undo overwrote. */
-  run(): { changes: Restoration[]; replaced?: string } {
-    const replaced = this.saveReplaced();
-    const entries = this.entries.map((planned) =>
-      tried(this.changeOf(planned), () => restoreEntry(planned.entry, this.store, this.host)),
-    );
-    for (const { entry, step } of this.entries.toReversed()) {
-      if (entry.kind === 'folder' && step === 'create') chmodSync(entry.path, entry.mode);
-    }
-    const refs = this.refs.map((planned) =>
-      tried(changeOfRef(planned), () => restoreRef(planned.ref, planned.as ?? '', this.host)),
-    );
-    return { changes: [...entries, ...refs], replaced };
-  }
-
-  private changeOf({ entry: { kind, path: name }, step }: PlannedEntry): Restoration {
-    if (step === 'blocked')
-      return { kind, name, result: 'failed', cause: 'something else stands in its place, or in that of its folder' };
-    return { kind, name, result: step === 'newer' && !this.replacesNewer ? 'kept-newer' : 'restored' };
-  }
-
-  /** An undo can be undone too. */
-  private saveReplaced(): string | undefined {
-    const files = new Map(
-      this.entries.flatMap((planned) => {
-        const { entry, present } = planned;
-        const replacedBy = entry.kind === 'file' ? entry.hash : undefined;
-        return present && this.changeOf(planned).result === 'restored'
-          ? [[entry.path, { stats: present, replacedBy }] as const]
-          : [];
-      }),
-    );
-    if (files.size === 0) return undefined;
-    checkSize(files);
-    const { id, workspace } = this.snapshot;
-    const entries = saveFiles(files, this.store, this.host);
-    const saved = {
-      id: newId(),
-      time: now(),
-      workspace,
-      summary: `undo ${id.slice(0, SHORT_ID)}`,
-      madeByUndo: true,
-      entries,
-      refs: [],
-    };
-    this.store.add(saved);
-    return saved.id;
-  }
+export interface UndoRequest {
+  /** Without an id, the latest call in the workspace that left something to restore. */
+  readonly idPrefix?: string;
+  readonly workspace?: string;
+  readonly dryRun?: boolean;
+  /** Replace newer content too. */
+  readonly force?: boolean;
 }
 
-function changeOfRef({ ref, as = ref.name }: PlannedRef): Restoration {
-  return { kind: ref.kind, name: ref.kind === 'stash' ? ref.name : as, result: 'restored' };
+export interface UndoResult extends Pick<Snapshot, 'id' | 'summary'> {
+  readonly changes: readonly Restoration[];
+  /** The snapshot that holds what this undo overwrote. */
+  readonly replaced?: string;
 }
 
-function tried(change: Restoration, restore: () => void): Restoration {
-  try {
-    if (change.result === 'restored') restore();
-    return change;
-  } catch (error) {
-    return { ...change, result: 'failed', cause: messageOf(error) };
-  }
+/** Drops the snapshots that are too old, or that no longer fit. */
+export function pruneSnapshots({ stores }: Guard): void {
+  stores.snapshots.prune();
+}
+
+/** Newest first. */
+export function listSnapshots(guard: Guard, named: string | undefined): SnapshotSummary[] {
+  const wanted = namedWorkspace(guard, named);
+  return guard.stores.snapshots
+    .all()
+    .filter(({ workspace }) => wanted === undefined || workspace === wanted)
+    .map(({ id, time, summary, workspace, entries, refs }) => ({
+      id,
+      time,
+      summary,
+      workspace: guard.sanitize(workspace),
+      fileCount: entries.filter(({ kind }) => kind !== 'folder').length,
+      refCount: refs.length,
+    }));
+}
+
+/** Removes every snapshot, and counts them. */
+export function clearSnapshots(guard: Guard, { dryRun }: Pick<UndoRequest, 'dryRun'>): number {
+  const { length } = guard.stores.snapshots.all();
+  if (!dryRun) guard.stores.snapshots.clear();
+  return length;
+}
+
+export function undo(guard: Guard, request: UndoRequest): UndoResult {
+  const { idPrefix, dryRun, force = false } = request;
+  const snapshots = guard.stores.snapshots.all();
+  const snapshot =
+    idPrefix === undefined ? lastToUndo(guard, snapshots, request) : byIdPrefix(snapshots, idPrefix, 'snapshot');
+  const { host, machine } = contextOf(guard, snapshot);
+  const restorer = new SnapshotRestorer(snapshot, guard, host, force);
+  const done = dryRun ? { changes: restorer.plan() } : restorer.run();
+  if (!dryRun) recordUndo(guard, snapshot, done.changes);
+
+  const changes = done.changes.map((change) => ({
+    ...change,
+    name: guard.sanitize(displayPath(change.name, machine)),
+    cause: guard.sanitizeIfGiven(change.cause),
+  }));
+  return { ...done, id: snapshot.id, summary: snapshot.summary, changes };
+}
+
+function contextOf(guard: Guard, { workspace }: Snapshot): LocalContext {
+  return localContext(guard, { cwd: workspace, masksOutput: false });
+}
+
+/** A call that was asked about and never ran, or one that has been undone, leaves nothing to restore. */
+function lastToUndo(guard: Guard, snapshots: readonly Snapshot[], request: UndoRequest): Snapshot {
+  const workspace = currentWorkspace(guard, request.workspace);
+  const hasWork = (snapshot: Snapshot): boolean =>
+    new SnapshotRestorer(snapshot, guard, contextOf(guard, snapshot).host, false).plan().length > 0;
+  const last = snapshots.find((each) => each.workspace === workspace && !each.madeByUndo && hasWork(each));
+  if (last) return last;
+  throw new UserError(
+    `Nothing is left to undo in ${guard.sanitize(workspace)}. "hol-guard undo" lists every snapshot.`,
+  );
+}
+
+function recordUndo(guard: Guard, { id }: Snapshot, changes: readonly Restoration[]): void {
+  const count = (wanted: Restoration['result']): number => changes.filter(({ result }) => result === wanted).length;
+  recordEvent(guard, 'undo', 'cli', {
+    receipt: id,
+    restored: count('restored'),
+    kept_newer: count('kept-newer'),
+    failed: count('failed'),
+  });
 }

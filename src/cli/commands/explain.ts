@@ -1,64 +1,47 @@
 import type { Command } from 'commander';
-import { RULES } from '../../engine/rules/index.ts';
-import { UserError } from '../../model/errors.ts';
-import type { InventoryEntry, ReceiptEntry } from '../../store/search/entries.ts';
-import { inventoryKey, outcomeText, publicDigits } from '../../store/search/entries.ts';
-import { addCommand, indexOf } from '../common.ts';
+import { explain } from '../../app/explain.ts';
+import { explainedJson } from '../../app/python-json.ts';
+import type { RuleInForce } from '../../app/rules.ts';
+import type { InventoryEntry } from '../../model/inventory.ts';
+import { launchOf } from '../../model/inventory.ts';
+import type { ReceiptEntry } from '../../model/receipt-entry.ts';
+import { outcomeText } from '../../model/receipt-entry.ts';
+import { addCommand } from '../add-command.ts';
 import type { CommonOptions } from '../common-options.ts';
-import { homeOf } from '../common-options.ts';
-import { localTime, printFields, printJson } from '../output.ts';
-import { inventoryJson, launchOf } from './inventory.ts';
-import { receiptJson } from './receipts.ts';
-import { showRule } from './rules.ts';
+import { guardFor } from '../common-options.ts';
+import { localTime, printFields, printJson, warn } from '../output.ts';
+import { printRule, saferText } from './rules.ts';
 
 export function addExplain(program: Command): void {
-  addCommand(program, 'explain <id>', 'show one receipt, inventory item or rule in full', [
-    'explain 3f9a1c2e',
-    'explain git.discard',
-  ]).action(explain);
+  addCommand(program, {
+    usage: 'explain <id>',
+    description: 'show one receipt, inventory item or rule in full',
+    examples: ['explain 3f9a1c2e', 'explain git.discard'],
+  }).action(show);
 }
 
-function explain(id: string, options: CommonOptions): void {
-  const rule = RULES.find((each) => each.id === id);
-  if (rule) {
-    showRule(rule, options);
-    return;
-  }
-  const index = indexOf(homeOf(options));
-  const artifact = index
-    .inventory()
-    .find((entry) => entry.id === id || `inventory:${publicDigits('inventory', inventoryKey(entry))}` === id);
-  if (artifact) {
-    showArtifact(artifact, options);
-    return;
-  }
-  const filter = id.startsWith('receipt:') ? { digits: id.slice('receipt:'.length) } : { idPrefix: id.toLowerCase() };
-  const [receipt, another] = id === '' ? [] : index.receipts(filter, 2);
-  if (another) throw new UserError(`More than one receipt starts with "${id}". Give more of the id.`, 'usage');
-  if (!receipt)
-    throw new UserError(
-      `No receipt, inventory item or rule has the id "${id}". To judge a command, use "hol-guard command explain".`,
-      'usage',
-    );
-  showReceipt(receipt, options);
+async function show(id: string, options: CommonOptions): Promise<void> {
+  const guard = guardFor(options);
+  const explained = await explain(guard, id);
+  if (explained.kind === 'rule') warn(guard.settingsProblem);
+  if (options.json) printJson(explainedJson(explained));
+  else if (explained.kind === 'rule') printRule(explained.rule);
+  else if (explained.kind === 'artifact') printArtifact(explained.entry);
+  else printReceipt(explained.receipt, explained.safer);
 }
 
-function showReceipt(receipt: ReceiptEntry, { json }: CommonOptions): void {
-  const safer = RULES.find(({ id }) => id === receipt.rule)?.safer;
-  if (json) {
-    printJson({
-      artifact: null,
-      latest_receipt: receiptJson(receipt),
-      latest_diff: null,
-      advisories: safer ? [safer[0]] : [],
-    });
-    return;
-  }
+function printReceipt(receipt: ReceiptEntry, safer: RuleInForce['safer'] | undefined): void {
+  const { subagent, repository } = receipt;
   printFields({
     Receipt: receipt.id,
     Time: localTime(receipt.time),
+    Device: receipt.device,
+    User: receipt.user,
     Harness: receipt.harness,
+    Subagent: subagent && ([subagent.type, subagent.id].filter(Boolean).join(', ') || 'yes'),
     Workspace: receipt.workspace,
+    Remote: repository?.remote,
+    Branch: repository?.branch,
     Tool: receipt.tool,
     Call: receipt.summary,
     Action: receipt.action,
@@ -66,15 +49,11 @@ function showReceipt(receipt: ReceiptEntry, { json }: CommonOptions): void {
     Rule: receipt.rule && [receipt.rule, receipt.severity].filter(Boolean).join(', '),
     Reason: receipt.reason,
     Undo: receipt.undo,
-    Safer: safer?.join(' For example: '),
+    Safer: safer && saferText(safer),
   });
 }
 
-function showArtifact(entry: InventoryEntry, { json }: CommonOptions): void {
-  if (json) {
-    printJson({ artifact: inventoryJson(entry), latest_receipt: null, latest_diff: null, advisories: [] });
-    return;
-  }
+function printArtifact(entry: InventoryEntry): void {
   printFields({
     Artifact: entry.id,
     Name: entry.name,

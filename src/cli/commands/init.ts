@@ -1,14 +1,14 @@
-import { createInterface } from 'node:readline/promises';
-import { isatty } from 'node:tty';
+import { confirm } from '@clack/prompts';
 import { type Command, Option } from 'commander';
-import { healthOf } from '../../app/install/health.ts';
-import { applyInstall, planInstall } from '../../app/install/install.ts';
-import { survey } from '../../app/inventory/survey.ts';
+import type { InitOutcome } from '../../app/install/init.ts';
+import { planInit } from '../../app/install/init.ts';
+import { initJson } from '../../app/python-json.ts';
 import { printable } from '../../model/display.ts';
-import { addCommand, harnessesNamed } from '../common.ts';
-import { type CommonOptions, currentWorkspace, homeOf } from '../common-options.ts';
+import { addCommand } from '../add-command.ts';
+import type { CommonOptions } from '../common-options.ts';
+import { guardFor } from '../common-options.ts';
 import { EXIT } from '../exit-codes.ts';
-import { print, printJson, warn } from '../output.ts';
+import { isInteractive, print, printJson, warn } from '../output.ts';
 
 /** The Python hol-guard takes these, for features that this one does not have. */
 const IGNORED_FLAGS = ['--skip-apps', '--skip-cloud', '--skip-notifications'];
@@ -18,75 +18,58 @@ interface InitOptions extends CommonOptions {
   readonly skipInstall?: boolean;
 }
 
-export function addInit(program: Command, bundleFolder: string): void {
-  const command = addCommand(program, 'init [harness]', 'find the harnesses on this machine, and guard them', [
-    'init',
-    'init --yes',
-  ])
+export function addInit(program: Command, build: string): void {
+  const command = addCommand(program, {
+    usage: 'init [harness]',
+    description: 'find the harnesses on this machine, and guard them',
+    examples: ['init', 'init --yes'],
+  })
     .alias('bootstrap')
     .option('--yes', 'do not ask')
     .option('--skip-install', 'only show the plan')
-    .action((name: string | undefined, options: InitOptions) => init(name, options, bundleFolder));
+    .action((harness: string | undefined, options: InitOptions) => init(harness, options, build));
   for (const flag of IGNORED_FLAGS) command.addOption(new Option(flag).hideHelp());
   const hermes = program.command('hermes').description('set up Hermes');
-  addCommand(hermes, 'bootstrap', 'the same as "init hermes"', ['hermes bootstrap'], true).action(
-    (options: InitOptions) => init('hermes', options, bundleFolder),
-  );
+  addCommand(hermes, {
+    usage: 'bootstrap',
+    description: 'the same as "init hermes"',
+    examples: ['hermes bootstrap'],
+    isDefault: true,
+  }).action((options: InitOptions) => init('hermes', options, build));
 }
 
-async function isConfirmed(): Promise<boolean> {
-  if (!isatty(0) || !isatty(1)) return false;
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const answer = await terminal.question('Go ahead? [y/N] ');
-  terminal.close();
-  return /^y/i.test(answer.trim());
-}
-
-async function init(name: string | undefined, options: InitOptions, bundleFolder: string): Promise<void> {
-  const home = homeOf(options);
-  const workspace = currentWorkspace(home, options);
-  const say = (...lines: string[]): void => {
-    if (!options.json) print(...lines.map((line) => printable(home.sanitize(line))));
-  };
-  const found = harnessesNamed(name)
-    .map((harness) => survey(home, harness, workspace))
-    .filter(({ isPresent }) => isPresent || name !== undefined);
-  const plans = found.map(({ harness }) => planInstall(home, harness));
-  say(
-    plans.length > 0 ? 'The guard will be added to:' : 'No supported harness was found.',
-    ...plans.map(({ harness, path }) => `  ${harness.title}, in ${path}`),
-  );
-
+async function hasConsent(harness: string | undefined, { yes, skipInstall, json }: InitOptions): Promise<boolean> {
+  if (skipInstall) return false;
   // Naming a harness is consent enough.
-  const goesAhead =
-    plans.length > 0 &&
-    !options.skipInstall &&
-    (options.yes || name !== undefined || (!options.json && (await isConfirmed())));
-  const plan = plans.map((each) => {
-    if (goesAhead) applyInstall(home, each, bundleFolder);
-    const problems = goesAhead ? healthOf(home, each.harness, workspace).problems.map(home.sanitize) : [];
-    if (goesAhead)
-      say(
-        `${each.harness.title}: ${problems.length === 0 ? 'protected' : 'NOT PROTECTED'}`,
-        ...problems.map((problem) => `  ${problem}`),
-      );
+  if (yes || harness !== undefined) return true;
+  if (json || !isInteractive()) return false;
+  return (await confirm({ message: 'Go ahead?', initialValue: false })) === true;
+}
+
+async function init(harness: string | undefined, options: InitOptions, build: string): Promise<void> {
+  const guard = guardFor(options);
+  const say = (...lines: string[]): void => {
+    if (!options.json) print(...lines.map((line) => printable(guard.sanitize(line))));
+  };
+  const { steps, warnings, apply } = planInit(guard, { harness, workspace: options.workspace });
+  if (steps.length === 0) say('No supported harness was found.');
+  else say('The guard will be added to:', ...steps.map(({ title, configPath }) => `  ${title}, in ${configPath}`));
+
+  const goesAhead = steps.length > 0 && (await hasConsent(harness, options));
+  const outcomes: InitOutcome[] = [];
+  for await (const outcome of goesAhead ? apply(build) : []) {
+    const { title, problems } = outcome;
+    say(
+      `${title}: ${problems.length === 0 ? 'protected' : 'NOT PROTECTED'}`,
+      ...problems.map((problem) => `  ${problem}`),
+    );
     if (problems.length > 0) process.exitCode = EXIT.failure;
-    return { harness: each.harness.name, config_path: each.path, installed: goesAhead, problems };
-  });
-  for (const warning of found.flatMap(({ warnings }) => warnings)) warn(warning);
+    outcomes.push(outcome);
+  }
+  warn(...warnings);
 
   const next = goesAhead ? 'hol-guard doctor' : 'hol-guard init --yes';
-  if (options.json)
-    printJson({
-      status: goesAhead ? 'initialized' : 'approval_required',
-      plan,
-      next_command: next,
-      next_steps: [next],
-    });
-  else if (plans.length > 0)
-    say(
-      goesAhead
-        ? 'Sessions that are already open need a restart.'
-        : `Nothing was changed. To go ahead without a question: ${next}`,
-    );
+  if (options.json) printJson(initJson(steps, goesAhead ? outcomes : undefined, next));
+  else if (goesAhead) say('Sessions that are already open need a restart.');
+  else if (steps.length > 0) say(`Nothing was changed. To go ahead without a question: ${next}`);
 }

@@ -1,7 +1,7 @@
-/** The parts of dsh's plugin interface that the guard uses. A plugin imports nothing from dsh. */
+// The parts of dsh's plugin interface that the guard uses. A plugin imports nothing from dsh.
 
 export interface Agent {
-  readonly session: { readonly header: { readonly id: string; readonly cwd?: string } };
+  readonly session: { readonly header: { readonly id: string; readonly cwd?: string; readonly origin?: string } };
 }
 
 export interface Execution {

@@ -1,12 +1,12 @@
-import { maskOutput, OutputStream } from '../../app/review/output.ts';
-import type { GuardHome } from '../../store/guard-home.ts';
+import type { Guard } from '../../app/guard.ts';
+import { maskOutput, OutputStream } from '../../app/mask-output.ts';
 import type { Acceptance, Chunk, ToolResult } from './api.ts';
 
 const OUTPUT = { harness: 'dsh', masksEverything: true } as const;
 
 /** Masks a tool's result, given what the listeners after ours decided about it. */
-export function maskResult(home: GuardHome, tool: string, result: ToolResult, decided: Acceptance): Acceptance {
-  const mask = (value: unknown): unknown => maskOutput(home, { ...OUTPUT, source: tool, value });
+export function maskResult(guard: Guard, tool: string, result: ToolResult, decided: Acceptance): Acceptance {
+  const mask = (value: unknown): unknown => maskOutput(guard, { ...OUTPUT, source: tool, value });
   const { kind, value = result.value, content, feedback, ...rest } = decided;
   if (kind === 'block') return { ...decided, feedback: mask(feedback) };
 
@@ -23,7 +23,7 @@ export function maskResult(home: GuardHome, tool: string, result: ToolResult, de
 }
 
 /** Masks the model's text and reasoning. Every other chunk passes as it is, in its place. */
-export async function* maskStream(home: GuardHome, chunks: AsyncIterable<Chunk>): AsyncIterable<Chunk> {
+export async function* maskStream(guard: Guard, chunks: AsyncIterable<Chunk>): AsyncIterable<Chunk> {
   const open = new Map<number | undefined, { readonly type: string; readonly stream: OutputStream }>();
   function* close(...indexes: (number | undefined)[]): Iterable<Chunk> {
     for (const index of indexes) {
@@ -37,14 +37,14 @@ export async function* maskStream(home: GuardHome, chunks: AsyncIterable<Chunk>)
   for await (const chunk of chunks) {
     const { type, index, text, block } = chunk;
     if ((type === 'text-delta' || type === 'reasoning-delta') && text !== undefined) {
-      const stream = open.get(index)?.stream ?? new OutputStream(home);
+      const stream = open.get(index)?.stream ?? new OutputStream(guard);
       open.set(index, { type, stream });
       const released = stream.write(text);
       if (released !== '') yield { ...chunk, text: released };
     } else if (type === 'block-end' && block?.text !== undefined) {
       yield* close(index);
       // This chunk repeats the whole text, and dsh prefers it to the deltas.
-      const masked = maskOutput(home, { ...OUTPUT, source: 'model', value: block.text });
+      const masked = maskOutput(guard, { ...OUTPUT, source: 'model', value: block.text });
       yield masked === block.text ? chunk : { ...chunk, block: { ...block, text: String(masked) } };
     } else {
       if (type === 'finish') yield* close(...open.keys());

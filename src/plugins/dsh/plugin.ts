@@ -1,12 +1,12 @@
-import { guidanceFor, noteStart } from '../../app/review/session.ts';
-import { asSideWork } from '../../app/review/side-work.ts';
-import { type PluginConfig, parseConfig, settingsOf, switchesOf } from '../../harnesses/adapters/dsh/config.ts';
-import { dshSettingsPaths } from '../../harnesses/adapters/dsh/patch-file.ts';
-import { printable } from '../../model/display.ts';
-import { GuardHome, type HomeOptions } from '../../store/guard-home.ts';
-import { newId } from '../../system/ids.ts';
+import { randomUUID } from 'node:crypto';
+import { bestEffort } from '../../app/best-effort.ts';
+import type { DshConfig } from '../../app/dsh.ts';
+import { readDshConfig } from '../../app/dsh.ts';
+import type { Guard, GuardOptions } from '../../app/guard.ts';
+import { openGuard } from '../../app/guard.ts';
+import { guidanceFor, noteStart } from '../../app/session.ts';
 import type { Agent, DshContext } from './api.ts';
-import { ToolGate } from './gate.ts';
+import { ToolGate, tell } from './gate.ts';
 import { maskResult, maskStream } from './masking.ts';
 
 const DISABLED =
@@ -14,7 +14,8 @@ const DISABLED =
 const GUIDANCE_ORDER = 900;
 
 interface Instance {
-  readonly config: PluginConfig;
+  /** The plugin's config, as it was written. */
+  readonly config: unknown;
 }
 
 /** What outlives a plugin, and is common to the two copies that dsh loads when both installs are present. */
@@ -37,8 +38,10 @@ function sharedBy(root: DshContext): Shared {
   return shared;
 }
 
-export function applyToDsh(context: DshContext, written: unknown, location: HomeOptions): void {
-  const instance = { config: parseConfig(written) };
+export function applyToDsh(context: DshContext, written: unknown, location: GuardOptions): void {
+  // A wrong key stops dsh from starting.
+  readDshConfig([written]);
+  const instance = { config: written };
   const shared = sharedBy(context.root);
   context.effect(() => {
     shared.instances = [...shared.instances, instance];
@@ -47,34 +50,34 @@ export function applyToDsh(context: DshContext, written: unknown, location: Home
     };
   });
   const isActive = (): boolean => shared.instances[0] === instance;
-  const config = (): PluginConfig => Object.assign({}, ...shared.instances.map((each) => each.config));
-  const masks = (): boolean => config().enableSanitizer !== false;
+  const config = (): DshConfig => readDshConfig(shared.instances.map((each) => each.config));
   // A new one each time, so that a long run sees a later install or a change of settings.
-  const openHome = (): GuardHome => new GuardHome({ ...location, overrides: settingsOf(config()) });
-  const tell = (notices: readonly string[]): void => {
-    for (const notice of notices) console.error(`hol-guard: ${printable(notice)}`);
-  };
-  const guardFiles = dshSettingsPaths({ home: openHome().userHome, env: process.env });
+  const open = ({ overrides }: DshConfig = config()): Guard =>
+    openGuard({ cwd: process.cwd(), env: process.env }, { ...location, overrides });
 
   context.on(
     'tools/pre-execute',
     async (execution, next) => {
       if (!isActive()) return next();
-      const around = { home: openHome(), approval: context.get('approval'), masksOutput: masks(), guardFiles, tell };
-      const reason = await shared.gate.review(execution, around);
+      const current = config();
+      const services = { guard: open(current), config: current, approval: context.get('approval') };
+      const reason = await shared.gate.review(execution, services);
       return reason === undefined ? next() : { kind: 'deny', reason };
     },
     { prepend: true },
   );
   context.on('tools/post-execute', async (execution, result, next) => {
     if (!isActive()) return next();
-    const home = openHome();
-    tell(asSideWork("follow the shell's folder", () => shared.gate.noteResult(execution, result, home)));
-    return masks() ? maskResult(home, execution.name, result, await next()) : next();
+    const current = config();
+    const guard = open(current);
+    shared.gate.noteResult(execution, result, guard);
+    return current.masksOutput ? maskResult(guard, execution.name, result, await next()) : next();
   });
-  context.on('llm/stream', (_options, next) => (isActive() && masks() ? maskStream(openHome(), next()) : next()));
-  addGuidance(context, (prompt) => (isActive() ? guidanceFor(openHome(), 'dsh', prompt) : undefined));
-  tell(noteStart(openHome(), 'dsh', switchesOf(config())));
+  context.on('llm/stream', (_options, next) =>
+    isActive() && config().masksOutput ? maskStream(open(), next()) : next(),
+  );
+  addGuidance(context, (prompt) => (isActive() ? guidanceFor(open(), 'dsh', prompt) : undefined));
+  tell(noteStart(open(), 'dsh', config().switches));
 }
 
 /** The user's message is not in the session yet when the prompt is built, so it is caught on its way in. */
@@ -82,13 +85,13 @@ function addGuidance(context: DshContext, guide: (prompt: string) => string | un
   const guidance = new WeakMap<Agent, string | undefined>();
   context.on('agent/inbox/claimed', ({ agent, message }) => {
     if (message.source?.kind !== 'user') return;
-    asSideWork('choose the guidance', () =>
+    bestEffort('choose the guidance', () =>
       guidance.set(agent, guide((message.content ?? []).map(({ text = '' }) => text).join('\n'))),
     );
   });
   context.systemPrompt.section({
     // Each copy of the plugin needs a name of its own.
-    name: `hol-guard:${newId()}`,
+    name: `hol-guard:${randomUUID()}`,
     order: GUIDANCE_ORDER,
     // dsh reads `{{x}}` as a variable, and fails the turn on one that it does not know.
     text: ({ agent }) => (agent && guidance.get(agent)?.replace(/\{(?=\{)/g, '{ ')) ?? '',

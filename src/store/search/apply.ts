@@ -1,20 +1,38 @@
-import type { Answer, JournalRecord, Survey } from '../../model/records.ts';
+import { entriesAfterSurvey, entryAfterAcceptance, InventoryEntry, inventoryKey } from '../../model/inventory.ts';
+import { publicDigits } from '../../model/public-id.ts';
+import { ReceiptEntry } from '../../model/receipt-entry.ts';
+import type { Answer, JournalRecord, Receipt } from '../../model/records.ts';
 import { isOwnTool } from '../../model/records.ts';
-import type { Database } from './database.ts';
-import type { InventoryEntry, ReceiptEntry } from './entries.ts';
-import { inventoryKey, inventorySearchText, publicDigits, receiptSearchText } from './entries.ts';
+import type { Database, Parameter } from './database.ts';
+import { inventorySearchText, receiptSearchText } from './search-text.ts';
 
-/** Makes in the index the change that a journal record stands for. */
+/** Writes what a journal record changes into the index's tables. */
 export function applyRecord(database: Database, record: JournalRecord): void {
-  if (record.type === 'receipt') insertReceipt(database, record);
-  if (record.type === 'outcome') applyOutcome(database, record.receipt, record);
-  if (record.type === 'event')
-    database.run('INSERT INTO events VALUES (NULL, ?, ?)', [record.name, JSON.stringify(record)]);
-  if (record.type === 'survey') applySurvey(database, record);
-  if (record.type === 'acceptance') applyAcceptance(database, record);
+  switch (record.type) {
+    case 'receipt':
+      insertReceipt(database, record);
+      return;
+    case 'outcome':
+      updateReceipt(database, record.receipt, record);
+      return;
+    case 'event':
+      database.run('INSERT INTO events VALUES (NULL, ?, ?)', [record.name, JSON.stringify(record)]);
+      return;
+    case 'survey': {
+      const known = inventoryWhere(database, "harness = ? AND workspace IN ('', ?)", [
+        record.harness,
+        record.workspace,
+      ]);
+      for (const entry of entriesAfterSurvey(known, record)) saveInventory(database, entry);
+      return;
+    }
+    case 'acceptance':
+      for (const entry of inventoryWhere(database, 'key = ?', [record.key]))
+        saveInventory(database, entryAfterAcceptance(entry, record));
+  }
 }
 
-function insertReceipt(database: Database, receipt: ReceiptEntry): void {
+function insertReceipt(database: Database, receipt: Receipt): void {
   const { id, time, harness, action, workspace, tool } = receipt;
   const columns = [
     publicDigits('receipt', id),
@@ -32,52 +50,30 @@ function insertReceipt(database: Database, receipt: ReceiptEntry): void {
   if (isNew) database.run('INSERT INTO receipt_words VALUES (last_insert_rowid(), ?)', [receiptSearchText(receipt)]);
 }
 
-function applyOutcome(database: Database, id: string, answer: Answer): void {
-  const sql = 'SELECT number, entry FROM receipts WHERE digits = unhex(?)';
-  for (const { number, entry } of database.rows<{ number: number; entry: string }>(sql, [
-    publicDigits('receipt', id),
-  ])) {
-    const receipt: ReceiptEntry = { ...JSON.parse(entry), answer };
-    database.run('UPDATE receipts SET entry = ? WHERE number = ?', [JSON.stringify(receipt), number]);
-    database.run('UPDATE receipt_words SET search = ? WHERE number = ?', [receiptSearchText(receipt), number]);
-  }
-}
-
-function applyAcceptance(database: Database, { time, key, hash }: { time: string; key: string; hash: string }): void {
-  for (const row of database.rows<{ entry: string }>('SELECT entry FROM inventory WHERE key = ?', [key])) {
-    const { approved: _earlier, ...entry }: InventoryEntry = JSON.parse(row.entry);
-    database.run('UPDATE inventory SET entry = ? WHERE key = ?', [
-      JSON.stringify({ ...entry, approved: { ...entry, hash, time } }),
-      key,
+function updateReceipt(database: Database, id: string, answer: Answer): void {
+  const digits = publicDigits('receipt', id);
+  const row = 'FROM receipts WHERE digits = unhex(?)';
+  for (const earlier of database.values(ReceiptEntry, `SELECT entry AS json ${row}`, [digits])) {
+    const entry = { ...earlier, answer };
+    database.run('UPDATE receipts SET entry = ? WHERE digits = unhex(?)', [JSON.stringify(entry), digits]);
+    database.run(`UPDATE receipt_words SET search = ? WHERE number = (SELECT number ${row})`, [
+      receiptSearchText(entry),
+      digits,
     ]);
   }
 }
 
-function applySurvey(database: Database, { time, harness, workspace, artifacts }: Survey): void {
-  const sql = "SELECT key, entry FROM inventory WHERE harness = ? AND workspace IN ('', ?)";
-  const rows = database.rows<{ key: string; entry: string }>(sql, [harness, workspace]);
-  const known = new Map<string, InventoryEntry>(rows.map(({ key, entry }) => [key, JSON.parse(entry)]));
-  const save = (entry: InventoryEntry): unknown =>
-    database.run('INSERT OR REPLACE INTO inventory VALUES (?, ?, ?, ?, ?)', [
-      inventoryKey(entry),
-      harness,
-      entry.workspace,
-      inventorySearchText(entry),
-      JSON.stringify(entry),
-    ]);
+function inventoryWhere(database: Database, condition: string, parameters: readonly Parameter[]): InventoryEntry[] {
+  return database.values(InventoryEntry, `SELECT entry AS json FROM inventory WHERE ${condition}`, parameters);
+}
 
-  for (const artifact of artifacts) {
-    const scoped = { ...artifact, harness, workspace: artifact.scope === 'project' ? workspace : '' };
-    const before = known.get(inventoryKey(scoped));
-    known.delete(inventoryKey(scoped));
-    save({
-      ...scoped,
-      present: true,
-      firstSeen: before?.firstSeen ?? time,
-      lastSeen: time,
-      lastChanged: before?.present && before.hash === artifact.hash ? before.lastChanged : time,
-      approved: before?.approved,
-    });
-  }
-  for (const gone of known.values()) if (gone.present) save({ ...gone, present: false, lastChanged: time });
+function saveInventory(database: Database, entry: InventoryEntry): void {
+  const columns = [
+    inventoryKey(entry),
+    entry.harness,
+    entry.workspace,
+    inventorySearchText(entry),
+    JSON.stringify(entry),
+  ];
+  database.run('INSERT OR REPLACE INTO inventory VALUES (?, ?, ?, ?, ?)', columns);
 }

@@ -1,21 +1,11 @@
 import type Sqlite from 'libsql';
-import { UserError } from '../../model/errors.ts';
+import type * as z from 'zod/mini';
+import { sqlite } from '../../system/late.ts';
 
 const LOCK_WAIT_MS = 30_000;
 const SHORT_WAIT_MS = 100;
 
 export type Parameter = string | number | null;
-
-/** Reviews, approvals and undo work without it, so it is loaded only for a search. */
-function nativeModule(): typeof Sqlite {
-  try {
-    return require('libsql');
-  } catch {
-    throw new UserError(
-      'Reading receipts needs the package libsql, which did not load. Install hol-guard again, with its optional dependencies.',
-    );
-  }
-}
 
 /**
  * The only code that touches libsql, keeping clear of its faults: `get` can return an earlier row, binding a boolean
@@ -28,7 +18,7 @@ export class Database {
   private waiting: { readonly version: number; readonly since: number } | undefined;
 
   constructor(path: string) {
-    this.connection = new (nativeModule())(path);
+    this.connection = new (sqlite())(path);
     this.connection.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}; PRAGMA synchronous = NORMAL`);
     // Large pages mean fewer writes in a rebuild, and a cache of 8 MB keeps a server's memory in bounds.
     this.connection.exec('PRAGMA page_size = 16384; PRAGMA cache_size = -8000');
@@ -40,6 +30,11 @@ export class Database {
 
   rows<Row>(sql: string, parameters: readonly Parameter[] = []): Row[] {
     return this.prepared(sql).all(bindable(parameters)) as Row[];
+  }
+
+  /** The values of a query whose one column, `json`, holds JSON. */
+  values<Value>(schema: z.ZodMiniType<Value>, sql: string, parameters: readonly Parameter[] = []): Value[] {
+    return this.rows<{ json: string }>(sql, parameters).map(({ json }) => schema.parse(JSON.parse(json)));
   }
 
   /** Only for use inside `step`, where the lock is already held. Returns how many rows changed. */

@@ -1,7 +1,7 @@
 import { closeSync, existsSync, openSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { attempt } from '../../model/errors.ts';
-import { makePrivateFolder } from '../../system/files.ts';
+import { makePrivateFolder, PRIVATE_FILE } from '../../system/files.ts';
 import { Database } from './database.ts';
 
 const DAMAGED = /malformed|not a database|corrupt|no such (?:table|column)|vtable constructor/i;
@@ -41,7 +41,7 @@ export class IndexFile {
     this.close();
     makePrivateFolder(dirname(this.path));
     // SQLite would make the file readable by everyone. Closing a descriptor drops locks, so never open an existing one.
-    if (inode === undefined) closeSync(openSync(this.path, 'a', 0o600));
+    if (inode === undefined) closeSync(openSync(this.path, 'a', PRIVATE_FILE));
     this.open = { database: new Database(this.path), inode: statSync(this.path).ino };
     return this.open.database;
   }

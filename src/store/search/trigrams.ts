@@ -1,3 +1,4 @@
+import * as z from 'zod/mini';
 import type { Database } from './database.ts';
 
 export const TRIGRAM_LENGTH = 3;
@@ -6,6 +7,9 @@ const SAMPLE_SIZE = 300;
 /** The start of a longer word picks few enough candidates. */
 const LONGEST_WORD = 100;
 const MOST_TRIGRAMS_OF_A_WORD = 4;
+
+const Texts = z.array(z.string());
+
 /**
  * Adds the next receipts to the trigram table, and returns true if there may be more. The table only picks candidates,
  * whose text is then checked, so it is never updated: an ask is entered with every decision that it can end in.
@@ -36,7 +40,7 @@ export function addTrigramsStep(database: Database): boolean {
  */
 export function trigramQuery(database: Database, words: readonly string[]): string {
   const sql = `SELECT json_group_array(search) AS json FROM (SELECT search FROM receipt_words ORDER BY number DESC LIMIT ${SAMPLE_SIZE})`;
-  const sample: string[] = JSON.parse(database.rows<{ json: string }>(sql)[0]?.json ?? '[]');
+  const [sample = []] = database.values(Texts, sql);
   const trigrams = new Set(words.flatMap((word) => tellingTrigrams(word, sample)));
   return [...trigrams].map((trigram) => `"${trigram.replaceAll('"', '""')}"`).join(' ');
 }

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { CLI, Sandbox } from '../../helpers/sandbox.ts';
 
@@ -191,14 +192,22 @@ test('an approved write covers only that content', () => {
   expect([send('b').decision, send('a').decision]).toEqual(['ask', undefined]);
 });
 
-test('approvals open shows the loss and takes an answer in a terminal, and lists without one', () => {
+test('approvals open shows the loss and takes an answer in a terminal, and lists without one', async () => {
   const box = new Sandbox().commit({ 'a.txt': 'one' }).write({ 'a.txt': 'two' });
   box.bash('git reset --hard');
   expect(box.cli('approvals', 'open').stdout).toMatch(/^Id +Time +Rule/);
   if (process.platform !== 'linux') return;
-  const { stdout } = box.run('script', ['-qec', `'${process.execPath}' '${CLI}' approvals open`, '/dev/null'], {
-    input: 'a\n',
+  const inTerminal = `stty cols 100 rows 40; '${process.execPath}' '${CLI}' approvals open`;
+  const terminal = execa('script', ['-qec', inTerminal, '/dev/null'], {
+    cwd: box.project,
+    env: box.env,
+    extendEnv: false,
   });
+  for await (const line of terminal) {
+    // Down from "Skip" to "Approve once", then Enter.
+    if (line.includes('Let this call through?') && !terminal.stdin.writableEnded) terminal.stdin.end('\x1b[B\r');
+  }
+  const { stdout } = await terminal;
   for (const text of ['git reset --hard', 'Why: ', 'Would be lost: a.txt', 'Approved: '])
     expect(stdout).toContain(text);
   expect(box.bash('git reset --hard').stdout).toBe('');

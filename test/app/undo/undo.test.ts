@@ -19,8 +19,7 @@ import {
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { GuardHome } from '../../../src/store/guard-home.ts';
-import { SnapshotStore } from '../../../src/store/snapshots.ts';
+import { guardIn } from '../../helpers/app.ts';
 import { CLI, Sandbox } from '../../helpers/sandbox.ts';
 
 /** Every path below a folder, with its mode and its bytes or destination. */
@@ -236,7 +235,7 @@ test('killing the hook in the middle of a snapshot corrupts nothing', async () =
 test('the oldest snapshots go first, by size and by age, and their copies with them', () => {
   const box = new Sandbox().write({ a: 'a'.repeat(10), b: 'b'.repeat(10), c: 'c'.repeat(10) });
   for (const name of ['a', 'b', 'c']) box.bash(`rm ${name}`);
-  const store = new SnapshotStore(new GuardHome({ home: box.home }));
+  const store = guardIn(box).stores.snapshots;
   for (const name of copiesOf(box)) utimesSync(box.path(`~/.hol-guard/snapshots/copies/${name}`), 1, 1);
   store.prune(25);
   expect([store.all().map(({ summary }) => summary), copiesOf(box).length]).toEqual([['rm c', 'rm b'], 2]);

@@ -1,0 +1,104 @@
+import type { ApprovalRequest } from '../model/approval.ts';
+import { APPROVAL_HOURS } from '../model/approval.ts';
+import { UserError } from '../model/errors.ts';
+import type { Grant } from '../model/grant.ts';
+import { byIdPrefix } from '../model/ids.ts';
+import type { Redacted } from '../model/redacted.ts';
+import type { Collection } from '../model/stores.ts';
+import { newestFirst } from '../model/time.ts';
+import { accountName } from '../system/account.ts';
+import { hoursFromNow } from '../system/clock.ts';
+import { saveGrant } from './grants.ts';
+import type { Guard } from './guard.ts';
+import { recordOutcome } from './recording.ts';
+import { closeExpiredRequests, isExpired } from './requests.ts';
+import { workspaceFilter } from './workspace.ts';
+
+export interface RequestAnswer {
+  readonly decision: 'approve' | 'deny';
+  /** Give the same answer from now on, with a grant. */
+  readonly remember?: boolean;
+  readonly reason?: string;
+}
+
+export interface AnsweredRequest extends Pick<RequestAnswer, 'decision'> {
+  readonly request: ApprovalRequest;
+  /** The grants that `remember` saved. */
+  readonly grants: readonly Grant[];
+}
+
+function openIn(collection: Collection<ApprovalRequest>, workspace?: Redacted): ApprovalRequest[] {
+  return collection
+    .all()
+    .filter((request) => !isExpired(request) && (workspace === undefined || request.workspace === workspace))
+    .sort(newestFirst);
+}
+
+/** The requests that wait for an answer, newest first. It changes nothing. */
+export function listRequests(guard: Guard, workspace?: string): ApprovalRequest[] {
+  return openIn(guard.stores.requests, workspaceFilter(guard, workspace));
+}
+
+export function findRequest(guard: Guard, idPrefix: string): ApprovalRequest {
+  return byIdPrefix(listRequests(guard), idPrefix, 'open request');
+}
+
+/** Approves or rejects a request. A rejection can also take back an approval that no retry has used. */
+export function answerRequest(guard: Guard, idPrefix: string, answer: RequestAnswer): AnsweredRequest {
+  closeExpiredRequests(guard);
+  const unused = answer.decision === 'deny' ? openIn(guard.stores.approvals) : [];
+  const request = byIdPrefix([...listRequests(guard), ...unused], idPrefix, 'open request');
+  const scopes = answer.remember ? request.grants : [];
+  if (!scopes)
+    throw new UserError(
+      'A change to the guard, or to what a harness loads, is answered each time. Leave out --remember.',
+      'usage',
+    );
+
+  const reason = guard.sanitizeIfGiven(answer.reason);
+  if (answer.decision === 'approve') approve(guard, request, reason, answer);
+  else reject(guard, request, reason);
+  const action = answer.decision === 'approve' ? 'allow' : 'deny';
+  return {
+    request,
+    decision: answer.decision,
+    grants: scopes.map((scope) => saveGrant(guard, { ...scope, action, reason })),
+  };
+}
+
+/** Rejects every request and unused approval, and counts them. Grants stay. */
+export function clearRequests(guard: Guard, workspace?: string): number {
+  closeExpiredRequests(guard);
+  const filter = workspaceFilter(guard, workspace);
+  const requests = [...openIn(guard.stores.approvals, filter), ...openIn(guard.stores.requests, filter)];
+  for (const request of requests) reject(guard, request);
+  return requests.length;
+}
+
+function approve(
+  guard: Guard,
+  request: ApprovalRequest,
+  reason: Redacted | undefined,
+  { remember }: RequestAnswer,
+): void {
+  const by = accountName();
+  takeWaiting(guard, request);
+  // With `remember`, the grant lets the retry through.
+  if (!remember)
+    guard.stores.approvals.put(request.fingerprint, {
+      ...request,
+      approvedBy: by,
+      expires: hoursFromNow(APPROVAL_HOURS),
+    });
+  recordOutcome(guard, request, { outcome: 'approved', by, reason });
+}
+
+function reject(guard: Guard, request: ApprovalRequest, reason?: Redacted): void {
+  if (!guard.stores.approvals.remove(request.fingerprint)) takeWaiting(guard, request);
+  recordOutcome(guard, request, { outcome: 'rejected', by: accountName(), reason });
+}
+
+function takeWaiting(guard: Guard, { id, fingerprint }: ApprovalRequest): void {
+  if (!guard.stores.requests.remove(fingerprint))
+    throw new UserError(`The request ${id} has been answered already.`, 'not-found');
+}

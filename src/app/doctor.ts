@@ -1,0 +1,71 @@
+import type { Harness } from '../harnesses/harness.ts';
+import { messageOf } from '../model/errors.ts';
+import { orNotice } from './best-effort.ts';
+import type { Guard } from './guard.ts';
+import { harnessesNamed } from './harnesses.ts';
+import { applyInstall, planInstall } from './install/apply-install.ts';
+import { upgradeNotices } from './install/health.ts';
+import { installationsOf } from './install/installations.ts';
+import { survey } from './inventory/survey.ts';
+import type { HarnessStatus } from './status.ts';
+import { statusesOf } from './status.ts';
+import { currentWorkspace } from './workspace.ts';
+
+export interface DoctorRequest {
+  readonly harness?: string;
+  readonly workspace?: string;
+  readonly repair?: boolean;
+}
+
+export interface Examination extends HarnessStatus {
+  readonly lastCallAt?: string;
+}
+
+export interface DoctorReport {
+  readonly examinations: readonly Examination[];
+  readonly failedRepairs: readonly string[];
+  readonly warnings: readonly string[];
+}
+
+/** Checks that each guarded harness would really call the guard, after installing again if that is asked for. */
+export async function doctor(guard: Guard, request: DoctorRequest, build: string): Promise<DoctorReport> {
+  const workspace = currentWorkspace(guard, request.workspace);
+  const harnesses = harnessesNamed(request.harness);
+  const failedRepairs = request.repair ? await repair(guard, harnesses, build) : [];
+  const statuses = await statusesOf(
+    guard,
+    harnesses.map((harness) => survey(guard, harness, workspace)),
+    workspace,
+  );
+  const notices = upgradeNotices(guard, build, statuses);
+  const { value: lastCalls, notices: warnings } = await orNotice(lastCallsOf(guard, statuses));
+  const examinations = statuses.map((status) => ({
+    ...status,
+    warnings: [...status.warnings, ...(status.managed ? notices : [])],
+    lastCallAt: lastCalls?.get(status.name),
+  }));
+  return { examinations, failedRepairs, warnings };
+}
+
+/** Returns what could not be repaired. */
+async function repair(guard: Guard, harnesses: readonly Harness[], build: string): Promise<string[]> {
+  const failures: string[] = [];
+  for (const harness of harnesses) {
+    try {
+      if (harness.name in installationsOf(guard)) await applyInstall(guard, planInstall(guard, harness), build);
+    } catch (error) {
+      failures.push(`Could not repair ${harness.title}: ${guard.sanitize(messageOf(error))}`);
+    }
+  }
+  return failures;
+}
+
+async function lastCallsOf(guard: Guard, statuses: readonly HarnessStatus[]): Promise<Map<string, string | undefined>> {
+  const records = guard.records();
+  const times = new Map<string, string | undefined>();
+  for (const { name } of statuses.filter(({ managed }) => managed)) {
+    const [latest] = await records.receipts({ harness: name }, 1);
+    times.set(name, latest?.time);
+  }
+  return times;
+}

@@ -1,0 +1,118 @@
+import { resolve } from 'node:path';
+import * as z from 'zod/mini';
+import { foldersAfter } from '../engine/readers/read-call.ts';
+import type { PluginConfig } from '../harnesses/adapters/dsh/config.ts';
+import { parseConfig, settingsOf, switchesOf } from '../harnesses/adapters/dsh/config.ts';
+import { dshSettingsPaths } from '../harnesses/adapters/dsh/patch-file.ts';
+import type { Placed } from '../harnesses/adapters/dsh/shells.ts';
+import { Shells } from '../harnesses/adapters/dsh/shells.ts';
+import { argumentsFor, toolCall } from '../harnesses/adapters/dsh/tools.ts';
+import type { JsonObject } from '../model/json.ts';
+import { isJsonObject } from '../model/json.ts';
+import type { CallSite, Review } from '../model/review.ts';
+import type { StatedSettings } from '../model/settings.ts';
+import { bestEffort } from './best-effort.ts';
+import type { Guard } from './guard.ts';
+import { failedReview } from './review/failure.ts';
+import { localContext } from './review/local-context.ts';
+import type { PromptOutcome } from './review/prompts.ts';
+import { notePromptOutcome } from './review/prompts.ts';
+import { reviewCall } from './review/review.ts';
+
+const HARNESS = 'dsh';
+
+const TerminalRequest = z.object({ cwd: z.string() });
+const Terminal = z.object({ sessionId: z.union([z.string(), z.number()]) });
+
+/** One of dsh's tool calls. */
+export interface DshCall {
+  readonly tool: string;
+  readonly input: unknown;
+  readonly callId: string;
+  readonly session: { readonly id: string; readonly cwd: string; readonly isSubagent: boolean };
+}
+
+export interface DshReview {
+  readonly review: Review;
+  /** The input to run with, where real values have taken the place of masks. */
+  readonly input?: JsonObject;
+  /** The call as its shell will see it. Absent if it could not be read. */
+  readonly placed?: Placed;
+}
+
+/** What the keys of the plugin's config stand for. */
+export interface DshConfig {
+  /** They take the place of the user's own settings, for this profile. */
+  readonly overrides: StatedSettings;
+  readonly switches: Readonly<Record<string, boolean>>;
+  readonly masksOutput: boolean;
+}
+
+/** Merges the configs of the plugin's copies, the later over the earlier. Throws on a key or value that is wrong. */
+export function readDshConfig(written: readonly unknown[]): DshConfig {
+  const config: PluginConfig = Object.assign({}, ...written.map(parseConfig));
+  return { overrides: settingsOf(config), switches: switchesOf(config), masksOutput: config.enableSanitizer !== false };
+}
+
+/** Reviews the calls of one dsh, following its shells and terminals from call to call. */
+export class DshReviewer {
+  private readonly shells = new Shells();
+
+  review(guard: Guard, call: DshCall, { masksOutput }: DshConfig): DshReview {
+    try {
+      const { tool, input, session } = call;
+      if (!isJsonObject(input)) throw new Error("the tool's input is not a JSON object");
+      const placed = this.shells.place(session.id, session.cwd, tool, input, toolCall(tool, input));
+      const review = reviewCall(guard, {
+        ...siteOf(call, placed),
+        masksOutput,
+        guardFiles: dshSettingsPaths({ home: guard.userHome, env: guard.caller.env }),
+        harness: HARNESS,
+        tool,
+        call: placed.call,
+        session: session.id,
+        subagent: session.isSubagent ? { id: session.id } : undefined,
+        callId: callIdOf(call),
+      });
+      return { review, placed, input: review.rewritten && argumentsFor(tool, input, review.rewritten) };
+    } catch (error) {
+      return { review: failedReview(guard, HARNESS, error) };
+    }
+  }
+
+  /** Notes where a lasting shell is after a call that succeeded. Returns what the user must be told. */
+  noteResult(guard: Guard, call: DshCall, { placed }: DshReview, result: unknown): readonly string[] {
+    const follow = (): void => {
+      if (call.tool === 'terminal_open') this.openTerminal(call, result);
+      if (placed?.key === undefined || placed.call.kind !== 'shell') return;
+      if (placed.isUnfinished) {
+        this.shells.set(placed.key, { folders: placed.folders, typed: placed.call.command });
+        return;
+      }
+      const context = localContext(guard, { ...siteOf(call, placed), masksOutput: true });
+      this.shells.set(placed.key, {
+        folders: foldersAfter(placed.call, { ...context, disk: context.host }),
+        typed: '',
+      });
+    };
+    return bestEffort("follow the shell's folder", follow).notices;
+  }
+
+  private openTerminal({ session, input }: DshCall, result: unknown): void {
+    const folder = resolve(session.cwd, TerminalRequest.safeParse(input).data?.cwd ?? '');
+    this.shells.openTerminal(session.id, Terminal.safeParse(result).data?.sessionId, folder);
+  }
+}
+
+export function noteDshAnswer(guard: Guard, call: DshCall, outcome: PromptOutcome): readonly string[] {
+  return notePromptOutcome(guard, HARNESS, callIdOf(call), outcome);
+}
+
+function callIdOf({ session, callId }: DshCall): string {
+  return `${session.id}-${callId}`;
+}
+
+function siteOf({ session }: DshCall, { folders }: Placed): Omit<CallSite, 'masksOutput'> {
+  const [cwd = session.cwd, ...otherFolders] = folders;
+  return { cwd, otherFolders, startFolder: session.cwd };
+}

@@ -1,0 +1,13 @@
+import { shellQuoted } from '../formats/shell-words.ts';
+import type { Guard } from './guard.ts';
+
+/** A command that starts this guard from any shell, even if the package is not on the `PATH`. */
+export function guardCommand({ stores: { runtime }, options, userHome }: Guard): string {
+  if (runtime.hasLauncher()) return asTyped(runtime.launcher, userHome);
+  return options.program ? `node ${asTyped(options.program, userHome)}` : 'hol-guard';
+}
+
+function asTyped(path: string, userHome: string): string {
+  if (process.platform === 'win32') return path.includes(' ') ? `"${path}"` : path;
+  return path.startsWith(`${userHome}/`) ? `~/${shellQuoted(path.slice(userHome.length + 1))}` : shellQuoted(path);
+}

@@ -1,0 +1,101 @@
+import { join, resolve } from 'node:path';
+import { lazy } from '../engine/lazy.ts';
+import { withTilde } from '../engine/paths/tilde.ts';
+import { Redactor } from '../engine/redact/redactor.ts';
+import type { Caller } from '../model/caller.ts';
+import type { Redacted, Sanitizer } from '../model/redacted.ts';
+import type { RecordReader } from '../model/search.ts';
+import type { Settings, StatedSettings } from '../model/settings.ts';
+import { DEFAULT_SETTINGS } from '../model/settings.ts';
+import type { Stores } from '../model/stores.ts';
+import { openStores } from '../store/index.ts';
+import { homeFolderOf } from '../system/account.ts';
+import { newKey } from '../system/ids.ts';
+
+const DEFAULT_FOLDER = '.hol-guard';
+const LONGEST_SANITIZED = 64 * 1024;
+
+export interface GuardOptions {
+  readonly guardHome?: string;
+  readonly home?: string;
+  /** Settings from a harness's own config, which take the place of the user's. */
+  readonly overrides?: StatedSettings;
+  /** The command line's script, for messages, where no launcher has been installed. */
+  readonly program?: string;
+  /** Called again and again while a question waits for the index to catch up. */
+  onBacklog?(): void;
+}
+
+/** Wires the stores to a caller. An entry point opens one for each request, and hands it to a use case. */
+export function openGuard(caller: Caller, options: GuardOptions = {}): Guard {
+  const folder = options.guardHome ?? join(options.home ?? homeFolderOf(caller.env), DEFAULT_FOLDER);
+  return new Guard(openStores(resolve(caller.cwd, folder)), caller, options);
+}
+
+/** What the use cases of one request share. Each fact is read at most once, and only when it is needed. */
+export class Guard {
+  /** What `install` noted. The functions that change it go to the store. */
+  readonly machineRecord = lazy(() => this.stores.installs.read());
+  readonly redactor = new Redactor(
+    lazy(() => this.stores.maskKeys.stored() ?? this.stores.maskKeys.create()),
+    () => ({ kinds: this.settings.unmasked_kinds, values: this.settings.unmasked_values }),
+  );
+  private readonly loaded = lazy(() => {
+    const { stated, problem } = this.stores.settings.load();
+    const { overrides } = this.options;
+    const rules = { ...stated.rules, ...overrides?.rules };
+    return { settings: { ...DEFAULT_SETTINGS, ...stated, ...overrides, rules }, problem };
+  });
+  private readonly home = lazy(() =>
+    resolve(this.caller.cwd, this.options.home ?? this.machineRecord()?.home ?? homeFolderOf(this.caller.env)),
+  );
+
+  constructor(
+    readonly stores: Stores,
+    readonly caller: Caller,
+    readonly options: GuardOptions,
+  ) {}
+
+  /** The same stores and caller for a later request, which sees what has changed since. */
+  reopened(): Guard {
+    return new Guard(this.stores, this.caller, this.options);
+  }
+
+  /** The same, for a use case that must leave the guard home as it is. */
+  withoutSavingKey(): Guard {
+    const maskKeys = { stored: () => this.stores.maskKeys.stored(), create: newKey };
+    return new Guard({ ...this.stores, maskKeys }, this.caller, this.options);
+  }
+
+  /** The receipts, events and inventory as they are now. */
+  records(): RecordReader {
+    return this.stores.search.reader(this.options.onBacklog);
+  }
+
+  get userHome(): string {
+    return this.home();
+  }
+
+  get settings(): Settings {
+    return this.loaded().settings;
+  }
+
+  /** Why the settings file is not in force, if it is not. */
+  get settingsProblem(): string | undefined {
+    return this.loaded().problem;
+  }
+
+  /** Everything that is stored or shown goes through here. */
+  readonly sanitize: Sanitizer = (text) => {
+    const { redactor } = this;
+    // Nothing is kept at such a length. The hash keeps two long texts apart, which grants rely on.
+    const masked =
+      text.length > LONGEST_SANITIZED
+        ? `${redactor.excerpt(text, 0, LONGEST_SANITIZED)}… ${redactor.digest(text)}`
+        : redactor.text(text);
+    return withTilde(masked, this.userHome) as Redacted;
+  };
+
+  readonly sanitizeIfGiven = (text: string | undefined): Redacted | undefined =>
+    text ? this.sanitize(text) : undefined;
+}

@@ -1,0 +1,69 @@
+import type { ApprovalRequest } from '../model/approval.ts';
+import { REQUEST_HOURS } from '../model/approval.ts';
+import type { Receipt } from '../model/records.ts';
+import type { Collection } from '../model/stores.ts';
+import { hoursFromNow, now } from '../system/clock.ts';
+import type { Guard } from './guard.ts';
+import { recordOutcome } from './recording.ts';
+
+// The life of a request for approval: it is filed, then answered, used or expired.
+
+/** What a request adds to the receipt of its stop. */
+interface RequestDraft extends Pick<ApprovalRequest, 'fingerprint' | 'action' | 'grants'> {
+  readonly explanation: readonly string[];
+}
+
+export function isExpired({ expires }: ApprovalRequest): boolean {
+  return expires <= now();
+}
+
+/** A call that is stopped again keeps the request, and so the id, that it has already. */
+export function fileRequest(guard: Guard, receipt: Receipt, draft: RequestDraft): ApprovalRequest {
+  const { requests } = guard.stores;
+  const earlier = unlessExpired(guard, requests, requests.get(draft.fingerprint));
+  const { harness, workspace, tool, summary, rule = '' } = receipt;
+  const request = {
+    ...draft,
+    id: earlier?.id ?? receipt.id,
+    time: now(),
+    expires: hoursFromNow(REQUEST_HOURS),
+    harness,
+    workspace,
+    tool,
+    summary,
+    rule,
+    explanation: draft.explanation.map(guard.sanitize),
+  };
+  requests.put(request.fingerprint, request);
+  return request;
+}
+
+/** The approval that a retry of a call would use. It changes nothing. */
+export function peekApproval(guard: Guard, fingerprint: string): ApprovalRequest | undefined {
+  const approval = guard.stores.approvals.get(fingerprint);
+  return approval && !isExpired(approval) ? approval : undefined;
+}
+
+/** Uses up the approval for a call, if there is one. Of racing retries, only one gets it. */
+export function useApproval(guard: Guard, fingerprint: string): ApprovalRequest | undefined {
+  const { approvals } = guard.stores;
+  const approval = unlessExpired(guard, approvals, approvals.get(fingerprint));
+  return approval && approvals.remove(fingerprint) ? approval : undefined;
+}
+
+/** Removes every request and approval whose time is up, and records that. */
+export function closeExpiredRequests(guard: Guard): void {
+  for (const collection of [guard.stores.requests, guard.stores.approvals]) {
+    for (const request of collection.all()) unlessExpired(guard, collection, request);
+  }
+}
+
+function unlessExpired(
+  guard: Guard,
+  collection: Collection<ApprovalRequest>,
+  request: ApprovalRequest | undefined,
+): ApprovalRequest | undefined {
+  if (!request || !isExpired(request)) return request;
+  if (collection.remove(request.fingerprint)) recordOutcome(guard, request, { outcome: 'expired' });
+  return undefined;
+}

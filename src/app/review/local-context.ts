@@ -1,0 +1,53 @@
+import { describeMachine } from '../../engine/paths/machine.ts';
+import type { ReviewContext } from '../../engine/rules/context.ts';
+import type { CallSite } from '../../model/review.ts';
+import { LocalDisk } from '../../system/disk.ts';
+import { LocalHost } from '../../system/local-host.ts';
+import { realPath, workspaceOf } from '../../system/workspace.ts';
+import type { Guard } from '../guard.ts';
+import { logFolderOf } from '../recording.ts';
+
+/** A review's context on this machine, where the disk and git can be asked. */
+export interface LocalContext extends ReviewContext {
+  readonly host: LocalHost;
+  /** The scripts and other files that the verdict has read so far. */
+  readonly textsRead: ReadonlyMap<string, string>;
+  /** The project's top folder, or the start folder where there is no project. */
+  readonly workspace: string;
+  /** Things that the user must be told, whatever the verdict. */
+  readonly notices: readonly string[];
+}
+
+/** Gathers the facts of this machine, here and now. */
+export function localContext(guard: Guard, site: CallSite): LocalContext {
+  const { cwd, otherFolders, startFolder = cwd, guardFiles = [], masksOutput } = site;
+  const { stores } = guard;
+  const disk = new LocalDisk();
+  const real = (path: string): string => realPath(path, disk);
+  const record = guard.machineRecord();
+  const workspace = workspaceOf(guard.userHome, startFolder, disk);
+  const installations = Object.values(record?.installations ?? {});
+  const logs = stores.auditLog.paths(logFolderOf(guard));
+  const machine = describeMachine({
+    workspace,
+    home: real(guard.userHome),
+    temp: record?.temp,
+    guardHome: real(stores.folder),
+    hookFiles: installations.map(({ configPath }) => real(configPath)),
+    guardFiles: [...[...logs, ...guardFiles].map(real), ...installations.flatMap(({ ownFiles }) => ownFiles)],
+    secretCopies: stores.secretCopies.all(),
+  });
+
+  const project = stores.settings.loadProject(workspace);
+  return {
+    machine,
+    workspace,
+    masksOutput,
+    folder: real(cwd),
+    otherFolders,
+    host: new LocalHost(machine, disk, record?.git),
+    textsRead: disk.textsRead,
+    policies: { user: guard.settings, project: project.stated },
+    notices: [guard.settingsProblem, project.problem].filter((problem) => problem !== undefined),
+  };
+}

@@ -1,0 +1,49 @@
+import { describeMachine } from '../engine/paths/machine.ts';
+import { RULES } from '../engine/rules/index.ts';
+import { judge } from '../engine/rules/policy.ts';
+import type { Example, Rule } from '../engine/rules/rule.ts';
+import type { Decision } from '../model/decision.ts';
+import { UserError } from '../model/errors.ts';
+import { didYouMean } from '../model/spelling.ts';
+import { describeCall } from '../model/tool-call.ts';
+import type { Guard } from './guard.ts';
+
+/** A built-in rule, with the action that the user's settings give it and its examples as text. */
+export interface RuleInForce extends Pick<Rule, 'id' | 'severity' | 'does' | 'why' | 'safer'> {
+  readonly action: Decision | undefined;
+  readonly examples: readonly string[];
+  readonly nearMisses: readonly string[];
+}
+
+export function listRules(guard: Guard): RuleInForce[] {
+  const machine = describeMachine({ home: guard.userHome, workspace: guard.userHome });
+  return RULES.map((rule) => {
+    const { id, severity, does, why, safer } = rule;
+    const [judged] = judge([{ rule, cause: { source: '', site: 'local' } }], [], { user: guard.settings }, machine);
+    return {
+      id,
+      severity,
+      does,
+      why,
+      safer,
+      action: judged?.action,
+      examples: rule.examples.map(exampleText),
+      nearMisses: rule.nearMisses.map(exampleText),
+    };
+  });
+}
+
+export function findRule(guard: Guard, id: string): RuleInForce {
+  const rules = listRules(guard);
+  const rule = rules.find((each) => each.id === id);
+  if (rule) return rule;
+  const ids = rules.map((each) => each.id);
+  throw new UserError(`Unknown rule "${id}": ${didYouMean(id, ids)}`, 'usage');
+}
+
+export function exampleText(example: Example): string {
+  if (typeof example === 'string') return example;
+  if (example.kind === 'shell') return `${example.command}   (${example.dialect})`;
+  const input = example.kind === 'external' ? ` ${JSON.stringify(example.input)}` : '';
+  return `(tool) ${describeCall(example)}${input}`;
+}

@@ -1,0 +1,85 @@
+import { resolve } from 'node:path';
+import { UserError } from '../model/errors.ts';
+import type { SettingChange, Settings, StatedSettings } from '../model/settings.ts';
+import { DEFAULT_SETTINGS, plainChoice, plainKey } from '../model/settings.ts';
+import { didYouMean } from '../model/spelling.ts';
+import type { Guard } from './guard.ts';
+import { currentWorkspace } from './workspace.ts';
+
+/** `rule` stands for an entry in the `rules` table. Custom rules are edited in the file. */
+const SETTABLE_KEYS = [
+  ...Object.keys(DEFAULT_SETTINGS).filter((key) => key !== 'rules' && key !== 'custom_rules'),
+  'rule',
+];
+/** The Python hol-guard's name for the level. */
+const OTHER_KEYS: Readonly<Record<string, string>> = { preset: 'security_level' };
+
+export interface SettingsReport {
+  readonly guardHome: string;
+  readonly path: string;
+  readonly settings: Settings;
+  readonly project: StatedSettings;
+  readonly problems: readonly string[];
+}
+
+export function showSettings(guard: Guard, workspace: string | undefined): SettingsReport {
+  const { folder: guardHome, settings: store } = guard.stores;
+  const project = store.loadProject(currentWorkspace(guard, workspace));
+  const problems = [guard.settingsProblem, project.problem].filter((each) => each !== undefined);
+  return { guardHome, path: store.path, settings: guard.settings, project: project.stated, problems };
+}
+
+/** Sets a key to what a person typed. For `rule`, the values are its id and its action. */
+export function setSetting(guard: Guard, writtenKey: string, values: readonly string[]): void {
+  const key = settableKey(writtenKey);
+  const [first = '', second] = values;
+  if (key === 'rule' && second === undefined)
+    throw new UserError('Give the rule an action: allow, warn, ask or deny.', 'usage');
+  const takesList = key === 'file_write_allowlist' || key === 'unmasked_kinds' || key === 'unmasked_values';
+  if (!takesList && values.length > (key === 'rule' ? 2 : 1))
+    throw new UserError(`Too many values for ${writtenKey}.`, 'usage');
+
+  if (key === 'rule') change(guard, { table: 'rules', key: first.toLowerCase(), value: plainChoice(second ?? '') });
+  else change(guard, { key, value: valueFor(guard, key, values) });
+}
+
+/** Returns a key, or one rule, to its default. */
+export function unsetSetting(guard: Guard, writtenKey: string, rule: string | undefined): void {
+  const key = settableKey(writtenKey);
+  if (key === 'rule' && rule === undefined)
+    throw new UserError('Name the rule; "hol-guard rules" lists them.', 'usage');
+  if (key !== 'rule' && rule !== undefined) throw new UserError(`Too many values for ${writtenKey}.`, 'usage');
+  change(guard, rule === undefined ? { key } : { table: 'rules', key: rule.toLowerCase() });
+}
+
+function settableKey(written: string): string {
+  const key = OTHER_KEYS[plainKey(written)] ?? plainKey(written);
+  if (SETTABLE_KEYS.includes(key)) return key;
+  throw new UserError(`Unknown setting "${written}": ${didYouMean(plainKey(written), SETTABLE_KEYS)}`, 'usage');
+}
+
+function valueFor({ caller }: Guard, key: string, values: readonly string[]): SettingChange['value'] {
+  const absolute = (path: string): string => (path.startsWith('~') ? path : resolve(caller.cwd, path));
+  const [first = ''] = values;
+  switch (key) {
+    case 'file_write_allowlist':
+      return values.map(absolute);
+    case 'unmasked_kinds':
+    case 'unmasked_values':
+      return values;
+    case 'log_dir':
+      return absolute(first);
+    case 'reply_guidance':
+      return first;
+    default:
+      return plainChoice(first);
+  }
+}
+
+function change(guard: Guard, wanted: SettingChange): void {
+  try {
+    guard.stores.settings.change(wanted);
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(`${error.message}. Nothing was changed.`, 'usage') : error;
+  }
+}

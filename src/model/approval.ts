@@ -1,0 +1,32 @@
+import * as z from 'zod/mini';
+import { GrantScope } from './grant.ts';
+import { Redacted } from './redacted.ts';
+
+/** Long enough for a stop on Friday night to be answered on Monday. */
+export const REQUEST_HOURS = 72;
+export const APPROVAL_HOURS = 1;
+
+/** The rule of a request about an artifact that has changed, where there is no call to retry. */
+export const DRIFT_RULE = 'artifact.changed';
+
+/** A stopped call that a person may let through. */
+export const ApprovalRequest = z.object({
+  /** The id of the receipt that first recorded the stop. */
+  id: z.string(),
+  /** A keyed hash of the unredacted call and of all that it depends on. */
+  fingerprint: z.string(),
+  time: z.string(),
+  expires: z.string(),
+  harness: z.string(),
+  workspace: Redacted,
+  tool: Redacted,
+  summary: Redacted,
+  action: z.enum(['ask', 'deny']),
+  rule: z.string(),
+  /** Why it was stopped, what would be lost, and whether that can be undone. */
+  explanation: z.array(Redacted),
+  /** What `--remember` would save; absent when the stop may only be lifted once. */
+  grants: z.optional(z.array(GrantScope)),
+  approvedBy: z.optional(z.string()),
+});
+export type ApprovalRequest = z.infer<typeof ApprovalRequest>;

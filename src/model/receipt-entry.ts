@@ -1,0 +1,27 @@
+import * as z from 'zod/mini';
+import { Answer, Receipt } from './records.ts';
+
+/** A receipt with the latest answer to its stop. */
+export const ReceiptEntry = z.object({ ...Receipt.shape, answer: z.optional(Answer) });
+export type ReceiptEntry = z.infer<typeof ReceiptEntry>;
+
+/** The decision in the words of `guard-mcp.v1`, which has none for an ask. */
+export function contractDecision({ action, answer }: ReceiptEntry): 'allow' | 'warn' | 'deny' | 'block' {
+  if (action !== 'ask') return action;
+  return answer?.outcome === 'ran' ? 'warn' : 'block';
+}
+
+export function outcomeText({ action, answer, liftedBy }: ReceiptEntry): string {
+  if (liftedBy) return `allowed: approved by ${liftedBy}`;
+  const decided = { allow: 'allowed', warn: 'allowed, with a warning', ask: 'asked', deny: 'denied' }[action];
+  if (!answer) return action === 'ask' ? 'asked, and has not run' : decided;
+  const answered = {
+    ran: `approved by ${answer.by} in the harness's prompt, and ran`,
+    refused: `rejected by ${answer.by} in the harness's prompt`,
+    approved: `approved by ${answer.by} with the CLI`,
+    rejected: `rejected by ${answer.by} with the CLI`,
+    expired: 'and the request expired',
+    unattended: 'with nobody to answer',
+  }[answer.outcome];
+  return `${decided}, ${answered}${answer.reason ? ` (${answer.reason})` : ''}`;
+}

@@ -1,0 +1,140 @@
+import type { ApprovalRequest } from './approval.ts';
+import type { Grant } from './grant.ts';
+import type { MachineRecord } from './installation.ts';
+import type { Baseline } from './inventory.ts';
+import type { GuardEvent, JournalRecord } from './records.ts';
+import type { RecordReader } from './search.ts';
+import type { LoadedSettings, SettingChange } from './settings.ts';
+import type { Snapshot } from './snapshot.ts';
+
+/** What the guard keeps. `src/store` has these on disk, and alone knows where. */
+export interface Stores {
+  /** The guard home, for messages and for the rules that protect it. */
+  readonly folder: string;
+  readonly journal: Journal;
+  readonly auditLog: AuditLog;
+  readonly search: RecordSearch;
+  /** Requests that wait for an answer, by fingerprint. */
+  readonly requests: Collection<ApprovalRequest>;
+  /** Approved requests, by fingerprint, until a retry takes them. */
+  readonly approvals: Collection<ApprovalRequest>;
+  readonly grants: Collection<Grant>;
+  /** The harnesses that `run` has started before, by name. */
+  readonly baselines: Collection<Baseline>;
+  readonly snapshots: SnapshotStore;
+  readonly settings: SettingsStore;
+  readonly notes: NoteStore;
+  readonly secretCopies: SecretCopyStore;
+  readonly installs: InstallStore;
+  readonly runtime: RuntimeStore;
+  readonly maskKeys: MaskKeyStore;
+}
+
+/** The key for mask tags and fingerprints. */
+export interface MaskKeyStore {
+  stored(): Uint8Array | undefined;
+  /** Of several processes that create it at once, all get the same. */
+  create(): Uint8Array;
+}
+
+export interface Journal {
+  append(record: JournalRecord): void;
+  /** Removes the receipts and events of each day that ended before a time, and counts those receipts. The inventory stays. */
+  prune(before: string): number;
+}
+
+/** `folder` is the `log_dir` setting, with any `~` expanded. */
+export interface AuditLog {
+  paths(folder: string): string[];
+  /** An alert is an event that someone may need to act on. */
+  write(folder: string, event: GuardEvent, importance: 'alert' | 'routine'): void;
+}
+
+export interface RecordSearch {
+  /** `onBacklog` is called between the steps of any catching up that a question has to wait for. */
+  reader(onBacklog?: () => void): RecordReader;
+  /** Catches up ahead of the first question, for as long as that is wanted. */
+  readAhead(isWanted: () => boolean): Promise<void>;
+  /** Forgets all that is derived from the journal. */
+  discard(): void;
+}
+
+/** Small documents by name, which any number of processes may add and remove at once. */
+export interface Collection<Item> {
+  get(name: string): Item | undefined;
+  all(): Item[];
+  put(name: string, item: Item): void;
+  /** Of several processes that remove the same document, exactly one gets true. */
+  remove(name: string): boolean;
+}
+
+export interface SnapshotStore {
+  /** Newest first. */
+  all(): Snapshot[];
+  /** The copies that it lists must have been kept already. */
+  add(snapshot: Snapshot): void;
+  keep(hash: string, content: Uint8Array): void;
+  /** Undefined if the copy is missing or damaged. */
+  content(hash: string): Buffer | undefined;
+  /** Drops the snapshots that are too old, or that no longer fit, and every copy that none of the rest lists. */
+  prune(maxBytes?: number): void;
+  clear(): void;
+}
+
+export interface SettingsStore {
+  readonly path: string;
+  /** A broken file falls back to its last valid copy, else to the defaults. */
+  load(): LoadedSettings;
+  loadProject(workspace: string): LoadedSettings;
+  /** Keeps the file's comments and order. Nothing is written unless the result is valid. */
+  change(change: SettingChange): void;
+}
+
+/** A prompt that awaits its answer, a call that has passed, or the folder that a session started in. */
+export type NoteTopic = 'prompted' | 'passed' | 'started';
+
+/** What one hook event leaves for a later one. */
+export interface NoteStore {
+  leave(topic: NoteTopic, key: string, text?: string): void;
+  read(topic: NoteTopic, key: string): string | undefined;
+  /** Reads a note and removes it. */
+  take(topic: NoteTopic, key: string): string | undefined;
+  removeOld(): void;
+}
+
+/** Paths to which earlier calls copied a secret file. */
+export interface SecretCopyStore {
+  all(): string[];
+  update(added: readonly string[], removed: readonly string[]): void;
+}
+
+export interface InstallStore {
+  /** Undefined until the first install. */
+  read(): MachineRecord | undefined;
+  write(record: MachineRecord): void;
+  /** Keeps a harness's config as it was, and returns the copy's path. */
+  saveBackup(harness: string, text: string): string;
+}
+
+/** A copy of the built guard in the guard home. */
+export interface Runtime {
+  readonly version: string;
+  /** The script that starts it. */
+  readonly boot: string;
+  /** The module that in-process plugins load. */
+  readonly plugins: string;
+}
+
+/** `build` is a folder of bundles, such as the package's `dist`. */
+export interface RuntimeStore {
+  /** The small program that hooks call, which outlives any one copy of the package. */
+  readonly launcher: string;
+  hasLauncher(): boolean;
+  current(): Runtime | undefined;
+  versionOf(build: string): string;
+  /** Copies a build in beside the one in use. */
+  add(build: string): Runtime;
+  /** Replaces the launcher in one step, so that every call meets either the old guard or the new. */
+  switchTo(runtime: Runtime, launcherText: string): void;
+  remove(): void;
+}

@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import { ApprovalRequest } from '../model/approval.ts';
+import { Grant } from '../model/grant.ts';
+import { Baseline } from '../model/inventory.ts';
+import type { Stores } from '../model/stores.ts';
+import { AuditLogFiles } from './audit-log.ts';
+import { Documents } from './documents.ts';
+import { InstallFiles } from './installs.ts';
+import { JournalFiles } from './journal.ts';
+import { MaskKeyFile } from './mask-key.ts';
+import { NoteFiles } from './notes.ts';
+import { RuntimeFiles } from './runtime.ts';
+import { SearchIndex } from './search/search-index.ts';
+import { SecretCopyFile } from './secret-copies.ts';
+import { SettingsFiles } from './settings/files.ts';
+import { SnapshotFiles } from './snapshots.ts';
+
+/** The stores of a guard home, and so its layout. Nothing is created until there is something to store. */
+export function openStores(folder: string): Stores {
+  const at = (...names: string[]): string => join(folder, ...names);
+  const journal = new JournalFiles(at('journal'));
+  return {
+    folder,
+    journal,
+    auditLog: new AuditLogFiles(folder),
+    search: new SearchIndex(at('index.db'), journal),
+    requests: new Documents(at('approvals', 'waiting'), ApprovalRequest),
+    approvals: new Documents(at('approvals', 'approved'), ApprovalRequest),
+    grants: new Documents(at('grants'), Grant),
+    baselines: new Documents(at('baselines'), Baseline),
+    snapshots: new SnapshotFiles(at('snapshots')),
+    settings: new SettingsFiles({
+      own: at('settings.toml'),
+      lastValid: at('settings.last-valid.json'),
+      python: at('config.toml'),
+    }),
+    notes: new NoteFiles(at('notes')),
+    secretCopies: new SecretCopyFile(at('secret-copies')),
+    installs: new InstallFiles(at('machine.json'), at('backups')),
+    runtime: new RuntimeFiles(at('bin'), at('runtime')),
+    maskKeys: new MaskKeyFile(at('mask.key')),
+  };
+}

@@ -1,0 +1,34 @@
+import { join } from 'node:path';
+import { parseIfJson } from '../formats/json.ts';
+import { UserError } from '../model/errors.ts';
+import { MachineRecord } from '../model/installation.ts';
+import type { InstallStore } from '../model/stores.ts';
+import { writeAtomically } from '../system/atomic-write.ts';
+import { readIfPresent } from '../system/files.ts';
+
+export class InstallFiles implements InstallStore {
+  constructor(
+    private readonly recordPath: string,
+    private readonly backupFolder: string,
+  ) {}
+
+  read(): MachineRecord | undefined {
+    const text = readIfPresent(this.recordPath);
+    if (text === undefined) return undefined;
+    const { data } = MachineRecord.safeParse(parseIfJson(text));
+    if (data) return data;
+    throw new UserError(
+      `${this.recordPath} is damaged or from a newer version. Delete it and run "hol-guard install" again.`,
+    );
+  }
+
+  write(record: MachineRecord): void {
+    writeAtomically(this.recordPath, `${JSON.stringify(record, null, 2)}\n`);
+  }
+
+  saveBackup(harness: string, text: string): string {
+    const path = join(this.backupFolder, harness);
+    writeAtomically(path, text);
+    return path;
+  }
+}

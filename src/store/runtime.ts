@@ -1,0 +1,111 @@
+import { cpSync, existsSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, join } from 'node:path';
+import * as z from 'zod/mini';
+import { parseIfJson } from '../formats/json.ts';
+import type { Runtime, RuntimeStore } from '../model/stores.ts';
+import { placeAtomically, writeAtomically } from '../system/atomic-write.ts';
+import { makePrivateFolder, namesIn, PRIVATE_PROGRAM, readIfPresent } from '../system/files.ts';
+import { sha256 } from '../system/hash.ts';
+
+const VERSION_DIGITS = 12;
+/** Its native code cannot be bundled. */
+const NATIVE_PACKAGE = 'libsql';
+
+const Manifest = z.object({
+  dependencies: z.optional(z.record(z.string(), z.string())),
+  optionalDependencies: z.optional(z.record(z.string(), z.string())),
+});
+
+/** The launcher, and the copies of the built guard that it can start, each in a folder named by its content. */
+export class RuntimeFiles implements RuntimeStore {
+  readonly launcher: string;
+  /** Plugins that run inside a harness find the runtime by this file. */
+  private readonly pointer: string;
+
+  constructor(
+    binFolder: string,
+    private readonly folder: string,
+  ) {
+    this.launcher = join(binFolder, process.platform === 'win32' ? 'hol-guard.cmd' : 'hol-guard');
+    this.pointer = join(binFolder, 'runtime');
+  }
+
+  hasLauncher(): boolean {
+    return existsSync(this.launcher);
+  }
+
+  current(): Runtime | undefined {
+    const version = readIfPresent(this.pointer);
+    return version ? this.runtimeOf(version) : undefined;
+  }
+
+  versionOf(build: string): string {
+    const bundles = bundlesIn(build).map((bundle) => readFileSync(join(build, bundle)));
+    return sha256(Buffer.concat(bundles)).slice(0, VERSION_DIGITS);
+  }
+
+  add(build: string): Runtime {
+    const version = this.versionOf(build);
+    const copy = join(this.folder, version);
+    if (!existsSync(copy) || this.versionOf(copy) !== version) {
+      placeFolder(copy, (draft) => {
+        for (const bundle of bundlesIn(build)) cpSync(join(build, bundle), join(draft, bundle));
+      });
+    }
+    const modules = join(copy, 'node_modules');
+    if (!existsSync(join(modules, NATIVE_PACKAGE)))
+      placeFolder(modules, (draft) => copyPackage(NATIVE_PACKAGE, build, draft));
+    return this.runtimeOf(version);
+  }
+
+  switchTo({ version }: Runtime, launcherText: string): void {
+    const previous = this.current()?.version;
+    writeAtomically(this.launcher, launcherText, PRIVATE_PROGRAM);
+    if (version === previous) return;
+    writeAtomically(this.pointer, version);
+
+    // The version before stays until the next upgrade, for any hook or server that is running from it.
+    const stale = namesIn(this.folder).filter((name) => name !== version && name !== previous);
+    for (const name of stale) rmSync(join(this.folder, name), { recursive: true, force: true });
+  }
+
+  remove(): void {
+    for (const path of [this.launcher, this.pointer, this.folder]) rmSync(path, { recursive: true, force: true });
+  }
+
+  private runtimeOf(version: string): Runtime {
+    return {
+      version,
+      boot: join(this.folder, version, 'boot.cjs'),
+      plugins: join(this.folder, version, 'plugins.cjs'),
+    };
+  }
+}
+
+/** A folder takes its place only once it is full, so a killed install leaves none half done. */
+function placeFolder(folder: string, fill: (draft: string) => void): void {
+  placeAtomically(folder, (draft) => {
+    makePrivateFolder(draft);
+    fill(draft);
+    rmSync(folder, { recursive: true, force: true });
+  });
+}
+
+function bundlesIn(folder: string): string[] {
+  return readdirSync(folder)
+    .filter((name) => name.endsWith('.cjs'))
+    .sort();
+}
+
+/** Copies a package with those of its dependencies that are installed. */
+function copyPackage(name: string, from: string, destination: string): void {
+  const candidates = createRequire(join(from, 'index.js')).resolve.paths(name) ?? [];
+  const found = candidates.map((modules) => join(modules, name)).find(existsSync);
+  if (!found) return;
+  const folder = realpathSync(found);
+  cpSync(folder, join(destination, name), { recursive: true, filter: (path) => basename(path) !== 'node_modules' });
+  const manifest = Manifest.parse(parseIfJson(readFileSync(join(folder, 'package.json'), 'utf8')));
+  for (const dependency of Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }))
+    copyPackage(dependency, folder, destination);
+}

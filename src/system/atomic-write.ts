@@ -1,0 +1,48 @@
+import { chmodSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { shortId } from '../model/ids.ts';
+import { makePrivateFolder, namesIn, PRIVATE_FILE } from './files.ts';
+import { newId } from './ids.ts';
+
+const DRAFT = /^(.*)\.[0-9a-f]+\.draft$/;
+/** A draft's name must fit where the file's own is as long as a name can be. */
+const LONGEST_STEM = 40;
+
+function stemOf(path: string): string {
+  return basename(path).slice(0, LONGEST_STEM).toWellFormed();
+}
+
+/** Lends `use` a free name beside `path`, and removes whatever is left under that name afterwards. */
+export function withDraftOf(path: string, use: (draft: string) => void): void {
+  // Threads share a process id, so that would not do as the name.
+  const draft = join(dirname(path), `${stemOf(path)}.${shortId(newId())}.draft`);
+  try {
+    use(draft);
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
+  }
+}
+
+/** Has `make` create a file, link or folder under another name, and then puts it in place in one step. */
+export function placeAtomically(path: string, make: (draft: string) => void): void {
+  withDraftOf(path, (draft) => {
+    make(draft);
+    renameSync(draft, path);
+  });
+}
+
+/** Replaces a file so that no reader sees half of it, and a crash leaves the old or the new. */
+export function writeAtomically(path: string, content: string | Uint8Array, mode = PRIVATE_FILE): void {
+  makePrivateFolder(dirname(path));
+  placeAtomically(path, (draft) => {
+    writeFileSync(draft, content, { mode, flush: true });
+    // The mode given at creation is narrowed by the umask.
+    chmodSync(draft, mode);
+  });
+}
+
+/** Removes the drafts that a killed process left beside a file. */
+export function removeDraftsOf(path: string): void {
+  const drafts = namesIn(dirname(path)).filter((name) => DRAFT.exec(name)?.[1] === stemOf(path));
+  for (const name of drafts) rmSync(join(dirname(path), name));
+}
