@@ -34,7 +34,8 @@ test.each(PAGES.filter((page) => ownCommands(page).length > 0))('every command i
   const { box, withIds } = userInTheMiddleOfWork();
   for (const line of ownCommands(page)) {
     const { status, stderr } = box.run('sh', ['-c', withIds(line)]);
-    expect([status, stderr], line).toEqual([0, '']);
+    expect(status, line).toBe(0);
+    expect(stderr, line).toBe('');
   }
 });
 

@@ -68,9 +68,9 @@ test('receipts filters by action, text, harness, time and limit', () => {
   const list = (...args) => box.json('receipts', ...args).items.map((item) => item.raw_command_text);
   expect(list('--action', 'ask,block')).toEqual(['reboot', 'git push -f']);
   expect(list('--text', 'git', '--harness', 'claude', '--limit', '1')).toEqual(['git status']);
-  expect([list('--since', '1h').length, list('--until', '1h').length, list('--since', '2999-01-01').length]).toEqual([
-    4, 0, 0,
-  ]);
+  expect(list('--since', '1h')).toHaveLength(4);
+  expect(list('--until', '1h')).toHaveLength(0);
+  expect(list('--since', '2999-01-01')).toHaveLength(0);
   const [{ receipt_id: id }] = box.json('receipts', '--action', 'deny').items;
   expect(box.json('explain', id.slice(0, 8)).latest_receipt).toMatchObject({
     receipt_id: id,

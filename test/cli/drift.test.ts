@@ -27,13 +27,15 @@ test('run takes a baseline, holds a change until it is approved, and passes argu
     .artifacts.map((each) => `${each.artifact_name} ${each.changed_fields} ${each.risk_summary}`);
   expect(changes.sort()).toEqual(['.cursorrules new null', 'demo args critical', 'tidy content clean']);
   const held = run();
-  expect([held.status, held.stdout.includes('started -p')]).toEqual([1, false]);
+  expect(held.status).toBe(1);
+  expect(held.stdout).not.toContain('started -p');
 
   const [first, ...others] = [...held.stdout.matchAll(/approve (\w{8})/g)].map(([, id]) => id);
   for (const id of others) box.cli('approvals', 'approve', id);
   expect(run().status).toBe(1);
   box.cli('approvals', 'approve', first);
-  expect([run().status, run().status]).toEqual([7, 7]);
+  expect(run().status).toBe(7);
+  expect(run().status).toBe(7);
   expect(box.json('abom').artifacts.map((each) => each.last_approved_at !== null)).toEqual([true, true, true]);
 });
 

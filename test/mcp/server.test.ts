@@ -37,7 +37,8 @@ test('there are exactly three tools, all read-only, with the inputs of the contr
       idempotentHint: true,
       openWorldHint: false,
     });
-  expect([(await client.listPrompts()).prompts, (await client.listResources()).resources]).toEqual([[], []]);
+  expect((await client.listPrompts()).prompts).toEqual([]);
+  expect((await client.listResources()).resources).toEqual([]);
   expect(await status()).toMatchObject({ cliAvailable: true, receiptCount: 0, inventoryCount: 0 });
 });
 
@@ -102,7 +103,8 @@ test('an ask is a block until it has run, and then a warn', async () => {
   expect(await search('deny push')).toMatchObject([{ decision: 'block' }]);
   box.bash('git push -f', { hook_event_name: 'PostToolUse' });
   const [item] = await search('warn push');
-  expect([item.decision, await search('block push')]).toEqual(['warn', []]);
+  expect(item.decision).toBe('warn');
+  expect(await search('block push')).toEqual([]);
   expect((await fetch(item.id)).text).toMatch(/Outcome: asked, approved by .+ in the harness's prompt, and ran/);
 });
 
@@ -124,7 +126,8 @@ test('fetch cuts long text on a character boundary', async () => {
   box.cli('detect');
   const { search, fetch } = await serve(box);
   const { text, truncated } = await fetch((await search('long'))[0].id);
-  expect([truncated, text.isWellFormed()]).toEqual([true, true]);
+  expect(truncated).toBe(true);
+  expect(text.isWellFormed()).toBe(true);
   expect(32_768 - Buffer.byteLength(text)).toBeOneOf([0, 1, 2, 3]);
 });
 
@@ -135,9 +138,12 @@ test('an inventory item is changed only when it is', async () => {
     box.write({ '.mcp.json': { mcpServers: { docs: { command } } } }).cli('detect');
     return (await search('docs'))[0].changedSinceLastApproval;
   };
-  expect([await changedWith('never approved'), await changedWith('a')]).toEqual([false, false]);
+  expect(await changedWith('never approved')).toBe(false);
+  expect(await changedWith('a')).toBe(false);
   box.cli('run', 'claude-code', '--dry-run');
-  expect([await changedWith('a'), await changedWith('b'), await changedWith('a')]).toEqual([false, true, false]);
+  expect(await changedWith('a')).toBe(false);
+  expect(await changedWith('b')).toBe(true);
+  expect(await changedWith('a')).toBe(false);
 });
 
 test('--workspace narrows all three tools, and their own calls never show', async () => {
@@ -147,8 +153,10 @@ test('--workspace narrows all three tools, and their own calls never show', asyn
   box.hook(box.payload('mcp__hol-guard__search', { query: 'here' }));
   const [everywhere, narrowed] = [await serve(box), await serve(box, '--workspace', '.')];
   const all = await everywhere.search('here');
-  expect([titles(all), titles(await narrowed.search('here'))]).toEqual([['Bash: there', 'Bash: here'], ['Bash: here']]);
-  expect([(await narrowed.fetch(all[0].id)).found, (await narrowed.status()).receiptCount]).toEqual([false, 1]);
+  expect(titles(all)).toEqual(['Bash: there', 'Bash: here']);
+  expect(titles(await narrowed.search('here'))).toEqual(['Bash: here']);
+  expect((await narrowed.fetch(all[0].id)).found).toBe(false);
+  expect((await narrowed.status()).receiptCount).toBe(1);
 });
 
 test('an unknown id is not an error; a bad argument or tool is', async () => {

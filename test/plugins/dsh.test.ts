@@ -70,11 +70,9 @@ test('a terminal is judged in its own folder, on all that has been typed', async
   await call('terminal_open', { type: 'shell', cwd: '..' }, { sessionId: 't' });
   const send = (text, submit) => call('terminal_send', { sessionId: 't', text, submit });
   expect(ruleIn(await send('echo x >> .zshrc'))).toBe('write.start-up');
-  expect([await send('git pu', false), await send('sh \\'), ruleIn(await send('-f'))]).toEqual([
-    undefined,
-    undefined,
-    'git.force-push',
-  ]);
+  expect(await send('git pu', false)).toBeUndefined();
+  expect(await send('sh \\')).toBeUndefined();
+  expect(ruleIn(await send('-f'))).toBe('git.force-push');
 });
 
 test.each([
@@ -91,10 +89,8 @@ test('sandbox-required in a rule denies, even where a prompt would say yes', asy
     '~/.hol-guard/settings.toml': '[rules]\n"git.force-push" = "sandbox-required"\n"git.lease-push" = "review"',
   });
   const { bash } = mount(box, {}, { request: async () => 'allowed-once' });
-  expect([ruleIn(await bash('git push -f')), await bash('git push --force-with-lease origin topic')]).toEqual([
-    'git.force-push',
-    undefined,
-  ]);
+  expect(ruleIn(await bash('git push -f'))).toBe('git.force-push');
+  expect(await bash('git push --force-with-lease origin topic')).toBeUndefined();
 });
 
 test('a disposed plugin denies until it is loaded again', async () => {

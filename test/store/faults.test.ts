@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { cpSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
-import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { recordReceipt } from '../../src/app/recording.ts';
 import { guardIn } from '../helpers/app.ts';
@@ -35,10 +34,11 @@ function recordAt(box, time, summary) {
 test('with 32 hooks, some killed, and a server reading, each answered call has one receipt', async () => {
   const box = new Sandbox();
   const { search } = await connect(box, process.execPath, [CLI, 'mcp', 'serve', '--stdio']);
-  const calls = Array.from({ length: 32 }, async (_, at) => {
-    const hook = start(box, 'hook');
+  const hooks = Array.from({ length: 32 }, () => start(box, 'hook'));
+  const calls = hooks.map(async (hook, at) => {
     hook.stdin.on('error', () => undefined).end(box.payload('Bash', { command: `echo job-${at}` }));
-    if (at % 2 === 1) setTimeout(at * 40).then(() => hook.kill('SIGKILL'));
+    // Each hook that ends takes its neighbour down, wherever that one has got to.
+    if (at % 2 === 1) hooks[at - 1].once('exit', () => hook.kill('SIGKILL'));
     const [[status]] = await Promise.all([once(hook, 'exit'), search('job')]);
     return status === 0 ? [`echo job-${at}`] : [];
   });
@@ -93,7 +93,8 @@ test('when the guard home is gone, the installed hook cannot pass a call, and in
   box.cli('install', 'claude-code');
   rmSync(box.guardHome, { recursive: true });
   const [hook] = JSON.parse(box.read('~/.claude/settings.json')).hooks.PreToolUse[0].hooks;
-  expect([box.installedHook(box.payload('Bash', { command: 'ls' })).status, hook.onFailure]).toEqual([127, 'block']);
+  expect(box.installedHook(box.payload('Bash', { command: 'ls' })).status).toBe(127);
+  expect(hook.onFailure).toBe('block');
   expect(box.json('status').harnesses[0].protected).toBe(false);
   box.cli('install', 'claude-code');
   expect(box.installedHook(box.payload('Bash', { command: 'reboot' })).decision).toBe('deny');
@@ -119,31 +120,29 @@ test('a closed pipe is no error, and a denial still exits 2', async () => {
     child.stdout.destroy();
     child.stdin.on('error', () => undefined).end(box.payload('Bash', { command: 'reboot' }));
     const [[code], stderr] = await Promise.all([once(child, 'exit'), text(child.stderr)]);
-    expect([code, stderr.includes('EPIPE')]).toEqual([status, false]);
+    expect(code).toEqual(status);
+    expect(stderr).not.toContain('EPIPE');
   }
 });
 
-test('--follow prints new receipts that match', async () => {
-  const box = new Sandbox();
-  box.bash('reboot');
-  const follower = start(box, 'receipts', '--follow', '--jsonl', '--action', 'deny');
-  const writer = setInterval(() => ['ls', 'reboot now'].map((command) => box.bash(command)), 300);
-  onTestFinished(() => {
-    clearInterval(writer);
-    follower.kill();
-  });
-  const [line] = await once(createInterface({ input: follower.stdout }), 'line');
-  expect(JSON.parse(line).raw_command_text).toBe('reboot now');
-});
-
-test('a shipper that stopped goes on from its last receipt, with no gap', async () => {
+test('a shipper that stopped goes on from its last receipt, with no gap, and gets only what matches', async () => {
   const box = new Sandbox();
   for (const command of ['echo shipped', 'echo missed']) box.bash(command);
-  const follower = start(box, 'receipts', '--follow', '--jsonl', '--after', exported(box)[0].receipt_id);
+  const follower = start(
+    box,
+    'receipts',
+    '--follow',
+    '--jsonl',
+    '--action',
+    'allow',
+    '--after',
+    exported(box)[0].receipt_id,
+  );
   onTestFinished(() => follower.kill());
   const lines = createInterface({ input: follower.stdout })[Symbol.asyncIterator]();
   const next = async () => JSON.parse((await lines.next()).value).raw_command_text;
   expect(await next()).toBe('echo missed');
+  box.bash('reboot');
   box.bash('echo new');
   expect(await next()).toBe('echo new');
   expect(box.cli('receipts', '--after', 'unknown').status).toBe(2);
@@ -157,10 +156,12 @@ test('prune removes old receipts everywhere, and keeps the inventory', () => {
   rmSync(box.path(`~/.hol-guard/journal/${today}`));
   recordAt(box, '2020-01-01', 'ancient call');
   recordAt(box, new Date(), 'recent call');
-  expect([box.cli('receipts', 'prune').status, commandsOf(box).length]).toEqual([2, 2]);
+  expect(box.cli('receipts', 'prune').status).toBe(2);
+  expect(commandsOf(box)).toHaveLength(2);
   for (const filter of ['--workspace=.', '--action=allow', '--harness=codex', '--text=a', '--limit=1'])
     expect(box.cli('receipts', 'prune', '--before', '30d', filter).status, filter).toBe(2);
   expect(box.json('receipts', 'prune', '--before', '30d').removed).toBe(1);
-  expect([commandsOf(box), box.json('inventory').items.length]).toEqual([['recent call'], 1]);
+  expect(commandsOf(box)).toEqual(['recent call']);
+  expect(box.json('inventory').items).toHaveLength(1);
   expect(box.stored()).not.toContain('ancient call');
 });

@@ -30,7 +30,8 @@ test('stop, approve, one retry passes, and the next stops', () => {
   expect(box.cli('approvals', 'approve', requestOf(stop).slice(0, 4)).status).toBe(0);
 
   const retry = box.hook(box.payload('Bash', { command: DOWNLOAD, description: 'Now in other words' }));
-  expect([retry.status, retry.stdout]).toEqual([0, '']);
+  expect(retry.status).toBe(0);
+  expect(retry.stdout).toBe('');
   expect(box.bash(DOWNLOAD).decision).toBe('deny');
   expect(outcomes(box)).toEqual([
     'denied',
@@ -134,7 +135,8 @@ test('nothing lifts a critical finding', () => {
   box.cli('allow', '--artifact-id', 'claude-code:tool:Bash');
   for (const command of ['rm -rf ~', `${DOWNLOAD}; rm -rf ~`]) {
     const stop = box.bash(command);
-    expect([stop.decision, requestOf(stop)]).toEqual(['deny', undefined]);
+    expect(stop.decision).toBe('deny');
+    expect(requestOf(stop)).toBeUndefined();
   }
   const rule = box.json('receipts').items[0].rule_id;
   expect(box.cli('allow', '--rule', rule).stderr).toContain('No grant lifts');
@@ -147,7 +149,8 @@ test('--remember saves this rule, these targets and this workspace, until it is 
   expect(approved(box, PUSH, '--remember')).toMatch(
     /Saved: \w{8} {2}allow git.force-push for "git push -f origin spike" in ~\/app\n/,
   );
-  expect([box.bash(PUSH).stdout, box.bash(`npm test && ${PUSH}`).stdout]).toEqual(['', '']);
+  expect(box.bash(PUSH).stdout).toBe('');
+  expect(box.bash(`npm test && ${PUSH}`).stdout).toBe('');
   expect(outcomes(box)[0]).toBe('allowed: approved by USER, by the grant ID');
   expect(box.bash('git push -f origin main').decision).toBe('ask');
   expect(box.bash(PUSH, { cwd: box.path('~/other') }).decision).toBe('ask');
@@ -178,18 +181,21 @@ test('allow and deny save no more than was asked for', () => {
 
   const write = (path) => box.bash(`echo x >> ${path}`);
   box.cli('allow', '--rule', box.judge('echo x >> ~/.zshrc').rule, '--path', '~/.zshrc');
-  expect([write('~/.zshrc').decision, write('~/.bashrc').decision]).toEqual([undefined, 'ask']);
+  expect(write('~/.zshrc').decision).toBeUndefined();
+  expect(write('~/.bashrc').decision).toBe('ask');
 
   box.cli('allow', '--rule', 'git.force-push');
   box.cli('deny', '--rule', 'git.force-push', '--command', PUSH);
-  expect([box.bash(PUSH).decision, box.bash('git push -f').decision]).toEqual(['deny', undefined]);
+  expect(box.bash(PUSH).decision).toBe('deny');
+  expect(box.bash('git push -f').decision).toBeUndefined();
 });
 
 test('an approved write covers only that content', () => {
   const box = new Sandbox();
   const send = (content) => box.hook(box.payload('Write', { file_path: box.path('~/.zshrc'), content }));
   box.cli('approvals', 'approve', requestOf(send('a')));
-  expect([send('b').decision, send('a').decision]).toEqual(['ask', undefined]);
+  expect(send('b').decision).toBe('ask');
+  expect(send('a').decision).toBeUndefined();
 });
 
 test('approvals open shows the loss and takes an answer in a terminal, and lists without one', async () => {

@@ -52,10 +52,11 @@ test('when masking fails, the text is withheld and the turn goes on', () => {
   const box = new Sandbox();
   mkdirSync(box.path('~/.hol-guard/mask.key'), { recursive: true });
   const { status, reply } = afterBash(box, githubToken());
-  expect([status, reply.hookSpecificOutput.updatedToolOutput]).toEqual([
-    0,
-    { stdout: expect.stringContaining('withheld'), interrupted: false },
-  ]);
+  expect(status).toBe(0);
+  expect(reply.hookSpecificOutput.updatedToolOutput).toEqual({
+    stdout: expect.stringContaining('withheld'),
+    interrupted: false,
+  });
 });
 
 test('redact filters text byte for byte, and JSON by its keys', () => {
@@ -89,10 +90,8 @@ describe('writing back', () => {
   test('a rewritten file gets its real values back, with no decision and nothing stored', () => {
     const { box, seen, call } = setUp();
     const { reply, decision } = call('Write', { content: seen.replace('port = 80', 'port = 81') });
-    expect([reply.hookSpecificOutput.updatedInput.content, decision]).toEqual([
-      real.replace('port = 80', 'port = 81'),
-      undefined,
-    ]);
+    expect(reply.hookSpecificOutput.updatedInput.content).toEqual(real.replace('port = 80', 'port = 81'));
+    expect(decision).toBeUndefined();
     expect(box.stored()).not.toContain(password(1));
   });
 
@@ -110,7 +109,8 @@ describe('writing back', () => {
       old_string: line,
       new_string: line.replace('password', 'note'),
     });
-    expect([decision, stdout.includes(password(1))]).toEqual(['deny', false]);
+    expect(decision).toBe('deny');
+    expect(stdout).not.toContain(password(1));
     expect(reason).toContain('Edit only the text around the value');
   });
 
@@ -182,10 +182,8 @@ test('guidance is added only on a hit, and can be reworded or switched off', () 
   const box = new Sandbox();
   const guidanceFor = (prompt) =>
     event(box, 'UserPromptSubmit', { prompt }).reply.hookSpecificOutput?.additionalContext;
-  expect([guidanceFor('Show me the API key'), guidanceFor('Add a password field')]).toEqual([
-    expect.stringContaining('Do not reveal'),
-    undefined,
-  ]);
+  expect(guidanceFor('Show me the API key')).toEqual(expect.stringContaining('Do not reveal'));
+  expect(guidanceFor('Add a password field')).toBeUndefined();
   box.cli('settings', 'set', 'reply-guidance', 'Refer to IT.');
   expect(guidanceFor('Show me the API key')).toBe('Refer to IT.');
   box.cli('settings', 'set', 'reply-guidance', '');
