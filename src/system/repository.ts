@@ -3,8 +3,8 @@ import type { GitSetting } from '../formats/git-config.ts';
 import { parseGitConfig } from '../formats/git-config.ts';
 import type { LocalDisk } from './disk.ts';
 
-/** `scheme://`, then anything up to the last `@` before the path. */
-const URL_LOGIN = /^([\w+.:-]+:\/\/)[^/]*@/;
+/** `scheme://`, then all up to the last `@`, since people paste passwords with a `/` or an `@` in them. */
+const URL_LOGIN = /^([\w+.:-]+:\/\/).*@/s;
 /** The `user@` of `user@host:path`. */
 const SCP_LOGIN = /^[^/]*@(?=[^/]*:)/;
 /** A repository that keeps its refs in a table has this in `HEAD`, for old versions of git. */

@@ -7,7 +7,7 @@ import { githubToken } from '../helpers/fake-keys.ts';
 import { CLI, Sandbox } from '../helpers/sandbox.ts';
 
 /** Stands in for dsh: it runs the listeners and guards in dsh's order, and never runs a tool. */
-function mount(box, config, approval) {
+function mount(box, config, approval, header = {}) {
   const [listeners, guards, disposers] = [{}, [], []];
   const context = {
     on: (event, listener) => Object.assign(listeners, { [event]: listener }),
@@ -17,7 +17,7 @@ function mount(box, config, approval) {
   };
   const load = () => applyToDsh(Object.assign(context, { root: context }), config, { home: box.home });
   load();
-  const agent = { session: { header: { id: 's', cwd: box.project } } };
+  const agent = { session: { header: { id: 's', cwd: box.project, ...header } } };
   const call = async (name, input, value = '') => {
     const execution = { name, arguments: input, callId: 'c', agent };
     await listeners['tools/pre-execute'](execution, async () => ({ kind: 'allow' }));
@@ -224,4 +224,11 @@ test.each(['dsh', 'gemini'])('the upstream plugin gets an explicit answer and ex
     return [JSON.parse(stdout).hookSpecificOutput.permissionDecision, status];
   });
   expect(answers).toEqual(['allow', 'ask', 'deny', 'deny'].map((decision) => [decision, 0]));
+});
+
+test("a subagent's call is marked in its receipt", async () => {
+  const box = new Sandbox();
+  await mount(box).bash('ls');
+  await mount(box, {}, undefined, { id: 'child', parentSession: 's', origin: 'subagent' }).bash('ls');
+  expect(box.json('receipts').items).toMatchObject([{ subagent: { id: 'child' } }, { subagent: null }]);
 });
