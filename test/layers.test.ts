@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 
 const BELOW_SYSTEM = ['model', 'catalog', 'formats', 'engine'];
 const BELOW_APP = [...BELOW_SYSTEM, 'system', 'store', 'harnesses', 'scanner'];
+const BELOW_ENTRY = ['model', 'app'];
 const MAY_IMPORT = {
   model: [],
   catalog: ['model'],
@@ -14,10 +15,10 @@ const MAY_IMPORT = {
   harnesses: [...BELOW_SYSTEM, 'system'],
   scanner: [...BELOW_SYSTEM, 'system', 'harnesses'],
   app: BELOW_APP,
-  hook: [...BELOW_APP, 'app'],
-  plugins: [...BELOW_APP, 'app'],
-  mcp: [...BELOW_APP, 'app'],
-  cli: [...BELOW_APP, 'app', 'hook', 'mcp'],
+  hook: BELOW_ENTRY,
+  plugins: BELOW_ENTRY,
+  mcp: BELOW_ENTRY,
+  cli: [...BELOW_ENTRY, 'mcp', 'scanner'],
 };
 
 const files = readdirSync('src', { recursive: true })

@@ -140,3 +140,13 @@ test.each([
 ])('%s has help with examples', (command) =>
   expect(new Sandbox().cli(...command.split(' '), '--help').stdout).toContain(`Examples:\n  hol-guard ${command}`),
 );
+
+test('columns line up by the width of their text on screen', () => {
+  const box = new Sandbox().write({
+    '.mcp.json': { mcpServers: { 文档服务: { command: 'one' }, abcdefgh: { command: 'two' } } },
+  });
+  // Four Chinese characters take the room of eight letters.
+  const { stdout } = box.cli('detect', 'claude-code');
+  expect(stdout).toContain('文档服务  one');
+  expect(stdout).toContain('abcdefgh  two');
+});
