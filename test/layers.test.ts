@@ -18,7 +18,7 @@ const MAY_IMPORT = {
   hook: BELOW_ENTRY,
   plugins: BELOW_ENTRY,
   mcp: BELOW_ENTRY,
-  cli: [...BELOW_ENTRY, 'mcp', 'scanner'],
+  cli: [...BELOW_ENTRY, 'mcp'],
 };
 
 const files = readdirSync('src', { recursive: true })
