@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
+import { lenient } from '../../formats/schemas.ts';
 import type { JsonObject } from '../../model/json.ts';
 import type { SourceFile } from '../findings.ts';
 import type { ScanRule } from '../rule.ts';
-import { ifValid, strings } from '../schemas.ts';
+import { strings } from '../schemas.ts';
 import type { ScanTarget } from '../target.ts';
 
 export const RISKY_APPROVAL_DEFAULT: ScanRule = {
@@ -16,15 +17,15 @@ export const RISKY_APPROVAL_DEFAULT: ScanRule = {
 
 const ANY_COMMAND = /^(?:\*|Bash|Bash\(:?\*(?::\*)?\)|run_shell_command)$/;
 
-const text = ifValid(z.string());
-const flag = ifValid(z.boolean());
+const text = lenient(z.string());
+const flag = lenient(z.boolean());
 /** The settings by which one harness or another stops asking. */
 const ApprovalSettings = z.object({
-  permissions: ifValid(z.object({ defaultMode: text, allow: strings })),
-  tools: ifValid(z.object({ allowed: strings })),
+  permissions: lenient(z.object({ defaultMode: text, allow: strings })),
+  tools: lenient(z.object({ allowed: strings })),
   approval_policy: text,
   sandbox_mode: text,
-  permission: ifValid(z.union([z.string(), z.object({ '*': text })])),
+  permission: lenient(z.union([z.string(), z.object({ '*': text })])),
   'chat.tools.autoApprove': flag,
   enableAllProjectMcpServers: flag,
 });

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import * as z from 'zod/mini';
 import { GUARD_NAME } from '../../catalog/entry.ts';
+import { anything, lenient } from '../../formats/schemas.ts';
 import { rowsOf } from '../../harnesses/adapters/dsh/patch-file.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { ParsedManifest } from '../packages.ts';
 import { leavesFolder } from '../paths.ts';
 import type { ScanRule } from '../rule.ts';
-import { anyValue, ifValid } from '../schemas.ts';
 import type { ScanTarget } from '../target.ts';
 import { checkLaunches } from './launches.ts';
 import { HOOKS_DISABLED } from './off-switches.ts';
@@ -31,8 +31,8 @@ export const DSH_BUNDLE_PATH_UNSAFE: ScanRule = {
 
 const MCP_CLIENT = '@deepseek-ai/dsh-mcp-client';
 
-const DshSection = ifValid(z.object({ bundle: anyValue }));
-const Bundle = ifValid(z.object({ patch: anyValue }));
+const DshSection = lenient(z.object({ bundle: anything }));
+const Bundle = lenient(z.object({ patch: anything }));
 
 /** Checks the `dsh.bundle` of a package.json, and the patch file that it names. */
 export function checkDshBundle(target: ScanTarget, { rootPath, source, fields }: ParsedManifest): void {

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import * as z from 'zod/mini';
+import { anything, lenient } from '../../formats/schemas.ts';
 import { isJsonObject, type JsonObject } from '../../model/json.ts';
 import type { SourceFile } from '../findings.ts';
 import type { ParsedManifest } from '../packages.ts';
 import { leavesFolder } from '../paths.ts';
 import type { ScanRule } from '../rule.ts';
-import { anyValue, ifValid } from '../schemas.ts';
 import type { ScanTarget } from '../target.ts';
 import { checkLaunches } from './launches.ts';
 
@@ -46,10 +46,10 @@ export const MARKETPLACE_UNSAFE_SOURCE: ScanRule = {
 };
 
 const Marketplace = z.object({
-  plugins: ifValid(z.array(z.unknown())),
-  metadata: ifValid(z.object({ pluginRoot: ifValid(z.string()) })),
+  plugins: lenient(z.array(z.unknown())),
+  metadata: lenient(z.object({ pluginRoot: lenient(z.string()) })),
 });
-const PluginSource = ifValid(z.object({ url: anyValue, repo: anyValue, package: anyValue, path: anyValue }));
+const PluginSource = lenient(z.object({ url: anything, repo: anything, package: anything, path: anything }));
 
 export function checkMarketplace(target: ScanTarget, manifest: ParsedManifest): void {
   const { name, rootPath, source, fields } = manifest;

@@ -1,11 +1,12 @@
 import * as z from 'zod/mini';
 import { findSecrets } from '../../engine/redact/find.ts';
+import { anything, lenient } from '../../formats/schemas.ts';
 import { launchDetails } from '../../harnesses/hook-command.ts';
 import { entriesOf, isJsonObject, type JsonObject } from '../../model/json.ts';
 import { commandLineOf } from '../dangers.ts';
 import type { SourceFile } from '../findings.ts';
 import type { ScanRule } from '../rule.ts';
-import { anyValue, ifValid, strings } from '../schemas.ts';
+import { strings } from '../schemas.ts';
 import type { ScanTarget } from '../target.ts';
 import { RISKY_APPROVAL_DEFAULT } from './approvals.ts';
 import { HARDCODED_SECRET } from './credentials.ts';
@@ -57,8 +58,8 @@ const PATH_OR_VARIABLE = /^[.$/]/;
 /** The kinds that are known by their key. A vendor's token is found in any file. */
 const NAMED_SECRET_KINDS = ['secret', 'password', 'authorization'];
 
-const McpSection = ifValid(z.object({ servers: anyValue }));
-const ServerApprovals = z.object({ trust: ifValid(z.boolean()), autoApprove: strings, alwaysAllow: strings });
+const McpSection = lenient(z.object({ servers: anything }));
+const ServerApprovals = z.object({ trust: lenient(z.boolean()), autoApprove: strings, alwaysAllow: strings });
 
 /** Checks each MCP server that a config defines. */
 export function checkServers(target: ScanTarget, source: SourceFile, config: JsonObject): void {

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import * as z from 'zod/mini';
+import { lenient } from '../../formats/schemas.ts';
 import type { ParsedManifest } from '../packages.ts';
 import { leavesFolder } from '../paths.ts';
 import type { ScanRule } from '../rule.ts';
-import { ifValid, strings } from '../schemas.ts';
+import { strings } from '../schemas.ts';
 import type { ScanTarget } from '../target.ts';
 import { REFERENCED_FILE_MISSING } from './dangerous-calls.ts';
 import { checkLaunches } from './launches.ts';
@@ -95,7 +96,7 @@ const PathFields = z.object({
   apps: strings,
   contextFileName: strings,
 });
-const Images = ifValid(z.object({ logo: strings, composerIcon: strings, screenshots: strings }));
+const Images = lenient(z.object({ logo: strings, composerIcon: strings, screenshots: strings }));
 
 export function checkPluginManifest(target: ScanTarget, manifest: ParsedManifest): void {
   const rules = RULES_BY_ECOSYSTEM[manifest.ecosystem] ?? COMMON_RULES;
