@@ -28,7 +28,7 @@ interface SearchFields {
 }
 
 /** What a harness's plain shell tool runs on this machine. */
-export const SYSTEM_SHELL: Dialect = process.platform === 'win32' ? 'powershell' : 'bash';
+const SYSTEM_SHELL: Dialect = process.platform === 'win32' ? 'powershell' : 'bash';
 
 const searchPaths = z.nullish(oneOrMany(text));
 const objectList = oneOrMany(jsonObject);

@@ -42,6 +42,7 @@ async function restored($, call) {
   }
 }
 
+/** @public Claude Code calls this when it loads the plugin. */
 export function register(on) {
   on('session.append', async ($, row, next) => {
     if (!needsMasking(row)) return next(row);

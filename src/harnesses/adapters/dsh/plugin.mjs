@@ -2,6 +2,9 @@
 // dsh's settings name this module, whose path never changes.
 import { engine, guardHome } from '../../install/engine-loader.mjs';
 
-export const name = 'hol-guard';
-export const inject = ['tools', 'systemPrompt'];
-export const apply = (context, config) => engine().applyToDsh(context, config, { guardHome });
+const name = 'hol-guard';
+const inject = ['tools', 'systemPrompt'];
+const apply = (context, config) => engine().applyToDsh(context, config, { guardHome });
+
+/** @public What dsh expects of a plugin. */
+export { apply, inject, name };
