@@ -1,6 +1,4 @@
 import { parseIfJson } from '../formats/json.ts';
-import type { JsonObject } from '../model/json.ts';
-import { isJsonObject } from '../model/json.ts';
 
 /** Each value costs memory, and one can take as little as a byte to write. */
 const MAX_PAYLOAD_VALUES = 1_000_000;
@@ -41,21 +39,4 @@ export function checkNesting(value: unknown, depth = 0): void {
   if (typeof value !== 'object' || value === null) return;
   if (depth === MAX_INPUT_DEPTH) throw new Error(`the tool's input nests more than ${MAX_INPUT_DEPTH} levels deep`);
   for (const member of Object.values(value)) checkNesting(member, depth + 1);
-}
-
-export function fieldsOf(value: unknown, name = 'the payload'): JsonObject {
-  if (!isJsonObject(value)) throw new Error(`${name} is not a JSON object`);
-  return value;
-}
-
-export function optionalText(fields: JsonObject, key: string): string | undefined {
-  const value = fields[key] ?? undefined;
-  if (value !== undefined && typeof value !== 'string') throw new Error(`the payload's ${key} is not text`);
-  return value;
-}
-
-export function requiredText(fields: JsonObject, key: string): string {
-  const value = optionalText(fields, key);
-  if (value === undefined) throw new Error(`the payload has no ${key}`);
-  return value;
 }
