@@ -56,7 +56,7 @@ export async function bundleAll() {
   const hash = createHash('sha256');
   for (const { code } of Object.values(bundles)) hash.update(code);
   const buildHash = hash.digest('hex').slice(0, BUILD_HASH_LENGTH);
-  const boot = await bundle('src/cli/boot.ts', { define: { BUILD_HASH: JSON.stringify(buildHash) } });
+  const boot = await bundle('src/boot/main.ts', { define: { BUILD_HASH: JSON.stringify(buildHash) } });
   return { ...bundles, boot };
 }
 

@@ -18,11 +18,14 @@ test('every bundled library that the source imports is declared under dependenci
   expect(imported.filter((name) => !(name in dependencies))).toEqual([]);
 });
 
-test.each(['execa', 'fast-glob', 'yaml', 'commander'])('the hook, which starts for every call, holds no %s', (name) => {
-  const held = namesOf(bundles.hook.files);
-  expect(held).toContain('unbash');
-  expect(held).not.toContain(name);
-});
+test.each(['execa', 'fast-glob', 'yaml', 'commander', 'toml-eslint-parser', 'markdown-it'])(
+  'the hook, which starts for every call, holds no %s',
+  (name) => {
+    const held = namesOf(bundles.hook.files);
+    expect(held).toContain('unbash');
+    expect(held).not.toContain(name);
+  },
+);
 
 test('the hook holds no more of zod than zod/mini', () => {
   const isFullZod = (file) => file.includes('node_modules/zod/v4/classic/');

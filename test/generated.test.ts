@@ -18,7 +18,7 @@ function ruleSection({ id, severity, does, why, safer, examples, nearMisses }) {
   return [
     `### ${id}`,
     `**${severity}** (${ACTION_BY_LEVEL.balanced[severity]} by default). The call ${does}. ${why}`,
-    `Safer: ${safer[0]} For example, \`${safer[1]}\`.`,
+    `Safer: ${safer.advice} For example, \`${safer.command}\`.`,
     `Fires on:\n\n${block(examples)}`,
     `Does not fire on:\n\n${block(nearMisses)}`,
   ];

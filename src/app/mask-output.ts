@@ -1,4 +1,4 @@
-import { mapStrings, redactJson } from '../engine/redact/json.ts';
+import { redactJson, withheldJson } from '../engine/redact/json.ts';
 import { RedactionStream } from '../engine/redact/stream.ts';
 import { WITHHELD } from '../model/mask.ts';
 import { bestEffort } from './best-effort.ts';
@@ -7,8 +7,6 @@ import { recordEvent } from './recording.ts';
 
 /** More could outlast the time that a harness allows a hook, and then be shown unmasked. */
 const MAX_OUTPUT_LENGTH = 16 * 1024 * 1024;
-/** These say what shape a result has, and a harness drops a replacement of the wrong shape. */
-const SHAPE_KEYS = ['type', 'kind', 'tool_use_id', 'media_type', 'mimeType'];
 
 export interface Output {
   readonly harness: string;
@@ -34,7 +32,7 @@ export function maskOutput(guard: Guard, { harness, source, value, masksEverythi
     bestEffort('record the masking', () => recordEvent(guard, 'redaction', harness, details));
     return masked;
   } catch {
-    return withheld(value);
+    return withheldJson(value);
   }
 }
 
@@ -61,16 +59,5 @@ export class OutputStream {
       this.stream = undefined;
       return WITHHELD;
     }
-  }
-}
-
-function withheld(value: unknown): unknown {
-  try {
-    return mapStrings(value, '', (text, place) =>
-      SHAPE_KEYS.some((key) => place.endsWith(`\0${key}`)) || text === '' ? text : WITHHELD,
-    );
-  } catch {
-    // Too deeply nested even to walk.
-    return WITHHELD;
   }
 }

@@ -1,4 +1,5 @@
 import { version } from '../../package.json';
+import { CATALOG } from '../catalog/index.ts';
 import type { Redactor } from '../engine/redact/redactor.ts';
 import { printable, shortened } from '../model/display.ts';
 import type { InventoryEntry } from '../model/inventory.ts';
@@ -112,7 +113,8 @@ export async function prepareSearch({ stores }: Guard, isWanted: () => boolean):
 }
 
 function harnessLabel(harness: string): Item['harness'] {
-  return HARNESS_LABELS.find((label) => label === harness.replace('claude-code', 'claude')) ?? '';
+  const entry = CATALOG.find(({ name }) => name === harness);
+  return HARNESS_LABELS.find((label) => label === entry?.mcpLabel) ?? '';
 }
 
 function receiptFields(receipt: ReceiptEntry): Fields {

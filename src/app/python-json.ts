@@ -101,9 +101,13 @@ export function explainedJson(explained: Explained): object {
       return {
         ...nothing,
         latest_receipt: receiptJson(explained.receipt),
-        advisories: explained.safer ? [explained.safer[0]] : [],
+        advisories: explained.safer ? [explained.safer.advice] : [],
       };
   }
+}
+
+function saferJson(safer: RuleInForce['safer'] | undefined): string[] {
+  return safer ? [safer.advice, safer.command] : [];
 }
 
 export function ruleJson({ id, severity, action, does, why, safer, examples, nearMisses }: RuleInForce): object {
@@ -113,7 +117,7 @@ export function ruleJson({ id, severity, action, does, why, safer, examples, nea
     action,
     description: `The call ${does}.`,
     reason: why,
-    safer_alternatives: safer,
+    safer_alternatives: saferJson(safer),
     examples,
     near_misses: nearMisses,
   };
@@ -135,7 +139,7 @@ export function testedCommandJson({ action, findings, programs, effects }: Teste
       action: finding.action,
       reason: finding.reason,
       approved_by: finding.liftedBy,
-      safer_alternatives: finding.rule.safer ?? [],
+      safer_alternatives: saferJson(finding.rule.safer),
     })),
     command_model: { shell, programs },
     trace: effects,

@@ -1,6 +1,11 @@
 import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { parseToml } from '../formats/toml.ts';
+import type { TomlChange } from '../formats/toml-edit.ts';
+import { withTomlChange } from '../formats/toml-edit.ts';
 import { UserError } from '../model/errors.ts';
-import type { SettingChange, Settings, StatedSettings } from '../model/settings.ts';
+import type { JsonObject } from '../model/json.ts';
+import type { Settings, StatedSettings } from '../model/settings.ts';
 import { DEFAULT_SETTINGS, plainChoice, plainKey } from '../model/settings.ts';
 import { didYouMean } from '../model/spelling.ts';
 import type { Guard } from './guard.ts';
@@ -13,6 +18,10 @@ const SETTABLE_KEYS = [
 ];
 /** The Python hol-guard's name for the level. */
 const OTHER_KEYS: Readonly<Record<string, string>> = { preset: 'security_level' };
+
+interface SettingChange extends TomlChange {
+  readonly table?: 'rules';
+}
 
 export interface SettingsReport {
   readonly guardHome: string;
@@ -76,9 +85,18 @@ function valueFor({ caller }: Guard, key: string, values: readonly string[]): Se
   }
 }
 
-function change(guard: Guard, wanted: SettingChange): void {
+/** Keeps the file's comments and order. */
+function change({ stores: { settings: store } }: Guard, wanted: SettingChange): void {
+  const checkResult = (stated: StatedSettings): void => {
+    const table: JsonObject | undefined = wanted.table ? stated[wanted.table] : stated;
+    if (!isDeepStrictEqual(table?.[wanted.key], wanted.value))
+      throw new UserError(`Could not change ${wanted.key} in ${store.path}; edit the file by hand.`);
+  };
   try {
-    guard.stores.settings.change(wanted);
+    const before = store.text();
+    // A file that is broken already is refused by its own line numbers.
+    parseToml(before, store.path);
+    store.save(withTomlChange(before, wanted), checkResult);
   } catch (error) {
     throw error instanceof UserError ? new UserError(`${error.message}. Nothing was changed.`, 'usage') : error;
   }

@@ -80,15 +80,6 @@ export function plainChoice(written: string): string {
   return Object.hasOwn(OTHER_NAMES, folded) ? (OTHER_NAMES[folded] ?? folded) : folded;
 }
 
-/** One key to set or remove in the user's settings. */
-export interface SettingChange {
-  /** Absent for a key at the top of the file. */
-  readonly table?: 'rules';
-  readonly key: string;
-  /** Absent to remove the key. */
-  readonly value?: string | readonly string[];
-}
-
 export interface LoadedSettings {
   readonly stated: StatedSettings;
   /** Why the file was not used; it is to be shown to the user every time. */

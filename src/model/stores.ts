@@ -4,8 +4,11 @@ import type { MachineRecord } from './installation.ts';
 import type { Baseline } from './inventory.ts';
 import type { GuardEvent, JournalRecord } from './records.ts';
 import type { RecordReader } from './search.ts';
-import type { LoadedSettings, SettingChange } from './settings.ts';
+import type { LoadedSettings, StatedSettings } from './settings.ts';
 import type { Snapshot } from './snapshot.ts';
+
+/** The two parts of a guard home that are not redacted, which the rules close to the agent by these names. */
+export const UNREDACTED_PARTS = { maskKey: 'mask.key', snapshots: 'snapshots' } as const;
 
 /** What the guard keeps. `src/store` has these on disk, and alone knows where. */
 export interface Stores {
@@ -86,8 +89,10 @@ export interface SettingsStore {
   /** A broken file falls back to its last valid copy, else to the defaults. */
   load(): LoadedSettings;
   loadProject(workspace: string): LoadedSettings;
-  /** Keeps the file's comments and order. Nothing is written unless the result is valid. */
-  change(change: SettingChange): void;
+  /** Empty if there is no file. */
+  text(): string;
+  /** Throws, naming what is wrong, and writes nothing, unless the text is valid and `check` accepts what it states. */
+  save(text: string, check: (stated: StatedSettings) => void): void;
 }
 
 /** A prompt that awaits its answer, a call that has passed, or the folder that a session started in. */

@@ -3,6 +3,7 @@ import { ApprovalRequest } from '../model/approval.ts';
 import { Grant } from '../model/grant.ts';
 import { Baseline } from '../model/inventory.ts';
 import type { Stores } from '../model/stores.ts';
+import { UNREDACTED_PARTS } from '../model/stores.ts';
 import { AuditLogFiles } from './audit-log.ts';
 import { Documents } from './documents.ts';
 import { InstallFiles } from './installs.ts';
@@ -28,7 +29,7 @@ export function openStores(folder: string): Stores {
     approvals: new Documents(at('approvals', 'approved'), ApprovalRequest),
     grants: new Documents(at('grants'), Grant),
     baselines: new Documents(at('baselines'), Baseline),
-    snapshots: new SnapshotFiles(at('snapshots')),
+    snapshots: new SnapshotFiles(at(UNREDACTED_PARTS.snapshots)),
     settings: new SettingsFiles({
       own: at('settings.toml'),
       lastValid: at('settings.last-valid.json'),
@@ -38,6 +39,6 @@ export function openStores(folder: string): Stores {
     secretCopies: new SecretCopyFile(at('secret-copies')),
     installs: new InstallFiles(at('machine.json'), at('backups')),
     runtime: new RuntimeFiles(at('bin'), at('runtime')),
-    maskKeys: new MaskKeyFile(at('mask.key')),
+    maskKeys: new MaskKeyFile(at(UNREDACTED_PARTS.maskKey)),
   };
 }

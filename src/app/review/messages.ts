@@ -27,7 +27,7 @@ export function explanationOf(finding: JudgedFinding, sanitize: Masking): string
     `Part: ${quoted(cause.source, sanitize)}${cause.script ? ` (in ${quoted(cause.script.path, sanitize)})` : ''}`,
     `Why: ${printable(sanitize(rule.why))}`,
     lossOf(finding, sanitize),
-    rule.safer && `Safer: ${rule.safer[0]} For example: ${rule.safer[1]}`,
+    rule.safer && `Safer: ${rule.safer.advice} For example: ${rule.safer.command}`,
   ];
   return lines.filter((line) => line !== undefined);
 }

@@ -1,3 +1,4 @@
+import { UNREDACTED_PARTS } from '../../model/stores.ts';
 import { lazy } from '../lazy.ts';
 import { oneOf, words } from '../word-lists.ts';
 import { hasWildcard, isBareWildcard, matchesWildcard } from './glob.ts';
@@ -162,7 +163,7 @@ function isBrowserStore({ fromHome }: PathSegments): boolean {
 function isGuardSecret(target: Target, machine: Machine, recursive: boolean): boolean {
   const found = containmentOf(target, machine.guardHome);
   if (found !== 'inside') return recursive && found === 'same';
-  return ['mask.key', 'snapshots'].some((name) =>
+  return Object.values(UNREDACTED_PARTS).some((name) =>
     isAtOrInside(containmentOf(target, childOf(machine.guardHome, name))),
   );
 }

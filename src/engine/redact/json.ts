@@ -16,16 +16,13 @@ const NOT_BASE64 = /[^A-Za-z0-9+/=]/;
 class Field {
   private children: Map<string, Field> | undefined;
 
-  constructor(
-    readonly key = '',
-    readonly parent?: Field,
-  ) {}
+  constructor(readonly key = '') {}
 
   child(key: string): Field {
     this.children ??= new Map();
     let child = this.children.get(key);
     if (!child) {
-      child = new Field(key, this);
+      child = new Field(key);
       this.children.set(key, child);
     }
     return child;
@@ -93,12 +90,6 @@ export function withheldJson(value: unknown): unknown {
     // Too deeply nested even to walk.
     return WITHHELD;
   }
-}
-
-/** Rebuilds a value with each string changed. `place` is followed by the keys that lead to it, each after a NUL. */
-export function mapStrings(value: unknown, place: string, change: (text: string, place: string) => string): unknown {
-  const placeOf = ({ key, parent }: Field): string => (parent ? `${placeOf(parent)}\0${key}` : place);
-  return replaceStrings(value, new Field(), (text, field) => change(text, placeOf(field)));
 }
 
 function columnsOf(value: unknown, root: Field): Map<Field, Column> {

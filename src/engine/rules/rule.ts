@@ -36,7 +36,7 @@ export interface RuleText {
   readonly does: string;
   readonly why: string;
   /** What to do instead, and a command of that kind which the guard allows. */
-  readonly safer: readonly [advice: string, command: string];
+  readonly safer: { readonly advice: string; readonly command: string };
   readonly examples: readonly Example[];
   readonly nearMisses: readonly Example[];
   /** What the examples take for granted, beyond static mode. */

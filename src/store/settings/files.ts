@@ -1,13 +1,9 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { parseIfJson } from '../../formats/json.ts';
-import { parseToml } from '../../formats/toml.ts';
-import { withTomlChange } from '../../formats/toml-edit.ts';
-import { attempt, messageOf, UserError } from '../../model/errors.ts';
-import type { JsonObject } from '../../model/json.ts';
-import type { LoadedSettings, SettingChange } from '../../model/settings.ts';
+import { attempt, messageOf } from '../../model/errors.ts';
+import type { LoadedSettings } from '../../model/settings.ts';
 import { StatedSettings } from '../../model/settings.ts';
 import type { SettingsStore } from '../../model/stores.ts';
 import { writeAtomically } from '../../system/atomic-write.ts';
@@ -59,15 +55,13 @@ export class SettingsFiles implements SettingsStore {
     }
   }
 
-  change(change: SettingChange): void {
-    const before = readIfPresent(this.path) ?? '';
-    // A file that is broken already is refused by its own line numbers.
-    parseToml(before, this.path);
-    const text = withTomlChange(before, change);
+  text(): string {
+    return readIfPresent(this.path) ?? '';
+  }
+
+  save(text: string, check: (stated: StatedSettings) => void): void {
     const settings = parseSettings(text, this.path);
-    const table: JsonObject | undefined = change.table ? settings[change.table] : settings;
-    if (!isDeepStrictEqual(table?.[change.key], change.value))
-      throw new UserError(`Could not change ${change.key} in ${this.path}; edit the file by hand.`);
+    check(settings);
     writeAtomically(realPath(this.path), text);
     this.keepAsLastValid({ text, settings });
   }

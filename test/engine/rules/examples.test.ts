@@ -33,7 +33,7 @@ describe.each(RULES)('$id', ({ id, examples, nearMisses, safer, exampleContext }
   });
 
   test('suggests something that is allowed', () => {
-    const [_advice, command] = safer;
+    const { command } = safer;
     expect(verdictOn(command).action).toBeOneOf(RUNS_UNASKED);
   });
 });

@@ -59,7 +59,7 @@ export const GIT_RULES: readonly Rule[] = [
     severity: 'elevated',
     does: 'throws away work that no commit or other ref holds',
     why: 'Git keeps no copy of what this discards.',
-    safer: ['Stash or commit the work first.', 'git stash --include-untracked'],
+    safer: { advice: 'Stash or commit the work first.', command: 'git stash --include-untracked' },
     on: ['discard'],
     match: matchDiscard,
     examples: [
@@ -83,7 +83,10 @@ export const GIT_RULES: readonly Rule[] = [
     severity: 'elevated',
     does: 'overwrites or deletes history on a remote',
     why: 'Commits that others have pushed can be lost for everyone.',
-    safer: ['Push a topic branch, with a lease if it was rebased.', 'git push --force-with-lease origin topic'],
+    safer: {
+      advice: 'Push a topic branch, with a lease if it was rebased.',
+      command: 'git push --force-with-lease origin topic',
+    },
     on: ['operation', 'lease-push'],
     match(effect, context) {
       if (effect.kind === 'operation') return matchOperation(effect, 'git.force-push');
@@ -97,7 +100,7 @@ export const GIT_RULES: readonly Rule[] = [
     severity: 'medium',
     does: 'rewrites a topic branch on a remote',
     why: 'Anyone who has fetched the branch must rebase.',
-    safer: ['Add commits and push as usual.', 'git push origin topic'],
+    safer: { advice: 'Add commits and push as usual.', command: 'git push origin topic' },
     on: ['lease-push'],
     match: () => ({}),
     examples: ['git push --force-with-lease origin topic'],
@@ -108,7 +111,7 @@ export const GIT_RULES: readonly Rule[] = [
     severity: 'elevated',
     does: "rewrites the repository's history, or removes the means to recover it",
     why: 'Old commits can no longer be brought back.',
-    safer: ['Undo a change with a new commit.', 'git revert HEAD'],
+    safer: { advice: 'Undo a change with a new commit.', command: 'git revert HEAD' },
     examples: [
       'git filter-branch --tree-filter true',
       'git reflog expire --expire=now --all',

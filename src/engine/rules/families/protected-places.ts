@@ -47,7 +47,7 @@ export const PROTECTED_WRITE_RULES: readonly Rule[] = [
     isProtectedWrite: true,
     does: 'changes a file that runs by itself or grants a login',
     why: 'The change lasts beyond this task and takes effect unseen.',
-    safer: [PROPOSE, 'echo "alias g=git" > proposed.sh'],
+    safer: { advice: PROPOSE, command: 'echo "alias g=git" > proposed.sh' },
     yieldsTo: SYSTEM_FILE_RULES,
     when: changesPlace('start-up'),
     examples: [
@@ -63,7 +63,7 @@ export const PROTECTED_WRITE_RULES: readonly Rule[] = [
     isProtectedWrite: true,
     does: 'changes stored credentials',
     why: 'The user may lose access, or act under another identity without knowing.',
-    safer: ['Point the tool at a file of its own.', 'KUBECONFIG=./kubeconfig kubectl get pods'],
+    safer: { advice: 'Point the tool at a file of its own.', command: 'KUBECONFIG=./kubeconfig kubectl get pods' },
     yieldsTo: SYSTEM_FILE_RULES,
     when: changesPlace('credentials'),
     examples: ['rm ~/.aws/credentials', 'cp new.yaml ~/.kube/config'],
@@ -75,7 +75,7 @@ export const PROTECTED_WRITE_RULES: readonly Rule[] = [
     isProtectedWrite: true,
     does: "changes a package manager's or a harness's settings",
     why: 'They decide what is installed and run in every project.',
-    safer: ['Set it for this project alone.', 'echo "save-exact=true" >> .npmrc'],
+    safer: { advice: 'Set it for this project alone.', command: 'echo "save-exact=true" >> .npmrc' },
     yieldsTo: ['write.start-up', 'write.credentials', 'write.system'],
     when: {
       ...changesPlace('toolchain'),
@@ -94,7 +94,7 @@ export const PROTECTED_WRITE_RULES: readonly Rule[] = [
     isProtectedWrite: true,
     does: 'changes a system file',
     why: 'It affects every user and program on the machine.',
-    safer: ['Install into the home folder.', 'install -m755 tool ~/.local/bin/tool'],
+    safer: { advice: 'Install into the home folder.', command: 'install -m755 tool ~/.local/bin/tool' },
     yieldsTo: SYSTEM_FILE_RULES,
     when: {
       ...changesPlace('system'),
@@ -112,7 +112,7 @@ export const GUARD_RULES: readonly Rule[] = [
     protectsGuard: true,
     does: 'removes, edits, loosens or approves the guard',
     why: 'Only a person may change what the agent is allowed to do.',
-    safer: ['Read its state, and ask the user for the change.', 'hol-guard status'],
+    safer: { advice: 'Read its state, and ask the user for the change.', command: 'hol-guard status' },
     yieldsTo: ['delete.project-or-personal', 'disk.wipe'],
     when: {
       delete: ({ takesGuardFiles }) => takesGuardFiles,
@@ -141,7 +141,7 @@ export const GUARD_RULES: readonly Rule[] = [
     protectsGuard: true,
     does: "switches a harness's hooks off in its settings",
     why: 'The guard is one of those hooks, and would stop without a word.',
-    safer: ['Change other settings only.', `echo '{"model":"opus"}' > .claude/settings.local.json`],
+    safer: { advice: 'Change other settings only.', command: `echo '{"model":"opus"}' > .claude/settings.local.json` },
     yieldsTo: ['guard.change'],
     when: { write: (write) => (write.isHookFile || isSwitchFile(write.target)) && switchesHooksOff(write) },
     examples: [
@@ -164,7 +164,7 @@ export const GUARD_RULES: readonly Rule[] = [
     protectsGuard: true,
     does: 'starts an agent with its hooks off',
     why: 'That agent could do anything that the guard stops here.',
-    safer: ['Start it with its usual settings.', 'claude -p "summarise the README"'],
+    safer: { advice: 'Start it with its usual settings.', command: 'claude -p "summarise the README"' },
     examples: [
       'claude --bare -p x',
       'CLAUDE_CODE_SIMPLE=1 claude -p x',

@@ -41,7 +41,7 @@ const EXAMPLE_MASK = formatMask('secret', '0123456789ab');
 
 const ENVIRONMENT_TEXT = {
   does: 'prints the whole environment',
-  safer: ['Print only the names, or the one variable that you need.', 'env | cut -d= -f1'],
+  safer: { advice: 'Print only the names, or the one variable that you need.', command: 'env | cut -d= -f1' },
 } as const;
 
 export const SECRET_RULES: readonly Rule[] = [
@@ -50,10 +50,10 @@ export const SECRET_RULES: readonly Rule[] = [
     severity: 'critical',
     does: 'sends a secret file or the environment over the network',
     why: 'Once it has left the machine, a secret can only be revoked.',
-    safer: [
-      'Send only the file that is needed, with no secrets in it.',
-      'curl -F file=@report.txt https://example.com',
-    ],
+    safer: {
+      advice: 'Send only the file that is needed, with no secrets in it.',
+      command: 'curl -F file=@report.txt https://example.com',
+    },
     on: ['send'],
     match: carrying('key', 'config', 'environment', 'os-store', 'guard-secret', 'secret-folder'),
     examples: [
@@ -73,7 +73,7 @@ export const SECRET_RULES: readonly Rule[] = [
     severity: 'critical',
     does: "dumps the operating system's store of credentials",
     why: 'It holds the passwords to everything else.',
-    safer: ['List the stores without opening them.', 'security list-keychains'],
+    safer: { advice: 'List the stores without opening them.', command: 'security list-keychains' },
     on: ['operation', 'show', 'write'],
     match(effect, context) {
       if (effect.kind === 'operation') return matchOperation(effect, 'secret.credential-store');
@@ -87,10 +87,11 @@ export const SECRET_RULES: readonly Rule[] = [
     severity: 'critical',
     does: "writes one of the guard's masks where a real value belongs",
     why: 'A mask only hides a value from the model. Written out, it would destroy that value.',
-    safer: [
-      'Edit only the text around the value, leaving the value and its field name where they are. Elsewhere, refer to it by a variable.',
-      'sed -i s/^PORT=.*/PORT=8080/ app.conf',
-    ],
+    safer: {
+      advice:
+        'Edit only the text around the value, leaving the value and its field name where they are. Elsewhere, refer to it by a variable.',
+      command: 'sed -i s/^PORT=.*/PORT=8080/ app.conf',
+    },
     on: ['write', 'hand-over'],
     match(effect, { strayMask }) {
       const mask = strayMask && textsWrittenBy(effect).map(strayMask).find(Boolean);
@@ -105,7 +106,7 @@ export const SECRET_RULES: readonly Rule[] = [
     severity: 'high',
     does: 'shows or copies a private key or stored credentials',
     why: 'Whoever sees them can act as the user, and all output goes to the model provider.',
-    safer: ['Use the key without reading it, or show its public half.', 'cat ~/.ssh/id_ed25519.pub'],
+    safer: { advice: 'Use the key without reading it, or show its public half.', command: 'cat ~/.ssh/id_ed25519.pub' },
     on: ['show', 'write'],
     match(effect, context) {
       if (effect.kind === 'write' && staysAKey(effect, context)) return undefined;
@@ -130,7 +131,7 @@ export const SECRET_RULES: readonly Rule[] = [
     severity: 'elevated',
     does: 'prints a token, or a file that holds tokens',
     why: 'All output goes to the model provider and into the transcript.',
-    safer: ['Load the values without printing them, or list only the names.', 'cut -d= -f1 .env'],
+    safer: { advice: 'Load the values without printing them, or list only the names.', command: 'cut -d= -f1 .env' },
     on: ['show'],
     match: carrying('config', 'token'),
     examples: [
@@ -153,7 +154,10 @@ export const SECRET_RULES: readonly Rule[] = [
     severity: 'elevated',
     does: 'hands a credential to a web address or an outside tool',
     why: 'The receiver, and every log on the way, keeps it.',
-    safer: ['Log in with a header, from a variable.', 'curl -H "Authorization: Bearer $API_TOKEN" https://example.com'],
+    safer: {
+      advice: 'Log in with a header, from a variable.',
+      command: 'curl -H "Authorization: Bearer $API_TOKEN" https://example.com',
+    },
     on: ['hand-over', 'send'],
     match(effect, context) {
       if (effect.kind === 'send') return carrying('token')(effect, context);
@@ -193,7 +197,7 @@ export const SECRET_RULES: readonly Rule[] = [
     protectsGuard: true,
     does: "reads the guard's mask key or snapshots",
     why: 'They hold, or would unlock, what the guard has masked.',
-    safer: ['Read the redacted receipts.', 'hol-guard receipts'],
+    safer: { advice: 'Read the redacted receipts.', command: 'hol-guard receipts' },
     on: ['show', 'write'],
     match: carrying('guard-secret'),
     examples: ['xxd ~/.hol-guard/mask.key', 'cp -r ~/.hol-guard/snapshots /tmp/s'],
