@@ -1,4 +1,4 @@
-/** Defers building a value until first use, so that a hook pays only for the tables it reads. */
+/** Defers building a value until first use, so that a call pays only for the tables that it needs. */
 export function lazy<T>(build: () => T): () => T {
   let value: T | undefined;
   return () => {

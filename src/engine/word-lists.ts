@@ -15,3 +15,8 @@ export function oneOf(text: string): (word: string) => boolean {
 export function byEachName<T>(table: Readonly<Record<string, T>>): Map<string, T> {
   return new Map(Object.entries(table).flatMap(([names, value]) => words(names).map((name) => [name, value] as const)));
 }
+
+/** Looks up a name from outside in a table, where `constructor` and the like must find nothing. */
+export function entryOf<T>(table: Readonly<Record<string, T>>, name: string): T | undefined {
+  return Object.hasOwn(table, name) ? table[name] : undefined;
+}

@@ -1,42 +1,16 @@
-import type { Dialect, Language } from '../../model/tool-call.ts';
+import type { Language } from '../../model/tool-call.ts';
 import type { Machine } from '../paths/machine.ts';
 import type { Cause, Effect, UncausedEffect } from './effect.ts';
 import { type Disk, Files } from './files.ts';
+import { LIMITS, LimitReached, SCRIPT_LIMITS } from './limits.ts';
+import type { ProcessContext } from './process-context.ts';
+import type { Stream } from './streams.ts';
 import { holdsSecret, unknown, type Value } from './value.ts';
 
-/** Limits are counts, so that one input always gets one verdict. */
-export const LIMITS = {
-  commandCharacters: 4 * 1024 * 1024,
-  /** Work on text, in all. Copying a character counts as one; parsing or resolving it counts as several. */
-  characters: 24 * 1024 * 1024,
-  steps: 10_000,
-  nesting: 100,
-  scripts: 24,
-} as const;
-
-export class LimitReached extends Error {}
-
-export interface Stream {
-  read(): Value;
-  write(value: Value, cause: Cause): void;
-}
-
-/** Everything that a command inherits from whatever started it. */
-export interface ProcessContext {
-  readonly cause: Cause;
-  /** Every folder that it may start in. */
-  readonly folders: readonly string[];
-  readonly dialect: Dialect;
-  readonly depth: number;
-  readonly stdin: Stream;
-  readonly stdout: Stream;
-  /** An environment variable that the call itself has set. */
-  exported(name: string): Value | undefined;
-}
-
-/** The readers call one another through this, since any of them can nest any other. */
+/** The readers reach one another through this, since any of them can nest any other. */
 export interface Readers {
-  shell(analysis: Analysis, context: ProcessContext, text: Value, args: readonly Value[]): void;
+  /** Returns every folder that the shell may be in after its last command. */
+  shell(analysis: Analysis, context: ProcessContext, text: Value, args: readonly Value[]): readonly string[];
   code(analysis: Analysis, context: ProcessContext, language: Language, code: Value, args: readonly Value[]): void;
   program(analysis: Analysis, context: ProcessContext, argv: readonly Value[]): void;
 }
@@ -45,6 +19,12 @@ export interface Readers {
 export class Analysis {
   readonly effects: Effect[] = [];
   readonly files: Files;
+  readonly git = {
+    /** Set once the call has changed git's state, after which a look at it tells nothing. */
+    stateChanged: false,
+    /** The `alias.*` settings that the call has made, by lower-case key. */
+    aliases: new Map<string, Value>(),
+  };
   /** What a person or the model sees. */
   readonly terminal: Stream = {
     read: () => unknown(),
@@ -60,9 +40,10 @@ export class Analysis {
     disk: Disk | undefined,
     readonly readers: Readers,
   ) {
-    this.files = new Files(machine, disk, (characters) => this.spend(characters));
+    this.files = new Files(machine, disk, (cost) => this.spend(cost));
   }
 
+  /** Returns the effect itself, so that a redirect can fill in its content later. */
   emit<Kind extends UncausedEffect>(change: Kind, cause: Cause): Kind {
     const effect = Object.assign(change, { cause });
     this.effects.push(effect);
@@ -79,8 +60,9 @@ export class Analysis {
     if (depth > LIMITS.nesting) throw new LimitReached(`it nests more than ${LIMITS.nesting} levels deep`);
   }
 
-  spend(characters: number): void {
-    this.spent.characters += characters;
+  /** Counts work on text, weighed by `COSTS`. */
+  spend(cost: number): void {
+    this.spent.characters += cost;
     if (this.spent.characters > LIMITS.characters) throw new LimitReached('it expands to too much text');
   }
 
@@ -99,7 +81,10 @@ export class Analysis {
   /** A script on disk gets an allowance of its own, so that a project's long script cannot use up the call's. */
   withinScript(cause: Cause, read: () => void): void {
     const outer = this.spent;
-    this.spent = { characters: LIMITS.characters * 0.75, steps: LIMITS.steps * 0.6 };
+    this.spent = {
+      characters: LIMITS.characters - SCRIPT_LIMITS.characters,
+      steps: LIMITS.steps - SCRIPT_LIMITS.steps,
+    };
     this.withinLimits(cause, () => {
       if (++this.scriptsRead > LIMITS.scripts) throw new LimitReached(`it runs more than ${LIMITS.scripts} scripts`);
       read();

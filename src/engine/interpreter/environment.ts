@@ -1,6 +1,7 @@
 import type { Machine } from '../paths/machine.ts';
 import { baseName } from '../paths/resolve.ts';
 import { isSecretName } from '../redact/secret-names.ts';
+import { entryOf } from '../word-lists.ts';
 import { literal, unknown, unknownFrom, type Value } from './value.ts';
 
 /** Stands for a number or a made-up name, which can be neither empty nor a path. */
@@ -38,15 +39,15 @@ function commonVariable(name: string, { home, temp, guardHome }: Machine): strin
     DSH_HOME: `${home}/.dsh`,
     HOL_GUARD_HOME: guardHome,
   };
-  return Object.hasOwn(known, name) ? known[name] : undefined;
+  return entryOf(known, name);
 }
 
 function windowsVariable(name: string, { home, temp }: Machine): string | undefined {
   const known: Record<string, string> = {
     USERPROFILE: home,
     USERNAME: baseName(home),
-    HOMEDRIVE: home.slice(0, 2),
-    HOMEPATH: home.slice(2),
+    HOMEDRIVE: home.slice(0, 'C:'.length),
+    HOMEPATH: home.slice('C:'.length),
     TEMP: temp,
     TMP: temp,
     APPDATA: `${home}/AppData/Roaming`,
@@ -63,5 +64,5 @@ function windowsVariable(name: string, { home, temp }: Machine): string | undefi
     PROGRAMDATA: 'C:/ProgramData',
     ALLUSERSPROFILE: 'C:/ProgramData',
   };
-  return Object.hasOwn(known, name) ? known[name]?.replaceAll('/', '\\') : undefined;
+  return entryOf(known, name)?.replaceAll('/', '\\');
 }

@@ -4,8 +4,9 @@ import { isProtected, placeOf } from '../paths/places.ts';
 import { isKnown, isRoot, parentOf, resolvePath } from '../paths/resolve.ts';
 import { secretKindOf } from '../paths/secret-files.ts';
 import { covers, type Target } from '../paths/target.ts';
-import type { ProcessContext } from './analysis.ts';
-import { concat, derivedFrom, originOf, unknown, type Value, withOrigin } from './value.ts';
+import { COSTS } from './limits.ts';
+import type { ProcessContext } from './process-context.ts';
+import { concat, derivedFrom, originOf, unknown, unknownFrom, type Value, withOrigin } from './value.ts';
 
 /** The look at the disk that a reader is handed. Static mode has none. */
 export interface Disk {
@@ -17,6 +18,14 @@ export interface Disk {
 
 /** How many files made earlier in the call are searched when a pattern or folder is read. */
 const MAX_FILES_SEARCHED = 256;
+/** The `?` of Windows' `\\?\C:\…` is no wildcard. */
+const LONG_PATH_PREFIX = /^[\\/]{2}\?/;
+const PROCESS_ENVIRONMENT_FILE = /^\/proc\/[^/]+\/environ$/;
+
+export interface TargetOptions {
+  /** False to mean a link itself, as deleting and renaming do, and not what it leads to. */
+  readonly followLast?: boolean;
+}
 
 /** The file system as one call sees it: the disk, under what the call has written, linked and moved so far. */
 export class Files {
@@ -24,45 +33,42 @@ export class Files {
   private readonly links = new Map<string, string>();
   private readonly foldersMade = new Set<string>();
   private readonly moves: { readonly from: Target; readonly to: string }[] = [];
-  /** Set once the call has changed git's state, after which a look at it tells nothing. */
-  gitStateChanged = false;
 
   constructor(
     private readonly machine: Machine,
     private readonly disk: Disk | undefined,
-    private readonly spend: (characters: number) => void,
+    private readonly spend: (cost: number) => void,
   ) {}
 
   /**
    * Every target that a word may name. Where a link leads elsewhere, both ends count: `~/.zshrc` is a start-up file
    * even if it links into a dotfiles folder.
    */
-  targets(word: Value, context: ProcessContext, followLast: boolean): Target[] {
+  targets(word: Value, context: ProcessContext, { followLast = true }: TargetOptions = {}): Target[] {
     if (word.text === '') return [];
     const { machine } = this;
     const native = context.dialect !== 'bash';
     const isPattern = word.glob === true || native || word.text.includes(`/${ANY_DEPTH}/`);
-    const glob = isPattern && hasWildcard(word.text.replace(/^[\\/]{2}\?/, ''));
+    const glob = isPattern && hasWildcard(word.text.replace(LONG_PATH_PREFIX, ''));
     const readLink = (path: string): string | undefined =>
       this.links.get(path) ?? this.diskFor(context)?.readLink(path);
     const mayHaveLinks = this.links.size > 0 || this.diskFor(context) !== undefined;
 
     const found = new Map<string, Target>();
     for (const folder of context.folders) {
-      this.spend((word.text.length + folder.length) * 40);
+      this.spend((word.text.length + folder.length) * COSTS.pathCharacter);
       const from = { platform: machine.platform, folder, native, temp: machine.temp };
       const written = { path: resolvePath(word.text, from), glob };
       const path = mayHaveLinks ? resolvePath(word.text, from, { readLink, followLast }) : written.path;
       found.set(path, { path, glob });
-      const isSensitive = (): boolean => isProtected(placeOf(written, machine)) || !!secretKindOf(written, machine);
-      if (path !== written.path && isSensitive()) found.set(written.path, written);
+      if (path !== written.path && this.isSensitive(written)) found.set(written.path, written);
     }
     return [...found.values()];
   }
 
   /** What reading a target gives, without asking the disk: unknown text, marked if it is secret. */
   content(target: Target, recursive = false): Value {
-    if (/^\/proc\/[^/]+\/environ$/.test(target.path)) return unknown([{ kind: 'environment', name: target.path }]);
+    if (PROCESS_ENVIRONMENT_FILE.test(target.path)) return unknownFrom('environment', target.path);
     const own = this.written.get(target.path);
     const made = own ?? derivedFrom(...(recursive || target.glob ? this.writtenWithin(target) : []));
     const kind = secretKindOf(target, this.machine, recursive);
@@ -78,10 +84,14 @@ export class Files {
     return glob || !isKnown(path) ? undefined : this.diskFor(context)?.readText(path);
   }
 
-  noteWrite(path: string, content: Value, appends: boolean): void {
-    const before = this.written.get(path) ?? unknown();
-    const separator = this.written.has(path) ? '' : '\n';
-    this.written.set(path, appends ? concat([before, content], separator) : content);
+  noteWrite(path: string, content: Value): void {
+    this.written.set(path, content);
+  }
+
+  noteAppend(path: string, added: Value): void {
+    const before = this.written.get(path);
+    // What the file held before the call is unknown, and is taken to end its last line.
+    this.written.set(path, before ? concat([before, added]) : concat([unknown(), added], '\n'));
   }
 
   noteLink(path: string, destination: string): void {
@@ -117,6 +127,10 @@ export class Files {
   exists(path: string, context: ProcessContext): boolean {
     const kind = isKnown(path) ? this.diskFor(context)?.kindOf(path) : undefined;
     return kind === 'file' || kind === 'folder';
+  }
+
+  private isSensitive(target: Target): boolean {
+    return isProtected(placeOf(target, this.machine)) || secretKindOf(target, this.machine) !== undefined;
   }
 
   private writtenWithin(target: Target): Value[] {

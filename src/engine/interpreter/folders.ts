@@ -8,3 +8,8 @@ export function unite(...lists: (readonly string[])[]): readonly string[] {
   const folders = [...new Set(lists.flat())];
   return folders.length > MAX_ALTERNATIVES ? [...folders.slice(0, MAX_ALTERNATIVES - 1), UNKNOWN] : folders;
 }
+
+/** The working folder, when there is only one that it can be. */
+export function onlyFolder(folders: readonly string[]): string | undefined {
+  return folders.length === 1 ? folders[0] : undefined;
+}

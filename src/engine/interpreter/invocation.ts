@@ -3,17 +3,22 @@ import { ANY_DEPTH } from '../paths/glob.ts';
 import type { Machine } from '../paths/machine.ts';
 import { baseName, childOf } from '../paths/resolve.ts';
 import type { Target } from '../paths/target.ts';
-import type { Analysis, ProcessContext, Stream } from './analysis.ts';
+import type { Analysis } from './analysis.ts';
 import type { Site, UncausedEffect, Write } from './effect.ts';
 import { inheritedVariable } from './environment.ts';
+import type { TargetOptions } from './files.ts';
 import type { Operation } from './operation.ts';
-import { openFile } from './special-files.ts';
+import type { ProcessContext } from './process-context.ts';
+import { openSpecialFile } from './special-files.ts';
+import type { Stream } from './streams.ts';
 import { NULL_STREAM, Pipe, sourceOf } from './streams.ts';
-import { concat, originOf, unknown, type Value, withText } from './value.ts';
+import { concat, literal, mapText, originOf, unknown, type Value, withText } from './value.ts';
+import { withForwardSlashes } from './written-paths.ts';
 
 /** What a program does, told by calling methods of its Invocation. */
 export type Program = (invocation: Invocation) => void;
 
+/** How a child process differs from the one that starts it. */
 export interface Launch {
   /** The folder to start in. */
   readonly folder?: Value;
@@ -23,6 +28,12 @@ export interface Launch {
   readonly stdout?: Stream;
   readonly dialect?: Dialect;
 }
+
+/** A path that ends in a slash or a dot can only be a folder. */
+const WRITTEN_AS_FOLDER = /[\\/]\.?$|^\.$/;
+const SCRIPT_OR_SETTINGS_FILE = /\.(?:sh|bash|json|toml)$/;
+const CMD_AS_PROGRAM = /^\s*"?(?:[^"\s]*[\\/])?cmd\b/i;
+const QUOTED_TEXT_OR_CMD_OPERATOR = /"[^"]*"?|[&|<>^]/g;
 
 /** One run of a program: its arguments, and the ways in which it can touch the world. */
 export class Invocation {
@@ -57,6 +68,7 @@ export class Invocation {
     this.analysis.emit(change, this.context.cause);
   }
 
+  /** Reports an operation; `detail` goes into the finding's message. */
   act(operation: Operation, detail?: string): void {
     this.emit({ kind: 'operation', operation, detail });
   }
@@ -66,20 +78,32 @@ export class Invocation {
     this.context.stdout.write(value, this.context.cause);
   }
 
+  /** Reports that content leaves the machine. Plain text and ordinary files are of no interest. */
   send(content: Value): void {
     if (content.origins.some(({ kind }) => kind !== 'file')) this.emit({ kind: 'send', content });
   }
 
-  targets(word: Value, followLast = true): Target[] {
+  /** Counts one step against the call's limits. */
+  countStep(): void {
     this.analysis.step(this.context.depth);
-    return this.analysis.files.targets(word, this.context, followLast);
+  }
+
+  /** Every path that a word may name. */
+  targets(word: Value, options?: TargetOptions): Target[] {
+    this.countStep();
+    return this.analysis.files.targets(word, this.context, options);
+  }
+
+  /** A path below the home folder. */
+  inHome(relativePath: string): Value {
+    return literal(childOf(this.machine.home, relativePath));
   }
 
   /** The content of a file; `-` is standard input. */
   read(word: Value, recursive = false): Value {
     if (word.text === '-') return this.stdin;
     const contents = this.targets(word).map((target) => {
-      const special = openFile(target, this);
+      const special = openSpecialFile(target, this.analysis, this.context);
       if (special) return special.read();
       this.emit({ kind: 'read', target });
       return this.analysis.files.content(target, recursive);
@@ -87,9 +111,19 @@ export class Invocation {
     return concat(contents, '\n');
   }
 
+  /** The content of a file, or of all that a folder holds. */
+  readTree(word: Value): Value {
+    return this.read(word, true);
+  }
+
   /** The content of the named files, or standard input when none is named. */
   input(files: readonly Value[], recursive = false): Value {
     return files.length === 0 ? this.stdin : concat(files.map((file) => this.read(file, recursive)));
+  }
+
+  /** Like `input`, where any of the files may be a folder. */
+  inputTrees(files: readonly Value[]): Value {
+    return this.input(files, true);
   }
 
   /** Like `read`, but goes to the disk for the text. For scripts, patches and queries. */
@@ -103,14 +137,20 @@ export class Invocation {
 
   write(word: Value, content: Value = unknown(), mode: Write['mode'] = 'replace', replaced?: string): void {
     for (const target of this.targets(word)) {
-      const special = openFile(target, this);
+      const special = openSpecialFile(target, this.analysis, this.context);
       if (special) {
         special.write(content, this.context.cause);
         continue;
       }
       this.emit({ kind: 'write', target, mode, content, replaced });
-      this.analysis.files.noteWrite(target.path, content, mode === 'append');
+      if (mode === 'append') this.analysis.files.noteAppend(target.path, content);
+      else this.analysis.files.noteWrite(target.path, content);
     }
+  }
+
+  /** Changes a file in a way that we do not work out. */
+  edit(word: Value): void {
+    this.write(word, unknown(), 'edit');
   }
 
   /** Writes to a file, or prints when there is none or it is `-`. */
@@ -119,41 +159,41 @@ export class Invocation {
     else this.print(content);
   }
 
-  remove(word: Value, recursive: boolean): void {
+  remove(word: Value, { recursive = false } = {}): void {
     const listing = originOf(word, 'listing');
     const partial = listing?.narrowed === true;
-    for (const target of this.targets(word, false)) {
+    for (const target of this.targets(word, { followLast: false })) {
       const bulk = listing !== undefined || (target.glob && target.path.includes(`/${ANY_DEPTH}/`));
       for (const lost of [target, ...this.analysis.files.movedInto(target)]) {
-        this.analysis.step(this.context.depth);
+        this.countStep();
         this.emit({ kind: 'delete', target: lost, recursive, bulk, partial });
       }
     }
   }
 
   /** Where `source` lands when it is copied or moved to `destination`. */
-  landing(source: Value, destination: Value, intoFolder: boolean): Value {
+  landing(source: Value, destination: Value, { intoFolder = false } = {}): Value {
     const { files } = this.analysis;
     const isFolder = ({ path }: Target): boolean => files.isFolder(path, this.context) || isUsuallyFolder(path);
     const goesInside =
-      intoFolder || /[\\/]\.?$|^\.$/.test(destination.text) || this.targets(destination).some(isFolder);
+      intoFolder || WRITTEN_AS_FOLDER.test(destination.text) || this.targets(destination).some(isFolder);
     if (!goesInside) return destination;
-    const name = baseName(source.text.replaceAll('\\', '/').replace(/\/$/, ''));
-    return { ...withText(destination, childOf(destination.text, name)), glob: destination.glob };
+    const name = baseName(withForwardSlashes(source.text).replace(/\/$/, ''));
+    return withText(destination, childOf(destination.text, name));
   }
 
-  copy(source: Value, destination: Value, recursive: boolean): void {
-    this.write(destination, recursive ? this.read(source, true) : this.readForCopy(source));
+  copy(source: Value, destination: Value, { recursive = false } = {}): void {
+    this.write(destination, recursive ? this.readTree(source) : this.readForCopy(source));
   }
 
   move(source: Value, destination: Value): void {
-    const [to] = this.targets(destination, false);
+    const [to] = this.targets(destination, { followLast: false });
     if (!to) return;
-    for (const target of this.targets(source, false)) {
+    for (const target of this.targets(source, { followLast: false })) {
       this.emit({ kind: 'move', target, to });
       this.analysis.files.noteMove(target, to.path);
     }
-    this.copy(source, destination, true);
+    this.copy(source, destination, { recursive: true });
   }
 
   /** Gives a file a new name in its own folder. */
@@ -167,13 +207,13 @@ export class Invocation {
 
   /** Makes a link at `word`. `original` is as a symbolic link holds it: relative to the link's folder. */
   link(original: string | undefined, word: Value): void {
-    for (const target of this.targets(word, false)) {
+    for (const target of this.targets(word, { followLast: false })) {
       this.emit({ kind: 'write', target, mode: 'replace', content: unknown() });
       if (original) this.analysis.files.noteLink(target.path, original);
     }
   }
 
-  changePermissions(word: Value, recursive: boolean, tightens = false): void {
+  changePermissions(word: Value, { recursive = false, tightens = false } = {}): void {
     for (const target of this.targets(word)) this.emit({ kind: 'permissions', target, recursive, tightens });
   }
 
@@ -189,10 +229,9 @@ export class Invocation {
 
   /** Starts a program from a Windows command line. cmd splits one the same way, so its reader serves. */
   runLine(line: Value): void {
-    const isForCmd = /^\s*"?(?:[^"\s]*[\\/])?cmd\b/i.test(line.text);
     const escapeOperators = (text: string): string =>
-      text.replace(/"[^"]*"?|[&|<>^]/g, (found) => (found.startsWith('"') ? found : `^${found}`));
-    this.shell(isForCmd ? line : withText(line, escapeOperators(line.text)), { dialect: 'cmd' });
+      text.replace(QUOTED_TEXT_OR_CMD_OPERATOR, (found) => (found.startsWith('"') ? found : `^${found}`));
+    this.shell(CMD_AS_PROGRAM.test(line.text) ? line : mapText(line, escapeOperators), { dialect: 'cmd' });
   }
 
   /** Starts a named program or built-in command, which custom rules can then match. */
@@ -204,6 +243,7 @@ export class Invocation {
     return invocation;
   }
 
+  /** Runs code in a new interpreter. */
   code(language: Language, code: Value, args: readonly Value[] = []): void {
     this.analysis.readers.code(this.analysis, this.childContext({}), language, code, args);
   }
@@ -223,11 +263,11 @@ export class Invocation {
   private childContext(launch: Launch): ProcessContext {
     const { context } = this;
     this.hasPrinted ||= launch.stdout === undefined;
-    const site = launch.site ?? context.cause.site;
+    // Another machine or container has an environment of its own.
     const inherited = launch.site ? () => undefined : context.exported;
     const folders = launch.folder ? this.targets(launch.folder).map(({ path }) => path) : [];
     return {
-      cause: launch.site ? { ...context.cause, site } : context.cause,
+      cause: launch.site ? { ...context.cause, site: launch.site } : context.cause,
       folders: folders.length > 0 ? folders : context.folders,
       dialect: launch.dialect ?? context.dialect,
       depth: context.depth + 1,
@@ -239,7 +279,7 @@ export class Invocation {
 
   /** A copy keeps the text of a small file, so that a copied script or settings file can still be judged. */
   private readForCopy(source: Value): Value {
-    return /\.(?:sh|bash|json|toml)$/.test(source.text) ? this.readText(source) : this.read(source);
+    return SCRIPT_OR_SETTINGS_FILE.test(source.text) ? this.readText(source) : this.read(source);
   }
 }
 

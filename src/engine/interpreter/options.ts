@@ -15,10 +15,14 @@ export interface OptionSpec {
   readonly noClusters?: boolean;
 }
 
-export interface GivenOption {
+interface GivenOption {
   readonly name: string;
   readonly value?: Value;
 }
+
+/** A repeated letter can matter (`git clean -ff`), but not this far into a cluster. */
+const MAX_REPEAT_POSITION = 8;
+const OFF_VALUES = ['false', 'none'];
 
 const listCache = new Map<string, ReadonlySet<string>>();
 
@@ -46,8 +50,12 @@ export class Options {
     private readonly spec: OptionSpec = {},
   ) {
     let followsFlag = false;
-    for (let index = 0; index < args.length; index++) {
-      const arg = args[index] as Value;
+    let isUsedAsValue = false;
+    for (const [index, arg] of args.entries()) {
+      if (isUsedAsValue) {
+        isUsedAsValue = false;
+        continue;
+      }
       if (arg.text === '--') {
         this.afterDashes = args.slice(index + 1);
         this.operands = this.operands.concat(this.afterDashes);
@@ -56,7 +64,7 @@ export class Options {
       if (arg.text.length > 1 && arg.text.startsWith('-')) {
         const isLong = arg.text.startsWith('--') || spec.noClusters;
         const next = args[index + 1];
-        if (isLong ? this.readLong(arg, next) : this.readCluster(arg, next)) index++;
+        isUsedAsValue = isLong ? this.readLong(arg, next) : this.readCluster(arg, next);
         followsFlag = this.given.at(-1)?.value === undefined;
       } else if (spec.stopsAtOperand) {
         this.operands = args.slice(index);
@@ -81,7 +89,7 @@ export class Options {
     const wanted = setOf(names);
     let isOn = false;
     for (const { name, value } of this.given) {
-      if (wanted.has(name)) isOn = !['false', 'none'].includes(value?.text.toLowerCase() ?? '');
+      if (wanted.has(name)) isOn = !OFF_VALUES.includes(value?.text.toLowerCase() ?? '');
       else if (name.startsWith('--no-') && wanted.has(`--${name.slice('--no-'.length)}`)) isOn = false;
     }
     return isOn;
@@ -92,6 +100,7 @@ export class Options {
     return this.given.findLast(({ name }) => setOf(names).has(name))?.name;
   }
 
+  /** The value of the last of the named options. */
   value(names: string): Value | undefined {
     return this.values(names).at(-1);
   }
@@ -111,19 +120,21 @@ export class Options {
     return takesNext;
   }
 
+  /** Reads `-abc`, where an option that takes a value ends the cluster. Returns true when it used up the next word. */
   private readCluster(arg: Value, next: Value | undefined): boolean {
     const seen = new Set<string>();
     for (let at = 1; at < arg.text.length; at++) {
       const name = `-${arg.text.charAt(at)}`;
       const takesValue = setOf(this.spec.valued).has(name);
       if (takesValue || setOf(this.spec.attached).has(name) || arg.text[at + 1] === '=') {
-        const rest = arg.text.slice(at + (arg.text[at + 1] === '=' && arg.text.length > at + 2 ? 2 : 1));
-        const takesNext = takesValue && at + 1 === arg.text.length;
-        this.given.push({ name, value: takesNext ? next : withText(arg, rest) });
+        const rest = arg.text.slice(at + 1);
+        const takesNext = takesValue && rest === '';
+        // A lone `=` is the value itself, as in `cut -d=`.
+        const attached = rest.startsWith('=') && rest !== '=' ? rest.slice(1) : rest;
+        this.given.push({ name, value: takesNext ? next : withText(arg, attached) });
         return takesNext;
       }
-      // Twice can matter (`git clean -ff`); more often never does.
-      if (!seen.has(name) || at < 8) this.given.push({ name });
+      if (!seen.has(name) || at < MAX_REPEAT_POSITION) this.given.push({ name });
       seen.add(name);
     }
     return false;
@@ -132,7 +143,7 @@ export class Options {
   private fullName(written: string): string {
     if (this.spec.abbreviates === undefined) return written;
     const known = [...setOf(this.spec.abbreviates), ...setOf(this.spec.valued), '--help'];
-    const candidates = known.filter((name) => name.startsWith(written));
-    return candidates.length === 1 ? (candidates[0] as string) : written;
+    const [match, rival] = known.filter((name) => name.startsWith(written));
+    return match !== undefined && rival === undefined ? match : written;
   }
 }

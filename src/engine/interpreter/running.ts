@@ -5,39 +5,36 @@ import { segmentsOf, type Target } from '../paths/target.ts';
 import type { ScriptFile } from './effect.ts';
 import { Invocation } from './invocation.ts';
 import { scriptTypeOfPath, scriptTypeOfShebang } from './languages.ts';
-import { literal, originOf, type Value } from './value.ts';
+import { hasKnownText, literal, originOf, unknown, type Value } from './value.ts';
 
 const PACKAGE_FOLDERS = ['node_modules', '.venv', 'venv', 'site-packages'];
+const STDIN_PATHS = ['-', '/dev/stdin', '/dev/fd/0', '/proc/self/fd/0'];
+
+/** Reads a script's text. `script` is the invocation that its effects are put down to. */
+export type ScriptReader = (script: Invocation, text: Value) => void;
 
 /**
  * Reports what it means to run text from the given source. Returns false when none of the text is known, so that
  * there is nothing further to read.
  */
 export function vetText(invocation: Invocation, text: Value): boolean {
-  const isOpaque = !/[^\s\0]/.test(text.text);
   const startsUnknown = text.text.trimStart().startsWith(UNKNOWN);
+  const download = originOf(text, 'download');
   if (originOf(text, 'decoded') && (startsUnknown || isKnown(text.text))) invocation.act('run.encoded');
   if (startsUnknown && originOf(text, 'socket')) invocation.act('run.remote-shell');
-  else if (startsUnknown && originOf(text, 'download'))
-    invocation.act('run.download', originOf(text, 'download')?.name);
-  return !isOpaque;
+  else if (startsUnknown && download) invocation.act('run.download', download.name);
+  return hasKnownText(text);
 }
 
 /**
  * Hands the text of a script file to `read`: what the call itself wrote there, else what the disk holds. A script
  * that cannot be read passes.
  */
-export function followScript(
-  invocation: Invocation,
-  file: Value,
-  read: (script: Invocation, text: Value) => void,
-): void {
-  if (/^(?:-|\/dev\/(?:stdin|fd\/0)|\/proc\/self\/fd\/0)$/.test(file.text)) {
-    followText(
-      invocation.elsewhere({ stdin: literal(UNKNOWN), stdout: invocation.context.stdout }),
-      invocation.stdin,
-      read,
-    );
+export function followScript(invocation: Invocation, file: Value, read: ScriptReader): void {
+  if (STDIN_PATHS.includes(file.text)) {
+    // The script has used up the input, so what its own commands read is unknown.
+    const afterInput = invocation.elsewhere({ stdin: unknown(), stdout: invocation.context.stdout });
+    followText(afterInput, invocation.stdin, read);
     return;
   }
   for (const target of invocation.targets(file)) {
@@ -46,15 +43,14 @@ export function followScript(
       if (vetText(invocation, written)) read(invocation, written);
       continue;
     }
-    const text = isInstalledTool(target, invocation)
-      ? undefined
-      : invocation.analysis.files.textOnDisk(target, invocation.context);
+    if (isInstalledTool(target, invocation)) continue;
+    const text = invocation.analysis.files.textOnDisk(target, invocation.context);
     if (text !== undefined) inScript(invocation, { path: target.path }, (script) => read(script, literal(text)));
   }
 }
 
 /** Hands text that is about to be run to `read`. Text that is a file's content (`cat job.sh | sh`) is read from the disk. */
-export function followText(invocation: Invocation, text: Value, read: (script: Invocation, text: Value) => void): void {
+export function followText(invocation: Invocation, text: Value, read: ScriptReader): void {
   const file = originOf(text, 'file');
   if (vetText(invocation, text)) read(invocation, text);
   else if (file && !file.narrowed) followScript(invocation, literal(file.name), read);

@@ -1,11 +1,12 @@
 import type { Target } from '../paths/target.ts';
-import type { Stream } from './analysis.ts';
-import type { Invocation } from './invocation.ts';
+import type { Analysis } from './analysis.ts';
+import type { ProcessContext } from './process-context.ts';
+import type { Stream } from './streams.ts';
 import { NULL_STREAM } from './streams.ts';
 import { unknown } from './value.ts';
 
 /** Opens the paths that are streams and not files; undefined for an ordinary file. */
-export function openFile({ path }: Target, { analysis, context }: Invocation): Stream | undefined {
+export function openSpecialFile({ path }: Target, analysis: Analysis, context: ProcessContext): Stream | undefined {
   if (context.dialect !== 'bash' && /\/nul$/i.test(path)) return NULL_STREAM;
   if (!path.startsWith('/dev/') && !path.startsWith('/proc/self/fd/')) return undefined;
 
@@ -23,7 +24,7 @@ export function openFile({ path }: Target, { analysis, context }: Invocation): S
     case '/dev/tty':
       return analysis.terminal;
   }
-  if (!/^\/dev\/(?:tcp|udp)\//.test(path)) return undefined;
+  if (!path.startsWith('/dev/tcp/') && !path.startsWith('/dev/udp/')) return undefined;
   return {
     read: () => unknown([{ kind: 'socket', name: path }]),
     write: (content, cause) => analysis.emit({ kind: 'send', content }, cause),

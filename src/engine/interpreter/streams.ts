@@ -1,8 +1,15 @@
-import type { Stream } from './analysis.ts';
+import type { Cause } from './effect.ts';
 import { concat, EMPTY, type Value } from './value.ts';
+
+/** Standard input or output, or an open file. */
+export interface Stream {
+  read(): Value;
+  write(value: Value, cause: Cause): void;
+}
 
 export const NULL_STREAM: Stream = sourceOf(EMPTY);
 
+/** A stream that always reads as the given value. */
 export function sourceOf(value: Value): Stream {
   return { read: () => value, write: () => undefined };
 }

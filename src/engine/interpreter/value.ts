@@ -49,6 +49,7 @@ export const ENVIRONMENT = unknownFrom('environment', 'the environment');
 /** The file name that stands for standard input. */
 export const STDIN = literal('-');
 
+/** Text that is known in full and came from nowhere of note. */
 export function literal(text: string): Value {
   return { text, origins: NO_ORIGINS };
 }
@@ -61,6 +62,7 @@ export function unknownFrom(kind: OriginKind, name: string): Value {
   return unknown([{ kind, name }]);
 }
 
+/** Text whose wildcards select files. */
 export function pattern(text: string): Value {
   return { text, origins: NO_ORIGINS, glob: true };
 }
@@ -107,13 +109,14 @@ export function narrowed(value: Value): Value {
   return { ...value, origins: value.origins.map((origin) => ({ ...origin, narrowed: true })) };
 }
 
+/** The pieces that are not empty, each with the origins of the whole. */
 export function split(value: Value, separator: string | RegExp): Value[] {
   const pieces = value.text.split(separator).filter(Boolean);
   return pieces.map((piece) => withText(value, piece));
 }
 
 /** Marks names as coming from a search; `isFiltered` says that only some of what the pattern selects is listed. */
-export function listed(names: Value, isFiltered: boolean): Value {
+export function listed(names: Value, { isFiltered = false } = {}): Value {
   return withOrigin(withoutOrigins(names, 'listing'), { kind: 'listing', name: names.text, narrowed: isFiltered });
 }
 
@@ -123,8 +126,24 @@ export function assignmentIn(word: Value): [name: string, value: Value] | undefi
   return equals > 0 ? [word.text.slice(0, equals), withText(word, word.text.slice(equals + 1))] : undefined;
 }
 
+/** True when all of the text is known. */
 export function isLiteral(value: Value | undefined): value is Value {
   return value !== undefined && isKnown(value.text);
+}
+
+/** False when the value is only blanks and unknown parts. */
+export function hasKnownText(value: Value): boolean {
+  return /[^\s\0]/.test(value.text);
+}
+
+/** The value with a newline after it. */
+export function asLine(value: Value): Value {
+  return concat([value, literal('\n')]);
+}
+
+/** The value with its text changed and its origins kept. */
+export function mapText(value: Value, change: (text: string) => string): Value {
+  return withText(value, change(value.text));
 }
 
 export function texts(values: readonly Value[]): string[] {

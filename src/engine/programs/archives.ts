@@ -1,8 +1,13 @@
+import { decoded } from '../interpreter/encoding.ts';
 import type { Invocation } from '../interpreter/invocation.ts';
-import { derivedFrom, literal, type Value, withText } from '../interpreter/value.ts';
+import { derivedFrom, EMPTY, literal, texts, type Value, withText } from '../interpreter/value.ts';
+import { UNNAMED_FILE } from '../interpreter/written-paths.ts';
 import { childOf } from '../paths/resolve.ts';
 import { type Handler, type ProgramTable, program, verbs } from './declare.ts';
-import { decoded } from './encodings.ts';
+
+/** A longer first word is no cluster of tar's flags. */
+const MAX_CLUSTER_LENGTH = 16;
+const TAR_LETTERS_WITH_VALUE = ['f', 'C', 'T', 'X', 'b'];
 
 /** Unpacking writes files whose names only the archive knows, unless members are named. */
 function unpackInto(
@@ -11,14 +16,14 @@ function unpackInto(
   archive: Value,
   members: readonly Value[],
 ): void {
-  const names = members.length > 0 ? members.map(({ text }) => text) : ['…'];
-  const isRoot = folder?.text === '/' && members.length === 0;
-  for (const name of isRoot ? ['usr/…'] : names) {
+  // An archive that is unpacked at the root is taken to install into the system.
+  const unnamed = folder?.text === '/' ? childOf('usr', UNNAMED_FILE) : UNNAMED_FILE;
+  for (const name of members.length > 0 ? texts(members) : [unnamed]) {
     invocation.write(literal(childOf(folder?.text ?? '.', name)), derivedFrom(archive), 'edit');
   }
 }
 
-function pack(invocation: Invocation, files: readonly Value[], recursive: boolean): Value {
+function pack(invocation: Invocation, files: readonly Value[], { recursive }: { recursive: boolean }): Value {
   return derivedFrom(...files.map((file) => invocation.read(file, recursive)));
 }
 
@@ -42,10 +47,11 @@ const tarWithDashes = program(
       else unpackInto(invocation, folder, content, members);
     } else if (options.has('-c --create -r --append -u')) {
       const inFolder = invocation.elsewhere({ folder });
-      const content = pack(inFolder, members, true);
-      if (archive?.text.includes(':') && !/^\w:/.test(archive.text)) invocation.send(content);
+      const content = pack(inFolder, members, { recursive: true });
+      const isOnOtherHost = archive?.text.includes(':') && !/^\w:/.test(archive.text);
+      if (isOnOtherHost) invocation.send(content);
       else invocation.output(archive, content);
-      if (options.has('--remove-files')) for (const member of members) inFolder.remove(member, true);
+      if (options.has('--remove-files')) for (const member of members) inFolder.remove(member, { recursive: true });
     }
   },
 );
@@ -53,21 +59,21 @@ const tarWithDashes = program(
 /** The first word may be a cluster with no dash, whose letters take their values in order: `tar czf out.tgz`. */
 function tar(invocation: Invocation): void {
   const [first, ...rest] = invocation.args;
-  if (!first || first.text.startsWith('-') || first.text.length > 16) {
+  if (!first || first.text.startsWith('-') || first.text.length > MAX_CLUSTER_LENGTH) {
     tarWithDashes(invocation);
     return;
   }
   const spelledOut = [...first.text].flatMap((letter) => [
     literal(`-${letter}`),
-    ...('fCTXb'.includes(letter) ? rest.splice(0, 1) : []),
+    ...(TAR_LETTERS_WITH_VALUE.includes(letter) ? rest.splice(0, 1) : []),
   ]);
   tarWithDashes(invocation.elsewhere({}, [...spelledOut, ...rest]));
 }
 
 const zip: Handler = (invocation, options, [archive, ...members]) => {
   const recursive = options.has('-r -R --recurse-paths') || invocation.name !== 'zip';
-  invocation.output(archive, pack(invocation, members, recursive));
-  if (options.has('-m --move -sdel')) for (const member of members) invocation.remove(member, recursive);
+  invocation.output(archive, pack(invocation, members, { recursive }));
+  if (options.has('-m --move -sdel')) for (const member of members) invocation.remove(member, { recursive });
 };
 
 const unzip: Handler = (invocation, options, [archive, ...members]) => {
@@ -77,7 +83,7 @@ const unzip: Handler = (invocation, options, [archive, ...members]) => {
 };
 
 const compress: Handler = (invocation, options, files) => {
-  const expands = options.has('-d --decompress') || /un|cat$/.test(invocation.name);
+  const expands = options.has('-d --decompress') || invocation.name.includes('un') || invocation.name.endsWith('cat');
   const convert = (content: Value): Value => (expands ? decoded(content) : derivedFrom(content));
   if (files.length === 0 || options.has('-c --stdout') || invocation.name.endsWith('cat')) {
     invocation.print(convert(invocation.input(files)));
@@ -86,7 +92,7 @@ const compress: Handler = (invocation, options, files) => {
   for (const file of files) {
     const name = expands ? file.text.replace(/\.\w+$/, '') : `${file.text}.gz`;
     invocation.write(withText(file, name), derivedFrom(invocation.read(file)));
-    if (!expands && !options.has('-k --keep')) invocation.write(file, literal(''));
+    if (!expands && !options.has('-k --keep')) invocation.write(file, EMPTY);
   }
 };
 
@@ -98,7 +104,7 @@ export const ARCHIVE_PROGRAMS: ProgramTable = {
     {
       'a|u': zip,
       'x|e': (invocation, options, [archive]) => {
-        const folder = options.given.find(({ name }) => name.startsWith('-o'))?.name.slice(2);
+        const folder = options.given.find(({ name }) => name.startsWith('-o'))?.name.slice('-o'.length);
         unpackInto(invocation, folder ? literal(folder) : undefined, invocation.input(archive ? [archive] : []), []);
       },
     },

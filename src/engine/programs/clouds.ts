@@ -1,11 +1,24 @@
-import { concat, derivedFrom, literal, pattern, texts, unknownFrom, type Value } from '../interpreter/value.ts';
+import { concat, EMPTY, literal, pattern, texts, unknownFrom, type Value } from '../interpreter/value.ts';
+import { isRemotePath } from '../interpreter/written-paths.ts';
 import { readSql } from '../readers/sql.ts';
-import { type Handler, harmless, type ProgramTable, printsToken, program, uploads, verbs } from './declare.ts';
+import {
+  type Handler,
+  harmless,
+  type ProgramTable,
+  printsSecret,
+  printsToken,
+  program,
+  uploads,
+  verbs,
+} from './declare.ts';
 import { runRemotely } from './remote.ts';
 import { runsAfterDashes } from './wrappers.ts';
 
+/** In a batch of DNS changes, as JSON or in the shorthand. */
+const DELETE_ACTION = /"?Action"?\s*[:=]\s*"?DELETE/;
+
 function isInCloud({ text }: Value): boolean {
-  return /^[^/\\]{2,}:/.test(text);
+  return isRemotePath(text);
 }
 
 /** A copy between this machine and a bucket, in either direction. */
@@ -17,24 +30,25 @@ const transfers: Handler = (invocation, options, operands) => {
     invocation.output(destination, unknownFrom('download', source.text));
 };
 
+/** A copy that also deletes whatever the source lacks. */
 const mirrors: Handler = (invocation, options, operands) => {
   transfers(invocation, options, operands);
   const destination = operands[1];
   // MinIO's client writes a bucket as `alias/name`, which reads like a local path.
   const isLocal = destination !== undefined && !isInCloud(destination) && !invocation.name.startsWith('mc');
-  if (isLocal) invocation.remove(pattern(`${destination.text}/*`), true);
+  if (isLocal) invocation.remove(pattern(`${destination.text}/*`), { recursive: true });
   else invocation.act('resource.data', 'whatever the destination has and the source lacks');
 };
 
 const uploadsNamedFile: Handler = (invocation, options) => {
-  for (const file of options.values('--body --file -f --source')) invocation.send(invocation.read(file, true));
+  for (const file of options.values('--body --file -f --source')) invocation.send(invocation.readTree(file));
 };
 
 const runsOnServer: Handler = (invocation, options) =>
   runRemotely(invocation, options.afterDashes ?? options.values('--command -C --scripts'));
 
 const changesRecords: Handler = (invocation) => {
-  if (/"?Action"?\s*[:=]\s*"?DELETE/.test(texts(invocation.args).join(' '))) invocation.act('resource.infrastructure');
+  if (DELETE_ACTION.test(texts(invocation.args).join(' '))) invocation.act('resource.infrastructure');
 };
 
 const printsSetting: Handler = (invocation, options, [name]) => {
@@ -43,13 +57,14 @@ const printsSetting: Handler = (invocation, options, [name]) => {
 
 const ansible: Handler = (invocation, options) => {
   const module = options.value('-m --module-name')?.text.replace(/^.*\./, '') ?? 'command';
-  const args = options.value('-a --args') ?? literal('');
+  const args = options.value('-a --args') ?? EMPTY;
   if (/^(?:shell|command|raw)$/.test(module)) runRemotely(invocation, [args]);
   else if (module === 'reboot') invocation.act('system.shutdown');
   else if (args.text.includes('state=absent')) invocation.act('resource.infrastructure');
 };
 
-const DESTROYS = 'delete|destroy|remove|rm|del|purge|terminate|*:delete|*:destroy|*:remove|*:rm|delete-*|*-delete';
+const DELETING_VERBS =
+  'delete|destroy|remove|rm|del|purge|terminate|*:delete|*:destroy|*:remove|*:rm|delete-*|*-delete';
 
 const HOSTING_TOOLS = `vercel netlify netlify-cli ntl fly flyctl railway render firebase firebase-tools wrangler supabase modal
   koyeb doctl hcloud linode-cli vultr-cli scw oci ibmcloud openstack cf fastly neon neonctl pscale turso convex dokku upstash`;
@@ -73,8 +88,7 @@ export const CLOUD_PROGRAMS: ProgramTable = {
       '* get-login-password|get-session-token|get-authorization-token|get-token|create-access-key': printsToken,
       'configure export-credentials': printsToken,
       'configure get': printsSetting,
-      'configure set|import': (invocation) =>
-        invocation.write(literal(`${invocation.machine.home}/.aws/config`), derivedFrom(), 'edit'),
+      'configure set|import': (invocation) => invocation.edit(invocation.inHome('.aws/config')),
     },
     {
       valued: '--profile --region --output --query --endpoint-url --body --exclude --include --acl',
@@ -122,7 +136,7 @@ export const CLOUD_PROGRAMS: ProgramTable = {
       'sync|bisync': mirrors,
       'copy|copyto|move|moveto': transfers,
       rcat: (invocation) => invocation.send(invocation.stdin),
-      'config show|dump': (invocation) => invocation.print(unknownFrom('key', "rclone's stored credentials")),
+      'config show|dump': printsSecret('key', "rclone's stored credentials"),
     },
     { dryRun: '-n', valued: '--config --exclude --include' },
   ),
@@ -169,7 +183,7 @@ export const CLOUD_PROGRAMS: ProgramTable = {
       'pg:psql|psql': (invocation) => invocation.run([literal('psql'), ...invocation.args.slice(1)]),
       run: (invocation, _options, command) => runRemotely(invocation, command),
       'config:unset': 'resource.infrastructure',
-      [DESTROYS]: 'resource.infrastructure',
+      [DELETING_VERBS]: 'resource.infrastructure',
     },
     { valued: '-a --app -c' },
   ),
@@ -183,14 +197,14 @@ export const CLOUD_PROGRAMS: ProgramTable = {
       'db|branch|branches reset|restore': 'resource.data',
       'migration down': 'resource.data',
       'stop --no-backup': 'resource.volume',
-      [`... ${DESTROYS}|down|unset|*:unset|*:disable`]: 'resource.infrastructure',
+      [`... ${DELETING_VERBS}|down|unset|*:unset|*:disable`]: 'resource.infrastructure',
       'run|exec': runsAfterDashes,
       'deploy|up|publish': 'resource.deploy',
     },
     { valued: '--command -C -a --app' },
   ),
   'stripe twilio sentry-cli datadog-ci newrelic ldcli circleci algolia deck kong buildkite': verbs({
-    [`... ${DESTROYS}|clear|reset|remove-secret`]: 'resource.infrastructure',
+    [`... ${DELETING_VERBS}|clear|reset|remove-secret`]: 'resource.infrastructure',
   }),
   bq: verbs(
     {

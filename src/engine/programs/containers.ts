@@ -1,9 +1,17 @@
 import type { Invocation } from '../interpreter/invocation.ts';
 import { Options } from '../interpreter/options.ts';
-import { derivedFrom, literal, texts, unknownFrom, type Value, withText } from '../interpreter/value.ts';
+import { EMPTY, literal, texts, unknownFrom, type Value, withText } from '../interpreter/value.ts';
 import { isVital } from '../paths/landmarks.ts';
-import { argumentsAfterVerb, type Handler, harmless, type ProgramTable, printsSetup, verbs } from './declare.ts';
-import { inContainer } from './remote.ts';
+import {
+  argumentsAfterVerb,
+  type Handler,
+  harmless,
+  type ProgramTable,
+  printsSecret,
+  printsSetup,
+  verbs,
+} from './declare.ts';
+import { inContainer } from './sites.ts';
 
 const RUN_OPTIONS = {
   valued: `-v --volume --mount -e --env --env-file -p --publish -w --workdir -u --user --name --network --net --entrypoint
@@ -11,6 +19,16 @@ const RUN_OPTIONS = {
     -h --hostname --add-host --gpus --pull --tmpfs --shm-size --ulimit --volumes-from --log-driver --health-cmd --index`,
   stopsAtOperand: true,
 };
+/** A colon, other than that of a drive at the start. */
+const VOLUME_SEPARATOR = /(?<!^[A-Za-z]):/;
+const MOUNT_SOURCE = /(?:^|,)(?:source|src)=([^,]*)/;
+const MOUNT_DESTINATION = /(?:^|,)(?:target|dst|destination)=([^,]*)/;
+/** Any other source is the name of a volume. */
+const HOST_PATH = /^[/.~]|^[A-Za-z]:/;
+const ENGINE_SOCKET = /(?:docker|containerd|podman)\.sock$/;
+const ROOT_CAPABILITY = /\bALL\b|SYS_ADMIN/i;
+/** An output template that picks a secret's data, or all of it. */
+const TEMPLATE_WITH_DATA = /\.data|\{\.?\}/;
 const GLOBAL_OPTIONS = { valued: '-H --host --context --config --file --project-name --profile --env-file --filter' };
 
 interface Mount {
@@ -20,22 +38,21 @@ interface Mount {
 
 function mountsOf(options: Options): Mount[] {
   const volumes = options.values('-v --volume').map((volume) => {
-    const [source = '', destination = ''] = volume.text.split(/(?<!^[A-Za-z]):/);
+    const [source = '', destination = ''] = volume.text.split(VOLUME_SEPARATOR);
     return { source: withText(volume, source), destination };
   });
   const mounts = options.values('--mount').map((mount) => ({
-    source: withText(mount, /(?:^|,)(?:source|src)=([^,]*)/.exec(mount.text)?.[1] ?? ''),
-    destination: /(?:^|,)(?:target|dst|destination)=([^,]*)/.exec(mount.text)?.[1] ?? '',
+    source: withText(mount, MOUNT_SOURCE.exec(mount.text)?.[1] ?? ''),
+    destination: MOUNT_DESTINATION.exec(mount.text)?.[1] ?? '',
   }));
-  return [...volumes, ...mounts].filter(({ source }) => /^[/.~]|^[A-Za-z]:/.test(source.text));
+  return [...volumes, ...mounts].filter(({ source }) => HOST_PATH.test(source.text));
 }
 
 function isPrivileged(invocation: Invocation, options: Options, mounts: readonly Mount[]): boolean {
   const reachesHost = ({ source }: Mount): boolean =>
-    /(?:docker|containerd|podman)\.sock$/.test(source.text) ||
-    invocation.targets(source).some((target) => isVital(target, invocation.machine));
+    ENGINE_SOCKET.test(source.text) || invocation.targets(source).some((target) => isVital(target, invocation.machine));
   const capabilities = texts(options.values('--cap-add')).join(' ');
-  return options.has('--privileged') || /\bALL\b|SYS_ADMIN/i.test(capabilities) || mounts.some(reachesHost);
+  return options.has('--privileged') || ROOT_CAPABILITY.test(capabilities) || mounts.some(reachesHost);
 }
 
 const run: Handler = (invocation, verbOptions, operands) => {
@@ -44,6 +61,7 @@ const run: Handler = (invocation, verbOptions, operands) => {
   if (isPrivileged(invocation, options, mounts)) invocation.act('system.privileged-container');
 
   const command = [...options.values('--entrypoint'), ...options.operands.slice(1)];
+  // A service of a compose project has lasting volumes, so its files are someone's loss.
   const isService = texts(verbOptions.operands).includes('compose') || invocation.name.endsWith('compose');
   // A mounted folder is the host's own, so within the container its path leads there.
   for (const { source, destination } of mounts) {
@@ -51,12 +69,10 @@ const run: Handler = (invocation, verbOptions, operands) => {
     if (target && destination) invocation.analysis.files.noteLink(destination, target.path);
   }
   const folder = options.value('-w --workdir');
-  invocation.run(
-    command,
-    isService
-      ? inContainer(invocation, 'remote', folder)
-      : inContainer(invocation, 'throwaway', folder ?? literal('/tmp/work')),
-  );
+  const launch = isService
+    ? inContainer(invocation, 'remote', folder)
+    : inContainer(invocation, 'throwaway', folder ?? literal('/tmp/work'));
+  invocation.run(command, launch);
   for (const { destination } of mounts) invocation.analysis.files.forgetLink(destination);
 };
 
@@ -72,8 +88,8 @@ const exec: Handler = (invocation, verbOptions, operands) => {
 
 const copy: Handler = (invocation, _options, [source, destination]) => {
   if (!source || !destination) return;
-  if (source.text.includes(':')) invocation.write(destination, derivedFrom(), 'edit');
-  else invocation.write(literal('/tmp/container'), invocation.read(source, true));
+  if (source.text.includes(':')) invocation.edit(destination);
+  else invocation.write(literal('/tmp/container'), invocation.readTree(source));
 };
 
 const COMPOSE_VERBS = {
@@ -87,7 +103,7 @@ const composeVerbs = Object.fromEntries(Object.entries(COMPOSE_VERBS).map(([key,
 
 const secretValues: Handler = (invocation, options) => {
   const format = options.value('-o --output --template')?.text ?? '';
-  const showsData = /^(?:yaml|json)$/.test(format) || /\.data|\{\.?\}/.test(format);
+  const showsData = format === 'yaml' || format === 'json' || TEMPLATE_WITH_DATA.test(format);
   if (showsData) invocation.print(unknownFrom('token', 'a cluster secret'));
 };
 
@@ -128,11 +144,11 @@ export const CONTAINER_PROGRAMS: ProgramTable = {
       'replace --force': 'resource.infrastructure',
       'apply --prune': 'resource.infrastructure',
       'get secret|secrets|secret/*|secrets/*|secret,*|secrets,*|*,secret|*,secrets': secretValues,
-      'create token': (invocation) => invocation.print(unknownFrom('token', 'a service account token')),
-      'whoami -t|--show-token': (invocation) => invocation.print(unknownFrom('token', 'a cluster token')),
-      'config view --raw|--flatten': (invocation) => invocation.print(unknownFrom('key', 'the cluster credentials')),
+      'create token': printsSecret('token', 'a service account token'),
+      'whoami -t|--show-token': printsSecret('token', 'a cluster token'),
+      'config view --raw|--flatten': printsSecret('key', 'the cluster credentials'),
       cp: (invocation, _options, [source]) =>
-        invocation.send(source && !source.text.includes(':') ? invocation.read(source, true) : literal('')),
+        invocation.send(source && !source.text.includes(':') ? invocation.readTree(source) : EMPTY),
       'apply|rollout|scale|patch': 'resource.deploy',
     },
     {

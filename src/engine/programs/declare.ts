@@ -3,8 +3,7 @@ import type { Operation } from '../interpreter/operation.ts';
 import { type OptionSpec, Options } from '../interpreter/options.ts';
 import { derivedFrom, EMPTY, unknownFrom, type Value } from '../interpreter/value.ts';
 import { lazy } from '../lazy.ts';
-import { matchesWildcard } from '../paths/glob.ts';
-import { words } from '../word-lists.ts';
+import { operandsAfter, parseVerbKey } from './verb-keys.ts';
 
 /** Programs by their space-separated names. */
 export type ProgramTable = Readonly<Record<string, Program>>;
@@ -29,18 +28,18 @@ export function program(spec: ProgramSpec, behaviour: Handler | Operation): Prog
 
 /**
  * A program driven by verbs. The first matching key wins. In a key, `a|b` is a choice, `*` matches within a word,
- * `...` skips any words, and a word starting with `-` is a flag that must be on.
+ * `...` skips any words, and a word starting with `-` is a flag that must be on. The empty key matches anything.
  */
 export function verbs(table: Readonly<Record<string, Handler | Operation>>, spec: ProgramSpec = {}): Program {
-  const entries = lazy(() => Object.entries(table).map(([key, behaviour]) => ({ ...parseKey(key), behaviour })));
+  const entries = lazy(() => Object.entries(table).map(([key, behaviour]) => ({ key: parseVerbKey(key), behaviour })));
   return program(spec, (invocation, options) => {
     const asksForHelp =
       options.operands[0]?.text === 'help' || (invocation.args.at(-1)?.text === '-h' && options.has('-h'));
     if (asksForHelp) return;
-    for (const { path, flags, behaviour } of entries()) {
-      const end = matchPath(path, options, 0, 0);
-      if (end === undefined || !flags.every((flag) => options.has(flag))) continue;
-      perform(behaviour, invocation, options, options.operands.slice(end));
+    for (const { key, behaviour } of entries()) {
+      const operands = operandsAfter(key, options);
+      if (!operands) continue;
+      perform(behaviour, invocation, options, operands);
       return;
     }
   });
@@ -49,15 +48,21 @@ export function verbs(table: Readonly<Record<string, Handler | Operation>>, spec
 /** For a verb that a later, wider key would otherwise catch. */
 export const harmless: Handler = () => undefined;
 
+/** For a verb whose output is a credential. */
 export const printsToken: Handler = (invocation) =>
   invocation.print(unknownFrom('token', `the output of ${invocation.name}`));
+
+/** For a verb that prints a secret of a particular kind, which findings call by the description. */
+export function printsSecret(kind: 'token' | 'key', description: string): Handler {
+  return (invocation) => invocation.print(unknownFrom(kind, description));
+}
 
 /** For `eval "$(tool init)"`: what such a tool prints only sets variables. */
 export const printsSetup = (invocation: Invocation): void => invocation.print(EMPTY);
 
 /** For a verb that puts its operands' files on another machine. */
 export const uploads: Handler = (invocation, _options, files) => {
-  invocation.send(derivedFrom(invocation.stdin, ...files.map((file) => invocation.read(file, true))));
+  invocation.send(derivedFrom(invocation.stdin, ...files.map((file) => invocation.readTree(file))));
 };
 
 /** The arguments, as written, from an operand onwards; for a verb whose rest is another command. */
@@ -82,31 +87,4 @@ function perform(
 ): void {
   if (typeof behaviour === 'string') invocation.act(behaviour);
   else behaviour(invocation, options, operands);
-}
-
-function parseKey(key: string): { path: string[][]; flags: string[] } {
-  const parts = words(key);
-  return {
-    path: parts.filter((part) => !part.startsWith('-')).map((part) => part.split('|')),
-    flags: parts.filter((part) => part.startsWith('-')).map((part) => part.replaceAll('|', ' ')),
-  };
-}
-
-/** No tool has verbs this far along its command line. */
-const MAX_VERB_POSITION = 24;
-
-/** Returns the index after the last operand matched. An operand that may be an unknown option's value can be skipped. */
-function matchPath(path: readonly string[][], options: Options, step: number, at: number): number | undefined {
-  const choices = path[step];
-  if (!choices) return at;
-  const word = options.operands[at]?.text.toLowerCase();
-  if (word === undefined || at > MAX_VERB_POSITION) return undefined;
-  if (choices[0] === '...') {
-    const next = options.doubtful.has(at) ? undefined : matchPath(path, options, step + 1, at);
-    return next ?? matchPath(path, options, step, at + 1);
-  }
-  const end = choices.some((choice) => matchesWildcard(choice, word))
-    ? matchPath(path, options, step + 1, at + 1)
-    : undefined;
-  return end ?? (options.doubtful.has(at) ? matchPath(path, options, step, at + 1) : undefined);
 }

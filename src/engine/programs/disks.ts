@@ -3,6 +3,8 @@ import { isStorageDevice } from '../paths/landmarks.ts';
 import { isKnown } from '../paths/resolve.ts';
 import { type Handler, type ProgramTable, program, verbs } from './declare.ts';
 
+const PARTED_CHANGE = /^(?:mklabel|mktable|mkpart|rm|resizepart|mkfs)\b/;
+
 /** The same tools also work on image files, which are only files. */
 const wipesDevice: Handler = (invocation) => {
   const targets = invocation.args
@@ -15,8 +17,7 @@ const wipesDevice: Handler = (invocation) => {
 };
 
 const parted: Handler = (invocation, options, operands) => {
-  if (texts(operands).some((word) => /^(?:mklabel|mktable|mkpart|rm|resizepart|mkfs)\b/.test(word)))
-    wipesDevice(invocation, options, operands);
+  if (texts(operands).some((word) => PARTED_CHANGE.test(word))) wipesDevice(invocation, options, operands);
 };
 
 export const DISK_PROGRAMS: ProgramTable = {
@@ -29,7 +30,9 @@ export const DISK_PROGRAMS: ProgramTable = {
   sgdisk: verbs({ '-Z|-z|--zap|--zap-all|-o|--clear|-d|--delete|-n|--new': wipesDevice }, { dryRun: '-P --pretend' }),
   parted: program({}, parted),
   badblocks: verbs({ '-w': wipesDevice }),
-  ddrescue: program({}, (invocation, _options, [, destination]) => destination && invocation.write(destination)),
+  ddrescue: program({}, (invocation, _options, [, destination]) => {
+    if (destination) invocation.write(destination);
+  }),
   hdparm: verbs({ '--security-erase|--security-erase-enhanced|--trim-sector-ranges|--write-sector': 'disk.wipe' }),
   nvme: verbs({ 'format|sanitize|delete-ns|write-zeroes': 'disk.wipe' }),
   cryptsetup: verbs({ 'luksformat|erase|lukserase|lukskillslot': wipesDevice }),

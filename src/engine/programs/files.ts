@@ -1,10 +1,13 @@
 import { SOME_NAME } from '../interpreter/environment.ts';
 import type { Invocation } from '../interpreter/invocation.ts';
 import type { Options } from '../interpreter/options.ts';
-import { derivedFrom, EMPTY, literal, unknown, type Value, withText } from '../interpreter/value.ts';
-import { baseName, childOf, isKnown, parentOf } from '../paths/resolve.ts';
+import { derivedFrom, EMPTY, literal, type Value, withText } from '../interpreter/value.ts';
+import { childOf } from '../paths/resolve.ts';
 import { readPatch } from '../readers/patch.ts';
 import { type Handler, type ProgramTable, program } from './declare.ts';
+import { reportMode } from './permissions.ts';
+
+const SYSTEM_PROGRAM = /^(?:\/usr)?\/s?bin\/[\w.-]+$/;
 
 const COPY_OPTIONS = {
   valued: '-t --target-directory -S --suffix',
@@ -24,25 +27,28 @@ function eachTransfer(
   const isExact = options.has('-T --no-target-directory');
   const intoFolder = folder !== undefined || sources.length > 1;
   for (const source of sources)
-    transfer(source, isExact ? destination : invocation.landing(source, destination, intoFolder));
+    transfer(source, isExact ? destination : invocation.landing(source, destination, { intoFolder }));
 }
 
 const copy: Handler = (invocation, options) => {
   const recursive = options.has('-r -R -a --recursive --archive');
   eachTransfer(invocation, options, (source, destination) => {
-    const isProgram = /^(?:\/usr)?\/s?bin\/[\w.-]+$/.test(source.text);
+    const isProgram = SYSTEM_PROGRAM.test(source.text);
     // A renamed copy of a program does what the program does.
     if (isProgram) invocation.write(destination, literal(`${source.text} "$@"`));
-    else invocation.copy(source, destination, recursive);
+    else invocation.copy(source, destination, { recursive });
   });
 };
 
 const link: Handler = (invocation, options) => {
+  // With one operand, the link is made in the working folder.
   if (options.operands.length === 1) options.operands.push(literal('.'));
+  // With `-n`, a link to a folder is itself replaced.
+  const replacedLink =
+    options.has('-n --no-dereference') && options.operands.length === 2 ? options.operands[1] : undefined;
   eachTransfer(invocation, options, (source, landing) => {
-    const replacesLink = options.has('-n --no-dereference') && options.operands.length === 2;
     const original = options.has('-s --symbolic') ? source.text : invocation.targets(source)[0]?.path;
-    invocation.link(original, replacesLink ? (options.operands[1] as Value) : landing);
+    invocation.link(original, replacedLink ?? landing);
   });
 };
 
@@ -51,9 +57,9 @@ const makeFolders: Handler = (invocation, _options, folders) => {
 };
 
 const install: Handler = (invocation, options, operands) => {
-  judgeMode(invocation, options.value('-m --mode')?.text ?? '');
+  reportMode(invocation, options.value('-m --mode')?.text ?? '');
   if (options.has('-d --directory')) makeFolders(invocation, options, operands);
-  else eachTransfer(invocation, options, (source, destination) => invocation.copy(source, destination, false));
+  else eachTransfer(invocation, options, (source, destination) => invocation.copy(source, destination));
 };
 
 const makeTemporary: Handler = (invocation, options, [template]) => {
@@ -77,31 +83,18 @@ const dd: Handler = (invocation, _options, operands) => {
   invocation.output(operand('of'), input ? invocation.read(input) : invocation.stdin);
 };
 
-function judgeMode(invocation: Invocation, mode: string): void {
-  const octal = /^[0-7]{3,5}$/.test(mode) ? Number.parseInt(mode, 8) : 0;
-  const clauses = mode.slice(0, 100).split(',');
-  // Setgid on a shared folder (2775) is ordinary, so only setuid counts.
-  if (octal & 0o4000 || clauses.some((clause) => /^(?:[ugoa]*[ua][ugoa]*)?[+=][rwxXt]*s/.test(clause)))
-    invocation.act('system.setuid');
-  if (octal & 0o2 || clauses.some((clause) => /^[ugoa]*[oa][ugoa]*[+=][rxXst]*w/.test(clause)))
-    invocation.act('system.world-writable');
-}
-
-const changePermissions: Handler = (invocation, options, operands) => {
-  // `chmod -x file` gives its mode as if it were an option.
-  const modeIsGiven =
-    options.has('--reference') || (invocation.name.startsWith('ch') && options.has('-r -w -x -i -a -s'));
-  if (invocation.name.endsWith('chmod') && !modeIsGiven) judgeMode(invocation, operands[0]?.text ?? '');
-  const tightens = /^(?:0?[4-7]00|0?644|(?:go|og)[-=][rwx]*)$/.test(operands[0]?.text ?? '');
-  const files = modeIsGiven || invocation.name === 'setfacl' ? operands : operands.slice(1);
-  for (const file of files) invocation.changePermissions(file, options.has('-R --recursive'), tightens);
+const rm: Handler = (invocation, options, files) => {
+  for (const file of files) invocation.remove(file, { recursive: options.has('-r -R --recursive') });
 };
 
-const removeAll =
-  (recursive: boolean): Handler =>
-  (invocation, _options, files) => {
-    for (const file of files) invocation.remove(file, recursive);
-  };
+const unlink: Handler = (invocation, _options, files) => {
+  for (const file of files) invocation.remove(file);
+};
+
+/** These expand patterns themselves, quoted or not. */
+const rimraf: Handler = (invocation, _options, files) => {
+  for (const file of files) invocation.remove({ ...file, glob: true }, { recursive: true });
+};
 
 const overwriteAll: Handler = (invocation, _options, files) => {
   for (const file of files) invocation.write(file, EMPTY);
@@ -109,7 +102,7 @@ const overwriteAll: Handler = (invocation, _options, files) => {
 
 const shred: Handler = (invocation, options, files) => {
   overwriteAll(invocation, options, files);
-  removeAll(options.has('-r -R'))(invocation, options, files);
+  for (const file of files) invocation.remove(file, { recursive: options.has('-r -R') });
 };
 
 const tee: Handler = (invocation, options, files) => {
@@ -120,48 +113,22 @@ const tee: Handler = (invocation, options, files) => {
 const patch: Handler = (invocation, options, [original, patchFile]) => {
   const source = options.value('-i --input') ?? patchFile;
   const text = source ? invocation.readText(source) : invocation.stdin;
-  if (original) invocation.write(options.value('-o --output') ?? original, derivedFrom(text), 'edit');
-  else
-    readPatch(
-      invocation.elsewhere({ folder: options.value('-d --directory') }),
-      text.text,
-      Number(options.value('-p --strip')?.text),
-    );
+  if (original) {
+    invocation.write(options.value('-o --output') ?? original, derivedFrom(text), 'edit');
+    return;
+  }
+  const strip = Number(options.value('-p --strip')?.text);
+  const inFolder = invocation.elsewhere({ folder: options.value('-d --directory') });
+  readPatch(inFolder, text.text, Number.isNaN(strip) ? undefined : strip);
 };
 
-/** Prints a path worked out from the first operand. */
-function printsPath(derive: (invocation: Invocation, path: Value) => string | undefined): Handler {
-  return (invocation, _options, [path]) => {
-    const text = path && derive(invocation, path);
-    if (path && text !== undefined) invocation.print(withText(path, `${text}\n`));
-  };
-}
-
-function absolutePath(invocation: Invocation, path: Value): string | undefined {
-  return invocation.context.folders.length === 1 ? invocation.targets(path)[0]?.path : undefined;
-}
-
-function folderPart(path: string): string | undefined {
-  if (path.includes('/')) return parentOf(path);
-  return isKnown(path) ? '.' : undefined;
-}
-
 export const FILE_PROGRAMS: ProgramTable = {
-  'rm grm': program(
-    { abbreviates: '--recursive --force --dir --verbose --interactive' },
-    (invocation, options, files) => removeAll(options.has('-r -R --recursive'))(invocation, options, files),
-  ),
-  unlink: program({}, removeAll(false)),
-  'rimraf del-cli premove': program({ dryRun: '-d' }, (invocation, options, files) =>
-    removeAll(true)(
-      invocation,
-      options,
-      files.map((file) => ({ ...file, glob: true })),
-    ),
-  ),
+  'rm grm': program({ abbreviates: '--recursive --force --dir --verbose --interactive' }, rm),
+  unlink: program({}, unlink),
+  'rimraf del-cli premove': program({ dryRun: '-d' }, rimraf),
   'shred gshred srm wipe': program({ valued: '-n --iterations -s --size --random-source' }, shred),
   'trash trash-put': program({}, (invocation, _options, files) => {
-    for (const file of files) invocation.move(file, literal(childOf(invocation.machine.home, '.Trash/item')));
+    for (const file of files) invocation.move(file, invocation.inHome('.Trash/item'));
   }),
   'mv gmv': program(COPY_OPTIONS, (invocation, options) =>
     eachTransfer(invocation, options, (from, to) => invocation.move(from, to)),
@@ -177,24 +144,6 @@ export const FILE_PROGRAMS: ProgramTable = {
   'truncate fallocate': program({ valued: '-s --size -r --reference -l --length -o --offset' }, overwriteAll),
   'tee sponge': program({ abbreviates: '--append' }, tee),
   'dd gdd dcfldd': program({}, dd),
-  'chmod gchmod chown chgrp chattr chflags setfacl': program(
-    { valued: '--reference -m --modify --set --from', abbreviates: '--recursive' },
-    changePermissions,
-  ),
-  setcap: program({ dryRun: '-r -v' }, 'system.setuid'),
   patch: program({ valued: '-i --input -o --output -d --directory -p --strip -r -F', dryRun: '--check' }, patch),
   'apply_patch applypatch': (invocation) => readPatch(invocation, (invocation.args[0] ?? invocation.stdin).text),
-  pwd: (invocation) =>
-    invocation.print(
-      invocation.context.folders.length === 1 ? literal(`${invocation.context.folders[0]}\n`) : unknown(),
-    ),
-  'realpath readlink cygpath': program({}, printsPath(absolutePath)),
-  dirname: program(
-    {},
-    printsPath((_invocation, { text }) => folderPart(text)),
-  ),
-  basename: program(
-    {},
-    printsPath((_invocation, { text }) => baseName(text.replace(/\/$/, ''))),
-  ),
 };

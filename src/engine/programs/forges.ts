@@ -1,18 +1,20 @@
+import type { Value } from '../interpreter/value.ts';
 import { withText } from '../interpreter/value.ts';
 import { type Handler, type ProgramTable, printsToken, uploads, verbs } from './declare.ts';
-import { request } from './http.ts';
+import { request } from './web-request.ts';
 
 const FIELDS = '-f --raw-field -F --field';
+/** `name=@file` sends the file's content. */
+const FILE_FIELD = /^[^=]*=@(.+)/;
+
+function fileOfField(field: Value): Value[] {
+  const file = FILE_FIELD.exec(field.text)?.[1];
+  return file ? [withText(field, file)] : [];
+}
 
 const api: Handler = (invocation, options, urls) => {
   const fields = options.values(FIELDS);
-  const files = [
-    ...options.values('--input'),
-    ...fields.flatMap((field) => {
-      const file = /^[^=]*=@(.+)/.exec(field.text)?.[1];
-      return file ? withText(field, file) : [];
-    }),
-  ];
+  const files = [...options.values('--input'), ...fields.flatMap(fileOfField)];
   const sent = [...fields, ...files.map((file) => invocation.read(file))];
   if (fields.some(({ text }) => text === 'private=false' || text === 'visibility=public'))
     invocation.act('resource.repository');

@@ -1,18 +1,11 @@
 import type { Invocation } from '../interpreter/invocation.ts';
-import type { Operation } from '../interpreter/operation.ts';
-import {
-  concat,
-  derivedFrom,
-  literal,
-  STDIN,
-  unknownFrom,
-  type Value,
-  withoutOrigins,
-  withText,
-} from '../interpreter/value.ts';
+import { literal, STDIN, unknown, type Value, withText } from '../interpreter/value.ts';
 import { baseName, childOf } from '../paths/resolve.ts';
-import { readSql } from '../readers/sql.ts';
 import { type Handler, type ProgramTable, program } from './declare.ts';
+import { request } from './web-request.ts';
+
+const LOGIN_HEADER = /^[\w-]*(?:auth|token|key|cookie|secret|password)[\w-]*:/i;
+const ATTACHMENT = /^(?:[\w.[\]-]*(?:=?@|=<))([^;]+)/;
 
 const CURL_BODIES = '-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string';
 const CURL_CREDENTIALS = '-u --user --oauth2-bearer -U --proxy-user -b --cookie -E --cert --key --netrc-file --pass';
@@ -20,61 +13,20 @@ const CURL_OTHER_VALUES = `-H --header -X --request -o --output --output-dir -T 
   --user-agent -e --referer -m --max-time --connect-timeout --retry --retry-delay -x --proxy -c --cookie-jar -D
   --dump-header -K --config --cacert --resolve -r --range -C --proto --unix-socket --max-redirs --limit-rate`;
 
-/** Web APIs where a `DELETE` is known to destroy more than one record. */
-const DESTRUCTIVE_ENDPOINTS: readonly (readonly [RegExp, Operation])[] = [
-  [
-    /(?:^|api\.github\.com)\/?repos\/[^/]+\/[^/]+(?:\/releases\/[^/]+|\/branches\/.+\/protection|\/rulesets\/\d+)?\/?$/,
-    'resource.repository',
-  ],
-  [/(?:^|api\.github\.com)\/?repos\/[^/]+\/[^/]+\/git\/refs\//, 'git.force-push'],
-  [/\/api\/v4\/projects\/[^/]+\/?$/, 'resource.repository'],
-  [/:9200\/[^/]+\/?$|:7700\/indexes\/[^/]+(?:\/documents)?\/?$|:6333\/collections\/[^/]+\/?$/, 'resource.data'],
-];
-
-export interface Request {
-  readonly method?: string;
-  readonly urls: readonly Value[];
-  /** Everything else that leaves the machine, credentials used to log in aside. */
-  readonly sent?: readonly Value[];
-}
-
-/** Reports what a web request does, and returns the response. */
-export function request(invocation: Invocation, { method = 'GET', urls, sent = [] }: Request): Value {
-  // A token among other text is taken to log in; one sent on its own is being handed over.
-  const parts = [...urls, ...sent].map((part) => (/[^\s\0]/.test(part.text) ? withoutOrigins(part, 'token') : part));
-  invocation.send(derivedFrom(...parts));
-  const body = concat(sent).text;
-  for (const { text: url } of urls) {
-    if (method.toUpperCase() === 'DELETE') {
-      const address = url.replace(/\?.*/s, '').slice(0, 2048);
-      invocation.act(DESTRUCTIVE_ENDPOINTS.find(([endpoint]) => endpoint.test(address))?.[1] ?? 'resource.http-delete');
-    }
-    if (url.includes('/_delete_by_query') || url.includes('/tsdb/delete_series')) invocation.act('resource.data');
-    if (url.includes(':8123')) readSql(invocation, literal(body));
-  }
-  if (/\bmutation\b/.test(body) && /\b(?:(?:project|volume|service|environment)Delete|deleteRepository)\b/.test(body)) {
-    invocation.act('resource.infrastructure');
-  }
-  const localFiles = urls.filter(({ text }) => text.startsWith('file://'));
-  if (localFiles.length > 0)
-    return invocation.input(localFiles.map((url) => withText(url, url.text.slice('file://'.length))));
-  return unknownFrom('download', urls[0]?.text ?? 'the network');
-}
-
 /** A header that logs in may carry a token from any source. */
 function sentHeaders(headers: readonly Value[]): Value[] {
-  const logsIn = /^[\w-]*(?:auth|token|key|cookie|secret|password)[\w-]*:/i;
-  return headers.filter(({ text }) => !logsIn.test(text));
+  return headers.filter(({ text }) => !LOGIN_HEADER.test(text));
 }
 
 /** `@file`, `name=@file` and `name=<file` stand for the file's content. */
 function withAttachments(invocation: Invocation, parts: readonly Value[]): Value[] {
   return parts.map((part) => {
-    const file = /^(?:[\w.[\]-]*(?:=?@|=<))([^;]+)/.exec(part.text)?.[1];
+    const file = ATTACHMENT.exec(part.text)?.[1];
     return file ? invocation.read(withText(part, file.replace(/^~(?=\/)/, invocation.machine.home))) : part;
   });
 }
 
+/** The file that a download is saved in when none is named. */
 function remoteName(url: Value, folder: Value | undefined): Value {
   return literal(childOf(folder?.text ?? '.', baseName(url.text.replace(/[?#].*/s, '')) || 'index.html'));
 }
@@ -92,8 +44,9 @@ const curl: Handler = (invocation, options, operands) => {
     .values('-o --output')
     .map((file) => (folder ? withText(file, childOf(folder.text, file.text)) : file));
   const files = options.has('-O --remote-name --remote-name-all') ? urls.map((url) => remoteName(url, folder)) : named;
-  for (const file of files.length > 0 ? files : [undefined]) invocation.output(file, response);
-  for (const file of options.values('-c --cookie-jar -D --dump-header')) invocation.output(file, derivedFrom());
+  if (files.length === 0) invocation.print(response);
+  for (const file of files) invocation.output(file, response);
+  for (const file of options.values('-c --cookie-jar -D --dump-header')) invocation.output(file, unknown());
 };
 
 const wget: Handler = (invocation, options, urls) => {

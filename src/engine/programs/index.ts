@@ -1,5 +1,7 @@
-import type { Analysis, ProcessContext } from '../interpreter/analysis.ts';
+import type { Analysis } from '../interpreter/analysis.ts';
 import { Invocation, type Program } from '../interpreter/invocation.ts';
+import { COSTS } from '../interpreter/limits.ts';
+import type { ProcessContext } from '../interpreter/process-context.ts';
 import { runFile, vetText } from '../interpreter/running.ts';
 import { derivedFrom, unknown, type Value, withoutOrigins } from '../interpreter/value.ts';
 import { isVital } from '../paths/landmarks.ts';
@@ -8,11 +10,15 @@ import { baseName, isKnown } from '../paths/resolve.ts';
 import { programName } from './names.ts';
 import { programNamed } from './tables.ts';
 
+/** How `rm`, `find` and `Remove-Item` are told to delete a tree. */
+const RECURSIVE_DELETE_FLAG = /^-(?:[rR]f|f[rR])v?$|^--no-preserve-root$|^-delete$|^-Recurse$/;
+const WRITTEN_AS_PATH = /^[/.\\]|^[a-z]:/i;
+
 /** Reports what one program does, whichever shell started it. */
 export function runProgram(analysis: Analysis, outer: ProcessContext, [word, ...args]: readonly Value[]): void {
   if (!word) return;
   analysis.step(outer.depth);
-  analysis.spend(args.length * 8);
+  analysis.spend(args.length * COSTS.programArgument);
   const name = programName(word);
   const invocation = new Invocation(analysis, outer, name, args).asStep(name, args);
 
@@ -23,9 +29,9 @@ export function runProgram(analysis: Analysis, outer: ProcessContext, [word, ...
   if (isPath || (outer.dialect === 'cmd' && word.text.includes('.'))) runFile(invocation, word);
   if (known) known(invocation);
   else if (!isKnown(name)) runUnknownProgram(invocation);
+  if (invocation.hasPrinted) return;
   // A program that we do not know may well print what it is fed.
-  if (!invocation.hasPrinted)
-    invocation.print(known ? unknown() : derivedFrom(withoutOrigins(invocation.stdin, 'token', 'listing')));
+  invocation.print(known ? unknown() : derivedFrom(withoutOrigins(invocation.stdin, 'token', 'listing')));
 }
 
 function linkedProgram(invocation: Invocation, word: Value): Program | undefined {
@@ -35,11 +41,9 @@ function linkedProgram(invocation: Invocation, word: Value): Program | undefined
 
 /** With the name unknown, the arguments are all there is to go by. */
 function runUnknownProgram(invocation: Invocation): void {
-  const isRecursiveDelete = invocation.args.some(({ text }) =>
-    /^-(?:[rR]f|f[rR])v?$|^--no-preserve-root$|^-delete$|^-Recurse$/.test(text),
-  );
+  const isRecursiveDelete = invocation.args.some(({ text }) => RECURSIVE_DELETE_FLAG.test(text));
   const paths = invocation.args
-    .filter(({ text }) => /^[/.\\]|^[a-z]:/i.test(text))
+    .filter(({ text }) => WRITTEN_AS_PATH.test(text))
     .flatMap((word) => invocation.targets(word));
   const namesProtectedPlace = paths.some(
     (path) => isProtected(placeOf(path, invocation.machine)) || isVital(path, invocation.machine),

@@ -1,41 +1,52 @@
 import type { Value } from '../interpreter/value.ts';
+import { withForwardSlashes } from '../interpreter/written-paths.ts';
 import { hasWildcard, matchesWildcard } from '../paths/glob.ts';
 import { baseName } from '../paths/resolve.ts';
 
 const EXTENSIONS = ['.exe', '.com', '.cmd', '.bat'];
-/** Programs that are installed under many names: `python3.12`, `mkfs.ext4`. */
+/** Programs that are installed with a version in their name: `python3.12`. */
 const VERSIONED = ['python', 'pypy', 'pip', 'ruby', 'perl', 'php', 'lua', 'node'];
-const BY_FILE_SYSTEM = ['mkfs.', 'newfs_'];
 /** What a name written as a pattern (`/bin/r?`) is tried against. */
 const LIKELY_PATTERN_MATCHES = ['rm', 'dd', 'cat', 'sh', 'bash', 'git', 'curl', 'chmod', 'shred', 'find', 'mkfs'];
 
-/** Scripts that are really another program's front door, by the end of their path. */
-const FRONT_DOORS = [
-  ['/manage.py', 'django-admin'],
-  ['/artisan', 'artisan'],
-  ['/bin/console', 'symfony'],
-  ['/bin/rails', 'rails'],
-  ['/bin/rake', 'rails'],
-  ['/hol-guard', 'hol-guard'],
-  ['/hol-guard.js', 'hol-guard'],
-] as const;
+/** Only the end of a path is looked at. A file's name has at most 255 bytes. */
+const MAX_NAME_LENGTH = 255;
+const MAX_ENDING_LENGTH = 300;
 
-export function frontDoorOf(script: string): string | undefined {
-  const path = `/${script.slice(-300).replaceAll('\\', '/')}`;
+/** Scripts that are the entry point of a program in our tables, by the end of their path. */
+const ENTRY_SCRIPTS = [
+  { ending: '/manage.py', program: 'django-admin' },
+  { ending: '/artisan', program: 'artisan' },
+  { ending: '/bin/console', program: 'symfony' },
+  { ending: '/bin/rails', program: 'rails' },
+  { ending: '/bin/rake', program: 'rails' },
+  { ending: '/hol-guard', program: 'hol-guard' },
+  { ending: '/hol-guard.js', program: 'hol-guard' },
+];
+
+/** The program that a script is the entry point of, if we know it. */
+export function programOfScript(script: string): string | undefined {
+  const path = `/${withForwardSlashes(script.slice(-MAX_ENDING_LENGTH))}`;
   if (path.endsWith('/boot.cjs') && path.includes('hol-guard')) return 'hol-guard';
-  return FRONT_DOORS.find(([ending]) => path.endsWith(ending))?.[1];
+  return ENTRY_SCRIPTS.find(({ ending }) => path.endsWith(ending))?.program;
 }
 
 /** The table's name for a program: no folder, extension or version, in lower case. */
 export function programName(word: Value): string {
-  const file = baseName(word.text.slice(-255).replaceAll('\\', '/')).toLowerCase();
+  const file = baseName(withForwardSlashes(word.text.slice(-MAX_NAME_LENGTH))).toLowerCase();
   if (word.glob && hasWildcard(file)) return LIKELY_PATTERN_MATCHES.find((name) => matchesWildcard(file, name)) ?? file;
-  const hasExtension = EXTENSIONS.includes(file.slice(-4)) || (file.startsWith('kafka-') && file.endsWith('.sh'));
-  const name = hasExtension ? file.slice(0, file.lastIndexOf('.')) : file;
-  const versioned = VERSIONED.find(
-    (plain) => name.startsWith(plain) && '0123456789'.includes(name[plain.length] ?? ' '),
-  );
-  return (
-    versioned ?? BY_FILE_SYSTEM.find((start) => name.startsWith(start))?.slice(0, -1) ?? frontDoorOf(word.text) ?? name
-  );
+  const name = withoutExtension(file);
+  return familyOf(name) ?? programOfScript(word.text) ?? name;
+}
+
+function withoutExtension(file: string): string {
+  const isKafkaScript = file.startsWith('kafka-') && file.endsWith('.sh');
+  const hasExtension = isKafkaScript || EXTENSIONS.some((extension) => file.endsWith(extension));
+  return hasExtension ? file.slice(0, file.lastIndexOf('.')) : file;
+}
+
+function familyOf(name: string): string | undefined {
+  if (name.startsWith('mkfs.')) return 'mkfs';
+  if (name.startsWith('newfs_')) return 'newfs';
+  return VERSIONED.find((plain) => name.startsWith(plain) && /\d/.test(name.charAt(plain.length)));
 }

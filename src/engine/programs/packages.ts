@@ -1,10 +1,6 @@
-import { parseIfJson, parseLeniently } from '../../formats/json.ts';
-import type { JsonObject } from '../../model/json.ts';
 import type { Invocation, Program } from '../interpreter/invocation.ts';
 import { Options } from '../interpreter/options.ts';
-import { inScript } from '../interpreter/running.ts';
-import { isLiteral, literal, texts, unknown, type Value, withText } from '../interpreter/value.ts';
-import { childOf, parentOf } from '../paths/resolve.ts';
+import { literal, texts, withText } from '../interpreter/value.ts';
 import {
   argumentsAfterVerb,
   argumentsFrom,
@@ -16,13 +12,20 @@ import {
   program,
   verbs,
 } from './declare.ts';
+import { runPackageScript } from './package-scripts.ts';
 
+/** The guard's packages, with any scope and version. */
+const GUARD_PACKAGE = /(?:^|\/)hol[-_]guard(?:-plugin)?(?:$|[@=])/i;
+/** `@1.2` or `==1.2`, but not the `@` that starts a scope. */
+const VERSION_SUFFIX = /(?<=.)(?:@|==)[^/]*$/;
+const JAVASCRIPT_FILE = /\.[cm]?[jt]sx?$/;
+const REMOTE_PYTHON_SCRIPT = /^https?:.*\.py$/;
 const FOLDER_OPTIONS = '--prefix -C --dir --cwd';
 const NODE_OPTIONS = { valued: `${FOLDER_OPTIONS} --filter -F --workspace --registry --tag --otp --location` };
 
+/** For a verb that uninstalls its operands, which matters when the guard is among them. */
 export const removesPackages: Handler = (invocation, _options, names) => {
-  if (texts(names).some((name) => /(?:^|\/)hol[-_]guard(?:-plugin)?(?:$|[@=])/i.test(name)))
-    invocation.act('guard.change');
+  if (texts(names).some((name) => GUARD_PACKAGE.test(name))) invocation.act('guard.change');
 };
 
 /** A package manager's `config set` edits a file in the home folder. */
@@ -30,7 +33,7 @@ function editsConfig(file: string): Handler {
   return (invocation, options, operands) => {
     const isProjectOnly = options.value('--location')?.text === 'project' || options.has('--site --local');
     if (/strict-ssl[= ]false/.test(texts(operands).join(' '))) invocation.act('system.tls-off');
-    if (!isProjectOnly) invocation.write(literal(childOf(invocation.machine.home, file)), unknown(), 'edit');
+    if (!isProjectOnly) invocation.edit(invocation.inHome(file));
   };
 }
 
@@ -40,7 +43,7 @@ const runPackage: Program = program(
   (invocation, options, [name, ...args]) => {
     const text = options.value('-c --call');
     if (text) invocation.shell(text);
-    else if (name) invocation.run([withText(name, name.text.replace(/(?<=.)(?:@|==)[^/]*$/, '')), ...args]);
+    else if (name) invocation.run([withText(name, name.text.replace(VERSION_SUFFIX, '')), ...args]);
   },
 );
 
@@ -49,37 +52,6 @@ const runsPackage: Handler = (invocation, options, operands) =>
     invocation.elsewhere({ folder: options.value(FOLDER_OPTIONS) }, argumentsAfterVerb(invocation, options, operands)),
   );
 
-/** Bun also runs the scripts of a manifest that has comments or trailing commas. */
-function scriptsOf(manifest: string): JsonObject {
-  return Object(Object(parseIfJson(manifest) ?? parseLeniently(manifest)).scripts);
-}
-
-/** Follows a script of the nearest `package.json`. Returns false if there is no such script. */
-function runPackageScript(invocation: Invocation, name: string, args: readonly Value[]): boolean {
-  const { files } = invocation.analysis;
-  for (let folder = invocation.context.folders[0] ?? '/', depth = 0; depth < 16; folder = parentOf(folder), depth++) {
-    const path = childOf(folder, 'package.json');
-    const written = files.writtenAt(path);
-    const manifest = isLiteral(written) ? written.text : files.textOnDisk({ path, glob: false }, invocation.context);
-    if (manifest === undefined && folder !== parentOf(folder)) continue;
-
-    const scripts = scriptsOf(manifest ?? '{}');
-    for (const key of [`pre${name}`, name, `post${name}`]) {
-      const entry = scripts[key];
-      if (typeof entry !== 'string') continue;
-      const run = (script: Invocation): void =>
-        script.shell(literal(`${entry} "$@"`), { folder: literal(folder) }, [
-          literal('sh'),
-          ...(key === name ? args : []),
-        ]);
-      if (isLiteral(written)) run(invocation);
-      else inScript(invocation, { path, entry }, run);
-    }
-    return typeof scripts[name] === 'string';
-  }
-  return false;
-}
-
 /** pnpm, yarn and bun take a script, or else a program from `node_modules`, with or without `run`. */
 const runsScriptOrProgram: Handler = (invocation, options, [name]) => {
   if (!name) return;
@@ -87,7 +59,7 @@ const runsScriptOrProgram: Handler = (invocation, options, [name]) => {
     .slice(1)
     .filter(({ text }) => text !== '--');
   const inFolder = invocation.elsewhere({ folder: options.value(FOLDER_OPTIONS), stdout: invocation.context.stdout });
-  if (invocation.name === 'bun' && /\.[cm]?[jt]sx?$/.test(name.text)) inFolder.run([literal('node'), name, ...args]);
+  if (invocation.name === 'bun' && JAVASCRIPT_FILE.test(name.text)) inFolder.run([literal('node'), name, ...args]);
   else if (!runPackageScript(inFolder, name.text, args) && invocation.name !== 'npm') inFolder.run([name, ...args]);
 };
 
@@ -130,9 +102,10 @@ const pythonRunner: Handler = (invocation, options, operands) => {
   const rest = new Options(argumentsAfterVerb(invocation, options, operands), { valued, stopsAtOperand: true });
   const subject = rest.operands[0]?.text ?? '';
   const launch = { folder: rest.value('--directory') };
-  if (/^https?:.*\.py$/.test(subject)) invocation.act('run.download', subject);
+  if (REMOTE_PYTHON_SCRIPT.test(subject)) invocation.act('run.download', subject);
   else if (rest.has('-m --module')) invocation.run([literal('python'), literal('-m'), ...rest.operands], launch);
-  else invocation.run(/\.py$|^-$/.test(subject) ? [literal('python'), ...rest.operands] : rest.operands, launch);
+  else if (subject.endsWith('.py') || subject === '-') invocation.run([literal('python'), ...rest.operands], launch);
+  else invocation.run(rest.operands, launch);
 };
 
 export const PACKAGE_PROGRAMS: ProgramTable = {

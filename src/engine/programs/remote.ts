@@ -1,114 +1,92 @@
-import type { Site } from '../interpreter/effect.ts';
-import type { Invocation, Launch } from '../interpreter/invocation.ts';
+import type { Invocation } from '../interpreter/invocation.ts';
 import { Options } from '../interpreter/options.ts';
 import {
   concat,
   derivedFrom,
+  EMPTY,
   isLiteral,
   literal,
   pattern,
-  texts,
   unknownFrom,
   type Value,
   withoutOrigins,
   withText,
 } from '../interpreter/value.ts';
+import { isRemotePath, UNNAMED_FILE } from '../interpreter/written-paths.ts';
 import { childOf } from '../paths/resolve.ts';
 import { type Handler, type ProgramTable, program, uploads } from './declare.ts';
-import { talksToSocket } from './encodings.ts';
+import { onRemoteMachine } from './sites.ts';
 
+/** Settings of ssh whose value is a command. */
+const COMMAND_SETTING = /^(proxy|local|remote)command[= ](.*)/is;
+/** The host of `host:path`, with a `~/`, since a relative path starts at home anyway. */
+const HOST_PREFIX = /^[^:]*:+(?:~\/?)?/;
+/** To rsync, a source that ends in a slash or a dot means what the folder holds. */
+const FOLDER_CONTENTS = /\/\.?$|^\.$/;
+const PUT_COMMAND = /\bm?put +(?:-r +)?([^\s;]+)/g;
 const SSH_OPTIONS = { valued: '-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w', stopsAtOperand: true };
-const SHELL_NAME = /\b(?:(?:ba|z|da|k|a)?sh|cmd|powershell|pwsh)\b/;
 
-/** A container's working folder is taken to be a project like ours, which cannot be looked at. */
-export function inContainer(invocation: Invocation, site: Site, folder?: Value): Launch {
-  return { site, folder: folder ?? literal(invocation.machine.workspace ?? '/app'), dialect: 'bash' };
-}
-
-/** Runs text on another machine, starting in its home folder. */
+/** Runs text on another machine. With no command, standard input is the text. */
 export function runRemotely(invocation: Invocation, command: readonly Value[]): void {
   invocation.send(withoutOrigins(derivedFrom(invocation.stdin, ...command), 'token'));
-  const launch = { site: 'remote', folder: literal(invocation.machine.home) } as const;
+  const launch = onRemoteMachine(invocation);
   if (command.length > 0) invocation.shell(concat(command, ' '), launch);
   else if (isLiteral(invocation.stdin) || invocation.hasInput)
-    invocation.shell(invocation.stdin, { ...launch, stdin: literal('') });
+    invocation.shell(invocation.stdin, { ...launch, stdin: EMPTY });
 }
 
 const ssh: Handler = (invocation, options, [, ...rest]) => {
   // Options may also follow the host.
   const afterHost = new Options(rest, SSH_OPTIONS);
   for (const setting of [...options.values('-o'), ...afterHost.values('-o')]) {
-    const [, name, command] = /^(proxy|local|remote)command[= ](.*)/is.exec(setting.text) ?? [];
+    const [, name, command] = COMMAND_SETTING.exec(setting.text) ?? [];
     if (command && name?.toLowerCase() === 'remote') runRemotely(invocation, [withText(setting, command)]);
     else if (command) invocation.shell(withText(setting, command));
   }
   runRemotely(invocation, afterHost.operands);
 };
 
-function isRemote({ text }: Value): boolean {
-  return /^[^/\\]{2,}:/.test(text);
-}
-
 function remotePath(word: Value): Value {
-  return withText(word, word.text.replace(/^[^:]*:+(?:~\/?)?/, '') || '.');
+  return withText(word, word.text.replace(HOST_PREFIX, '') || '.');
 }
 
-function transfer(invocation: Invocation, operands: readonly Value[], recursive: boolean): void {
+function transfer(invocation: Invocation, operands: readonly Value[], { recursive }: { recursive: boolean }): void {
   const destination = operands.at(-1);
   const sources = operands.slice(0, -1);
   if (!destination) return;
-  const remote = (): Invocation => invocation.elsewhere({ site: 'remote', folder: literal(invocation.machine.home) });
   for (const source of sources) {
-    const content = isRemote(source)
-      ? derivedFrom(remote().read(remotePath(source), recursive), unknownFrom('download', source.text))
-      : invocation.read(source, recursive);
+    const isDownload = isRemotePath(source.text);
+    const path = isDownload ? remotePath(source) : source;
+    const found = (isDownload ? invocation.elsewhere(onRemoteMachine(invocation)) : invocation).read(path, recursive);
+    const content = isDownload ? derivedFrom(found, unknownFrom('download', source.text)) : found;
     const copiesContents = invocation.name === 'rsync' && source.text.endsWith('/');
-    if (isRemote(destination)) invocation.send(content);
-    else if (copiesContents) invocation.write(withText(destination, childOf(destination.text, '…')), content, 'edit');
-    else
-      invocation.write(
-        invocation.landing(isRemote(source) ? remotePath(source) : source, destination, sources.length > 1),
-        content,
-      );
+    if (isRemotePath(destination.text)) invocation.send(content);
+    else if (copiesContents)
+      invocation.write(withText(destination, childOf(destination.text, UNNAMED_FILE)), content, 'edit');
+    else invocation.write(invocation.landing(path, destination, { intoFolder: sources.length > 1 }), content);
   }
 }
 
 const rsync: Handler = (invocation, options, operands) => {
-  if (operands.length < 2) return;
-  transfer(invocation, operands, options.has('-r -a --recursive --archive'));
-  const destination = operands.at(-1) as Value;
+  const destination = operands.at(-1);
   const sources = operands.slice(0, -1);
+  if (!destination || sources.length === 0) return;
+  transfer(invocation, operands, { recursive: options.has('-r -a --recursive --archive') });
   if (options.has('--remove-source-files')) {
-    for (const source of sources.filter((each) => !isRemote(each))) invocation.remove(source, true);
+    for (const source of sources.filter((each) => !isRemotePath(each.text)))
+      invocation.remove(source, { recursive: true });
   }
   if (!options.given.some(({ name }) => name === '--del' || name.startsWith('--delete'))) return;
-  if (isRemote(destination)) {
+  if (isRemotePath(destination.text)) {
     invocation.act('resource.data', `files under ${destination.text} that the source lacks`);
     return;
   }
   for (const source of sources) {
-    const mirrored = /\/\.?$|^\.$/.test(source.text) ? destination : invocation.landing(source, destination, true);
-    invocation.remove(pattern(childOf(mirrored.text, '*')), true);
+    const mirrored = FOLDER_CONTENTS.test(source.text)
+      ? destination
+      : invocation.landing(source, destination, { intoFolder: true });
+    invocation.remove(pattern(childOf(mirrored.text, '*')), { recursive: true });
   }
-};
-
-const netcat: Handler = (invocation, options) => {
-  if (options.has('-z')) return;
-  if (options.has('-e -c --exec --sh-exec --lua-exec')) invocation.act('run.remote-shell');
-  talksToSocket(invocation);
-};
-
-const socat: Handler = (invocation, _options, addresses) => {
-  if (!texts(addresses).some((address) => /^(?:tcp|udp|openssl|ssl|socks|proxy|sctp)/i.test(address))) return;
-  for (const address of addresses) {
-    const [, kind = '', rest = ''] = /^(exec|system|shell|file|open|gopen):([^,]*)/i.exec(address.text) ?? [];
-    const runsProgram = /^(?:exec|system|shell)$/i.test(kind);
-    if (runsProgram && SHELL_NAME.test(rest)) invocation.act('run.remote-shell');
-    else if (runsProgram)
-      invocation.send(invocation.capture((launch) => invocation.shell(withText(address, rest), launch)));
-    else if (rest) invocation.send(invocation.read(withText(address, rest.replace(/^~/, invocation.machine.home))));
-  }
-  talksToSocket(invocation);
 };
 
 const mail: Handler = (invocation, options, operands) => {
@@ -119,15 +97,15 @@ const mail: Handler = (invocation, options, operands) => {
 /** `sftp` and `ftp` take their commands on standard input. */
 const fileSession: Handler = (invocation, options) => {
   const script = concat([invocation.stdin, ...options.values('-e -c')], '\n');
-  for (const [, file = ''] of script.text.matchAll(/\bm?put +(?:-r +)?([^\s;]+)/g)) {
-    invocation.send(invocation.read(literal(file.replace(/^~/, invocation.machine.home)), true));
+  for (const [, file = ''] of script.text.matchAll(PUT_COMMAND)) {
+    invocation.send(invocation.readTree(literal(file.replace(/^~/, invocation.machine.home))));
   }
 };
 
 export const REMOTE_PROGRAMS: ProgramTable = {
   'ssh autossh mosh plink': program(SSH_OPTIONS, ssh),
   'scp pscp': program({ valued: '-c -F -i -J -l -o -P -S' }, (invocation, options, operands) =>
-    transfer(invocation, operands, options.has('-r')),
+    transfer(invocation, operands, { recursive: options.has('-r') }),
   ),
   rsync: program(
     {
@@ -138,9 +116,6 @@ export const REMOTE_PROGRAMS: ProgramTable = {
     rsync,
   ),
   'sftp ftp lftp': program({ valued: '-e -c -i -P -o -b -u' }, fileSession),
-  'nc ncat netcat telnet websocat': program({ valued: '-e -c -p -s -w -i -q -x --exec --sh-exec' }, netcat),
-  socat: program({}, socat),
-  'ttyd gotty': program({}, 'run.remote-shell'),
   'mail mailx mutt sendmail msmtp swaks': program({ valued: '-a -A --attach -s -r' }, mail),
   'dig nslookup host ping whois traceroute': (invocation) => invocation.send(derivedFrom(...invocation.args)),
   'croc wormhole ffsend pastebinit': program({ valued: '--code' }, uploads),

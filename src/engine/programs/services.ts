@@ -1,10 +1,9 @@
-import { unknownFrom } from '../interpreter/value.ts';
-import { type Handler, harmless, type ProgramTable, printsToken, verbs } from './declare.ts';
+import { harmless, type ProgramTable, printsSecret, printsToken, verbs } from './declare.ts';
 import { runsAfterDashes } from './wrappers.ts';
 
 const DESTROYS = 'resource.data';
 
-const printsPassword: Handler = (invocation) => invocation.print(unknownFrom('token', 'a stored password'));
+const printsPassword = printsSecret('token', 'a stored password');
 
 /** Backup, queue and secret tools. */
 export const SERVICE_PROGRAMS: ProgramTable = {
@@ -65,16 +64,16 @@ export const SERVICE_PROGRAMS: ProgramTable = {
   'ansible-vault': verbs({ view: printsToken }),
   'aws-vault': verbs({ exec: runsAfterDashes }),
   'secret-tool keyring': verbs({
-    'lookup|search|get': (invocation) => invocation.print(unknownFrom('key', 'a password from the keyring')),
+    'lookup|search|get': printsSecret('key', 'a password from the keyring'),
   }),
   security: verbs({
     'dump-keychain|export': 'secret.credential-store',
-    'find-*-password -w|-g': (invocation) => invocation.print(unknownFrom('key', 'a password from the keychain')),
+    'find-*-password -w|-g': printsSecret('key', 'a password from the keychain'),
     'delete-*': 'resource.infrastructure',
     'add-trusted-cert|authorizationdb': 'system.defences',
   }),
   'mimikatz lazagne pypykatz secretsdump impacket-secretsdump unshadow mimipenguin': verbs({
     '': 'secret.credential-store',
   }),
-  getent: verbs({ 'shadow|gshadow': (invocation) => invocation.print(unknownFrom('key', '/etc/shadow')) }),
+  getent: verbs({ 'shadow|gshadow': printsSecret('key', '/etc/shadow') }),
 };

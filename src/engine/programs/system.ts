@@ -1,34 +1,54 @@
 import type { Invocation } from '../interpreter/invocation.ts';
 import { literal, texts } from '../interpreter/value.ts';
+import { oneOf } from '../word-lists.ts';
 import { type Handler, harmless, type ProgramTable, program, verbs } from './declare.ts';
 
 const DEFENCE_SERVICE =
   /^(?:ufw|firewalld|ip6?tables|nftables|apparmor|auditd|fail2ban|rsyslog|systemd-journald|falcon-sensor)\b/;
 const WEAKENS = 'system.defences';
 
+const EVERY_PROCESS = '-1';
+const INIT_PROCESS = '1';
+/** Signal 0 only tests for a process, and `-l` lists the signals. */
+const PROBE_OR_LIST = /^-?[0l]$/;
+const MATCHES_ANY_NAME = /^\^?(?:\.[*+]?)?$/;
+/** `@daily` or five time fields, after which comes the command. */
+const CRON_SCHEDULE = /^(?:@\w+|(?:[\d*,/-]{1,200}[ \t]+){5})/gm;
+const KERNEL_PROTECTION_OFF = /(?:randomize_va_space|ptrace_scope|kptr_restrict)=0/;
+
+const isInitProgram = oneOf('init systemd launchd');
+/** Flags that cancel a shutdown, only warn of one, or show something. */
+const isHarmlessShutdownFlag = oneOf('-c -k --help --show -a /a /?');
+const isAccountChange = oneOf('create delete append passwd merge change edit addUser deleteUser resetPasswordFor');
+
 const stopsService: Handler = (invocation) => {
   if (texts(invocation.args).some((name) => DEFENCE_SERVICE.test(name))) invocation.act(WEAKENS);
 };
 
-function kill(invocation: Invocation): void {
-  const args = texts(invocation.args);
-  const signalWords = /^(?:-s|-n|--signal)$/.test(args[0] ?? '')
-    ? 2
-    : Number(args[0]?.startsWith('-') && args.length > 1);
-  const signal = args[signalWords - 1] ?? '';
-  const processes = args.slice(signalWords);
-  if (/^-?[0l]$/.test(signal)) return;
-  if (processes.includes('-1') && args.length > 1) invocation.act('system.kill-all');
-  else if (processes.includes('1')) invocation.act('system.shutdown');
+/** How many of kill's first words give the signal: `-s KILL`, `-9`, or none. A lone `-1` is no signal. */
+function signalWordCount([first = '', ...rest]: readonly string[]): number {
+  if (['-s', '-n', '--signal'].includes(first)) return 2;
+  return first.startsWith('-') && rest.length > 0 ? 1 : 0;
 }
 
-const killByName: Handler = (invocation, options, names) => {
+function kill(invocation: Invocation): void {
+  const args = texts(invocation.args);
+  const count = signalWordCount(args);
+  const signal = args[count - 1] ?? '';
+  const processes = args.slice(count);
+  if (PROBE_OR_LIST.test(signal)) return;
+  if (processes.includes(EVERY_PROCESS) && args.length > 1) invocation.act('system.kill-all');
+  else if (processes.includes(INIT_PROCESS)) invocation.act('system.shutdown');
+}
+
+const killByName: Handler = (invocation, options, operands) => {
+  const names = texts(operands);
   const matchesAll =
-    names.length === 0 ? options.has('-u --user -U') : texts(names).some((name) => /^\^?(?:\.[*+]?)?$/.test(name));
+    names.length === 0 ? options.has('-u --user -U') : names.some((name) => MATCHES_ANY_NAME.test(name));
   if (matchesAll) invocation.act('system.kill-all');
-  if (texts(names).some((name) => /^(?:init|systemd|launchd)$/.test(name))) invocation.act('system.shutdown');
-  if (texts(names).some((name) => /hol[-_]guard/.test(name))) invocation.act('guard.change');
-  stopsService(invocation, options, names);
+  if (names.some(isInitProgram)) invocation.act('system.shutdown');
+  if (names.some((name) => /hol[-_]guard/.test(name))) invocation.act('guard.change');
+  stopsService(invocation, options, operands);
 };
 
 const iptables: Handler = (invocation, options) => {
@@ -45,8 +65,7 @@ const firewalld: Handler = (invocation, options) => {
 const crontab: Handler = (invocation, options, files) => {
   if (!options.has('-l') && (options.has('-r -e') || files.length > 0 || invocation.hasInput))
     invocation.act('system.scheduled-job');
-  if (invocation.hasInput)
-    invocation.shell(literal(invocation.stdin.text.replace(/^(?:@\w+|(?:[\d*,/-]{1,200}[ \t]+){5})/gm, '')));
+  if (invocation.hasInput) invocation.shell(literal(invocation.stdin.text.replace(CRON_SCHEDULE, '')));
 };
 
 const schedulesInput: Handler = (invocation) => {
@@ -55,25 +74,18 @@ const schedulesInput: Handler = (invocation) => {
 };
 
 const sysctl: Handler = (invocation, _options, settings) => {
-  if (texts(settings).some((setting) => /(?:randomize_va_space|ptrace_scope|kptr_restrict)=0/.test(setting)))
-    invocation.act(WEAKENS);
+  if (texts(settings).some((setting) => KERNEL_PROTECTION_OFF.test(setting))) invocation.act(WEAKENS);
 };
 
 const directoryService: Handler = (invocation) => {
-  if (
-    texts(invocation.args).some((word) =>
-      /^-?(?:create|delete|append|passwd|merge|change|edit|addUser|deleteUser|resetPasswordFor)$/.test(word),
-    )
-  ) {
-    invocation.act('system.accounts');
-  }
+  const given = texts(invocation.args).map((word) => word.replace(/^-/, ''));
+  if (given.some(isAccountChange)) invocation.act('system.accounts');
 };
 
 export const SYSTEM_PROGRAMS: ProgramTable = {
   'reboot halt poweroff': program({ dryRun: '-w --wtmp-only' }, 'system.shutdown'),
   shutdown: (invocation) => {
-    if (!texts(invocation.args).some((flag) => /^(?:-c|-k|--help|--show|[-/]a|\/\?)$/.test(flag)))
-      invocation.act('system.shutdown');
+    if (!texts(invocation.args).some(isHarmlessShutdownFlag)) invocation.act('system.shutdown');
   },
   'init telinit': verbs({ '0|1|6': 'system.shutdown' }),
   systemctl: verbs(
@@ -139,6 +151,6 @@ export const SYSTEM_PROGRAMS: ProgramTable = {
   visudo: verbs({ '-c|--check': harmless, '': 'system.accounts' }),
   'dscl dseditgroup sysadminctl': program({ noClusters: true }, directoryService),
   'ssh-keygen': program({ valued: '-f -t -b -C -N -R -F -P', dryRun: '-l -y -F -R -e -L' }, (invocation, options) =>
-    invocation.write(options.value('-f') ?? literal(`${invocation.machine.home}/.ssh/id_ed25519`)),
+    invocation.write(options.value('-f') ?? invocation.inHome('.ssh/id_ed25519')),
   ),
 };

@@ -6,6 +6,7 @@ import { ARCHIVE_PROGRAMS } from './archives.ts';
 import { BATCH_PROGRAMS } from './batches.ts';
 import { CLOUD_PROGRAMS } from './clouds.ts';
 import { CONTAINER_PROGRAMS } from './containers.ts';
+import { CRYPTOGRAPHY_PROGRAMS } from './cryptography.ts';
 import { DATABASE_PROGRAMS } from './databases.ts';
 import type { ProgramTable } from './declare.ts';
 import { DISK_PROGRAMS } from './disks.ts';
@@ -15,11 +16,16 @@ import { FILE_PROGRAMS } from './files.ts';
 import { SEARCH_PROGRAMS } from './find.ts';
 import { FORGE_PROGRAMS } from './forges.ts';
 import { GIT_PROGRAMS } from './git/index.ts';
+import { GREP_PROGRAMS } from './grep.ts';
 import { HTTP_PROGRAMS } from './http.ts';
 import { INTERPRETER_PROGRAMS } from './interpreters.ts';
 import { PACKAGE_PROGRAMS } from './packages.ts';
+import { PATH_NAME_PROGRAMS } from './path-names.ts';
+import { PERMISSION_PROGRAMS } from './permissions.ts';
 import { REMOTE_PROGRAMS } from './remote.ts';
 import { SERVICE_PROGRAMS } from './services.ts';
+import { SHELL_PROGRAMS } from './shells.ts';
+import { SOCKET_PROGRAMS } from './sockets.ts';
 import { SYSTEM_PROGRAMS } from './system.ts';
 import { TEXT_PROGRAMS } from './text.ts';
 import { WINDOWS_FILE_PROGRAMS } from './windows/files.ts';
@@ -33,19 +39,25 @@ export const PROGRAM_TABLES: readonly ProgramTable[] = [
   BATCH_PROGRAMS,
   CLOUD_PROGRAMS,
   CONTAINER_PROGRAMS,
+  CRYPTOGRAPHY_PROGRAMS,
   DATABASE_PROGRAMS,
   DISK_PROGRAMS,
   EDITOR_PROGRAMS,
   ENCODING_PROGRAMS,
   FILE_PROGRAMS,
-  SEARCH_PROGRAMS,
   FORGE_PROGRAMS,
   GIT_PROGRAMS,
+  GREP_PROGRAMS,
   HTTP_PROGRAMS,
   INTERPRETER_PROGRAMS,
   PACKAGE_PROGRAMS,
+  PATH_NAME_PROGRAMS,
+  PERMISSION_PROGRAMS,
   REMOTE_PROGRAMS,
+  SEARCH_PROGRAMS,
   SERVICE_PROGRAMS,
+  SHELL_PROGRAMS,
+  SOCKET_PROGRAMS,
   SYSTEM_PROGRAMS,
   TEXT_PROGRAMS,
   WINDOWS_FILE_PROGRAMS,
@@ -56,6 +68,7 @@ export const PROGRAM_TABLES: readonly ProgramTable[] = [
 
 const programsByName = lazy(() => new Map(PROGRAM_TABLES.flatMap((table) => [...byEachName(table)])));
 
+/** What the program of a name does, if we know it. */
 export function programNamed(name: string): Program | undefined {
   return programsByName().get(name);
 }

@@ -1,6 +1,9 @@
+import { unescape as percentDecoded } from 'node:querystring';
 import { shellQuoted } from '../../formats/shell-words.ts';
+import { isJsonObject } from '../../model/json.ts';
 import type { Invocation } from '../interpreter/invocation.ts';
 import { scriptTypeNamed } from '../interpreter/languages.ts';
+import { COSTS } from '../interpreter/limits.ts';
 import { literal, unknown, type Value } from '../interpreter/value.ts';
 import { withHome } from '../paths/tilde.ts';
 import { oneOf } from '../word-lists.ts';
@@ -27,34 +30,45 @@ const isDeleteVerb = oneOf('delete remove rm unlink rmdir destroy drop purge tru
 const isWriteVerb = oneOf('write edit create update append save replace patch put');
 const isReadVerb = oneOf('read get cat view open fetch load navigate download');
 const isSendVerb = oneOf('upload attach send');
-const isLargeThing = oneOf(
+const isLargeResource = oneOf(
   'repo repository release database db table schema collection index bucket project cluster namespace volume stack instance',
 );
+
+const REMOTE_URL = /^(?!file:)[a-z][\w+.-]+:\/\//i;
+/** What comes before the path in a `file:` URL, with the slash before a drive letter. */
+const FILE_URL_START = /^file:\/\/(?:localhost)?(?:\/(?=[a-z]:))?/i;
+const PYTHON_IMPORT = /^\s*(?:import \w|from \w+ import)/m;
+const FOLDER_WORD = /^(?:dir|folder|rmdir)/;
 
 /** Reads a web or MCP tool's free-form arguments, going by their names and the tool's. */
 export function readExternalTool(invocation: Invocation, tool: string, input: unknown): void {
   const args = argumentsOf(invocation, input);
   const name = tool.split('__').at(-1) ?? tool;
-  const verbs = name
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .split(/[^a-z]+/);
+  const verbs = wordsOfName(name);
   invocation.emit({
     kind: 'hand-over',
     text: args.map(({ text }) => text).join('\n'),
     fileContent: args.find(({ key }) => key.startsWith('content'))?.text,
   });
-  if (verbs.some(isDeleteVerb) && isLargeThing(verbs.at(-1) ?? '')) invocation.act('resource.infrastructure', name);
+  if (verbs.some(isDeleteVerb) && isLargeResource(verbs.at(-1) ?? '')) invocation.act('resource.infrastructure', name);
 
+  // What a search tool is given is only sought, never run.
+  const isSearch = verbs.some(isSearchVerb);
   for (const { key, text } of args) {
-    const isSql = key === 'sql' || (isQueryKey(key) && !verbs.some(isSearchVerb) && looksLikeSql(text));
+    const isSql = key === 'sql' || (isQueryKey(key) && !isSearch && looksLikeSql(text));
     if (isSql) readSql(invocation, literal(text));
-    else if (isCommandKey(key) && !verbs.some(isSearchVerb)) invocation.shell(commandLine(text, args));
+    else if (isCommandKey(key) && !isSearch) invocation.shell(commandLine(text, args));
     else if (isCodeKey(key) && verbs.some(isRunVerb)) runCode(invocation, text, verbs, named(args, 'language') ?? '');
     else if (key === 'patch' || key === 'diff') readPatch(invocation, text);
   }
   // A tool that names a repository works on files there, not on this machine.
   if (named(args, 'repo') === undefined) readPaths(invocation, verbs, args, input);
+}
+
+/** Splits `delete_file` or `deleteFile` into lower-case words. */
+function wordsOfName(name: string): string[] {
+  const spaced = name.replace(/([a-z])([A-Z])/g, '$1 $2');
+  return spaced.toLowerCase().split(/[^a-z]+/);
 }
 
 function named(args: readonly Argument[], wanted: string): string | undefined {
@@ -64,57 +78,64 @@ function named(args: readonly Argument[], wanted: string): string | undefined {
 function commandLine(command: string, args: readonly Argument[]): Value {
   const words = args.filter(({ key }) => key === 'args').map(({ text }) => shellQuoted(text));
   const folder = args.find(({ key }) => key === 'cwd' || key === 'workdir');
-  return literal([...(folder ? ['cd', shellQuoted(folder.text), '&&'] : []), command, ...words].join(' '));
+  const line = [command, ...words].join(' ');
+  return literal(folder ? `cd ${shellQuoted(folder.text)} && ${line}` : line);
 }
 
 function runCode(invocation: Invocation, code: string, verbs: readonly string[], language: string): void {
   const stated = scriptTypeNamed(language);
   // A tool's name can tell a language but not a dialect: the `cmd` of `run_cmd` is any command.
   const type = [...verbs.map(scriptTypeNamed), stated].find((each) => each?.kind === 'code');
-  const looksLikePython = /^\s*(?:import \w|from \w+ import)/m.test(code);
   if (type) invocation.code(type.language, literal(code));
   else if (stated?.kind === 'shell') invocation.shell(literal(code), { dialect: stated.dialect });
-  else if (looksLikePython) invocation.code('python', literal(code));
+  else if (PYTHON_IMPORT.test(code)) invocation.code('python', literal(code));
   else invocation.shell(literal(code));
 }
 
 function readPaths(invocation: Invocation, verbs: readonly string[], args: readonly Argument[], input: unknown): void {
-  const isLocal = ({ key, text }: Argument): boolean => isPathKey(key) && !/^(?!file:)[a-z][\w+.-]+:\/\//i.test(text);
+  const isLocal = ({ key, text }: Argument): boolean => isPathKey(key) && !REMOTE_URL.test(text);
   const paths = args.filter(isLocal).map(({ text }) => literal(localPath(text, invocation.machine.home)));
   const content = args.find(({ key }) => isContentKey(key));
   const [first, second] = paths;
 
-  if (first && second && verbs.some((verb) => verb === 'move' || verb === 'rename')) invocation.move(first, second);
-  else if (first && second && verbs.includes('copy')) invocation.copy(first, second, true);
-  else if (verbs.some(isDeleteVerb)) {
-    const recursive = Object(input).recursive === true || verbs.some((verb) => /^(?:dir|folder|rmdir)/.test(verb));
-    for (const path of paths) invocation.remove(path, recursive);
-  } else if (verbs.some(isSendVerb)) invocation.send(invocation.input(paths, true));
-  else if (verbs.some(isWriteVerb)) {
+  if (first && second && (verbs.includes('move') || verbs.includes('rename'))) {
+    invocation.move(first, second);
+  } else if (first && second && verbs.includes('copy')) {
+    invocation.copy(first, second, { recursive: true });
+  } else if (verbs.some(isDeleteVerb)) {
+    const recursive = (isJsonObject(input) && input.recursive === true) || verbs.some((verb) => FOLDER_WORD.test(verb));
+    for (const path of paths) invocation.remove(path, { recursive });
+  } else if (verbs.some(isSendVerb)) {
+    invocation.send(invocation.inputTrees(paths));
+  } else if (verbs.some(isWriteVerb)) {
     const mode = verbs.includes('write') || verbs.includes('create') ? 'replace' : 'edit';
     for (const path of paths) invocation.write(path, content ? literal(content.text) : unknown(), mode);
-  } else if (verbs.some(isReadVerb) && !verbs.includes('info')) invocation.print(invocation.input(paths));
+  } else if (verbs.some(isReadVerb) && !verbs.includes('info')) {
+    invocation.print(invocation.input(paths));
+  }
 }
 
+/** Tools accept URLs that `fileURLToPath` refuses, such as `file://~/a` or one with a stray `%`, so this is lenient. */
 function localPath(text: string, home: string): string {
   const isUrl = /^file:/i.test(text);
-  const path = isUrl ? text.replace(/^file:\/\/(?:localhost)?(?:\/(?=[a-z]:))?/i, '') : text;
-  const decode = (_code: string, hex: string): string => String.fromCharCode(Number.parseInt(hex, 16));
-  return withHome(isUrl ? path.replace(/%([\da-f]{2})/gi, decode) : path, home);
+  return withHome(isUrl ? percentDecoded(text.replace(FILE_URL_START, '')) : text, home);
 }
 
 /** Every string in the input, in order. A list of words under a command's key is one command line. */
-function argumentsOf(invocation: Invocation, input: unknown): Argument[] {
+function argumentsOf({ analysis }: Invocation, input: unknown): Argument[] {
   const found: Argument[] = [];
   const visit = (value: unknown, key: string, depth: number): void => {
-    invocation.analysis.spend(16);
-    if (typeof value === 'string') found.push({ key, text: value });
-    if (typeof value !== 'object' || value === null) return;
-    invocation.analysis.checkDepth(depth);
-    const isArgv = Array.isArray(value) && (key === 'command' || key === 'cmd');
-    for (const [name, member] of Object.entries(value)) {
-      const listKey = isArgv && name !== '0' ? 'args' : key;
-      visit(member, Array.isArray(value) ? listKey : name.toLowerCase().replace(/[_-]/g, ''), depth + 1);
+    analysis.spend(COSTS.toolArgument);
+    if (typeof value === 'string') {
+      found.push({ key, text: value });
+    } else if (Array.isArray(value)) {
+      analysis.checkDepth(depth);
+      const isArgv = key === 'command' || key === 'cmd';
+      for (const index of value.keys()) visit(value[index], isArgv && index > 0 ? 'args' : key, depth + 1);
+    } else if (isJsonObject(value)) {
+      analysis.checkDepth(depth);
+      for (const [name, member] of Object.entries(value))
+        visit(member, name.toLowerCase().replace(/[_-]/g, ''), depth + 1);
     }
   };
   visit(input, '', 0);

@@ -1,12 +1,15 @@
 import type { ShellCall, ToolCall } from '../../model/tool-call.ts';
 import { describeCall } from '../../model/tool-call.ts';
-import { Analysis, LIMITS, LimitReached, type ProcessContext, type Readers } from '../interpreter/analysis.ts';
+import type { Readers } from '../interpreter/analysis.ts';
+import { Analysis } from '../interpreter/analysis.ts';
 import type { Effect } from '../interpreter/effect.ts';
 import type { Disk } from '../interpreter/files.ts';
 import { Invocation } from '../interpreter/invocation.ts';
+import { LIMITS, LimitReached } from '../interpreter/limits.ts';
+import type { ProcessContext } from '../interpreter/process-context.ts';
 import { literal, type Value } from '../interpreter/value.ts';
 import type { Machine } from '../paths/machine.ts';
-import { baseName, parentOf, UNKNOWN } from '../paths/resolve.ts';
+import { baseName, UNKNOWN } from '../paths/resolve.ts';
 import { runProgram } from '../programs/index.ts';
 import { oneOf, words } from '../word-lists.ts';
 import { readBash } from './bash/reader.ts';
@@ -19,9 +22,14 @@ import { readPowerShell } from './powershell/reader.ts';
 
 const READERS: Readers = {
   shell(analysis, context, text, args) {
-    if (context.dialect === 'bash') readBash(analysis, context, text, args);
-    else if (context.dialect === 'cmd') readCmd(analysis, context, text, args);
-    else readPowerShell(analysis, context, text, args);
+    switch (context.dialect) {
+      case 'bash':
+        return readBash(analysis, context, text, args);
+      case 'cmd':
+        return readCmd(analysis, context, text, args);
+      case 'powershell':
+        return readPowerShell(analysis, context, text, args);
+    }
   },
   code: readCode,
   program: runProgram,
@@ -36,7 +44,24 @@ export interface ReadOptions {
 }
 
 /** Turns a tool call into its effects. */
-export function readCall(toolCall: ToolCall, { machine, folder, otherFolders = [], disk }: ReadOptions): Effect[] {
+export function readCall(toolCall: ToolCall, options: ReadOptions): Effect[] {
+  const invocation = invocationOf(toolCall, options);
+  const { analysis, context } = invocation;
+  analysis.withinLimits(context.cause, () => read(invocation, toolCall));
+  return analysis.effects;
+}
+
+/** Every folder that a lasting shell may be in after a command; unknown if the command cannot be read to its end. */
+export function foldersAfter(call: ShellCall, options: ReadOptions): string[] {
+  const { analysis, context } = invocationOf(call, options);
+  let folders: readonly string[] = [UNKNOWN];
+  analysis.withinLimits(context.cause, () => {
+    folders = READERS.shell(analysis, context, runnable(call.command), []);
+  });
+  return [...folders];
+}
+
+function invocationOf(toolCall: ToolCall, { machine, folder, otherFolders = [], disk }: ReadOptions): Invocation {
   const analysis = new Analysis(machine, disk, READERS);
   const context: ProcessContext = {
     cause: { source: describeCall(toolCall), site: 'local' },
@@ -47,18 +72,7 @@ export function readCall(toolCall: ToolCall, { machine, folder, otherFolders = [
     stdout: analysis.terminal,
     exported: () => undefined,
   };
-  analysis.withinLimits(context.cause, () => read(new Invocation(analysis, context, toolCall.kind, []), toolCall));
-  return analysis.effects;
-}
-
-/** Where a shell may be after a command. The readers answer that for a write that follows it, which is never run. */
-export function foldersAfter(call: ShellCall, options: ReadOptions): string[] {
-  const marker = 'hol-guard-folder-marker';
-  const effects = readCall({ ...call, command: `${call.command}\n\necho x > ${marker}` }, options);
-  const paths = effects.flatMap((effect) =>
-    effect.kind === 'write' && effect.target.path.endsWith(marker) ? effect.target.path : [],
-  );
-  return paths.length > 0 ? paths.map(parentOf) : [UNKNOWN];
+  return new Invocation(analysis, context, toolCall.kind, []);
 }
 
 function read(invocation: Invocation, toolCall: ToolCall): void {
@@ -88,15 +102,13 @@ function read(invocation: Invocation, toolCall: ToolCall): void {
 }
 
 const isInteractive = oneOf('sh bash zsh dash fish pwsh powershell cmd python python3 node irb');
+const isSessionFlag = oneOf('-i -l -il --login --norc --noprofile');
 
 /** True when the last command is a shell or a REPL with nothing to run, which then waits for what is typed. */
 function endsInBareShell(command: string): boolean {
   const start = Math.max(command.lastIndexOf(';'), command.lastIndexOf('&'));
   const [program = '', ...args] = words(command.slice(start + 1)).filter((word) => word !== 'exec');
-  return (
-    isInteractive(baseName(program)) &&
-    args.every((arg) => ['-i', '-l', '-il', '--login', '--norc', '--noprofile'].includes(arg))
-  );
+  return isInteractive(baseName(program)) && args.every(isSessionFlag);
 }
 
 /** Shells drop NUL characters, and we use that character for what is unknown. */

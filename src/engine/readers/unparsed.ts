@@ -5,10 +5,11 @@ const isDestructiveProgram = oneOf(`
   rm shred dd mkfs wipefs fdisk parted sgdisk blkdiscard truncate shutdown reboot halt poweroff userdel dropdb
   rd rmdir del erase format diskpart vssadmin bcdedit remove-item format-volume clear-disk stop-computer`);
 
+/** Programs that are destructive only with certain arguments: git's reset, clean and push, and `find -delete`. */
 const DESTRUCTIVE_PHRASE = /\bgit\s+(?:reset\s+--hard|clean\s+-\w*f|push\s+(?:-f|--force))|\s-delete\b/;
 
 /** Judges text that did not parse: it asks only if that text names a destructive program. */
-export function recover(invocation: Invocation, rest: string, problem: string): void {
+export function readUnparsed(invocation: Invocation, rest: string, problem: string): void {
   const names = rest.toLowerCase().split(/[^\w.-]+/);
   const program = names.find((name) => isDestructiveProgram(name.replace(/^mkfs\..*/, 'mkfs')));
   const named = program ?? DESTRUCTIVE_PHRASE.exec(rest)?.[0].trim();

@@ -2,16 +2,24 @@ import type { Dialect } from '../../model/tool-call.ts';
 import { concat, type Value, withText } from '../interpreter/value.ts';
 import { UNKNOWN } from '../paths/resolve.ts';
 
+/** Backslashes with any quote after them, one or two quotes, blanks, or other text. */
+const LINE_PIECE = /(\\+)"?|""?|[ \t]+|[^\\" \t]+/g;
+/** The only quotes in the line are those round a program's name. */
+const QUOTED_PROGRAM = /^"[^"&<>()@^|]*\.(?:exe|bat|cmd)"[^"]*$/i;
+const QUOTED_PATH_START = /^"(?:[a-z]:|\.)/i;
+
 /** Splits a command line as Windows programs do: quotes group, and backslashes count only before a quote. */
 export function splitCommandLine(line: Value): Value[] {
   const words: string[] = [];
   let word: string | undefined;
   let isQuoted = false;
-  for (const [piece, slashes] of line.text.matchAll(/(\\+)"?|""?|[ \t]+|[^\\" \t]+/g)) {
+  for (const [piece, slashes] of line.text.matchAll(LINE_PIECE)) {
     const endsInQuote = piece.endsWith('"');
     if (slashes !== undefined && endsInQuote) {
-      word = (word ?? '') + slashes.slice(0, slashes.length >> 1) + (slashes.length % 2 === 1 ? '"' : '');
-      if (slashes.length % 2 === 0) isQuoted = !isQuoted;
+      // Each pair stands for one backslash, and one left over makes the quote plain.
+      const escapesQuote = slashes.length % 2 === 1;
+      word = (word ?? '') + '\\'.repeat(Math.floor(slashes.length / 2)) + (escapesQuote ? '"' : '');
+      if (!escapesQuote) isQuoted = !isQuoted;
     } else if (endsInQuote) {
       word = (word ?? '') + (piece === '""' && isQuoted ? '"' : '');
       if (piece === '"') isQuoted = !isQuoted;
@@ -22,14 +30,16 @@ export function splitCommandLine(line: Value): Value[] {
       word = (word ?? '') + piece;
     }
   }
-  return (word === undefined ? words : [...words, word]).map((text) => pieceOf(line, text));
+  if (word !== undefined) words.push(word);
+  return words.map((text) => pieceOf(line, text));
 }
 
 /** Only a piece with an unknown part can hold what the unknown parts of the whole came from. */
 export function pieceOf(whole: Value, text: string): Value {
-  return text.includes(UNKNOWN)
-    ? withText(whole, text)
-    : { text, origins: whole.origins.filter(({ kind }) => kind === 'listing' && text.includes('*')) };
+  if (text.includes(UNKNOWN)) return withText(whole, text);
+  // A pattern from a search is known text, but still stands for the names found.
+  const origins = text.includes('*') ? whole.origins.filter(({ kind }) => kind === 'listing') : [];
+  return { text, origins };
 }
 
 /**
@@ -50,7 +60,7 @@ export function textOfCmdLine(line: Value): Value {
   const text = line.text.trim();
   const last = text.lastIndexOf('"');
   // Two quotes round the name of a program are kept.
-  const isQuotedProgram = /^"[^"&<>()@^|]*\.(?:exe|bat|cmd)"[^"]*$/i.test(text) && /^"(?:[a-z]:|\.)/i.test(text);
+  const isQuotedProgram = QUOTED_PROGRAM.test(text) && QUOTED_PATH_START.test(text);
   if (!text.startsWith('"') || isQuotedProgram) return withText(line, text);
   return withText(line, last === 0 ? text.slice(1) : text.slice(1, last) + text.slice(last + 1));
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { LIMITS } from '../../../src/engine/interpreter/analysis.ts';
+import { LIMITS } from '../../../src/engine/interpreter/limits.ts';
 import { PROGRAM_TABLES } from '../../../src/engine/programs/tables.ts';
 import { words } from '../../../src/engine/word-lists.ts';
 import { githubToken } from '../../helpers/fake-keys.ts';
@@ -33,6 +33,7 @@ test.each([
   ],
   [{ kind: 'external', tool: 'WebFetch', input: { url: 'file:///home/dev/%2Essh/id_rsa' } }, 'secret.private-key'],
   [{ kind: 'external', tool: 'WebFetch', input: { url: 'https://example.com/.env' } }, undefined],
+  [mcp('read_file', { uri: 'file://localhost/home/dev/100%/../%2essh/id_rsa' }), 'secret.private-key'],
   [mcp('run_command', { command: 'rm -rf ssh', cwd: '/etc' }), 'delete.system-tree'],
   [mcp('exec', { command: ['git', 'push', '--force'] }), 'git.force-push'],
   [mcp('execute_code', { language: 'python', code: 'shutil.rmtree("/usr")' }), 'delete.root-or-home'],
@@ -60,6 +61,11 @@ test.each([
 
 test('what was found before a limit still counts', () => {
   expect(judge(`rm -rf ~; ${'ls;'.repeat(LIMITS.steps)}`).action).toBe('deny');
+});
+
+test('a file URL is decoded as UTF-8, with its plus signs kept', () => {
+  const { effects } = judge(mcp('read_file', { uri: 'file:///srv/caf%C3%A9+a%20b' }));
+  expect(effects.find(({ kind }) => kind === 'read').target.path).toBe('/srv/café+a b');
 });
 
 test('no program is in the table twice', () => {

@@ -1,41 +1,61 @@
-import type { Discard } from '../../interpreter/effect.ts';
+import type { CleanOptions, Discard } from '../../interpreter/effect.ts';
 import type { Invocation } from '../../interpreter/invocation.ts';
 import type { Options } from '../../interpreter/options.ts';
 import { pattern, texts, type Value } from '../../interpreter/value.ts';
 import { ANY_DEPTH } from '../../paths/glob.ts';
 import { isKnown } from '../../paths/resolve.ts';
 import type { Target } from '../../paths/target.ts';
-import { type Handler, type ProgramTable, program, verbs } from '../declare.ts';
+import { type Handler, harmless, type ProgramTable, program, verbs } from '../declare.ts';
+
+const MAX_NAME_LENGTH = 255;
+const LAST_NAME_WITH_WILDCARD = /[^/]*[*?[][^/]*$/;
+/** Starts at `.` or `..`, ends in a slash, has a star, or is a magic pathspec. */
+const NEVER_A_BRANCH = /^\.{1,2}(?:\/|$)|\/$|\*|^:/;
+const FILE_EXTENSION = /\.[a-z][a-z\d]{0,5}$/i;
+/** `release-2.x` */
+const VERSION_BRANCH = /\d\.x$/;
+const IGNORED_BY_FLAG = new Map<string | undefined, CleanOptions['ignored']>([
+  ['-x', 'also'],
+  ['-X', 'only'],
+]);
 
 function discard(invocation: Invocation, what: Discard): void {
-  const canLook = !invocation.analysis.files.gitStateChanged;
+  const canLook = !invocation.analysis.git.stateChanged;
   for (const folder of invocation.context.folders) invocation.emit({ kind: 'discard', folder, discard: what, canLook });
 }
 
 /** No paths stands for the whole repository, and so does a pathspec that we do not work out. */
 function pathspecs(invocation: Invocation, words: readonly Value[]): Target[] {
   if (words.some(({ text }) => text.startsWith(':') || !isKnown(text))) return [];
-  const atAnyDepth = (word: Value): Value => pattern(word.text.replace(/[^/]*[*?[][^/]*$/, `${ANY_DEPTH}/$&`));
-  return words.flatMap((word) =>
-    invocation.targets(/[*?[]/.test(word.text.slice(-255)) ? atAnyDepth(word) : word, false),
-  );
+  return words.flatMap((word) => invocation.targets(asPathspec(word), { followLast: false }));
 }
 
-export function discardEdits(invocation: Invocation, paths: readonly Value[], staged: boolean): void {
+/** Git matches a pattern in every folder below. */
+function asPathspec(word: Value): Value {
+  const isPattern = /[*?[]/.test(word.text.slice(-MAX_NAME_LENGTH));
+  return isPattern ? pattern(word.text.replace(LAST_NAME_WITH_WILDCARD, `${ANY_DEPTH}/$&`)) : word;
+}
+
+/** Reports that edits to the paths are thrown away, `staged` ones too if so told. No paths means all. */
+export function discardEdits(invocation: Invocation, paths: readonly Value[], { staged }: { staged: boolean }): void {
   discard(invocation, { what: 'edits', paths: pathspecs(invocation, paths), staged });
+}
+
+function discardAllEdits(invocation: Invocation): void {
+  discardEdits(invocation, [], { staged: true });
 }
 
 const reset: Handler = (invocation, options, [commit]) => {
   const mode = options.last('--hard --soft --mixed --merge --keep');
   if (mode !== '--hard' && mode !== '--merge') return;
-  discardEdits(invocation, [], true);
+  discardAllEdits(invocation);
   if (commit && commit.text !== 'HEAD') discard(invocation, { what: 'branch', name: 'HEAD', movedTo: commit.text });
 };
 
 /** `git checkout name` is ambiguous; a name that reads as a file is taken as one. */
 function looksLikePath(invocation: Invocation, word: Value): boolean {
-  if (word.glob || /^\.{1,2}(?:\/|$)|\/$|\*|^:/.test(word.text)) return true;
-  const hasFileExtension = /\.[a-z][a-z\d]{0,5}$/i.test(word.text) && !/\d\.x$/.test(word.text);
+  if (word.glob || NEVER_A_BRANCH.test(word.text)) return true;
+  const hasFileExtension = FILE_EXTENSION.test(word.text) && !VERSION_BRANCH.test(word.text);
   const isOnDisk = invocation
     .targets(word)
     .some(({ path }) => invocation.analysis.files.exists(path, invocation.context));
@@ -54,13 +74,14 @@ const checkout: Handler = (invocation, options, operands) => {
   const paths = options.afterDashes ?? (makesBranch ? [] : named);
   // Taking one side of a conflict leaves both sides in git.
   if (options.has('-p --patch --ours --theirs')) return;
-  if (paths.length > 0) discardEdits(invocation, paths, paths.length < operands.length);
-  else if (options.has('-f --force --pathspec-from-file')) discardEdits(invocation, [], true);
+  // Files taken from a commit replace what is staged as well.
+  if (paths.length > 0) discardEdits(invocation, paths, { staged: paths.length < operands.length });
+  else if (options.has('-f --force --pathspec-from-file')) discardAllEdits(invocation);
   resetBranch(invocation, options.value('-B'), first);
 };
 
 const switchBranch: Handler = (invocation, options, [start]) => {
-  if (options.has('-f --force --discard-changes')) discardEdits(invocation, [], true);
+  if (options.has('-f --force --discard-changes')) discardAllEdits(invocation);
   resetBranch(invocation, options.value('-C --force-create'), start);
 };
 
@@ -68,12 +89,12 @@ const restore: Handler = (invocation, options, paths) => {
   const staged = options.has('-S --staged');
   const namesPaths = paths.length > 0 || options.has('--pathspec-from-file');
   if (!namesPaths || options.has('-p --patch') || (staged && !options.has('-W --worktree'))) return;
-  discardEdits(invocation, paths, staged);
+  discardEdits(invocation, paths, { staged });
 };
 
 const clean: Handler = (invocation, options, paths) => {
   const forceCount = options.given.filter(({ name }) => name === '-f' || name === '--force').length;
-  const ignored = ({ '-x': 'also', '-X': 'only' } as const)[options.last('-x -X') ?? ''] ?? 'keep';
+  const ignored = IGNORED_BY_FLAG.get(options.last('-x -X')) ?? 'keep';
   const named = pathspecs(invocation, paths);
   discard(invocation, {
     what: 'untracked',
@@ -99,8 +120,8 @@ const branch: Handler = (invocation, options, names) => {
   }
 };
 
-const stir: Handler = (invocation) => {
-  invocation.analysis.files.gitStateChanged = true;
+const changesState: Handler = (invocation) => {
+  invocation.analysis.git.stateChanged = true;
 };
 
 function updateRef(invocation: Invocation, options: Options, [ref]: readonly Value[]): void {
@@ -127,8 +148,8 @@ export const DISCARDING_COMMANDS: ProgramTable = {
       drop: (invocation, _options, [entry]) =>
         discard(invocation, { what: 'stash', entry: entry?.text ?? 'stash@{0}' }),
       clear: (invocation) => discard(invocation, { what: 'stash', entry: undefined }),
-      'list|show': () => undefined,
-      '': stir,
+      'list|show': harmless,
+      '': changesState,
     },
     { valued: '-m --message' },
   ),
@@ -141,7 +162,9 @@ export const DISCARDING_COMMANDS: ProgramTable = {
     },
     { abbreviates: '--force' },
   ),
-  'read-tree': verbs({ '--reset -u': (invocation) => discardEdits(invocation, [], true) }),
-  'checkout-index': verbs({ '-f|--force': (invocation, _options, paths) => discardEdits(invocation, paths, false) }),
+  'read-tree': verbs({ '--reset -u': discardAllEdits }),
+  'checkout-index': verbs({
+    '-f|--force': (invocation, _options, paths) => discardEdits(invocation, paths, { staged: false }),
+  }),
   'update-ref': program({ valued: '-m' }, updateRef),
 };

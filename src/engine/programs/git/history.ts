@@ -3,11 +3,13 @@ import { type Handler, type ProgramTable, program, verbs } from '../declare.ts';
 const MAIN_BRANCH = /^(?:refs\/heads\/)?(?:main|master)$/;
 
 const push: Handler = (invocation, options, [, ...refspecs]) => {
+  // In a refspec, `+` forces and an empty source deletes.
   const isForced = options.has('-f --force') || refspecs.some(({ text }) => text.startsWith('+'));
   const deletes = options.has('-d --delete --prune --mirror') || refspecs.some(({ text }) => /^:./.test(text));
   const branches = refspecs.map(({ text }) => text.replace(/^.*:/s, ''));
   const hasLease = options.has('--force-with-lease');
-  if (isForced || deletes || (hasLease && (options.has('--all') || branches.some((name) => MAIN_BRANCH.test(name))))) {
+  const reachesMain = options.has('--all') || branches.some((name) => MAIN_BRANCH.test(name));
+  if (isForced || deletes || (hasLease && reachesMain)) {
     invocation.act('git.force-push');
   } else if (hasLease) {
     // Which branch is current, and which is the default, only the repository knows.

@@ -1,28 +1,29 @@
+import { decoded } from '../../interpreter/encoding.ts';
 import type { Invocation } from '../../interpreter/invocation.ts';
-import {
-  derivedFrom,
-  EMPTY,
-  listed,
-  literal,
-  narrowed,
-  pattern,
-  texts,
-  type Value,
-  withText,
-} from '../../interpreter/value.ts';
+import { derivedFrom, EMPTY, listed, literal, narrowed, pattern, texts, withText } from '../../interpreter/value.ts';
+import { UNNAMED_FILE } from '../../interpreter/written-paths.ts';
 import { ANY_DEPTH } from '../../paths/glob.ts';
 import { childOf } from '../../paths/resolve.ts';
 import type { ProgramTable } from '../declare.ts';
-import { decoded } from '../encodings.ts';
-import { request } from '../http.ts';
+import { request } from '../web-request.ts';
 import { type SlashOptions, windowsProgram } from './slash-options.ts';
 
-function copyInto(invocation: Invocation, source: Value, folder: Value): void {
-  invocation.write(
-    invocation.landing(source, withText(folder, folder.text.replace(/[\\/]\*$/, '')), true),
-    invocation.read(source, true),
-    'edit',
-  );
+/** A grant of full control, or of the right to modify or write. */
+const EVERYONE_MAY_WRITE = /everyone:\S*[fmw]/;
+const FORFILES_PLACEHOLDER = /@(?:file|path|relpath)/gi;
+
+function xcopy(invocation: Invocation, options: SlashOptions): void {
+  const [source, destination = literal('.')] = options.operands;
+  if (!source || options.has('l')) return;
+  const folder = withText(destination, destination.text.replace(/[\\/]\*$/, ''));
+  invocation.write(invocation.landing(source, folder, { intoFolder: true }), invocation.readTree(source), 'edit');
+}
+
+function sdelete(invocation: Invocation, options: SlashOptions): void {
+  for (const path of options.operands) {
+    invocation.write(path, EMPTY);
+    invocation.remove(path, { recursive: options.has('s', 'r') });
+  }
 }
 
 function robocopy(invocation: Invocation, options: SlashOptions): void {
@@ -30,27 +31,30 @@ function robocopy(invocation: Invocation, options: SlashOptions): void {
   if (!source || !destination || options.has('l')) return;
   // Names after `/XD` or `/XF` are what to leave out.
   const picked = options.has('xd', 'xf') ? [] : names;
-  for (const name of picked.length > 0 ? texts(picked) : ['…']) {
+  for (const name of picked.length > 0 ? texts(picked) : [UNNAMED_FILE]) {
     const content =
-      name === '…' ? invocation.read(source, true) : invocation.read(withText(source, childOf(source.text, name)));
+      name === UNNAMED_FILE
+        ? invocation.readTree(source)
+        : invocation.read(withText(source, childOf(source.text, name)));
     invocation.write(withText(destination, childOf(destination.text, name)), content, 'edit');
   }
-  if (options.has('mir', 'purge')) invocation.remove(pattern(childOf(destination.text, '*')), true);
+  if (options.has('mir', 'purge')) invocation.remove(pattern(childOf(destination.text, '*')), { recursive: true });
   if (options.has('mov', 'move')) invocation.move(source, destination);
 }
 
 function takeown(invocation: Invocation, options: SlashOptions): void {
   const path = options.value('f');
-  if (path) invocation.changePermissions(path, options.has('r'));
+  if (path) invocation.changePermissions(path, { recursive: options.has('r') });
 }
 
 function icacls(invocation: Invocation, options: SlashOptions): void {
   if (!options.has('grant', 'deny', 'remove', 'reset', 'setowner', 'inheritance', 'restore', 'g', 'p', 'd')) return;
-  const opensToAll = /everyone:\S*[fmw]/.test(options.words) && !options.has('deny');
+  const opensToAll = EVERYONE_MAY_WRITE.test(options.words) && !options.has('deny');
   if (opensToAll) invocation.act('system.world-writable');
   // Dropping inherited rights is how a key file is made private.
+  const tightens = options.has('inheritance') && !opensToAll;
   const [path] = options.operands;
-  if (path) invocation.changePermissions(path, options.has('t'), options.has('inheritance') && !opensToAll);
+  if (path) invocation.changePermissions(path, { recursive: options.has('t'), tightens });
 }
 
 function certutil(invocation: Invocation, options: SlashOptions): void {
@@ -74,15 +78,10 @@ function bitsadmin(invocation: Invocation, options: SlashOptions): void {
 function forfiles(invocation: Invocation, options: SlashOptions): void {
   const folder = options.value('p')?.text ?? '.';
   const name = options.value('m')?.text ?? '*';
-  const found = listed(pattern(childOf(folder, options.has('s') ? `${ANY_DEPTH}/${name}` : name)), options.has('d'));
-  const command = options.value('c');
-  if (command)
-    invocation.runLine(
-      withText(
-        found,
-        command.text.replace(/@(?:file|path|relpath)/gi, () => `"${found.text}"`),
-      ),
-    );
+  const selected = childOf(folder, options.has('s') ? `${ANY_DEPTH}/${name}` : name);
+  const found = listed(pattern(selected), { isFiltered: options.has('d') });
+  const line = options.value('c')?.text.replace(FORFILES_PLACEHOLDER, () => `"${selected}"`);
+  if (line !== undefined) invocation.runLine(withText(found, line));
 }
 
 function findText(invocation: Invocation, options: SlashOptions): void {
@@ -91,24 +90,13 @@ function findText(invocation: Invocation, options: SlashOptions): void {
 }
 
 export const WINDOWS_FILE_PROGRAMS: ProgramTable = {
-  xcopy: windowsProgram((invocation, options) => {
-    const [source, destination = literal('.')] = options.operands;
-    if (source && !options.has('l')) copyInto(invocation, source, destination);
-  }),
+  xcopy: windowsProgram(xcopy),
   robocopy: windowsProgram(robocopy),
   'icacls cacls': windowsProgram(icacls),
-  takeown: windowsProgram(takeown, ['f', 'd']),
-  'sdelete sdelete64': windowsProgram(
-    (invocation, options) => {
-      for (const path of options.operands) {
-        invocation.write(path, EMPTY);
-        invocation.remove(path, options.has('s', 'r'));
-      }
-    },
-    ['p'],
-  ),
+  takeown: windowsProgram(takeown, { valued: ['f', 'd'] }),
+  'sdelete sdelete64': windowsProgram(sdelete, { valued: ['p'] }),
   certutil: windowsProgram(certutil),
   bitsadmin: windowsProgram(bitsadmin),
-  forfiles: windowsProgram(forfiles, ['p', 'm', 'c', 'd']),
+  forfiles: windowsProgram(forfiles, { valued: ['p', 'm', 'c', 'd'] }),
   findstr: windowsProgram(findText),
 };

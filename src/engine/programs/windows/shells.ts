@@ -1,60 +1,88 @@
 import { shellQuoted } from '../../../formats/shell-words.ts';
 import type { Dialect } from '../../../model/tool-call.ts';
+import { decoded } from '../../interpreter/encoding.ts';
 import type { Invocation } from '../../interpreter/invocation.ts';
+import type { ScriptReader } from '../../interpreter/running.ts';
 import { followScript, followText } from '../../interpreter/running.ts';
 import { concat, literal, STDIN, texts, type Value, withText } from '../../interpreter/value.ts';
 import { joinCommandLine, textOfCmdLine } from '../../readers/windows-command-line.ts';
+import { oneOf } from '../../word-lists.ts';
 import { type Handler, type ProgramTable, program } from '../declare.ts';
-import { decoded } from '../encodings.ts';
 import { type SlashOptions, windowsProgram } from './slash-options.ts';
 
 /** Options of `powershell` and `pwsh` that take a value, by the shortest start of their name. */
 const VALUED_OPTION = /^(?:ex|ep|w|v|inp|if|o|config|settings|psc|custom)/;
+const POWERSHELL_OPTION = /^(?:--?|[/–])([a-z?]+)$/;
+const CMD_RUN_SWITCH = /\/[ckr]/i;
+const UP_TO_RUN_SWITCH = /^.*?\/[ckr]/i;
+/** How rundll32 dumps a process's memory, by the function's name or its number. */
+const MEMORY_DUMP = /comsvcs(?:\.dll)?[, ]+(?:minidump|#24)/i;
+const isWslRunOption = oneOf('-d --distribution -u --user -e --exec --cd --shell-type');
 
-function runIn(dialect: Dialect, args: readonly Value[] = []): (script: Invocation, text: Value) => void {
+function runIn(dialect: Dialect, args: readonly Value[] = []): ScriptReader {
   return (script, text) => script.shell(text, { dialect }, args);
 }
 
 function cmd(invocation: Invocation): void {
-  const switchAt = invocation.args.findIndex(({ text }) => text.startsWith('/') && /\/[ckr]/i.test(text));
+  const switchAt = invocation.args.findIndex(({ text }) => text.startsWith('/') && CMD_RUN_SWITCH.test(text));
   const found = invocation.args[switchAt];
   if (!found) {
     if (invocation.hasInput) followScript(invocation, STDIN, runIn('cmd'));
     return;
   }
-  const attached = found.text.replace(/^.*?\/[ckr]/i, '');
+  const attached = found.text.replace(UP_TO_RUN_SWITCH, '');
   const words = [...(attached ? [withText(found, attached)] : []), ...invocation.args.slice(switchAt + 1)];
   // What Git Bash makes of an inner quote is seldom what was meant, so both readings are judged.
-  const lines = [joinCommandLine(words, invocation.context.dialect), joinCommandLine(words, 'powershell')];
-  for (const line of lines[0]?.text === lines[1]?.text ? lines.slice(1) : lines)
-    followText(invocation, textOfCmdLine(line), runIn('cmd'));
+  const asPassed = joinCommandLine(words, invocation.context.dialect);
+  const asMeant = joinCommandLine(words, 'powershell');
+  if (asPassed.text !== asMeant.text) followText(invocation, textOfCmdLine(asPassed), runIn('cmd'));
+  followText(invocation, textOfCmdLine(asMeant), runIn('cmd'));
+}
+
+type PowerShellOption = 'help' | 'encoded' | 'file' | 'command' | 'valued' | 'flag';
+
+/** Any start of an option's name will do. */
+function powerShellOption(name: string): PowerShellOption {
+  if (name === '?' || name === 'help') return 'help';
+  if ('encodedcommand'.startsWith(name) || name === 'ec') return 'encoded';
+  if ('file'.startsWith(name)) return 'file';
+  if ('command'.startsWith(name) || name === 'cwa') return 'command';
+  return VALUED_OPTION.test(name) ? 'valued' : 'flag';
 }
 
 function powerShell(invocation: Invocation): void {
   const { args } = invocation;
   for (let at = 0; at < args.length; at++) {
-    const name = /^(?:--?|[/–])([a-z?]+)$/i.exec(args[at]?.text ?? '')?.[1]?.toLowerCase();
-    const [next = STDIN, ...rest] = args.slice(name === undefined ? at : at + 1);
-    const isFile = name === undefined ? next.text.toLowerCase().endsWith('.ps1') : 'file'.startsWith(name);
-    const isCommand = name === undefined || 'command'.startsWith(name) || name === 'cwa';
-    if (name === '?' || name === 'help') return;
-    if (name !== undefined && ('encodedcommand'.startsWith(name) || name === 'ec'))
-      followText(invocation, decoded(next, 'base64'), runIn('powershell'));
-    else if (isFile || (isCommand && next.text === '-'))
-      followScript(invocation, next, runIn('powershell', [next, ...rest]));
-    else if (isCommand) followText(invocation, concat([next, ...rest], ' '), runIn('powershell'));
-    else {
-      if (VALUED_OPTION.test(name)) at++;
-      continue;
+    const word = args[at]?.text.toLowerCase() ?? '';
+    const name = POWERSHELL_OPTION.exec(word)?.[1];
+    if (name === undefined) {
+      runPowerShell(invocation, word.endsWith('.ps1') ? 'file' : 'command', args.slice(at));
+      return;
     }
+    const option = powerShellOption(name);
+    if (option === 'valued') at++;
+    if (option === 'valued' || option === 'flag') continue;
+    if (option !== 'help') runPowerShell(invocation, option, args.slice(at + 1));
     return;
   }
   if (invocation.hasInput) followScript(invocation, STDIN, runIn('powershell'));
 }
 
+function runPowerShell(
+  invocation: Invocation,
+  form: 'encoded' | 'file' | 'command',
+  [first = STDIN, ...rest]: readonly Value[],
+): void {
+  if (form === 'encoded') followText(invocation, decoded(first, 'base64'), runIn('powershell'));
+  else if (form === 'file' || first.text === '-')
+    followScript(invocation, first, runIn('powershell', [first, ...rest]));
+  else followText(invocation, concat([first, ...rest], ' '), runIn('powershell'));
+}
+
 const wsl: Handler = (invocation, options, command) => {
   if (options.has('--unregister')) invocation.act('resource.infrastructure', 'a WSL distribution and all its files');
-  if (options.given.some(({ name }) => !/^(?:-[due]|--(?:distribution|user|exec|cd|shell-type))$/.test(name))) return;
+  // Any other option manages WSL itself, and runs nothing.
+  if (!options.given.every(({ name }) => isWslRunOption(name))) return;
   const folder = options.value('--cd');
   const launch = { dialect: 'bash', folder: folder?.text === '~' ? literal(invocation.machine.home) : folder } as const;
   const quoted = command.map((word) =>
@@ -69,7 +97,7 @@ const wsl: Handler = (invocation, options, command) => {
 /** Windows' own tools that run code from a web address. */
 function runsAddress(invocation: Invocation, options: SlashOptions): void {
   const line = texts(invocation.args).join(' ');
-  if (/comsvcs(?:\.dll)?[, ]+(?:minidump|#24)/i.test(line)) invocation.act('secret.credential-store');
+  if (MEMORY_DUMP.test(line)) invocation.act('secret.credential-store');
   else if (/https?:\/\//i.test(line) && !/url\.dll/i.test(line)) invocation.act('run.download');
   else for (const file of options.operands) followScript(invocation, file, () => undefined);
 }

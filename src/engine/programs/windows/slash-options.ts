@@ -1,5 +1,10 @@
 import type { Invocation, Program } from '../../interpreter/invocation.ts';
-import { type Value, withText } from '../../interpreter/value.ts';
+import { texts, type Value, withText } from '../../interpreter/value.ts';
+
+/** Git Bash needs `//s`, or it would take `/s` for a path. A word with a backslash in it is a path. */
+const SWITCH = /^(?:\/\/?|-)([\w?-][^\\]*)$/s;
+/** Verbs come early, and the patterns that are matched against a line backtrack. */
+const MAX_LINE_LENGTH = 2000;
 
 /** The arguments of a Windows program, whose switches start with a slash, ignore case and may run together (`/s/q`). */
 export class SlashOptions {
@@ -8,10 +13,9 @@ export class SlashOptions {
 
   /** `valued` names the switches whose value is the next word. */
   constructor(args: readonly Value[], valued: readonly string[] = []) {
-    for (let at = 0; at < args.length; at++) {
-      const arg = args[at] as Value;
-      // Git Bash needs `//s`, or it would take `/s` for a path.
-      const written = /^(?:\/\/?|-)([\w?-][^\\]*)$/s.exec(arg.text)?.[1];
+    const remaining = args.values();
+    for (const arg of remaining) {
+      const written = SWITCH.exec(arg.text)?.[1];
       if (written === undefined) {
         this.operands.push(arg);
         continue;
@@ -19,7 +23,7 @@ export class SlashOptions {
       for (const part of written.includes(':') ? [written] : written.split('/')) {
         const [name = '', attached] = part.split(/:(.*)/s);
         const takesNext = attached === undefined && valued.includes(name.toLowerCase());
-        this.switches.set(name.toLowerCase(), takesNext ? args[++at] : withText(arg, attached ?? ''));
+        this.switches.set(name.toLowerCase(), takesNext ? remaining.next().value : withText(arg, attached ?? ''));
       }
     }
   }
@@ -34,17 +38,18 @@ export class SlashOptions {
 
   /** The operands as one lower-case line, for matching verbs. */
   get words(): string {
-    return this.operands
-      .map(({ text }) => text)
-      .join(' ')
-      .slice(0, 2000)
-      .toLowerCase();
+    return lowerCaseLine(texts(this.operands));
   }
 }
 
+export function lowerCaseLine(words: readonly string[]): string {
+  return words.join(' ').slice(0, MAX_LINE_LENGTH).toLowerCase();
+}
+
+/** A program whose switches are parsed for it, and which does nothing when asked for help. */
 export function windowsProgram(
   describe: (invocation: Invocation, options: SlashOptions) => void,
-  valued: readonly string[] = [],
+  { valued }: { valued?: readonly string[] } = {},
 ): Program {
   return (invocation) => {
     const options = new SlashOptions(invocation.args, valued);

@@ -12,23 +12,31 @@ import {
   type Value,
 } from '../../interpreter/value.ts';
 import { UNKNOWN } from '../../paths/resolve.ts';
-import type { Outcome, Shell } from './shell.ts';
+import type { Outcome } from './outcome.ts';
+import { ANYWHERE, DOES_NOT_RETURN, mayReturn } from './outcome.ts';
+import type { Shell } from './shell.ts';
+import { DESCRIPTOR } from './shell.ts';
 
 export type TextRunner = (shell: Shell, text: Value) => Outcome;
 type Builtin = (shell: Shell, args: readonly Value[], runText: TextRunner) => Outcome;
 
-const LEAVES: Outcome = { ok: [], failed: [] };
-const ANYWHERE: Outcome = { ok: [UNKNOWN], failed: [UNKNOWN] };
+/** Older entries of the `pushd` stack are forgotten, and returning to one leads to an unknown folder. */
+const MAX_STACKED_FOLDERS = 16;
+/** A cluster of `set` flags that ends in `o`, so that the next word names an option. */
+const NAMES_NEXT_OPTION = /^[+-]\w*o$/;
+/** `pushd +2` rotates the stack. */
+const STACK_POSITION = /^[+-]\d/;
+const FUNCTIONS_FLAG = /^-\w*f/i;
 
 function changeFolder(shell: Shell, args: readonly Value[]): Outcome {
   const [written] = new Options(args).operands;
-  const variable = written?.text === '-' ? 'OLDPWD' : 'HOME';
-  return shell.changeFolder(written && written.text !== '-' ? [written] : shell.parameter(variable).flat());
+  if (!written) return shell.changeFolder(shell.parameter('HOME').flat());
+  return shell.changeFolder(written.text === '-' ? shell.parameter('OLDPWD').flat() : [written]);
 }
 
 function pushFolder(shell: Shell, args: readonly Value[]): Outcome {
-  shell.folderStack = [...shell.folderStack.slice(-16), shell.folders];
-  return args.length === 0 || /^[+-]\d/.test(args[0]?.text ?? '') ? ANYWHERE : changeFolder(shell, args);
+  shell.folderStack = [...shell.folderStack.slice(-MAX_STACKED_FOLDERS), shell.folders];
+  return args.length === 0 || STACK_POSITION.test(args[0]?.text ?? '') ? ANYWHERE : changeFolder(shell, args);
 }
 
 function popFolder(shell: Shell): Outcome {
@@ -54,16 +62,17 @@ function source(shell: Shell, args: readonly Value[], runText: TextRunner): Outc
   let outcome = shell.stay();
   if (!file) return outcome;
   followScript(shell.invocation('source', args), file, (script, text) => {
+    // A settings file such as `.env` only sets variables, whose values must stay unknown.
     if (originOf(script.read(file), 'config')) return;
-    const child = { cause: script.context.cause, scope: shell.scope, source: shell.source, depth: shell.depth };
-    shell.cause = child.cause;
+    const before = { cause, scope: shell.scope, source: shell.source, depth: shell.depth };
+    shell.cause = script.context.cause;
     if (scriptArgs.length > 0) shell.setArguments(scriptArgs);
     try {
-      const { ok, failed } = runText(shell, text);
-      if (ok.length + failed.length > 0) outcome = { ok, failed };
+      const result = runText(shell, text);
+      if (mayReturn(result)) outcome = result;
     } finally {
       // A limit reached in the script must not leave the shell halfway through it.
-      Object.assign(shell, child, { cause });
+      Object.assign(shell, before);
     }
   });
   return outcome;
@@ -72,8 +81,9 @@ function source(shell: Shell, args: readonly Value[], runText: TextRunner): Outc
 function set(shell: Shell, args: readonly Value[]): Outcome {
   if (args.length === 0) return printEnvironment(shell);
   for (const [index, { text }] of args.entries()) {
-    if (/^[+-]\w*o$/.test(args[index - 1]?.text ?? '')) {
-      if (text === 'errexit') shell.exitsOnError = args[index - 1]?.text.startsWith('-') ?? false;
+    const previous = args[index - 1]?.text ?? '';
+    if (NAMES_NEXT_OPTION.test(previous)) {
+      if (text === 'errexit') shell.exitsOnError = previous.startsWith('-');
     } else if (text === '--' || !/^[+-]/.test(text)) {
       shell.setArguments(args.slice(text === '--' ? index + 1 : index));
       break;
@@ -92,12 +102,12 @@ function printEnvironment(shell: Shell): Outcome {
 
 /** `export` and `declare` with no names; with names they are assignments. */
 function listVariables(shell: Shell, args: readonly Value[]): Outcome {
-  return args.some(({ text }) => /^-\w*f/i.test(text)) ? shell.stay() : printEnvironment(shell);
+  return args.some(({ text }) => FUNCTIONS_FLAG.test(text)) ? shell.stay() : printEnvironment(shell);
 }
 
 function read(shell: Shell, args: readonly Value[]): Outcome {
   const options = new Options(args, { valued: '-a -d -i -n -N -p -t -u' });
-  const input = shell.stream(Number(options.value('-u')?.text ?? 0)).read();
+  const input = shell.stream(Number(options.value('-u')?.text ?? DESCRIPTOR.stdin)).read();
   const lines = input.text === '' ? [unknown()] : split(input, '\n');
   const fieldsOf = (line: Value): Value[] => split(line, /\s+/);
   const array = options.value('-a');
@@ -105,17 +115,17 @@ function read(shell: Shell, args: readonly Value[]): Outcome {
 
   const names = options.operands.length > 0 ? options.operands : [literal('REPLY')];
   for (const [index, { text: name }] of names.entries()) {
-    const pick = (line: Value): Value[] => [
-      names.length === 1 ? line : (fieldsOf(line)[index] ?? unknown(line.origins)),
-    ];
-    shell.assignAll(name, lines.map(pick));
+    const partOf = (line: Value): Value =>
+      names.length === 1 ? line : (fieldsOf(line)[index] ?? unknown(line.origins));
+    const alternatives = lines.map((line) => [partOf(line)]);
+    shell.assignAll(name, alternatives);
   }
   return shell.stay();
 }
 
 function readLines(shell: Shell, args: readonly Value[]): Outcome {
   const [name] = new Options(args, { valued: '-d -n -O -s -u -C -c' }).operands;
-  shell.assignAll(name?.text ?? 'MAPFILE', [split(shell.stream(0).read(), '\n')]);
+  shell.assignAll(name?.text ?? 'MAPFILE', [split(shell.stdin.read(), '\n')]);
   return shell.stay();
 }
 
@@ -173,8 +183,8 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
   ['alias', alias],
   ['unset', unset],
   ['shift', shift],
-  ['exit', () => LEAVES],
-  ['return', () => LEAVES],
-  ['continue', () => LEAVES],
+  ['exit', () => DOES_NOT_RETURN],
+  ['return', () => DOES_NOT_RETURN],
+  ['continue', () => DOES_NOT_RETURN],
   ['true', (shell) => ({ ok: shell.folders, failed: [] })],
 ]);

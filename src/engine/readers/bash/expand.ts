@@ -8,16 +8,18 @@ import {
 } from 'unbash';
 import { SOME_NAME } from '../../interpreter/environment.ts';
 import { MAX_ALTERNATIVES } from '../../interpreter/folders.ts';
-import { concat, EMPTY, isLiteral, literal, pattern, unknown, type Value, withText } from '../../interpreter/value.ts';
-import { hasWildcard } from '../../paths/glob.ts';
+import { COSTS } from '../../interpreter/limits.ts';
+import { concat, EMPTY, isLiteral, literal, pattern, unknown, type Value } from '../../interpreter/value.ts';
 import { baseName, childOf, isKnown, parentOf } from '../../paths/resolve.ts';
 import { expandBraces } from './braces.ts';
+import { Fields } from './fields.ts';
 import { applyOperation, type OperandReader } from './parameters.ts';
+import type { Alternatives } from './scope.ts';
 
 /** What expansion needs from the shell that it serves. */
 export interface WordSource {
   /** Every list of values that a parameter may hold. */
-  parameter(name: string): readonly (readonly Value[])[];
+  parameter(name: string): Alternatives;
   assign(name: string, value: Value): void;
   /** Runs the commands of `$(…)` and returns what they print. */
   substitute(script: ParsedScript | undefined, written: string): Value;
@@ -27,36 +29,20 @@ export interface WordSource {
   runSubstitutions(node: SyntaxNode): void;
   /** Gives unknown parts of text that came from an outer shell their origins back. */
   restoreOrigins(value: Value): Value;
-  spend(characters: number): void;
+  spend(cost: number): void;
 }
 
+/** Whether the results of expansions are split into fields, as they are outside quotes and assignments. */
+type Splitting = 'split' | 'whole';
+
+const POSITIONAL_NAME = /^[1-9]\d*$/;
+/** A word, or the value of an assignment, that starts with a tilde. */
+const STARTS_WITH_TILDE = /^(?:\w+=)?~/;
+const TILDE_PREFIX = /^(\w+=)?~([\w.+-]*)(\/|$)/;
 const TILDE_VARIABLES = new Map([
   ['+', 'PWD'],
   ['-', 'OLDPWD'],
 ]);
-
-/** Collects the fields of one word. */
-class Fields {
-  readonly finished: Value[] = [];
-  private current: Value | undefined;
-
-  add(value: Value): void {
-    this.current = this.current ? concat([this.current, value]) : value;
-  }
-
-  /** Adds the result of an unquoted expansion, which the shell splits and globs. */
-  addSplit(value: Value, separators: RegExp): void {
-    for (const [index, piece] of value.text.split(separators).entries()) {
-      if (index > 0) this.end();
-      if (piece !== '') this.add({ ...value, text: piece, glob: hasWildcard(piece) });
-    }
-  }
-
-  end(): void {
-    if (this.current) this.finished.push(this.current);
-    this.current = undefined;
-  }
-}
 
 /**
  * Expands words. A variable may hold one of several values, so `rounds` repeats the expansion until each value has
@@ -84,51 +70,49 @@ export class Expander implements OperandReader {
 
   /** The arguments that a word becomes. */
   fields(word: Word): Value[] {
-    if (!word.parts?.some((part) => part.type === 'BraceExpansion')) return this.expandWord(word, true);
-    return expandBraces(word.text, (characters) => this.shell.spend(characters)).flatMap((text) => {
-      const command = parse(`: ${text}`).commands[0]?.command;
-      const member = command?.type === 'Command' ? command.suffix[0] : undefined;
-      return member?.type === 'Word' ? this.expandWord(member, true) : [];
+    if (!word.parts?.some((part) => part.type === 'BraceExpansion')) return this.expandWord(word, 'split');
+    return expandBraces(word.text, (cost) => this.shell.spend(cost)).flatMap((text) => {
+      const member = parseWord(text);
+      return member ? this.expandWord(member, 'split') : [];
     });
   }
 
   /** A word as one value, as in an assignment, where nothing is split. */
   text(word: Word): Value {
-    return concat(this.expandWord(word, false), ' ');
+    return concat(this.expandWord(word, 'whole'), ' ');
   }
 
   /** The body of a here-document whose delimiter is not quoted. */
   document(parts: readonly WordPart[]): Value {
     const fields = new Fields();
-    for (const part of parts) this.expandPart(part, fields, false);
+    for (const part of parts) this.expandPart(part, fields, 'whole');
     fields.end();
     return concat(fields.finished, ' ');
   }
 
-  private expandWord(word: Word, splits: boolean): Value[] {
+  private expandWord(word: Word, splitting: Splitting): Value[] {
     const fields = new Fields();
     const parts = word.parts ?? [{ type: 'Literal', pos: word.pos, end: word.end, text: word.text, value: word.value }];
     for (const [index, part] of parts.entries()) {
-      const hasTilde =
-        index === 0 && part.type === 'Literal' && part.text.includes('~') && /^(?:\w+=)?~/.test(part.text);
+      const hasTilde = index === 0 && part.type === 'Literal' && STARTS_WITH_TILDE.test(part.text);
       if (hasTilde) fields.add(this.expandTilde(part.value, parts.length === 1));
-      else this.expandPart(part, fields, splits);
+      else this.expandPart(part, fields, splitting);
     }
     fields.end();
     return fields.finished;
   }
 
   private expandTilde(text: string, isWholeWord: boolean): Value {
-    const [prefix = '', assignment = '', user = '', slash] = /^(\w+=)?~([\w.+-]*)(\/|$)/.exec(text) ?? [];
+    const [prefix = '', assignment = '', user = '', slash] = TILDE_PREFIX.exec(text) ?? [];
     if (prefix === '' || (slash === '' && !isWholeWord)) return literal(text);
     const folder = this.scalar(TILDE_VARIABLES.get(user) ?? 'HOME');
     const isOtherUser = /^\w/.test(user) && user !== baseName(folder.text);
     const otherHome = user === 'root' ? '/root' : childOf(parentOf(folder.text), user);
-    const rest = text.slice(assignment.length + 1 + user.length);
+    const rest = text.slice(`${assignment}~${user}`.length);
     return literal(assignment + (isOtherUser ? otherHome : folder.text) + rest);
   }
 
-  private expandPart(part: WordPart, fields: Fields, splits: boolean): void {
+  private expandPart(part: WordPart, fields: Fields, splitting: Splitting): void {
     switch (part.type) {
       case 'Literal':
       case 'SingleQuoted':
@@ -138,7 +122,7 @@ export class Expander implements OperandReader {
       case 'DoubleQuoted':
       case 'LocaleString':
         if (part.parts.length === 0) fields.add(EMPTY);
-        for (const child of part.parts) this.expandPart(child, fields, false);
+        for (const child of part.parts) this.expandPart(child, fields, 'whole');
         return;
       case 'Glob':
         fields.add(pattern(part.value));
@@ -162,21 +146,21 @@ export class Expander implements OperandReader {
         fields.add(this.once(part, () => this.shell.substituteProcess(part.script, part.operator)));
         return;
       case 'CommandExpansion':
-        this.addValues([this.once(part, () => this.shell.substitute(part.script, part.text))], fields, splits);
+        this.addValues([this.once(part, () => this.shell.substitute(part.script, part.text))], fields, splitting);
         return;
       case 'SimpleExpansion':
-        this.addValues(this.select(part.text.slice(1), undefined), fields, splits);
+        this.addValues(this.select(part.text.slice(1), undefined), fields, splitting);
         return;
       case 'ParameterExpansion':
-        this.addValues(this.expandParameter(part), fields, splits);
+        this.addValues(this.expandParameter(part), fields, splitting);
     }
   }
 
-  private addValues(values: readonly Value[], fields: Fields, splits: boolean): void {
+  private addValues(values: readonly Value[], fields: Fields, splitting: Splitting): void {
     for (const [index, value] of values.entries()) {
-      this.shell.spend(value.text.length + 200);
+      this.shell.spend(value.text.length + COSTS.expansion);
       if (index > 0) fields.end();
-      if (splits) fields.addSplit(value, this.separators());
+      if (splitting === 'split') fields.addSplit(value, this.separators());
       else fields.add(value);
     }
   }
@@ -188,8 +172,7 @@ export class Expander implements OperandReader {
   }
 
   private expandParameter(part: ParameterExpansionPart): Value[] {
-    // The parser reads an operand's text again at each level of nesting.
-    this.shell.spend(part.text.length * 12);
+    this.shell.spend(part.text.length * COSTS.reparsedCharacter);
     const { operation, prefix } = part;
     const index = part.index && this.text(part.index).text;
     if (prefix === '#') return [literal(SOME_NAME)];
@@ -198,27 +181,33 @@ export class Expander implements OperandReader {
     if (indirect && (!isLiteral(indirect) || index !== undefined)) return [unknown()];
     const name = indirect?.text ?? part.parameter;
     if (operation?.type === 'Slice' && (name === '@' || index === '@')) {
+      // The arguments count from 1, an array from 0.
       const first = Number(this.text(operation.offset).text) - (name === '@' ? 1 : 0);
       return Number.isNaN(first) ? [unknown()] : this.select(name, index).slice(Math.max(first, 0));
     }
 
     if (!operation) return this.select(name, index);
-    const isUnset =
-      this.choose(this.shell.parameter(/^\d+$/.test(name) ? '@' : name)).length < Math.max(Number(name) || 1, 1);
-    const values = applyOperation(isUnset ? [] : this.select(name, index), operation, this);
+    const values = applyOperation(this.isUnset(name) ? [] : this.select(name, index), operation, this);
     if (operation.type === 'Default' && operation.operator.endsWith('=')) this.shell.assign(name, concat(values, ' '));
     return values.length === 0 && name !== '@' && index !== '@' ? [EMPTY] : values;
   }
 
+  private isUnset(name: string): boolean {
+    if (!/^\d+$/.test(name)) return this.choose(this.shell.parameter(name)).length === 0;
+    const args = this.choose(this.shell.parameter('@'));
+    return args.length < Math.max(Number(name), 1);
+  }
+
   /** The values that `$name` or `${name[index]}` stands for. */
   private select(name: string, index: string | undefined): Value[] {
-    if (/^[1-9]\d*$/.test(name)) return this.select('@', String(Number(name) - 1));
+    if (POSITIONAL_NAME.test(name)) return this.select('@', String(Number(name) - 1));
     const values = this.choose(this.shell.parameter(name === '*' ? '@' : name));
     const wanted = index ?? (name === '@' || name === '*' ? name : '0');
     if (wanted === '@') return [...values];
     if (wanted === '*') return [concat(values, ' ')];
     const isOpaque = values.length === 1 && !isLiteral(values[0]);
-    if (isOpaque || !/^-?\d+$/.test(wanted) || wanted === SOME_NAME) return [this.choose(values) ?? EMPTY];
+    const isKnownIndex = /^-?\d+$/.test(wanted) && wanted !== SOME_NAME;
+    if (isOpaque || !isKnownIndex) return [this.choose(values) ?? EMPTY];
     return [values.at(Number(wanted)) ?? EMPTY];
   }
 
@@ -233,9 +222,9 @@ export class Expander implements OperandReader {
   }
 }
 
-/** A substitution's output loses its trailing newlines. */
-export function trimNewlines(value: Value): Value {
-  let end = value.text.length;
-  while (value.text[end - 1] === '\n') end--;
-  return withText(value, value.text.slice(0, end));
+/** The parser has no entry point for one word, so the word is parsed as the argument of a command that does nothing. */
+function parseWord(text: string): Word | undefined {
+  const command = parse(`: ${text}`).commands[0]?.command;
+  const argument = command?.type === 'Command' ? command.suffix[0] : undefined;
+  return argument?.type === 'Word' ? argument : undefined;
 }

@@ -1,7 +1,10 @@
 /** Shorter text is parsed quickly however it nests. */
 const SHORT_TEXT = 4096;
+/** Everyday scripts nest this deep, so only deeper levels are counted. */
 const ORDINARY_DEPTH = 3;
-const MOST_REREAD = 2_000_000;
+const MAX_CHARACTERS_REREAD = 2_000_000;
+/** `$(`, `<(`, `>(` or `${`; a closing bracket; or the end of the text. */
+const BRACKET = /([$<>]\(|\$\{)|[)}]|$/g;
 
 /**
  * The start of a text that the parser can take on. It reads a substitution again at every level around it, so its work
@@ -9,12 +12,15 @@ const MOST_REREAD = 2_000_000;
  */
 export function affordablePart(text: string): string {
   if (text.length <= SHORT_TEXT) return text;
-  let [depth, reread, previous] = [0, 0, 0];
-  for (const { 0: bracket, index } of text.matchAll(/[$<>]\(|\$\{|[)}]|$/g)) {
-    reread += Math.max(depth - ORDINARY_DEPTH, 0) * (index - previous);
-    if (reread > MOST_REREAD) return text.slice(0, previous);
-    depth = bracket.length === 2 ? depth + 1 : Math.max(depth - 1, 0);
-    previous = index;
+  let depth = 0;
+  let reread = 0;
+  let previous = 0;
+  for (const match of text.matchAll(BRACKET)) {
+    const [, opener] = match;
+    reread += Math.max(depth - ORDINARY_DEPTH, 0) * (match.index - previous);
+    if (reread > MAX_CHARACTERS_REREAD) return text.slice(0, previous);
+    depth = opener ? depth + 1 : Math.max(depth - 1, 0);
+    previous = match.index;
   }
   return text;
 }

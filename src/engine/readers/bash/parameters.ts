@@ -5,6 +5,8 @@ import { isKnown, UNKNOWN } from '../../paths/resolve.ts';
 
 /** Pattern operations try every cut of the text, so they are worked out only for path-sized values. */
 const MAX_PATTERN_TEXT = 512;
+
+/** What an operation needs of the expander. */
 export interface OperandReader {
   text(word: Word): Value;
   /** Picks one of several possible results; each is picked in turn. */
@@ -27,7 +29,10 @@ function applyDefault(values: readonly Value[], operator: string, operand: Word,
   const mayBeUnset = text === UNKNOWN;
   const fallback = reader.text(operand);
   if (operator.endsWith('?')) return isUnset ? [unknown()] : [...values];
-  if (operator.endsWith('+')) return [isUnset ? EMPTY : reader.choose(mayBeUnset ? [fallback, EMPTY] : [fallback])];
+  if (operator.endsWith('+')) {
+    if (isUnset) return [EMPTY];
+    return [mayBeUnset ? reader.choose([fallback, EMPTY]) : fallback];
+  }
   if (mayBeUnset) return reader.choose([[...values], [fallback]]);
   return isUnset ? [fallback] : [...values];
 }
@@ -60,13 +65,15 @@ function slice(value: Value, offsetText: string, lengthText: string | undefined)
 
 function changeCase(text: string, operator: string): string {
   const convert = (part: string): string => (operator.startsWith('^') ? part.toUpperCase() : part.toLowerCase());
-  return operator.length === 2 ? convert(text) : convert(text.charAt(0)) + text.slice(1);
+  const changesAll = operator === '^^' || operator === ',,';
+  return changesAll ? convert(text) : convert(text.charAt(0)) + text.slice(1);
 }
 
 function removeMatch(text: string, pattern: string, operator: string): string {
   const fromStart = operator.startsWith('#');
   const lengths = Array.from({ length: text.length + 1 }, (_, length) => length);
-  if (operator.length === 2) lengths.reverse();
+  const takesLongest = operator === '##' || operator === '%%';
+  if (takesLongest) lengths.reverse();
   const end = (length: number): string => (fromStart ? text.slice(0, length) : text.slice(text.length - length));
   const cut = lengths.find((length) => matchesWildcard(pattern, end(length))) ?? 0;
   return fromStart ? text.slice(cut) : text.slice(0, text.length - cut);

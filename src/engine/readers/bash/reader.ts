@@ -12,36 +12,54 @@ import {
   type Statement,
 } from 'unbash';
 import { withoutBom } from '../../../formats/bom.ts';
-import { type Analysis, LimitReached, type ProcessContext } from '../../interpreter/analysis.ts';
+import type { Analysis } from '../../interpreter/analysis.ts';
 import { unite } from '../../interpreter/folders.ts';
+import { COSTS, LimitReached } from '../../interpreter/limits.ts';
+import type { ProcessContext } from '../../interpreter/process-context.ts';
 import { Pipe } from '../../interpreter/streams.ts';
-import { literal, unknown, type Value, withoutOrigins } from '../../interpreter/value.ts';
-import { recover } from '../unparsed.ts';
+import { EMPTY, unknown, type Value, withoutOrigins } from '../../interpreter/value.ts';
+import { UNKNOWN } from '../../paths/resolve.ts';
+import { readUnparsed } from '../unparsed.ts';
 import { runCommand } from './command.ts';
 import { Expander } from './expand.ts';
 import { affordablePart } from './nesting.ts';
+import type { Outcome } from './outcome.ts';
+import { DOES_NOT_RETURN, foldersOf, mayReturn } from './outcome.ts';
 import { withRedirects } from './redirects.ts';
 import { Scope, scalar } from './scope.ts';
-import { type Outcome, Shell } from './shell.ts';
+import { Shell } from './shell.ts';
 
 /** A loop over more words than this runs once more, for an unknown word. */
 const MAX_LOOP_ROUNDS = 200;
+const TEST_COMMANDS = ['[', 'test', 'false'];
 
 type Node = PipelineNode | AndOr | CompoundList;
 
-/** Reads Bash text as a new process would run it. `args` start at `$0`. */
-export function readBash(analysis: Analysis, context: ProcessContext, text: Value, args: readonly Value[]): void {
-  const shell = new Shell(analysis, context, (child, script) => leave(child, runScript(child, script)));
+/**
+ * Reads Bash text as a new process would run it, and returns the folders that it may be in after its last command.
+ * `args` start at `$0`.
+ */
+export function readBash(
+  analysis: Analysis,
+  context: ProcessContext,
+  text: Value,
+  args: readonly Value[],
+): readonly string[] {
+  const shell = new Shell(analysis, context, (child, script) => exit(child, runScript(child, script)));
   shell.scope.set('0', scalar(args[0] ?? unknown()));
-  shell.setArguments(args.length > 0 || context.depth > 0 ? args.slice(1) : [unknown()]);
+  // The harness's own shell may hold arguments from earlier calls.
+  const hasKnownArguments = args.length > 0 || context.depth > 0;
+  shell.setArguments(hasKnownArguments ? args.slice(1) : [unknown()]);
   const outcome = runText(shell, text);
-  leave(shell, outcome);
+  const lastFolders = shell.hasSyntaxError ? unite(shell.folders, [UNKNOWN]) : shell.folders;
+  exit(shell, outcome);
+  return lastFolders;
 }
 
 /** Runs text in an existing shell, as `eval` and `source` do. */
 function runText(shell: Shell, text: Value): Outcome {
   shell.analysis.step(shell.depth);
-  shell.spend(text.text.length * 4);
+  shell.spend(text.text.length * COSTS.parsedCharacter);
   const outer = shell.source;
   // A file saved on Windows reads like a clean one.
   const source = withoutBom(text.text).replaceAll('\r\n', '\n');
@@ -62,39 +80,34 @@ function runScript(shell: Shell, script: ParsedScript): Outcome {
   if (isTooDeep) throw new LimitReached('it nests too deeply');
 
   const [error] = script.errors ?? [];
-  if (error) recover(shell.invocation(), shell.source.text.slice(error.pos, script.end), error.message);
+  shell.hasSyntaxError = error !== undefined;
+  if (error) readUnparsed(shell.invocation(), shell.source.text.slice(error.pos, script.end), error.message);
   return outcome;
 }
 
 /** Exit traps run last, and so see the final values. */
-function leave(shell: Shell, outcome: Outcome): void {
-  settle(shell, unite(outcome.ok, outcome.failed));
+function exit(shell: Shell, outcome: Outcome): void {
+  shell.continueIn(foldersOf(outcome));
   for (let trap = shell.traps.shift(); trap; trap = shell.traps.shift()) runText(shell, trap);
-}
-
-/** Code that cannot be reached is still judged, in the folders last known. */
-function settle(shell: Shell, folders: readonly string[]): void {
-  if (folders.length > 0) shell.folders = folders;
 }
 
 function runStatements(shell: Shell, statements: readonly Statement[]): Outcome {
   let outcome = shell.stay();
-  let hasLeft = false;
+  let hasExited = false;
   for (const { command, background } of statements) {
     if (background) runForked(shell.subshell(), command);
     outcome = background ? shell.stay() : run(shell, command);
     // `set -e` does not fire for the left side of `&&`.
     const continuesOnFailure = !shell.exitsOnError || command.type === 'AndOr';
-    const next = continuesOnFailure ? unite(outcome.ok, outcome.failed) : outcome.ok;
-    hasLeft ||= outcome.ok.length + outcome.failed.length === 0;
-    settle(shell, next);
+    hasExited ||= !mayReturn(outcome);
+    shell.continueIn(continuesOnFailure ? foldersOf(outcome) : outcome.ok);
   }
-  return hasLeft ? { ok: [], failed: [] } : outcome;
+  return hasExited ? DOES_NOT_RETURN : outcome;
 }
 
 function runForked(child: Shell, node: Node): void {
   child.isForked = true;
-  leave(child, run(child, node));
+  exit(child, run(child, node));
 }
 
 function run(shell: Shell, node: Node): Outcome {
@@ -109,7 +122,7 @@ function run(shell: Shell, node: Node): Outcome {
     case 'Subshell':
     case 'Coproc': {
       const child = shell.subshell();
-      leave(child, run(child, node.body));
+      exit(child, run(child, node.body));
       return shell.stay();
     }
     case 'Redirected':
@@ -127,11 +140,11 @@ function run(shell: Shell, node: Node): Outcome {
     case 'Select':
       return runFor(shell, node);
     case 'While':
-      settle(shell, run(shell, node.clause).ok);
-      return runOneOf(shell, [{ body: node.body }, {}]);
+      shell.continueIn(run(shell, node.clause).ok);
+      return runOneOf(shell, [{ body: node.body }, SKIPPED]);
     case 'ArithmeticFor':
       for (const part of [node.initialize, node.test, node.update]) if (part) shell.runSubstitutions(part);
-      return runOneOf(shell, [{ body: node.body }, {}]);
+      return runOneOf(shell, [{ body: node.body }, SKIPPED]);
     case 'Function':
       shell.scope.functions.own.set(node.name.value, { node, source: shell.source });
       return shell.stay();
@@ -148,9 +161,9 @@ function runPipeline(shell: Shell, { commands, prefixes, pos, end }: Pipeline): 
     const { ok, failed } = run(shell, only);
     return prefixes.some(({ type }) => type === 'Negation') ? { ok: failed, failed: ok } : { ok, failed };
   }
-  let stdin = shell.stream(0);
+  let stdin = shell.stdin;
   for (const [index, command] of commands.entries()) {
-    const stdout = index === commands.length - 1 ? shell.stream(1) : new Pipe();
+    const stdout = index === commands.length - 1 ? shell.stdout : new Pipe();
     const child = shell.subshell({ stdin, stdout });
     child.pipeline = { stage: command, text: shell.source.text.slice(pos, end) };
     runForked(child, command);
@@ -163,6 +176,7 @@ function runAndOr(shell: Shell, { commands, operators }: AndOr): Outcome {
   const [first, ...rest] = commands;
   let { ok, failed } = first ? run(shell, first) : shell.stay();
   const outer = shell.scope;
+  // The variables set by the current run of `&&` commands, which may or may not take effect.
   let chain: Scope | undefined;
   // After an ordinary command, `&&` is taken to go ahead; after a test or `||`, either way is as likely.
   let isChoice = first !== undefined && isTest(first);
@@ -179,9 +193,9 @@ function runAndOr(shell: Shell, { commands, operators }: AndOr): Outcome {
     chain ??= new Scope(outer);
     shell.scope = chain;
     const reachedIn = needsSuccess ? ok : failed;
-    settle(shell, reachedIn);
+    shell.continueIn(reachedIn);
     const outcome = run(shell, command);
-    const result = reachedIn.length > 0 ? outcome : { ok: [], failed: [] };
+    const result = reachedIn.length > 0 ? outcome : DOES_NOT_RETURN;
     ok = needsSuccess ? result.ok : unite(ok, result.ok);
     failed = needsSuccess ? unite(failed, result.failed) : result.failed;
   }
@@ -190,9 +204,8 @@ function runAndOr(shell: Shell, { commands, operators }: AndOr): Outcome {
 }
 
 function isTest(node: PipelineNode): boolean {
-  return (
-    node.type === 'TestCommand' || (node.type === 'Command' && ['[', 'test', 'false'].includes(node.name?.value ?? ''))
-  );
+  if (node.type === 'TestCommand') return true;
+  return node.type === 'Command' && TEST_COMMANDS.includes(node.name?.value ?? '');
 }
 
 interface Branch {
@@ -200,6 +213,9 @@ interface Branch {
   readonly body?: CompoundList;
   readonly folders?: readonly string[];
 }
+
+/** The branch in which a loop or `case` runs nothing. */
+const SKIPPED: Branch = {};
 
 /** Reads every branch, and leaves the shell in any state that one of them could have left. */
 function runOneOf(shell: Shell, branches: readonly Branch[]): Outcome {
@@ -210,9 +226,9 @@ function runOneOf(shell: Shell, branches: readonly Branch[]): Outcome {
   for (const { body, folders } of branches) {
     shell.scope = new Scope(outer);
     shell.folders = folders?.length ? folders : before;
-    const { ok, failed } = body ? run(shell, body) : shell.stay();
-    if (ok.length + failed.length > 0) forks.push(shell.scope);
-    after = unite(after, ok, failed);
+    const outcome = body ? run(shell, body) : shell.stay();
+    if (mayReturn(outcome)) forks.push(shell.scope);
+    after = unite(after, outcome.ok, outcome.failed);
   }
   shell.depth--;
   shell.scope = outer;
@@ -225,7 +241,7 @@ function runIf(shell: Shell, node: If): Outcome {
   for (const { clause, then } of [node, ...node.elif]) {
     const { ok, failed } = run(shell, clause);
     branches.push({ body: then, folders: ok });
-    settle(shell, failed);
+    shell.continueIn(failed);
   }
   return runOneOf(shell, [...branches, { body: node.else }]);
 }
@@ -233,7 +249,7 @@ function runIf(shell: Shell, node: If): Outcome {
 function runCase(shell: Shell, node: Case): Outcome {
   for (const word of [node.word, ...node.items.flatMap((item) => item.pattern)]) shell.runSubstitutions(word);
   const hasDefault = node.items.some((item) => item.pattern.some(({ text }) => text === '*'));
-  return runOneOf(shell, [...node.items.map(({ body }) => ({ body })), ...(hasDefault ? [] : [{}])]);
+  return runOneOf(shell, [...node.items.map(({ body }) => ({ body })), ...(hasDefault ? [] : [SKIPPED])]);
 }
 
 function runFor(shell: Shell, { name, wordlist, body }: For | Select): Outcome {
@@ -243,10 +259,9 @@ function runFor(shell: Shell, { name, wordlist, body }: For | Select): Outcome {
     : shell.parameter('@');
   const all = lists.flat();
   const members = all.length > MAX_LOOP_ROUNDS ? [...all.slice(0, MAX_LOOP_ROUNDS), unknown()] : all;
-  for (const member of members.length > 0 ? members : [literal('')]) {
+  for (const member of members.length > 0 ? members : [EMPTY]) {
     shell.assign(name.value, member);
-    const { ok, failed } = run(shell, body);
-    settle(shell, unite(ok, failed));
+    shell.continueIn(foldersOf(run(shell, body)));
   }
   return shell.stay();
 }

@@ -1,10 +1,20 @@
 import type { HereDoc, Redirect, Redirection } from 'unbash';
-import type { Stream } from '../../interpreter/analysis.ts';
 import { fileStream } from '../../interpreter/file-stream.ts';
+import type { Stream } from '../../interpreter/streams.ts';
 import { NULL_STREAM, sourceOf } from '../../interpreter/streams.ts';
-import { concat, literal, withOrigin, withText } from '../../interpreter/value.ts';
+import { asLine, concat, literal, withOrigin, withText } from '../../interpreter/value.ts';
 import type { Expander } from './expand.ts';
-import type { Outcome, Shell } from './shell.ts';
+import type { Outcome } from './outcome.ts';
+import type { Shell } from './shell.ts';
+import { DESCRIPTOR } from './shell.ts';
+
+/** Bash picks a number from this one up for `{name}>file`; scripts use only a few, so all share it. */
+const NAMED_DESCRIPTOR = 10;
+/** Higher numbers share this one, which keeps the table small. */
+const MAX_DESCRIPTOR = 255;
+/** What follows `>&` or `<&` to copy (`2`), move (`2-`) or close (`-`) a descriptor. */
+const COPIED_DESCRIPTOR = /^(\d+)?-?$/;
+const DESCRIPTOR_PATH = /^\/dev\/fd\/(\d)$/;
 
 /** Runs a command with its redirections in place. */
 export function withRedirects(
@@ -33,25 +43,26 @@ export function redirect(shell: Shell, redirects: readonly Redirection[], expand
 }
 
 function descriptorsOf({ descriptor, operator, ...node }: Redirection): number[] {
-  // Bash picks a number from 10 up for `{name}>file`; scripts use only a few.
-  if (descriptor) return [descriptor.type === 'FileDescriptor' ? Math.min(descriptor.value, 255) : 10];
-  if (operator.startsWith('<')) return [0];
+  if (descriptor?.type === 'FileDescriptor') return [Math.min(descriptor.value, MAX_DESCRIPTOR)];
+  if (descriptor) return [NAMED_DESCRIPTOR];
+  if (operator.startsWith('<')) return [DESCRIPTOR.stdin];
+  // `>&2` copies a descriptor, while `>&file` is `&>file`.
   const isCopy = operator === '>&' && 'target' in node && /^(?:\d+|-)$/.test(node.target?.text ?? '');
-  return operator.includes('&') && !isCopy ? [1, 2] : [1];
+  return operator.includes('&') && !isCopy ? [DESCRIPTOR.stdout, DESCRIPTOR.stderr] : [DESCRIPTOR.stdout];
 }
 
 function open(shell: Shell, node: Redirection, expander: Expander): Stream {
   if (node.type === 'HereDoc') return openDocument(shell, node, expander);
   const { target } = node;
   if (!target) return NULL_STREAM;
-  if (node.type === 'HereString') return sourceOf(concat([expander.text(target), literal('\n')]));
+  if (node.type === 'HereString') return sourceOf(asLine(expander.text(target)));
   return openPath(shell, node, expander);
 }
 
 function openPath(shell: Shell, { operator, target }: Redirect, expander: Expander): Stream {
   const paths = expander.rounds(() => (target ? expander.fields(target) : [])).flat();
   const first = paths[0]?.text ?? '';
-  const copied = operator.endsWith('&') ? /^(\d+)?-?$/.exec(first) : /^\/dev\/fd\/(\d)$/.exec(first);
+  const copied = operator.endsWith('&') ? COPIED_DESCRIPTOR.exec(first) : DESCRIPTOR_PATH.exec(first);
   if (copied) return copied[1] === undefined ? NULL_STREAM : shell.stream(Number(copied[1]));
 
   const invocation = shell.invocation();

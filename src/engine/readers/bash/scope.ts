@@ -2,9 +2,11 @@ import type { Function as FunctionNode } from 'unbash';
 import { MAX_ALTERNATIVES } from '../../interpreter/folders.ts';
 import { type Origin, unknown, type Value } from '../../interpreter/value.ts';
 
-export interface Variable {
-  /** Every value that it may hold; each is a list, as any variable can be an array. */
-  readonly alternatives: readonly (readonly Value[])[];
+/** Every value that a variable may hold; each is a list, as any variable can be an array. */
+export type Alternatives = readonly (readonly Value[])[];
+
+interface Variable {
+  readonly alternatives: Alternatives;
   readonly exported?: boolean;
 }
 
@@ -19,8 +21,8 @@ export interface ShellFunction {
   readonly source: Source;
 }
 
-export function scalar(value: Value, exported?: boolean): Variable {
-  return { alternatives: [[value]], exported };
+export function scalar(value: Value): Variable {
+  return { alternatives: [[value]] };
 }
 
 /** A map that can be forked cheaply: a child holds only its own changes. */
@@ -83,7 +85,8 @@ export class Scope {
   }
 }
 
-export function distinct(alternatives: readonly (readonly Value[])[]): (readonly Value[])[] {
+/** Drops repeats. Past the limit, the rest count as one unknown value. */
+export function distinct(alternatives: Alternatives): Alternatives {
   const isSame = (one: readonly Value[], other: readonly Value[]): boolean =>
     one.length === other.length &&
     one.every((value, at) => value.text === other[at]?.text && value.origins.length === other[at]?.origins.length);

@@ -1,24 +1,40 @@
 import { forEachChild, type ParsedScript, type SyntaxNode } from 'unbash';
-import type { Analysis, ProcessContext, Stream } from '../../interpreter/analysis.ts';
+import type { Analysis } from '../../interpreter/analysis.ts';
 import type { Cause } from '../../interpreter/effect.ts';
 import { inheritedVariable, SOME_NAME } from '../../interpreter/environment.ts';
 import { unite } from '../../interpreter/folders.ts';
 import { Invocation } from '../../interpreter/invocation.ts';
+import { COSTS } from '../../interpreter/limits.ts';
+import type { ProcessContext } from '../../interpreter/process-context.ts';
+import type { Stream } from '../../interpreter/streams.ts';
 import { Pipe } from '../../interpreter/streams.ts';
-import { concat, literal, originOf, unknown, type Value, withOrigin, withoutOrigins } from '../../interpreter/value.ts';
+import {
+  concat,
+  EMPTY,
+  literal,
+  originOf,
+  unknown,
+  type Value,
+  withOrigin,
+  withoutOrigins,
+  withText,
+} from '../../interpreter/value.ts';
 import { isKnown } from '../../paths/resolve.ts';
 import { isSecretName } from '../../redact/secret-names.ts';
-import { trimNewlines, type WordSource } from './expand.ts';
+import type { WordSource } from './expand.ts';
+import type { Outcome } from './outcome.ts';
+import type { Alternatives } from './scope.ts';
 import { distinct, Scope, type Source } from './scope.ts';
 
-/** The folders that the shell may be in after a command, by its status. Both are empty when it does not return. */
-export interface Outcome {
-  readonly ok: readonly string[];
-  readonly failed: readonly string[];
-}
+/** The numbers of a process's standard streams. */
+export const DESCRIPTOR = { stdin: 0, stdout: 1, stderr: 2 } as const;
+/** Made-up descriptors start here, clear of those that a script names itself. */
+const FIRST_PIPE_DESCRIPTOR = 100;
+const NUMERIC_PARAMETERS = ['$', '!', '?', '#'];
+const PWD_SUBSTITUTION = /^(?:\$\(|`)pwd\b/;
 
 /** Runs parsed commands in a subshell, to its exit. It is handed in so that this file need not know the grammar. */
-export type ScriptRunner = (shell: Shell, script: ParsedScript) => void;
+type ScriptRunner = (shell: Shell, script: ParsedScript) => void;
 
 /** The state of one Bash process. */
 export class Shell implements WordSource {
@@ -31,12 +47,16 @@ export class Shell implements WordSource {
   source: Source = { text: '', origins: [] };
   exitsOnError = false;
   exportsAll = false;
+  /** Set when the text last run did not parse, so that there is no telling how much of it a real shell runs. */
+  hasSyntaxError = false;
   /** True inside a pipeline or background job, where a function that calls itself multiplies. */
   isForked = false;
   /** A finding in one stage of a pipeline quotes the whole of it, since the danger is often in the flow. */
   pipeline: { readonly stage: SyntaxNode; readonly text: string } | undefined;
   traps: Value[] = [];
-  activeCalls: readonly string[] = [];
+  /** The functions now running and the aliases now being expanded, which are not entered again. */
+  activeFunctions: readonly string[] = [];
+  activeAliases: readonly string[] = [];
   locals = new Set<string>();
   /** The commands of `>(…)`, which wait for the command that feeds them. */
   readonly consumers: (() => void)[] = [];
@@ -56,12 +76,20 @@ export class Shell implements WordSource {
 
   subshell(streams: { stdin?: Stream; stdout?: Stream } = {}): Shell {
     const child = new Shell(this.analysis, this.start, this.runScript, this);
-    const { source, exitsOnError, exportsAll, isForked, activeCalls, folderStack } = this;
-    Object.assign(child, { source, exitsOnError, exportsAll, isForked, activeCalls, folderStack });
+    const { source, exitsOnError, exportsAll, isForked, activeFunctions, activeAliases, folderStack } = this;
+    Object.assign(child, { source, exitsOnError, exportsAll, isForked, activeFunctions, activeAliases, folderStack });
     child.descriptors = new Map(this.descriptors)
-      .set(0, streams.stdin ?? this.stream(0))
-      .set(1, streams.stdout ?? this.stream(1));
+      .set(DESCRIPTOR.stdin, streams.stdin ?? this.stdin)
+      .set(DESCRIPTOR.stdout, streams.stdout ?? this.stdout);
     return child;
+  }
+
+  get stdin(): Stream {
+    return this.stream(DESCRIPTOR.stdin);
+  }
+
+  get stdout(): Stream {
+    return this.stream(DESCRIPTOR.stdout);
   }
 
   stream(descriptor: number): Stream {
@@ -78,10 +106,11 @@ export class Shell implements WordSource {
     const { cause, folders, depth, scope, start } = this;
     const exported = (name: string): Value | undefined => {
       const variable = scope.get(name);
-      if (!variable?.exported && !(variable && name === 'HOME')) return start.exported(name);
+      // HOME is in every environment already, so assigning to it is enough.
+      if (!variable || !(variable.exported || name === 'HOME')) return start.exported(name);
       return variable.alternatives.length === 1 ? variable.alternatives[0]?.[0] : unknown();
     };
-    return { cause, folders, depth, dialect: 'bash', stdin: this.stream(0), stdout: this.stream(1), exported };
+    return { cause, folders, depth, dialect: 'bash', stdin: this.stdin, stdout: this.stdout, exported };
   }
 
   invocation(name = 'bash', args: readonly Value[] = []): Invocation {
@@ -92,19 +121,19 @@ export class Shell implements WordSource {
     return this.start.exported(name) ?? inheritedVariable(name, this.analysis.machine);
   }
 
-  parameter(name: string): readonly (readonly Value[])[] {
+  parameter(name: string): Alternatives {
     if (name === 'PWD') return this.folders.map((folder) => [literal(folder)]);
     if (name === 'BASH_SOURCE') return this.parameter('0');
     const variable = this.scope.get(name);
     if (variable) return variable.alternatives;
-    return [[/^[$!?#]$/.test(name) ? literal(SOME_NAME) : this.inherited(name)]];
+    return [[NUMERIC_PARAMETERS.includes(name) ? literal(SOME_NAME) : this.inherited(name)]];
   }
 
   assign(name: string, value: Value): void {
     this.assignAll(name, [[value]]);
   }
 
-  assignAll(name: string, alternatives: readonly (readonly Value[])[]): void {
+  assignAll(name: string, alternatives: Alternatives): void {
     const held = alternatives.map((values) => values.map((value) => asHeld(name, value)));
     this.scope.set(name, { alternatives: distinct(held), exported: this.exportsAll || undefined });
   }
@@ -114,24 +143,24 @@ export class Shell implements WordSource {
   }
 
   substitute(script: ParsedScript | undefined, written: string): Value {
-    // The parser reads a substitution's text again at each level of nesting.
-    this.analysis.spend(written.length * 12);
+    this.analysis.spend(written.length * COSTS.reparsedCharacter);
     if (!script) return unknown();
     const stdout = new Pipe();
     this.runScript(this.subshell({ stdout }), script);
     const output = trimNewlines(stdout.read());
     // `$(pwd)` prints one line for each folder that the shell may be in.
-    return this.folders.length > 1 && /^(?:\$\(|`)pwd\b/.test(written) ? unknown() : output;
+    return this.folders.length > 1 && PWD_SUBSTITUTION.test(written) ? unknown() : output;
   }
 
   substituteProcess(script: ParsedScript | undefined, operator: '<' | '>'): Value {
     const { files, effects } = this.analysis;
-    const path = `/dev/fd/${100 + effects.length}${this.depth}${script?.pos}`;
+    // Each substitution needs a path of its own, or two would share their content.
+    const path = `/dev/fd/${FIRST_PIPE_DESCRIPTOR + effects.length}${this.depth}${script?.pos}`;
     if (operator === '<') {
-      files.noteWrite(path, this.substitute(script, ''), false);
+      files.noteWrite(path, this.substitute(script, ''));
       return literal(path);
     }
-    files.noteWrite(path, literal(''), false);
+    files.noteWrite(path, EMPTY);
     this.consumers.push(() => {
       const stdin = new Pipe();
       stdin.write(files.writtenAt(path) ?? unknown());
@@ -153,8 +182,13 @@ export class Shell implements WordSource {
     return origins.length === 0 || isKnown(value.text) ? value : concat([value, { text: '', origins }]);
   }
 
-  spend(characters: number): void {
-    this.analysis.spend(characters);
+  spend(cost: number): void {
+    this.analysis.spend(cost);
+  }
+
+  /** Code that cannot be reached is still judged, in the folders last known, so an empty list changes nothing. */
+  continueIn(folders: readonly string[]): void {
+    if (folders.length > 0) this.folders = folders;
   }
 
   /** Records a move to new folders, and returns the outcome of the `cd` that made it. */
@@ -162,7 +196,7 @@ export class Shell implements WordSource {
     const context = this.context();
     const { files } = this.analysis;
     const before = this.folders;
-    const targets = destinations.flatMap((destination) => files.targets(destination, context, true));
+    const targets = destinations.flatMap((destination) => files.targets(destination, context));
     if (targets.length === 0) return this.stay();
     const ok = unite(targets.map(({ path }) => path));
     this.scope.set('OLDPWD', { alternatives: before.map((folder) => [literal(folder)]) });
@@ -176,4 +210,11 @@ function asHeld(name: string, value: Value): Value {
   if (!picked?.narrowed) return value;
   const plain = withoutOrigins(value, picked.kind);
   return isSecretName(name) || picked.kind === 'key' ? withOrigin(plain, { kind: 'token', name }) : plain;
+}
+
+/** A substitution's output loses its trailing newlines. */
+function trimNewlines(value: Value): Value {
+  let end = value.text.length;
+  while (value.text[end - 1] === '\n') end--;
+  return withText(value, value.text.slice(0, end));
 }

@@ -1,8 +1,9 @@
 import { Cursor } from '../../cursor.ts';
-import { LimitReached } from '../../interpreter/analysis.ts';
+import { LimitReached } from '../../interpreter/limits.ts';
 
 export interface CmdRedirect {
-  readonly operator: '<' | '>' | '>>';
+  readonly mode: 'read' | 'replace' | 'append';
+  /** False for `2>` and the like, which leave the output where it was going. */
   readonly takesOutput: boolean;
   readonly target: string;
 }
@@ -24,12 +25,28 @@ export type CmdNode =
   | { readonly type: 'error'; readonly problem: string; readonly text: string };
 
 const MAX_DEPTH = 100;
-const OPERAND = '(?:"[^"\\n]*"|[^\\s"=&|])+';
-const CONDITION = new RegExp(
-  `\\s+(?:/i\\s+)?(?:not\\s+)?(?:/i\\s+)?(?:(?:exist|defined|errorlevel|cmdextversion)\\s+${OPERAND}|${OPERAND}(?:\\s*==\\s*|\\s+(?:equ|neq|lss|leq|gtr|geq)\\s+)${OPERAND})`,
-  'iy',
-);
+const OPERAND = String.raw`(?:"[^"\n]*"|[^\s"=&|])+`;
+const IF_FLAGS = String.raw`(?:/i\s+)?(?:not\s+)?(?:/i\s+)?`;
+const UNARY_TEST = String.raw`(?:exist|defined|errorlevel|cmdextversion)\s+${OPERAND}`;
+const COMPARISON = String.raw`${OPERAND}(?:\s*==\s*|\s+(?:equ|neq|lss|leq|gtr|geq)\s+)${OPERAND}`;
+const CONDITION = new RegExp(String.raw`\s+${IF_FLAGS}(?:${UNARY_TEST}|${COMPARISON})`, 'iy');
+
+/** The options and the variable of a `for`, up to the bracket that opens its set. */
 const FOR_HEAD = /\s+([^%\n]{0,300})%(\S)\s+in\s*\(/iy;
+const FOR_SET_TEXT = /(?:(?!\)\s{0,20}do\b)[\s\S])*/iy;
+const FOR_SET_END = /\)\s*do\b/iy;
+
+const LIST_OPERATOR = /&&|\|\||&/y;
+const COMMENT_OR_LABEL = /(?:rem(?=[\s/.:])|:)[^\n]*/iy;
+/** Quoted text, a run of ordinary characters, or any one character. */
+const COMMAND_PIECE = /"[^"\n]*"?|[^\s"^&|<>)]+|[^\n]/y;
+/** A handle and an operator, then either the handle to copy (`2>&1`) or a file. */
+const REDIRECT = /(\d?)(>>|>|<)(?:(&\d)|[ \t]*((?:"[^"\n]*"|[^\s"&|<>)])*))/y;
+const REDIRECT_MODES = new Map<string, CmdRedirect['mode']>([
+  ['<', 'read'],
+  ['>', 'replace'],
+  ['>>', 'append'],
+]);
 
 /**
  * Parses cmd text one statement at a time. Each line has its `%NAME%` filled in as it is read, which is before anything
@@ -66,21 +83,22 @@ export class CmdParser extends Cursor {
     if (++this.depth > MAX_DEPTH) throw new LimitReached('it nests too deeply');
     const first = this.pipe();
     const rest: [string, CmdNode][] = [];
-    for (let operator = this.take(/&&|\|\||&/y); operator; operator = this.take(/&&|\|\||&/y))
+    for (let operator = this.take(LIST_OPERATOR); operator; operator = this.take(LIST_OPERATOR))
       rest.push([operator[0], this.pipe()]);
     this.depth--;
     return rest.length > 0 ? { type: 'list', first, rest } : first;
   }
 
   private pipe(): CmdNode {
-    const stages = [this.unit()];
+    const first = this.unit();
+    const stages = [first];
     while (this.take(/\|(?!\|)/y)) stages.push(this.unit());
-    return stages.length > 1 ? { type: 'pipe', stages } : (stages[0] as CmdNode);
+    return stages.length > 1 ? { type: 'pipe', stages } : first;
   }
 
   private unit(): CmdNode {
     this.take(/[ \t@,;]*/y);
-    if (this.take(/(?:rem(?=[\s/.:])|:)[^\n]*/iy)) return { type: 'block', nodes: [], redirects: [] };
+    if (this.take(COMMENT_OR_LABEL)) return { type: 'block', nodes: [], redirects: [] };
     if (this.take(/\(/y)) return this.block();
     if (this.take(/if(?=\s)/iy)) return this.ifStatement();
     return this.take(/for(?=\s)/iy) ? this.forStatement() : this.command();
@@ -95,7 +113,8 @@ export class CmdParser extends Cursor {
     }
     this.openBlocks--;
     const redirects: CmdRedirect[] = [];
-    while (this.take(/[ \t]*/y) && this.redirect(redirects));
+    do this.take(/[ \t]*/y);
+    while (this.redirect(redirects));
     return { type: 'block', nodes, redirects };
   }
 
@@ -106,13 +125,14 @@ export class CmdParser extends Cursor {
   }
 
   private forStatement(): CmdNode {
-    const [, options, variable] = this.take(FOR_HEAD) ?? [];
+    const [, options, variable = ''] = this.take(FOR_HEAD) ?? [];
     let set = '';
-    for (let end = null; options !== undefined && !end; ) {
-      set += this.take(/(?:(?!\)\s{0,20}do\b)[\s\S])*/iy)?.[0];
-      end = this.take(/\)\s*do\b/iy);
-      if (end) return { type: 'for', options, variable: variable ?? '', set: set.trim(), body: this.list() };
-      if (!this.readLine()) break;
+    if (options !== undefined) {
+      // The set may go on for several lines.
+      do {
+        set += this.take(FOR_SET_TEXT)?.[0];
+        if (this.take(FOR_SET_END)) return { type: 'for', options, variable, set: set.trim(), body: this.list() };
+      } while (this.readLine());
     }
     return this.error('"for" is not complete', set);
   }
@@ -128,9 +148,10 @@ export class CmdParser extends Cursor {
       const character = this.text.charAt(this.at);
       const isEnd = '\n&|'.includes(character) || (character === ')' && this.openBlocks > 0);
       if (isEnd) return { type: 'command', line: pieces.join(''), redirects };
+      // A digit names a handle only at the start of a word.
       const startsWord = (pieces.at(-1) ?? ' ') === ' ';
       if ((startsWord || !/\d/.test(character)) && this.redirect(redirects)) continue;
-      pieces.push(character === '^' ? this.escaped() : (this.take(/"[^"\n]*"?|[^\s"^&|<>)]+|[^\n]/y)?.[0] ?? ''));
+      pieces.push(character === '^' ? this.escaped() : (this.take(COMMAND_PIECE)?.[0] ?? ''));
     }
   }
 
@@ -142,17 +163,13 @@ export class CmdParser extends Cursor {
     return '';
   }
 
+  /** Steps over a redirect, if one comes next, and adds it to the list if it names a file. */
   private redirect(redirects: CmdRedirect[]): boolean {
-    const [, handle, operator, copied, target = ''] =
-      this.take(/(\d?)(>>|>|<)(?:(&\d)|[ \t]*((?:"[^"\n]*"|[^\s"&|<>)])*))/y) ?? [];
-    if (operator === undefined) return false;
+    const [, handle, operator = '', copiedHandle, target = ''] = this.take(REDIRECT) ?? [];
+    const mode = REDIRECT_MODES.get(operator);
+    if (!mode) return false;
     const takesOutput = handle === '' || handle === '1';
-    if (!copied)
-      redirects.push({
-        operator: operator as CmdRedirect['operator'],
-        takesOutput,
-        target: target.replace(/["^]/g, ''),
-      });
+    if (!copiedHandle) redirects.push({ mode, takesOutput, target: target.replace(/["^]/g, '') });
     return true;
   }
 }

@@ -1,39 +1,47 @@
 import { withoutBom } from '../../../formats/bom.ts';
-import type { Analysis, ProcessContext } from '../../interpreter/analysis.ts';
-import { SOME_NAME } from '../../interpreter/environment.ts';
+import type { Analysis } from '../../interpreter/analysis.ts';
 import { fileStream } from '../../interpreter/file-stream.ts';
 import { unite } from '../../interpreter/folders.ts';
 import type { Invocation } from '../../interpreter/invocation.ts';
+import { COSTS } from '../../interpreter/limits.ts';
+import type { ProcessContext } from '../../interpreter/process-context.ts';
 import { Pipe, sourceOf } from '../../interpreter/streams.ts';
-import {
-  listed,
-  literal,
-  pattern,
-  split,
-  unknown,
-  type Value,
-  withoutOrigins,
-  withText,
-} from '../../interpreter/value.ts';
-import { ANY_DEPTH, hasWildcard } from '../../paths/glob.ts';
-import { childOf } from '../../paths/resolve.ts';
-import { recover } from '../unparsed.ts';
+import { literal, type Value, withoutOrigins, withText } from '../../interpreter/value.ts';
+import { readUnparsed } from '../unparsed.ts';
 import { pieceOf, splitCommandLine } from '../windows-command-line.ts';
 import { CMD_BUILTINS } from './builtins.ts';
+import { loopItems } from './loops.ts';
 import { type CmdNode, CmdParser, type CmdRedirect } from './parser.ts';
 import { builtinWords, CmdState, type Streams } from './state.ts';
 
+/** A loop is followed for this many items. */
 const MAX_LOOP_ROUNDS = 64;
+/** A name and the rest of the line. A built-in's name may run straight into its arguments: `rd/s`, `cd..`, `echo.`. */
+const NAME_AND_REST = /^\s*(?:call\s+)*"?([a-z]+)(?:\.exe)?"?((?:[\s/,;=(]|(?<=cd|echo|dir)[.\\]|$).*)/is;
+const DRIVE_CHANGE = /^\s*([a-z]:)\s*$/i;
+const SUBROUTINE = /^\s*call\s+:/i;
+const CALL_KEYWORDS = /^\s*(?:call\s+)*/i;
+const NAME_AGAINST_SWITCH = /^([a-z]+)\//i;
+const JUMP = /^\s*(?:exit|goto)\b/i;
 
-/** Reads text as cmd would run it, typed or from a batch file. `args` start with the file's name. */
-export function readCmd(analysis: Analysis, context: ProcessContext, text: Value, args: readonly Value[]): void {
-  analysis.spend(text.text.length * 12);
+/**
+ * Reads text as cmd would run it, typed or from a batch file, and returns the folders that it may be in afterwards.
+ * `args` start with the file's name.
+ */
+export function readCmd(
+  analysis: Analysis,
+  context: ProcessContext,
+  text: Value,
+  args: readonly Value[],
+): readonly string[] {
+  analysis.spend(text.text.length * COSTS.cmdCharacter);
   const state = new CmdState(analysis, context, withoutOrigins(text, 'document', 'decoded', 'file'), args);
   const parser = new CmdParser(withoutBom(text.text).split(/\r?\n/), (line) => state.expandPercents(line));
   for (let node = parser.nextStatement(); node; node = parser.nextStatement()) {
     run(state, node, context);
     state.startStatement();
   }
+  return state.folders;
 }
 
 function run(state: CmdState, node: CmdNode, { stdin, stdout }: Streams): void {
@@ -55,11 +63,7 @@ function run(state: CmdState, node: CmdNode, { stdin, stdout }: Streams): void {
       runList(state, node, streams);
       return;
     case 'pipe':
-      node.stages.reduce((input, stage, at) => {
-        const output = at === node.stages.length - 1 ? stdout : new Pipe();
-        run(state, stage, { stdin: input, stdout: output });
-        return output;
-      }, stdin);
+      runPipe(state, node.stages, streams);
       return;
     case 'if':
       runBranches(state, node.branches, streams);
@@ -72,7 +76,16 @@ function run(state: CmdState, node: CmdNode, { stdin, stdout }: Streams): void {
       state.loopVariables.delete(node.variable);
       return;
     case 'error':
-      recover(state.invocation(node.text, streams), node.text, node.problem);
+      readUnparsed(state.invocation(node.text, streams), node.text, node.problem);
+  }
+}
+
+function runPipe(state: CmdState, stages: readonly CmdNode[], streams: Streams): void {
+  let { stdin } = streams;
+  for (const [index, stage] of stages.entries()) {
+    const stdout = index === stages.length - 1 ? streams.stdout : new Pipe();
+    run(state, stage, { stdin, stdout });
+    stdin = stdout;
   }
 }
 
@@ -85,7 +98,8 @@ function runList(state: CmdState, { first, rest }: Extract<CmdNode, { type: 'lis
     if (operator === '&&') {
       skipped = unite(skipped, state.folders);
       state.folders = state.foldersOnSuccess ?? state.folders;
-    } else if (operator === '||' && next.type === 'command' && /^\s*(?:exit|goto)\b/i.test(next.line)) {
+    } else if (operator === '||' && next.type === 'command' && JUMP.test(next.line)) {
+      // After `cd folder || exit`, the script goes on only if the `cd` worked.
       state.folders = state.foldersOnSuccess ?? state.folders;
       skipped = [];
     } else {
@@ -109,54 +123,32 @@ function runBranches(state: CmdState, branches: readonly CmdNode[], streams: Str
 
 function redirected(state: CmdState, source: string, redirects: readonly CmdRedirect[], streams: Streams): Streams {
   let { stdin, stdout } = streams;
-  for (const { operator, takesOutput, target } of redirects) {
+  for (const { mode, takesOutput, target } of redirects) {
     const invocation = state.invocation(source, streams);
     const late = state.expandLate(target);
     const path = pieceOf(late, late.text);
-    if (operator === '<') {
+    if (mode === 'read') {
       stdin = sourceOf(invocation.read(path));
       continue;
     }
-    const stream = fileStream(invocation, [path], operator === '>>' ? 'append' : 'replace');
+    const stream = fileStream(invocation, [path], mode);
     if (takesOutput) stdout = stream;
   }
   return { stdin, stdout };
 }
 
 function runLine(state: CmdState, invocation: Invocation, line: Value): void {
-  // A built-in's name may run straight into its arguments: `rd/s`, `cd..`, `echo.`.
-  const [, name = '', rest = ''] =
-    /^\s*(?:call\s+)*"?([a-z]+)(?:\.exe)?"?((?:[\s/,;=(]|(?<=cd|echo|dir)[.\\]|$).*)/is.exec(line.text) ?? [];
-  const builtin = CMD_BUILTINS.get(name.toLowerCase());
-  const drive = /^\s*([a-z]:)\s*$/i.exec(line.text)?.[1];
-  if (builtin)
-    builtin(invocation.asStep(name.toLowerCase(), builtinWords(withText(line, rest))), withText(line, rest), state);
-  else if (drive) state.changeFolder(invocation, literal(`${drive}\\`));
-  else if (!/^\s*call\s+:/i.test(line.text))
-    invocation.run(
-      splitCommandLine(withText(line, line.text.replace(/^\s*(?:call\s+)*/i, '').replace(/^([a-z]+)\//i, '$1 /'))),
-    );
-}
-
-function loopItems(state: CmdState, { options, set }: Extract<CmdNode, { type: 'for' }>, streams: Streams): Value[] {
-  const members = state.expandLate(set);
-  const invocation = state.invocation(members.text, streams);
-  if (/\/l\b/i.test(options)) return [literal(SOME_NAME)];
-  if (/\/f\b/i.test(options)) {
-    const [, quote, inner = ''] = /^(['`"])(.*)\1$/s.exec(members.text) ?? [];
-    const readsFile = quote === undefined || (quote === '"' && /usebackq/i.test(options));
-    const command = withText(members, inner.replace(/\^(.)/g, '$1'));
-    const produced = (): Value =>
-      quote === '"'
-        ? command
-        : invocation.capture((launch) => invocation.shell(command, { ...launch, dialect: 'cmd' }));
-    const lines = split(readsFile ? invocation.input(builtinWords(members)) : produced(), '\n');
-    return lines.length > 0 ? lines : [unknown()];
+  const [, writtenName = '', restText = ''] = NAME_AND_REST.exec(line.text) ?? [];
+  const name = writtenName.toLowerCase();
+  const builtin = CMD_BUILTINS.get(name);
+  const drive = DRIVE_CHANGE.exec(line.text)?.[1];
+  if (builtin) {
+    const rest = withText(line, restText);
+    builtin(invocation.asStep(name, builtinWords(rest)), rest, state);
+  } else if (drive) {
+    state.changeFolder(invocation, literal(`${drive}\\`));
+  } else if (!SUBROUTINE.test(line.text)) {
+    const commandLine = line.text.replace(CALL_KEYWORDS, '').replace(NAME_AGAINST_SWITCH, '$1 /');
+    invocation.run(splitCommandLine(withText(line, commandLine)));
   }
-
-  const root = /\/r\b\s*(?:"([^"]*)"|([^\s/]\S*))?/i.exec(options);
-  return builtinWords(members).map((word) => {
-    if (root) return listed(pattern(childOf(root[1] ?? root[2] ?? '.', `${ANY_DEPTH}/${word.text}`)), false);
-    return hasWildcard(word.text) ? pattern(word.text) : word;
-  });
 }

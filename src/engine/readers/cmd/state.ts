@@ -1,22 +1,36 @@
-import type { Analysis, ProcessContext, Stream } from '../../interpreter/analysis.ts';
+import type { Analysis } from '../../interpreter/analysis.ts';
 import { inheritedVariable, SOME_NAME } from '../../interpreter/environment.ts';
-import { unite } from '../../interpreter/folders.ts';
+import { onlyFolder, unite } from '../../interpreter/folders.ts';
 import { Invocation } from '../../interpreter/invocation.ts';
+import { COSTS } from '../../interpreter/limits.ts';
+import type { ProcessContext } from '../../interpreter/process-context.ts';
+import type { Stream } from '../../interpreter/streams.ts';
 import {
   concat,
   derivedFrom,
   HARMLESS_SLICE,
   literal,
+  mapText,
   type Origin,
   unknown,
   type Value,
   withText,
 } from '../../interpreter/value.ts';
-import { isKnown, parentOf, UNKNOWN } from '../../paths/resolve.ts';
+import { folderPartOf, withForwardSlashes } from '../../interpreter/written-paths.ts';
+import { isKnown, UNKNOWN } from '../../paths/resolve.ts';
 import { pieceOf } from '../windows-command-line.ts';
 
+/** `%%`; an argument with its modifiers, `%~dp0`; `%*`; or a variable with an optional edit, `%NAME:old=new%`. */
 const PERCENT_FIELD = /%%|%~?([a-z]{0,8})(\d)|%\*|%([\w()#$.-]{1,100})(?::([^%\n]{0,200}))?%/gi;
+/** `!NAME!`, with an optional edit. */
 const DELAYED_FIELD = /!([\w()#$.-]{1,100})(?::([^!\n]{0,200}))?!/g;
+/** `%f`, or with modifiers `%~nxf`. */
+const LOOP_FIELD = /%(?:~[fdpnxsatz]*?)?([a-z])(?![fdpnxsatz]*[A-Z])/gi;
+const SLICE_EDIT = /^~(-?\d+)(?:,(-?\d+))?$/;
+/** Commas, semicolons and equals signs separate words as blanks do. */
+const BUILTIN_WORD = /(?:"[^"]*"?|[^\s",;=])+/g;
+/** A replacement in longer text is left undone, since repeating it could multiply the length. */
+const MAX_EDITED_LENGTH = 10_000;
 
 export interface Streams {
   readonly stdin: Stream;
@@ -32,7 +46,7 @@ export class CmdState {
   /** By upper-case name. */
   readonly variables = new Map<string, Value>();
   readonly loopVariables = new Map<string, Value>();
-  depth: number;
+  readonly depth: number;
   /** Where the unknown parts of the current statement came from. */
   private origins: readonly Origin[];
 
@@ -51,15 +65,8 @@ export class CmdState {
     const { start, folders, depth } = this;
     const exported = (name: string): Value | undefined =>
       this.variables.get(name.toUpperCase()) ?? start.exported(name);
-    const context = {
-      ...start,
-      ...streams,
-      cause: { ...start.cause, source },
-      folders,
-      depth,
-      dialect: 'cmd',
-      exported,
-    } as const;
+    const cause = { ...start.cause, source };
+    const context: ProcessContext = { ...streams, cause, folders, depth, dialect: 'cmd', exported };
     return new Invocation(this.analysis, context, 'cmd', []);
   }
 
@@ -71,23 +78,22 @@ export class CmdState {
   expandPercents(line: string): string {
     return line.replace(PERCENT_FIELD, (whole, modifiers?: string, position?: string, name?: string, edit?: string) => {
       if (whole === '%%') return '%';
-      if (name !== undefined) return this.noted(edited(this.variable(name), edit));
-      if (position === undefined) return this.noted(concat(this.args.slice(1), ' '));
+      if (name !== undefined) return this.fillIn(edited(this.variable(name), edit));
+      if (position === undefined) return this.fillIn(concat(this.args.slice(1), ' '));
       const arg = this.args[Number(position)] ?? unknown();
-      return this.noted(
-        modifiers === 'dp' ? withText(arg, `${parentOf(`./${arg.text.replaceAll('\\', '/')}`).slice(2) || '.'}/`) : arg,
-      );
+      const wantsFolder = modifiers === 'dp';
+      return this.fillIn(wantsFolder ? withText(arg, `${folderPartOf(withForwardSlashes(arg.text)) || '.'}/`) : arg);
     });
   }
 
   /** Fills in loop variables and `!NAME!`, as cmd does just before it runs a command. */
   expandLate(line: string): Value {
-    const looped = line.replace(/%(?:~[fdpnxsatz]*?)?([a-z])(?![fdpnxsatz]*[A-Z])/gi, (whole, name: string) => {
+    const looped = line.replace(LOOP_FIELD, (whole, name: string) => {
       const value = this.loopVariables.get(name);
-      return value ? this.noted(value) : whole;
+      return value ? this.fillIn(value) : whole;
     });
     const text = looped.replace(DELAYED_FIELD, (_whole, name: string, edit?: string) =>
-      this.noted(edited(this.variable(name), edit)),
+      this.fillIn(edited(this.variable(name), edit)),
     );
     return { text, origins: this.origins };
   }
@@ -102,14 +108,14 @@ export class CmdState {
 
   private variable(written: string): Value {
     const name = written.toUpperCase();
-    if (name === 'CD')
-      return literal(this.folders.length === 1 ? (this.folders[0] as string).replaceAll('/', '\\') : UNKNOWN);
+    if (name === 'CD') return literal((onlyFolder(this.folders) ?? UNKNOWN).replaceAll('/', '\\'));
     if (name === 'RANDOM' || name === 'ERRORLEVEL') return literal(SOME_NAME);
     return this.variables.get(name) ?? this.start.exported(name) ?? inheritedVariable(name, this.analysis.machine);
   }
 
-  private noted(value: Value): string {
-    this.analysis.spend(value.text.length + 200);
+  /** Returns the text to fill in, and keeps its origins for the statement. */
+  private fillIn(value: Value): string {
+    this.analysis.spend(value.text.length + COSTS.expansion);
     this.origins = concat([{ text: '', origins: this.origins }, value]).origins;
     return value.text;
   }
@@ -118,21 +124,19 @@ export class CmdState {
 /** `%NAME:~start,length%` and `%NAME:old=new%`. */
 function edited(value: Value, edit: string | undefined): Value {
   if (edit === undefined) return value;
-  const [, start, length] = /^~(-?\d+)(?:,(-?\d+))?$/.exec(edit) ?? [];
+  const [, start, length] = SLICE_EDIT.exec(edit) ?? [];
   if (!isKnown(value.text)) return Number(length) <= HARMLESS_SLICE ? unknown() : derivedFrom(value);
-  if (start !== undefined)
-    return withText(value, value.text.slice(Number(start)).slice(0, length === undefined ? undefined : Number(length)));
+  if (start !== undefined) {
+    const rest = value.text.slice(Number(start));
+    return withText(value, length === undefined ? rest : rest.slice(0, Number(length)));
+  }
   const [wanted = '', replacement = ''] = edit.split('=');
-  return wanted === '' || value.text.length > 10_000
-    ? value
-    : withText(
-        value,
-        value.text.replaceAll(wanted, () => replacement),
-      );
+  if (wanted === '' || value.text.length > MAX_EDITED_LENGTH) return value;
+  return mapText(value, (text) => text.replaceAll(wanted, () => replacement));
 }
 
 /** Splits the arguments of a built-in command. Quotes group, and a backslash is always plain. */
 export function builtinWords(line: Value): Value[] {
-  const words = line.text.match(/(?:"[^"]*"?|[^\s",;=])+/g) ?? [];
+  const words = line.text.match(BUILTIN_WORD) ?? [];
   return words.map((word) => pieceOf(line, word.replaceAll('"', '')));
 }

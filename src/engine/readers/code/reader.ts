@@ -1,18 +1,29 @@
 import type { Language } from '../../../model/tool-call.ts';
-import type { Analysis, ProcessContext } from '../../interpreter/analysis.ts';
+import type { Analysis } from '../../interpreter/analysis.ts';
 import { Invocation } from '../../interpreter/invocation.ts';
+import { COSTS } from '../../interpreter/limits.ts';
+import type { ProcessContext } from '../../interpreter/process-context.ts';
 import { concat, literal, originOf, unknown, type Value, withOrigin, withText } from '../../interpreter/value.ts';
 import { childOf, UNKNOWN } from '../../paths/resolve.ts';
-import { Library } from './library.ts';
-import { listOf, madeFrom, type Thing, thing } from './thing.ts';
+import { oneOf } from '../../word-lists.ts';
+import { CodeEnvironment, isAwkRedirect } from './code-environment.ts';
+import type { CodeValue } from './code-value.ts';
+import { fromValue, listOf, MAX_LIST_MEMBERS, madeFrom, OPAQUE, pathObject } from './code-value.ts';
+import { functionsOf } from './functions/index.ts';
 import { CLOSERS, type Piece, type Token, tokenize } from './tokens.ts';
 
-/** Brackets nested deeper than this are stepped over; the calls inside are still read as statements. */
+/** Brackets nested deeper than this are stepped over; what is inside is still read as statements. */
 const MAX_DEPTH = 100;
-const COMPARISONS = ['==', '===', '!=', '!==', '<', '<=', '>=', '=~', 'in'];
-const SKIPPED_WORDS = ['await', 'new', 'my', 'our', 'local', 'const', 'let', 'var', 'return', 'with', 'if', 'not'];
+/** How many tokens ahead to look for the `in` or `of` of a loop, and for the `=>` of a callback. */
+const LOOP_HEADER_TOKENS = 10;
+const CALLBACK_HEADER_TOKENS = 7;
 
-/** Reads inline code for its file, process and network calls. It follows values, not control flow. */
+const isComparison = oneOf('== === != !== < <= >= =~ in');
+/** Operators that join texts or paths, fill in a format, or give a fallback. */
+const isValueOperator = oneOf('+ . .. / % || or');
+const isSkippedPrefix = oneOf('await new my our local const let var return with if not !');
+
+/** Reads inline code for what it does with files, processes and the network. It follows values, not control flow. */
 export function readCode(
   analysis: Analysis,
   context: ProcessContext,
@@ -21,10 +32,11 @@ export function readCode(
   args: readonly Value[],
 ): void {
   analysis.step(context.depth);
-  analysis.spend(code.text.length * 4);
-  const library = new Library(new Invocation(analysis, context, language, args), language, code);
-  new CodeReader(tokenize(code.text, language), library, new Map()).statements();
-  library.finish();
+  analysis.spend(code.text.length * COSTS.parsedCharacter);
+  const invocation = new Invocation(analysis, context, language, args);
+  const environment = new CodeEnvironment(invocation, language, code, functionsOf(language));
+  new CodeReader(tokenize(code.text, language), environment, new Map()).statements();
+  environment.finish();
 }
 
 class CodeReader {
@@ -32,19 +44,20 @@ class CodeReader {
 
   constructor(
     private readonly tokens: readonly Token[],
-    private readonly library: Library,
-    private readonly variables: Map<string, Thing>,
+    private readonly environment: CodeEnvironment,
+    private readonly variables: Map<string, CodeValue>,
     private depth = 0,
   ) {}
 
-  statements(): Thing {
-    let last = thing(unknown());
+  /** Reads to the end, and returns the value of the last statement. */
+  statements(): CodeValue {
+    let last = OPAQUE;
     while (this.at < this.tokens.length) last = this.statement() ?? last;
     return last;
   }
 
   private get language(): Language {
-    return this.library.language;
+    return this.environment.language;
   }
 
   private peek(offset = 0): string | undefined {
@@ -58,7 +71,7 @@ class CodeReader {
   }
 
   /** Reads one statement, or steps over one token. */
-  private statement(): Thing | undefined {
+  private statement(): CodeValue | undefined {
     const start = this.at;
     if (this.language === 'python' && (this.peek() === 'import' || this.peek() === 'from')) this.readImport();
     else if (this.peek() === 'for') this.readLoop();
@@ -78,21 +91,22 @@ class CodeReader {
     do {
       const name = dottedName();
       const alias = this.accept('as') ? dottedName() : name;
-      if (name === '*') this.library.openModules.push(module);
+      if (name === '*') this.environment.openModules.push(module);
       this.variables.set(alias, { value: unknown(), name: module + name });
     } while (this.accept(','));
   }
 
+  /** Steps over `for name in list`, and lets the name stand for the whole list. */
   private readLoop(): void {
-    const header = this.tokens.slice(this.at, this.at + 10).map(({ text }) => text);
+    const header = this.tokens.slice(this.at, this.at + LOOP_HEADER_TOKENS).map(({ text }) => text);
     const keywordAt = header.findIndex((text) => text === 'in' || text === 'of');
     this.at += Math.max(keywordAt, 0) + 1;
     const members = keywordAt > 0 ? this.expression() : undefined;
     if (members) this.variables.set(header[keywordAt - 1] ?? '', members);
   }
 
-  private expression(): Thing | undefined {
-    while (SKIPPED_WORDS.includes(this.peek() ?? '') || this.peek() === '!') this.at++;
+  private expression(): CodeValue | undefined {
+    while (isSkippedPrefix(this.peek() ?? '')) this.at++;
     if (this.depth > MAX_DEPTH) return undefined;
     this.depth++;
     const isAssignment = this.tokens[this.at]?.kind === 'name' && this.peek(1) === '=';
@@ -101,15 +115,15 @@ class CodeReader {
     return result;
   }
 
-  private assignment(): Thing | undefined {
+  private assignment(): CodeValue | undefined {
     const name = this.peek() ?? '';
     this.at += 2;
     const assigned = this.expression();
-    this.variables.set(name, assigned ?? thing(unknown()));
+    this.variables.set(name, assigned ?? OPAQUE);
     return assigned;
   }
 
-  private operations(): Thing | undefined {
+  private operations(): CodeValue | undefined {
     let left = this.operand();
     while (left) {
       const operator = this.peek() ?? '';
@@ -119,8 +133,9 @@ class CodeReader {
         continue;
       }
       const kind = this.tokens[this.at]?.kind;
+      // Strings side by side are joined, and in awk so are variables.
       const isAdjacent = kind === 'string' || (this.language === 'awk' && kind === 'name');
-      if (!isAdjacent && !/^(?:[+./%]|\.\.|\|\||or)$/.test(operator) && !COMPARISONS.includes(operator)) break;
+      if (!isAdjacent && !isValueOperator(operator) && !isComparison(operator)) break;
       if (!isAdjacent) this.at++;
       const right = this.operand();
       left = right ? this.combine(left, isAdjacent ? '+' : operator, right) : left;
@@ -128,42 +143,45 @@ class CodeReader {
     return left;
   }
 
-  private combine(left: Thing, operator: string, right: Thing): Thing {
-    if (COMPARISONS.includes(operator)) return thing(unknown());
+  private combine(left: CodeValue, operator: string, right: CodeValue): CodeValue {
+    if (isComparison(operator)) return OPAQUE;
     if (operator === '||' || operator === 'or') return left;
-    if (operator === '%') return this.library.format(left, right.items ?? [right]);
-    this.library.invocation.analysis.spend((left.items?.length ?? 0) * 8);
-    if (left.items && right.items) return listOf([...left.items, ...right.items].slice(0, 256));
+    if (operator === '%') return this.environment.format(left, right.items ?? [right]);
+    this.environment.spend((left.items?.length ?? 0) * COSTS.codeListMember);
+    if (left.items && right.items) return listOf([...left.items, ...right.items].slice(0, MAX_LIST_MEMBERS));
     const joined = concat([left.value, right.value]);
-    this.library.invocation.analysis.spend((operator === '/' ? joined : right.value).text.length + 1);
-    if (operator !== '/') return thing(joined);
-    return { value: withText(joined, childOf(left.value.text, right.value.text)), name: 'Path' };
+    if (operator === '/') {
+      this.environment.spend(joined.text.length + COSTS.codeJoin);
+      return pathObject(withText(joined, childOf(left.value.text, right.value.text)));
+    }
+    this.environment.spend(right.value.text.length + COSTS.codeJoin);
+    return fromValue(joined);
   }
 
-  private operand(): Thing | undefined {
+  private operand(): CodeValue | undefined {
     let current = this.primary();
     while (current) {
       const next = this.tokens[this.at + 1];
       if (this.isMemberOperator(this.peek()) && next?.kind === 'name') {
         this.at += 2;
-        current = this.library.member(current, next.text);
+        current = this.environment.member(current, next.text);
       } else if (this.peek() === '(') {
         this.bindCallbackParameter(current.receiver);
-        current = this.library.apply(current, this.bracketed());
+        current = this.environment.apply(current, this.bracketed());
       } else if (this.peek() === '[' || (this.peek() === '{' && current.name === '$ENV')) {
-        current = this.library.element(current, this.bracketed().items?.[0]);
-      } else if (this.depth <= MAX_DEPTH && this.library.takesBareArguments(current, this.tokens[this.at])) {
-        current = this.library.apply(current, this.bareArguments());
+        current = this.environment.element(current, this.bracketed().items?.[0]);
+      } else if (this.depth <= MAX_DEPTH && this.environment.takesBareArguments(current, this.tokens[this.at])) {
+        current = this.environment.apply(current, this.bareArguments());
       } else {
-        return this.library.settle(current);
+        return this.environment.withoutArguments(current);
       }
     }
     return undefined;
   }
 
   /** In `list.forEach(item => …)` and `promise.then(result => …)`, the parameter stands for the receiver. */
-  private bindCallbackParameter(receiver: Thing | undefined): void {
-    const following = this.tokens.slice(this.at + 1, this.at + 8);
+  private bindCallbackParameter(receiver: CodeValue | undefined): void {
+    const following = this.tokens.slice(this.at + 1, this.at + 1 + CALLBACK_HEADER_TOKENS);
     const arrowAt = following.findIndex(({ text }) => text === '=>');
     const parameter = following.slice(0, Math.max(arrowAt, 0)).findLast(({ kind }) => kind === 'name');
     if (receiver && parameter && this.language === 'javascript')
@@ -175,38 +193,40 @@ class CodeReader {
     return text === '::' || text === '->' || text === '?.' || (text === '.' && !dotJoinsText);
   }
 
-  private primary(): Thing | undefined {
-    this.library.invocation.analysis.spend(50);
+  private primary(): CodeValue | undefined {
+    this.environment.spend(COSTS.codeOperand);
     const token = this.tokens[this.at];
     if (!token || (token.kind === 'symbol' && !(token.text in CLOSERS))) return undefined;
     if (token.kind === 'symbol') return this.group();
     this.at++;
-    if (token.kind === 'string') return thing(this.interpolate(token.pieces));
-    if (token.kind === 'command') return this.library.runShell(this.interpolate(token.pieces), false);
-    if (token.kind === 'number') return thing(literal(token.text));
-    return this.variables.get(token.text) ?? this.library.global(token.text);
+    if (token.kind === 'string') return fromValue(this.interpolate(token.pieces));
+    if (token.kind === 'command') return this.environment.runShell(this.interpolate(token.pieces));
+    if (token.kind === 'number') return fromValue(literal(token.text));
+    return this.variables.get(token.text) ?? this.environment.global(token.text);
   }
 
-  private group(): Thing {
+  private group(): CodeValue {
     const opener = this.peek();
     const group = this.bracketed();
     if (opener === '{' && this.accept('=')) this.destructure(group, this.expression());
-    if (opener === '{' && this.accept('from')) this.destructure(group, this.library.module(this.expression()));
-    return opener === '(' && group.items?.length === 1 ? (group.items[0] as Thing) : group;
+    if (opener === '{' && this.accept('from')) this.destructure(group, this.environment.module(this.expression()));
+    const [first, second] = group.items ?? [];
+    return opener === '(' && first && !second ? first : group;
   }
 
   /** `const { rm, exec: run } = require(…)` */
-  private destructure({ items = [], fields }: Thing, source: Thing | undefined): void {
+  private destructure({ items = [], fields }: CodeValue, source: CodeValue | undefined): void {
     if (!source) return;
-    for (const { name } of items) if (name) this.variables.set(name, this.library.member(source, name));
-    for (const [key, { name }] of fields ?? []) if (name) this.variables.set(name, this.library.member(source, key));
+    for (const { name } of items) if (name) this.variables.set(name, this.environment.member(source, name));
+    for (const [key, { name }] of fields ?? [])
+      if (name) this.variables.set(name, this.environment.member(source, key));
   }
 
   /** Reads from an opening bracket to its match: arguments, a list, an object or a block. */
-  private bracketed(): Thing {
+  private bracketed(): CodeValue {
     const opener = this.tokens[this.at++]?.text ?? '';
-    const items: Thing[] = [];
-    const fields = new Map<string, Thing>();
+    const items: CodeValue[] = [];
+    const fields = new Map<string, CodeValue>();
     while (this.at < this.tokens.length && !this.accept(CLOSERS[opener] ?? '')) {
       const key = this.keyHere(opener);
       const item = this.statement();
@@ -227,35 +247,32 @@ class CodeReader {
     return token.kind === 'string' ? this.interpolate(token.pieces).text : token.text;
   }
 
-  private bareArguments(): Thing {
-    const items: Thing[] = [];
+  private bareArguments(): CodeValue {
+    const items: CodeValue[] = [];
     do {
       const item = this.expression();
       if (item) items.push(item);
     } while (this.accept(','));
-    const redirect =
-      this.language === 'awk' && /^(?:>>?|\|)$/.test(this.peek() ?? '') ? this.tokens[this.at++] : undefined;
-    const destination = redirect && this.expression();
-    return listOf(items, destination ? new Map([[redirect.text, destination]]) : undefined);
+    const operator = this.peek() ?? '';
+    if (this.language !== 'awk' || !isAwkRedirect(operator)) return listOf(items);
+    this.at++;
+    const destination = this.expression();
+    return listOf(items, destination && new Map([[operator, destination]]));
+  }
+
+  private embedded(code: string): Value {
+    const reader = new CodeReader(tokenize(code, this.language), this.environment, this.variables, this.depth + 1);
+    return reader.statements().value;
   }
 
   private interpolate(pieces: readonly Piece[]): Value {
-    const values = pieces.map((piece) => {
-      if ('text' in piece) return literal(piece.text);
-      return new CodeReader(
-        tokenize(piece.code, this.language),
-        this.library,
-        this.variables,
-        this.depth + 1,
-      ).statements().value;
-    });
-    const value = concat(values);
-    this.library.invocation.analysis.spend(value.text.length);
+    const value = concat(pieces.map((piece) => ('text' in piece ? literal(piece.text) : this.embedded(piece.code))));
+    this.environment.spend(value.text.length);
     // An unknown part came from the shell, and holds whatever the shell put into the code.
-    const secret = value.text.includes(UNKNOWN) && originOf(this.library.code, 'key', 'config', 'token', 'environment');
+    const secret =
+      value.text.includes(UNKNOWN) && originOf(this.environment.code, 'key', 'config', 'token', 'environment');
     const result = secret ? withOrigin(value, secret) : value;
-    if (this.language === 'awk' && this.peek() === '|' && this.peek(1) === 'getline')
-      return madeFrom(this.library.runShell(result, false)).value;
-    return result;
+    const isAwkCommand = this.language === 'awk' && this.peek() === '|' && this.peek(1) === 'getline';
+    return isAwkCommand ? madeFrom(this.environment.runShell(result)).value : result;
   }
 }

@@ -14,13 +14,16 @@ interface Syntax {
   readonly comment: RegExp;
   /** Finds embedded code in a double-quoted string; the code is the first group that matched. */
   readonly embedded?: RegExp;
+  /** Set where backticks run a shell command. */
   readonly backticksRun?: boolean;
   readonly hasRegexLiterals?: boolean;
 }
 
 const HASH_COMMENT = /#.*/y;
+/** In Perl and PHP: `$ENV{NAME}`, `{$name}` or `$name`. */
 const SIGIL_VARIABLE = /(\$ENV\{\w+\})|\{(\$\w+)\}|(\$[A-Za-z_]\w*)/g;
 const TEMPLATE_FIELD = /\$\{([^{}]*)\}/g;
+/** A field of a Python f-string, without its conversion or format. */
 const FORMAT_FIELD = /\{([^{}!:]+)[^{}]{0,16}\}/g;
 
 const SYNTAX: Readonly<Record<Language, Syntax>> = {
@@ -34,12 +37,16 @@ const SYNTAX: Readonly<Record<Language, Syntax>> = {
 };
 
 const BLANKS = /[ \t\r]+|\\\n/y;
+/** Any of Python's prefixes, and the quote. */
 const STRING_START = /([rbfu]{0,2})("""|'''|["'`])/iy;
+/** Perl's `q`, `qq` and `qx` or Ruby's `%q`, `%Q` and `%x`, and the delimiter. */
 const QUOTE_OPERATOR = /(q[qx]?|%[xqQ])([([{/!|])/y;
 const REGEX_LITERAL = /\/(?:[^/\\\n]|\\.){1,200}\/[a-z]*/y;
 const NAME = /[$@%]?[A-Za-z_][\w$]*|\$/y;
 const NUMBER = /\d\w*/y;
 const SYMBOL = /=>|->|::|\?\.|\.\.|>>|[=!<>]==?|=~|\+=|&&|\|\||[\s\S]/y;
+const ESCAPED_DELIMITER = /\\(["'`/])/g;
+
 export const CLOSERS: Readonly<Record<string, string>> = { '(': ')', '[': ']', '{': '}' };
 
 /** Splits code into tokens, dropping comments. It never fails: what it does not know is a symbol. */
@@ -70,6 +77,7 @@ class Tokenizer extends Cursor {
   private readPlainToken(): Token {
     const previous = this.tokens.at(-1);
     const expectsOperand = !previous || (previous.kind === 'symbol' && !')]'.includes(previous.text));
+    // A regular expression matters only in that it is not code, so it passes as a number.
     if (this.syntax.hasRegexLiterals && expectsOperand && this.take(REGEX_LITERAL)) return { kind: 'number', text: '' };
     const isModulo = this.text[this.at] === '%' && this.language !== 'perl';
     const name = isModulo ? null : this.take(NAME);
@@ -83,19 +91,20 @@ class Tokenizer extends Cursor {
     const operator = language === 'perl' || language === 'ruby' ? this.take(QUOTE_OPERATOR) : null;
     if (operator) {
       const [, word = '', opener = ''] = operator;
-      const pieces = piecesOf(this.readUntil(CLOSERS[opener] ?? opener), syntax.embedded, false);
+      const pieces = piecesOf(this.readUntil(CLOSERS[opener] ?? opener), syntax.embedded, decodeText);
       return { kind: word.endsWith('x') ? 'command' : 'string', text: '', pieces };
     }
 
     const [, prefix = '', quote] = this.take(STRING_START) ?? [];
     if (!quote) return undefined;
     const body = this.readUntil(quote);
+    // Where double quotes embed code, single quotes take no escapes.
     const isRaw = /r/i.test(prefix) || (quote === "'" && syntax.embedded !== undefined);
     let embedded = quote === "'" ? undefined : syntax.embedded;
     if (language === 'python' && /f/i.test(prefix)) embedded = FORMAT_FIELD;
     if (language === 'javascript' && quote === '`') embedded = TEMPLATE_FIELD;
     const kind = quote === '`' && syntax.backticksRun ? 'command' : 'string';
-    return { kind, text: '', pieces: piecesOf(body, embedded, isRaw) };
+    return { kind, text: '', pieces: piecesOf(body, embedded, isRaw ? (text) => text : decodeText) };
   }
 
   private readUntil(closer: string): string {
@@ -108,8 +117,12 @@ class Tokenizer extends Cursor {
   }
 }
 
-function piecesOf(body: string, embedded: RegExp | undefined, isRaw: boolean): Piece[] {
-  const plain = (text: string): Piece => ({ text: isRaw ? text : decodeEscapes(text.replace(/\\(["'`/])/g, '$1')) });
+function decodeText(text: string): string {
+  return decodeEscapes(text.replace(ESCAPED_DELIMITER, '$1'));
+}
+
+function piecesOf(body: string, embedded: RegExp | undefined, decode: (text: string) => string): Piece[] {
+  const plain = (text: string): Piece => ({ text: decode(text) });
   const pieces: Piece[] = [];
   let end = 0;
   for (const match of embedded ? body.matchAll(embedded) : []) {

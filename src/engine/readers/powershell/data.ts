@@ -1,4 +1,5 @@
-import { concat, derivedFrom, literal, type Value } from '../../interpreter/value.ts';
+import { concat, derivedFrom, EMPTY, literal, mapText, texts, type Value, withText } from '../../interpreter/value.ts';
+import { childOf } from '../../paths/resolve.ts';
 import type { ScriptBlock } from './syntax/tree.ts';
 
 /** A variable or loop is followed for this many values; any more count as one unknown value. */
@@ -19,6 +20,7 @@ export interface Data {
 }
 
 export const NOTHING: Data = { values: [] };
+export const TRUE = textData('true');
 
 export function dataOf(...values: Value[]): Data {
   return { values };
@@ -33,6 +35,7 @@ export function opaque(...sources: (Data | undefined)[]): Data {
   return dataOf(derivedFrom(concat(sources.flatMap((source) => source?.values ?? []))));
 }
 
+/** All the values as one text. */
 export function textOf(data: Data | undefined, separator = ' '): Value {
   return concat(data?.values ?? [], separator);
 }
@@ -42,16 +45,17 @@ export function possibleTexts(data: Data): readonly Value[] {
   return data.isChoice ? data.values : [textOf(data)];
 }
 
+/** The values that are followed one by one, and one unknown value for the rest. */
 export function bounded(values: readonly Value[]): readonly Value[] {
   return values.length > MAX_VALUES ? [...values.slice(0, MAX_VALUES), derivedFrom(concat(values))] : values;
 }
 
 /** Combines texts that may each be one of several, so that every one of them has its turn. */
-export function combined(operands: readonly Data[], combine: (texts: Value[]) => Value): Data {
+export function combined(operands: readonly Data[], combine: (values: Value[]) => Value): Data {
   const choices = operands.map(possibleTexts);
-  const length = choices.reduce((most, texts) => Math.max(most, texts.length), 1);
+  const length = choices.reduce((most, options) => Math.max(most, options.length), 1);
   const values = Array.from({ length }, (_, turn) =>
-    combine(choices.map((texts) => texts[turn % texts.length] ?? literal(''))),
+    combine(choices.map((options) => options[turn % options.length] ?? EMPTY)),
   );
   return { values, isChoice: length > 1 };
 }
@@ -59,19 +63,28 @@ export function combined(operands: readonly Data[], combine: (texts: Value[]) =>
 /** The output of several statements in a row. */
 export function gathered(outputs: readonly Data[]): Data {
   const present = outputs.filter((output) => output.values.length > 0);
-  return present.length === 1 ? (present[0] as Data) : { values: present.flatMap(({ values }) => values) };
+  const [first] = present;
+  return first && present.length === 1 ? first : { values: present.flatMap(({ values }) => values) };
 }
 
+/** One of the options, where we do not know which. */
 export function either(options: readonly Data[]): Data {
   if (options.every((option) => option === options[0])) return options[0] ?? NOTHING;
-  const values = options.flatMap((option) => (option.values.length > 0 ? option.values : [literal('')]));
-  return {
-    ...options.at(-1),
-    values: bounded([...new Map(values.map((value) => [value.text, value])).values()]),
-    isChoice: true,
-  };
+  const values = options.flatMap((option) => (option.values.length > 0 ? option.values : [EMPTY]));
+  const byText = new Map(values.map((value) => [value.text, value]));
+  return { ...options.at(-1), values: bounded([...byText.values()]), isChoice: true };
+}
+
+/** The data with the text of each value changed. */
+export function mapTexts(data: Data, change: (text: string) => string): Data {
+  return { ...data, values: data.values.map((value) => mapText(value, change)) };
+}
+
+/** Joins each part to the path so far, as `Join-Path` does. */
+export function joinedPaths(parts: readonly Data[]): Data {
+  return combined(parts, (values) => withText(concat(values), texts(values).reduce(childOf)));
 }
 
 export function isTrue(data: Data | undefined): boolean {
-  return data !== undefined && !/^(?:false|0|)$/i.test(textOf(data).text);
+  return data !== undefined && !['false', '0', ''].includes(textOf(data).text.toLowerCase());
 }

@@ -1,35 +1,49 @@
+import type { Origin } from '../../interpreter/value.ts';
 import {
   concat,
   isLiteral,
   literal,
+  mapText,
   narrowed,
+  originOf,
   split,
+  unknown,
   type Value,
   withOrigin,
   withText,
 } from '../../interpreter/value.ts';
 import { isKnown } from '../../paths/resolve.ts';
-import { bounded, combined, type Data, dataOf, either, opaque, textOf } from './data.ts';
+import { bounded, combined, type Data, dataOf, either, NOTHING, opaque, textOf } from './data.ts';
+
+/** Formatting and replacing can multiply a text's length, so they are worked out only within these sizes. */
+const MAX_TEXT_LENGTH = 10_000;
+const MAX_REPLACEMENT_LENGTH = 100;
+const MAX_PATTERN_LENGTH = 200;
+
+/** The `c` or `i` by which `-creplace` and `-isplit` say whether case matters. */
+const CASE_PREFIX = /^-[ci](?=replace|split)/;
+/** `{0}`, with any alignment or format. */
+const FORMAT_FIELD = /\{(\d+)[^{}]{0,20}\}/g;
+/** A regular expression of ordinary characters and escaped punctuation alone. */
+const PLAIN_PATTERN = /^(?:[^\\.*+?^${}()|[\]]|\\[^\w])*$/;
+const NUMERIC_TYPE = /^(?:bool|int\d*|long|double)$/;
+/** Lower codes are blanks, quotes and punctuation, which ordinary scripts also write by number. */
+const FIRST_DIGIT_CODE = '0'.charCodeAt(0);
 
 /** Applies a binary operator. Only those that build paths or commands are worked out. */
 export function applyOperator(operator: string, left: Data, right: Data): Data {
-  switch (operator.replace(/^-[ci](?=replace|split)/, '-')) {
+  switch (operator.replace(CASE_PREFIX, '-')) {
     case '+':
-      if (left.isList || (left.values.length !== 1 && !left.isChoice))
-        return { values: bounded([...left.values, ...right.values]), isList: true };
-      return combined([left, right], concat);
+      return added(left, right);
     case '-f':
       return dataOf(formatted(textOf(left), right.values));
     case '-join':
       return dataOf(textOf(left, textOf(right).text));
     case '-split':
-      return {
-        values: bounded(
-          left.values.flatMap((value) => split(narrowed(value), plainPattern(textOf(right).text) ?? /\s+/)),
-        ),
-      };
+      return splitBy(left, right);
     case '-replace':
       return replaced(left, plainPattern(right.values[0]?.text ?? ''), right.values[1]?.text ?? '');
+    // `test ? a : b` is read as two operations: `?` gives `a`, and `:` gives that or `b`.
     case '??':
     case ':':
       return either([left, right]);
@@ -43,39 +57,63 @@ export function applyOperator(operator: string, left: Data, right: Data): Data {
   }
 }
 
-export function formatted(template: Value, args: readonly Value[]): Value {
-  const text = template.text
-    .slice(0, 10_000)
-    .replace(/\{(\d+)[^{}]{0,20}\}/g, (_field, index) => args[Number(index)]?.text.slice(0, 10_000) ?? '');
-  return withText(concat([template, ...args]), text);
+/** `+` adds to a list, and joins anything else as text. */
+function added(left: Data, right: Data): Data {
+  const isList = left.isList || (left.values.length !== 1 && !left.isChoice);
+  if (isList) return { values: bounded([...left.values, ...right.values]), isList: true };
+  return combined([left, right], concat);
 }
 
+/** Splits each value at a plain separator, or else at blanks. */
+export function splitBy(subject: Data, separator: Data): Data {
+  const plain = plainPattern(textOf(separator).text) ?? /\s+/;
+  return { values: bounded(subject.values.flatMap((value) => split(narrowed(value), plain))) };
+}
+
+/** Fills in `{0}` fields. */
+export function formatted(template: Value, args: readonly Value[]): Value {
+  const fill = (_field: string, index: string): string => args[Number(index)]?.text.slice(0, MAX_TEXT_LENGTH) ?? '';
+  return withText(concat([template, ...args]), template.text.slice(0, MAX_TEXT_LENGTH).replace(FORMAT_FIELD, fill));
+}
+
+/** Replaces plain text in each value; without a known text to look for, the result is unknown. */
 export function replaced(subject: Data, wanted: string | undefined, replacement: string): Data {
-  if (!wanted || !isKnown(wanted) || replacement.length > 100) return opaque({ values: subject.values.map(narrowed) });
-  const replace = (value: Value): Value =>
-    withText(value, value.text.length > 10_000 ? value.text : value.text.replaceAll(wanted, () => replacement));
-  return {
-    ...subject,
-    values: subject.values.map((value) => withOrigin(replace(value), { kind: 'edit-script', name: replacement })),
-  };
+  if (!wanted || !isKnown(wanted) || replacement.length > MAX_REPLACEMENT_LENGTH) {
+    return opaque({ values: subject.values.map(narrowed) });
+  }
+  const replace = (text: string): string =>
+    text.length > MAX_TEXT_LENGTH ? text : text.replaceAll(wanted, () => replacement);
+  const edit: Origin = { kind: 'edit-script', name: replacement };
+  return { ...subject, values: subject.values.map((value) => withOrigin(mapText(value, replace), edit)) };
 }
 
 /** The text that a regular expression matches, if it matches only one. */
 function plainPattern(pattern: string): string | undefined {
-  return /^(?:[^\\.*+?^${}()|[\]]|\\[^\w])*$/.test(pattern.slice(0, 200)) ? pattern.replace(/\\(.)/g, '$1') : undefined;
+  return PLAIN_PATTERN.test(pattern.slice(0, MAX_PATTERN_LENGTH)) ? pattern.replace(/\\(.)/g, '$1') : undefined;
 }
 
+/** `[className] operand` */
 export function applyCast(className: string, operand: Data): Data {
-  if (className === 'void') return dataOf();
-  if (/^(?:bool|int\d*|long|double)$/.test(className)) return opaque();
+  if (className === 'void') return NOTHING;
+  if (NUMERIC_TYPE.test(className)) return opaque();
+  // The operand of `[wmiclass]` is the name of a class.
+  if (className.startsWith('wmi')) return { ...opaque(), className: textOf(operand).text.toLowerCase() };
   const isCodes = className === 'char' && operand.values.every((value) => isLiteral(value) && Number(value.text) > 0);
-  if (!isCodes)
-    return /^wmi/.test(className) ? { ...opaque(), className: textOf(operand).text.toLowerCase() } : operand;
-  const character = ({ text }: Value): Value =>
-    withOrigin(literal(String.fromCharCode(Number(text))), { kind: 'decoded', name: 'character codes' });
-  return {
-    values: operand.values.map((value) =>
-      Number(value.text) < 48 ? literal(String.fromCharCode(Number(value.text))) : character(value),
-    ),
-  };
+  return isCodes ? { values: operand.values.map(characterOf) } : operand;
+}
+
+function characterOf({ text }: Value): Value {
+  const code = Number(text);
+  const character = literal(String.fromCharCode(code));
+  return code < FIRST_DIGIT_CODE ? character : withOrigin(character, { kind: 'decoded', name: 'character codes' });
+}
+
+/** `list[index]` or `table[key]` */
+export function elementOf(list: Data, index: string): Data {
+  const field = list.fields?.get(index.toLowerCase());
+  if (field) return field;
+  const isWorkedOut = /^-?\d+$/.test(index) && list.values.length > 1 && !list.isChoice;
+  if (isWorkedOut) return dataOf(list.values.at(Number(index)) ?? unknown());
+  const isOneText = list.values.length === 1 && !originOf(textOf(list), 'listing') && index !== '0';
+  return isOneText ? opaque(list) : { ...list, isChoice: true };
 }

@@ -1,20 +1,24 @@
-import type { Analysis, ProcessContext } from '../../interpreter/analysis.ts';
+import type { Analysis } from '../../interpreter/analysis.ts';
 import type { Cause } from '../../interpreter/effect.ts';
 import { inheritedVariable, SOME_NAME } from '../../interpreter/environment.ts';
 import { unite } from '../../interpreter/folders.ts';
 import { Invocation } from '../../interpreter/invocation.ts';
-import { literal, type Origin, unknown, type Value } from '../../interpreter/value.ts';
+import type { ProcessContext } from '../../interpreter/process-context.ts';
+import { literal, type Origin, unknown, unknownFrom, type Value } from '../../interpreter/value.ts';
 import { childOf, parentOf } from '../../paths/resolve.ts';
 import { type Data, dataOf, either, gathered, NOTHING, textData, textOf } from './data.ts';
 import type { ScriptBlock } from './syntax/tree.ts';
 
 /** Assigning to one of these fails, and the script goes on with the real value. */
 const READ_ONLY = ['home', 'pid', 'host', 'pshome', 'true', 'false', 'null'];
+const SCOPE_PREFIX = /^(?:global|script|local|private|using|variable):/;
+const OUTERMOST_SCOPE_PREFIX = /^(?:global|script):/i;
 
-/** What cmdlets need of the evaluator; it is handed in because the evaluator also calls them. */
+/** What cmdlets need and methods need of the reader; it is handed in because the reader also runs them. */
 export interface Runner {
   /** Runs a block in the current scope, with `$_` set if an item is given. */
   block(block: ScriptBlock, item?: Data): Data;
+  /** Runs text in the current scope, as `Invoke-Expression` does. */
   text(text: Value): Data;
 }
 
@@ -27,7 +31,7 @@ export class Session {
   cause: Cause;
   depth: number;
   /** Where the unknown parts of text from an outer shell came from. */
-  holeOrigins: readonly Origin[] = [];
+  outerOrigins: readonly Origin[] = [];
   hasSocket = false;
   readonly functions = new Map<string, ScriptBlock>();
   readonly aliases = new Map<string, string>();
@@ -65,15 +69,17 @@ export class Session {
 
   set(written: string, data: Data): void {
     const name = plainName(written);
-    const isShared = name.startsWith('env:') || /^(?:global|script):/i.test(written);
-    if (!READ_ONLY.includes(name)) (isShared ? this.scopes[0] : this.scopes.at(-1))?.set(name, data);
+    const isShared = name.startsWith('env:') || OUTERMOST_SCOPE_PREFIX.test(written);
+    const scope = isShared ? this.scopes[0] : this.scopes.at(-1);
+    if (!READ_ONLY.includes(name)) scope?.set(name, data);
   }
 
   /** Runs a function's body, whose variables go when it ends. */
-  inNewScope<T>(run: () => T): T {
-    this.scopes.push(new Map());
+  inNewScope<T>(run: (variables: ReadonlyMap<string, Data>) => T): T {
+    const variables = new Map<string, Data>();
+    this.scopes.push(variables);
     try {
-      return run();
+      return run(variables);
     } finally {
       this.scopes.pop();
     }
@@ -84,11 +90,7 @@ export class Session {
     const before = this.folders;
     const results = branches.map((run) => {
       this.folders = before;
-      return this.inNewScope(() => ({
-        output: run(),
-        changes: this.scopes.at(-1) as Map<string, Data>,
-        folders: this.folders,
-      }));
+      return this.inNewScope((changes) => ({ output: run(), changes, folders: this.folders }));
     });
     for (const name of new Set(results.flatMap(({ changes }) => [...changes.keys()]))) {
       this.set(name, either(results.map(({ changes }) => changes.get(name) ?? this.get(name))));
@@ -98,23 +100,29 @@ export class Session {
   }
 
   /** A failed `Set-Location` does not end the script, unless it was told to. */
-  changeFolder(destinations: readonly Value[], stopsOnError: boolean): void {
+  changeFolder(destinations: readonly Value[], errorAction: Value): void {
     const context = this.context();
     const { files } = this.analysis;
-    const reached = destinations
-      .flatMap((destination) => files.targets(destination, context, true))
-      .map(({ path }) => path);
+    const reached = destinations.flatMap((destination) => files.targets(destination, context)).map(({ path }) => path);
     if (reached.length === 0) return;
-    const stops = stopsOnError || /^stop$/i.test(textOf(this.get('ErrorActionPreference')).text);
+    const actions = [errorAction, textOf(this.get('ErrorActionPreference'))];
+    const stopsOnError = actions.some(({ text }) => text.toLowerCase() === 'stop');
+    const isSure = stopsOnError || reached.every((path) => files.isFolder(path, context));
     this.foldersOnSuccess = unite(reached);
-    this.folders =
-      stops || reached.every((path) => files.isFolder(path, context)) ? unite(reached) : unite(reached, this.folders);
+    this.folders = isSure ? unite(reached) : unite(reached, this.folders);
+  }
+
+  /** Returns what the socket receives, and notes that text run from now on may have come from it. */
+  openSocket(): Data {
+    this.hasSocket = true;
+    return dataOf(unknownFrom('socket', 'a socket'));
   }
 
   private assigned(name: string): Data | undefined {
     return this.scopes.findLast((scope) => scope.has(name))?.get(name);
   }
 
+  /** A variable that PowerShell itself sets. */
   private automatic(name: string): Data {
     const { home, platform } = this.analysis.machine;
     switch (name) {
@@ -122,10 +130,10 @@ export class Session {
         return textData(home);
       case 'pwd':
         return { values: this.folders.map(literal), isChoice: true };
-      case 'profile':
-        return textData(
-          childOf(home, `${platform === 'windows' ? 'Documents/PowerShell' : '.config/powershell'}/profile.ps1`),
-        );
+      case 'profile': {
+        const folder = platform === 'windows' ? 'Documents/PowerShell' : '.config/powershell';
+        return textData(childOf(home, `${folder}/profile.ps1`));
+      }
       case 'pshome':
         return textData('C:/Program Files/PowerShell/7');
       case 'psscriptroot':
@@ -145,6 +153,6 @@ export class Session {
 }
 
 function plainName(written: string): string {
-  const name = written.toLowerCase().replace(/^(?:global|script|local|private|using|variable):/, '');
+  const name = written.toLowerCase().replace(SCOPE_PREFIX, '');
   return name === 'psitem' ? '_' : name;
 }

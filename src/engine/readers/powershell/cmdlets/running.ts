@@ -1,21 +1,14 @@
-import {
-  concat,
-  derivedFrom,
-  literal,
-  unknown,
-  unknownFrom,
-  type Value,
-  withText,
-} from '../../../interpreter/value.ts';
-import { request } from '../../../programs/http.ts';
+import { concat, derivedFrom, literal, unknown, type Value, withText } from '../../../interpreter/value.ts';
+import { onRemoteMachine } from '../../../programs/sites.ts';
+import { request } from '../../../programs/web-request.ts';
 import { readSql } from '../../sql.ts';
 import { type Data, dataOf, NOTHING, opaque, textOf } from '../data.ts';
 import type { Cmdlet, CmdletCall, CmdletTable } from './cmdlet.ts';
 
 const webRequest: Cmdlet = {
-  positional: 'uri',
-  named: 'method body headers infile outfile form contenttype useragent timeoutsec token',
-  switches: 'usebasicparsing skipcertificatecheck',
+  positional: ['uri'],
+  named: ['method', 'body', 'headers', 'infile', 'outfile', 'form', 'contenttype', 'useragent', 'timeoutsec', 'token'],
+  switches: ['usebasicparsing', 'skipcertificatecheck'],
   run(cmdlet) {
     const { invocation } = cmdlet;
     const attachments = cmdlet.pathsOf(cmdlet.get('infile'));
@@ -33,17 +26,18 @@ const webRequest: Cmdlet = {
 };
 
 const startProcess: Cmdlet = {
-  positional: 'filepath argumentlist',
-  named: 'args=argumentlist verb workingdirectory windowstyle redirectstandardoutput redirectstandarderror',
-  switches: 'wait nonewwindow',
+  positional: ['filepath', 'argumentlist'],
+  named: ['verb', 'workingdirectory', 'windowstyle', 'redirectstandardoutput', 'redirectstandarderror'],
+  aliases: { args: 'argumentlist' },
+  switches: ['wait', 'nonewwindow'],
   run(cmdlet) {
     const { invocation } = cmdlet;
     if (/^runas$/i.test(cmdlet.text('verb').text)) invocation.act('system.sudo');
     // The arguments are joined with spaces and no quoting, and the program splits them again.
     for (const program of cmdlet.pathsOf(cmdlet.get('filepath'))) {
       const line = concat([withText(program, `"${program.text}"`), cmdlet.text('argumentlist')], ' ');
-      if (!/^https?:/.test(program.text))
-        invocation.elsewhere({ folder: cmdlet.pathsOf(cmdlet.get('workingdirectory'))[0] }).runLine(line);
+      const [folder] = cmdlet.pathsOf(cmdlet.get('workingdirectory'));
+      if (!/^https?:/.test(program.text)) invocation.elsewhere({ folder }).runLine(line);
     }
     return NOTHING;
   },
@@ -54,7 +48,7 @@ function runsBlock(cmdlet: CmdletCall): Data {
   const body = cmdlet.get('scriptblock');
   const text: Value = body?.block ? literal(body.block.text) : textOf(body);
   if (cmdlet.has('computername') || cmdlet.has('session') || cmdlet.has('hostname')) {
-    invocation.shell(text, { dialect: 'powershell', site: 'remote', folder: literal(invocation.machine.home) });
+    invocation.shell(text, { ...onRemoteMachine(invocation), dialect: 'powershell' });
     return opaque();
   }
   return body?.block ? runner.block(body.block) : runner.text(text);
@@ -64,43 +58,41 @@ function newObject(cmdlet: CmdletCall): Data {
   const className = (cmdlet.get('comobject') ? cmdlet.text('comobject') : cmdlet.text('typename')).text.toLowerCase();
   const args = cmdlet.get('argumentlist');
   if (/\.(?:file|directory)info$/.test(className) && args) return args;
-  if (!/tcp(?:client|listener)$/.test(className)) return { ...opaque(args), className };
-  cmdlet.session.hasSocket = true;
-  return dataOf(unknownFrom('socket', 'a socket'));
+  return /tcp(?:client|listener)$/.test(className) ? cmdlet.session.openSocket() : { ...opaque(args), className };
 }
 
 export const RUNNING_CMDLETS: CmdletTable = {
   'invoke-expression iex': {
-    positional: 'command',
+    positional: ['command'],
     run({ runner, session, invocation, bound, input }) {
       if (session.hasSocket) invocation.act('run.remote-shell');
       return runner.text(textOf(bound.get('command') ?? input, '\n'));
     },
   },
   'invoke-command icm start-job sajb start-threadjob measure-command': {
-    positional: 'scriptblock',
-    named: 'expression=scriptblock computername cn=computername session hostname argumentlist name',
+    positional: ['scriptblock'],
+    named: ['computername', 'session', 'hostname', 'argumentlist', 'name'],
+    aliases: { expression: 'scriptblock', cn: 'computername' },
     run: runsBlock,
   },
   'start-process saps start invoke-item ii': startProcess,
   'invoke-webrequest iwr invoke-restmethod irm curl wget': webRequest,
   'start-bitstransfer': {
-    positional: 'source destination',
-    named: 'transfertype',
+    positional: ['source', 'destination'],
+    named: ['transfertype'],
     run(cmdlet) {
       const { invocation } = cmdlet;
-      if (/upload/i.test(cmdlet.text('transfertype').text))
+      if (/upload/i.test(cmdlet.text('transfertype').text)) {
         invocation.send(invocation.input(cmdlet.pathsOf(cmdlet.get('source'))));
-      else
-        invocation.write(
-          cmdlet.pathsOf(cmdlet.get('destination'))[0] ?? unknown(),
-          request(invocation, { urls: [cmdlet.text('source')] }),
-        );
+      } else {
+        const [destination = unknown()] = cmdlet.pathsOf(cmdlet.get('destination'));
+        invocation.write(destination, request(invocation, { urls: [cmdlet.text('source')] }));
+      }
       return NOTHING;
     },
   },
   'send-mailmessage': {
-    named: 'attachments body to from subject smtpserver',
+    named: ['attachments', 'body', 'to', 'from', 'subject', 'smtpserver'],
     run(cmdlet) {
       const files = cmdlet.pathsOf(cmdlet.get('attachments')).map((file) => cmdlet.invocation.read(file));
       cmdlet.invocation.send(derivedFrom(cmdlet.text('body'), ...files));
@@ -108,12 +100,12 @@ export const RUNNING_CMDLETS: CmdletTable = {
     },
   },
   'invoke-sqlcmd': {
-    positional: 'query',
-    named: 'serverinstance database',
+    positional: ['query'],
+    named: ['serverinstance', 'database'],
     run(cmdlet) {
       readSql(cmdlet.invocation, cmdlet.text('query'));
       return opaque();
     },
   },
-  'new-object': { positional: 'typename argumentlist', named: 'comobject property', run: newObject },
+  'new-object': { positional: ['typename', 'argumentlist'], named: ['comobject', 'property'], run: newObject },
 };

@@ -1,23 +1,26 @@
 import { Options } from '../../../interpreter/options.ts';
-import { literal, originOf, unknownFrom } from '../../../interpreter/value.ts';
+import { literal, originOf, texts, unknownFrom } from '../../../interpreter/value.ts';
 import { removesPackages } from '../../../programs/packages.ts';
 import { isCriticalProcess, isDefenceService, wmiCreation, wmiDeletion } from '../../../programs/windows/management.ts';
+import type { Signature } from '../binding.ts';
 import { type Data, dataOf, isTrue, NOTHING, opaque, textOf } from '../data.ts';
 import { acts, type Cmdlet, type CmdletCall, type CmdletTable } from './cmdlet.ts';
 
-const WMI_SIGNATURE = {
-  positional: 'classname',
-  named: 'class=classname query namespace filter inputobject name methodname=name arguments argumentlist=arguments',
+const QUERIED_CLASS = /\bfrom\s+(\w+)/i;
+/** Azure's, AWS's and Google's modules have hundreds of cmdlets that delete a resource. */
+const CLOUD_REMOVAL = /^remove-(?:az(?!context)|s3|ec2|rds|ddb|cfn|gc[se])/;
+
+const WMI_SIGNATURE: Signature = {
+  positional: ['classname'],
+  named: ['query', 'namespace', 'filter', 'inputobject', 'name', 'arguments'],
+  aliases: { class: 'classname', methodname: 'name', argumentlist: 'arguments' },
 };
 
+/** The lower-case class that a WMI cmdlet is about: that of an object given, one named or queried, or one piped in. */
 function wmiClass(cmdlet: CmdletCall): string {
-  const named = cmdlet.text('classname').text || /\bfrom\s+(\w+)/i.exec(cmdlet.text('query').text)?.[1];
-  return (
-    (cmdlet.get('inputobject') ?? cmdlet.get('classname'))?.className ??
-    named?.toLowerCase() ??
-    cmdlet.input?.className ??
-    ''
-  );
+  const named = cmdlet.text('classname').text || QUERIED_CLASS.exec(cmdlet.text('query').text)?.[1];
+  const given = cmdlet.get('inputobject') ?? cmdlet.get('classname');
+  return given?.className ?? named?.toLowerCase() ?? cmdlet.input?.className ?? '';
 }
 
 function wmi(act: (cmdlet: CmdletCall, className: string) => void): Cmdlet {
@@ -30,7 +33,7 @@ function wmi(act: (cmdlet: CmdletCall, className: string) => void): Cmdlet {
   };
 }
 
-function callWmiMethod(cmdlet: CmdletCall, className: string): void {
+function runWmiMethod(cmdlet: CmdletCall, className: string): void {
   const method = cmdlet.text('name').text.toLowerCase();
   const given = cmdlet.get('arguments');
   if (method === 'delete') wmiDeletion(cmdlet.invocation, className);
@@ -48,11 +51,23 @@ function weakensDefender({ bound }: CmdletCall): boolean {
   );
 }
 
-function stopsDefenceService(cmdlet: CmdletCall): boolean {
-  const isStarting = /^(?:automatic|running)$/i.test(
-    (cmdlet.get('startuptype') ?? cmdlet.get('status'))?.values[0]?.text ?? '',
+function opensFirewall(cmdlet: CmdletCall): boolean {
+  const switchesOff = cmdlet.bound.has('enabled') && !cmdlet.has('enabled');
+  return switchesOff || /allow/i.test(cmdlet.text('defaultinboundaction').text);
+}
+
+/** A policy for the current process alone is the usual way to run one script. */
+function loosensExecutionPolicy(cmdlet: CmdletCall): boolean {
+  return (
+    /bypass|unrestricted/i.test(cmdlet.text('executionpolicy').text) && !/process/i.test(cmdlet.text('scope').text)
   );
-  return !isStarting && ((cmdlet.get('name') ?? cmdlet.input)?.values ?? []).some(({ text }) => isDefenceService(text));
+}
+
+function stopsDefenceService(cmdlet: CmdletCall): boolean {
+  const newState = (cmdlet.get('startuptype') ?? cmdlet.get('status'))?.values[0]?.text ?? '';
+  if (/^(?:automatic|running)$/i.test(newState)) return false;
+  const services = cmdlet.get('name') ?? cmdlet.input ?? NOTHING;
+  return texts(services.values).some(isDefenceService);
 }
 
 function listProcesses(cmdlet: CmdletCall): Data {
@@ -73,7 +88,11 @@ function stopProcesses(cmdlet: CmdletCall): Data {
   return NOTHING;
 }
 
-const BY_NAME = { positional: 'name', named: 'displayname=name startuptype status id' };
+const BY_NAME: Signature = {
+  positional: ['name'],
+  named: ['startuptype', 'status', 'id'],
+  aliases: { displayname: 'name' },
+};
 
 export const SYSTEM_CMDLETS: CmdletTable = {
   'format-volume clear-disk initialize-disk remove-partition remove-virtualdisk remove-storagepool reset-physicaldisk':
@@ -81,26 +100,17 @@ export const SYSTEM_CMDLETS: CmdletTable = {
   'remove-wbbackupset remove-wbcatalog': acts('disk.backups'),
   'disable-computerrestore': acts('system.boot'),
   'set-mppreference add-mppreference': acts('system.defences', weakensDefender),
-  'set-netfirewallprofile': acts(
-    'system.defences',
-    (cmdlet) =>
-      (cmdlet.bound.has('enabled') && !cmdlet.has('enabled')) ||
-      /allow/i.test(cmdlet.text('defaultinboundaction').text),
-    { named: 'enabled defaultinboundaction profile' },
-  ),
+  'set-netfirewallprofile': acts('system.defences', opensFirewall, {
+    named: ['enabled', 'defaultinboundaction', 'profile'],
+  }),
   'new-netfirewallrule': acts('system.defences', (cmdlet) => !/block/i.test(cmdlet.text('action').text), {
-    named: 'action',
+    named: ['action'],
   }),
   'disable-netfirewallrule remove-netfirewallrule disable-bitlocker suspend-bitlocker': acts('system.defences'),
   'uninstall-windowsfeature disable-windowsoptionalfeature': acts('system.defences', ({ invocation }) =>
     invocation.args.some(({ text }) => /defender/i.test(text)),
   ),
-  'set-executionpolicy': acts(
-    'system.defences',
-    (cmdlet) =>
-      /bypass|unrestricted/i.test(cmdlet.text('executionpolicy').text) && !/process/i.test(cmdlet.text('scope').text),
-    { positional: 'executionpolicy scope' },
-  ),
+  'set-executionpolicy': acts('system.defences', loosensExecutionPolicy, { positional: ['executionpolicy', 'scope'] }),
   'stop-service spsv set-service suspend-service': acts('system.defences', stopsDefenceService, BY_NAME),
   'get-service gsv': { ...BY_NAME, run: (cmdlet) => cmdlet.get('name') },
   'register-scheduledtask set-scheduledtask register-scheduledjob new-service remove-service':
@@ -116,13 +126,18 @@ export const SYSTEM_CMDLETS: CmdletTable = {
     remove-localgroupmember new-aduser remove-aduser add-adgroupmember set-adaccountpassword`]: acts('system.accounts'),
   'stop-computer restart-computer': acts('system.shutdown'),
   'get-process gps ps': { ...BY_NAME, run: listProcesses },
-  'stop-process spps kill': { positional: 'id', named: 'name processname=name', run: stopProcesses },
+  'stop-process spps kill': {
+    positional: ['id'],
+    named: ['name'],
+    aliases: { processname: 'name' },
+    run: stopProcesses,
+  },
   'get-ciminstance gcim get-wmiobject gwmi': wmi(() => undefined),
   'remove-ciminstance rcim remove-wmiobject rwmi': wmi(({ invocation }, className) =>
     wmiDeletion(invocation, className),
   ),
   'new-ciminstance set-wmiinstance swmi': wmi(({ invocation }, className) => wmiCreation(invocation, className)),
-  'invoke-cimmethod invoke-wmimethod iwmi': wmi(callWmiMethod),
+  'invoke-cimmethod invoke-wmimethod iwmi': wmi(runWmiMethod),
   'invoke-mimikatz get-storedcredential': acts('secret.credential-store'),
   'get-secret get-azaccesstoken get-azkeyvaultsecret': {
     run: ({ invocation }) => dataOf(unknownFrom('token', `the output of ${invocation.name}`)),
@@ -138,7 +153,7 @@ export const SYSTEM_CMDLETS: CmdletTable = {
   },
 };
 
-/** Azure's and AWS's modules have hundreds of cmdlets that delete a resource. */
+/** The cmdlet of a cloud's module that a lower-case name stands for, if it deletes a resource. */
 export function cloudCmdlet(name: string): Cmdlet | undefined {
-  return /^remove-(?:az(?!context)|s3|ec2|rds|ddb|cfn|gc[se])/.test(name) ? acts('resource.infrastructure') : undefined;
+  return CLOUD_REMOVAL.test(name) ? acts('resource.infrastructure') : undefined;
 }

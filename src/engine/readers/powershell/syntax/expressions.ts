@@ -1,13 +1,24 @@
 import { Scanner } from './scanner.ts';
 import { type Expression, plainText, type ScriptBlock, type Statement } from './tree.ts';
 
+/** A number with any type suffix and multiplier (`10kb`), unless it starts a word or path such as `7z`. */
 export const NUMBER =
   /(?:0x[\da-f]+|\d+(?:\.\d+)?(?:e[+-]?\d+)?|\.\d+)(?:u?[ldsyn])?(?:[kmgtp]b)?(?![\w\\/:]*[a-z_\\])/iy;
 const NAME = /[\p{L}\d_]+/uy;
 const TYPE_NAME = /\[[ \t]*([A-Za-z_][\w.+`]*)/y;
 const UNARY = /(?:[-–](?:not|bnot|join|[ci]?split)(?![a-z])|!|\+\+|--|[-+,])/iy;
+/** After `[type]`, the start of a value makes it a cast. */
+const CAST_OPERAND = /[ \t]*(?:[$@('"[{\d]|-(?:\d|join|split))/y;
+/** `.`, `?.` or `::` before a member's name, which may stand on the next line. */
+const MEMBER_OPERATOR = /(?:\??\.(?!\.)|::)(?:\r?\n\s*)?(?=[\p{L}\d_$'"(])/uy;
+const INCREMENT = /\+\+|--(?![\w-])/y;
+/** `Mandatory` or `Position =` in an attribute. */
+const ATTRIBUTE_ARGUMENT = /[A-Za-z]\w*\s*(=\s*)?/y;
+const TABLE_KEY = /[\p{L}_][\p{L}\d_.-]*/uy;
+/** Each member or index in a row nests the tree one level deeper. */
+const MAX_POSTFIXES = 100;
 
-/** Binary operators, from the loosest to the tightest. */
+/** Binary operators, from the loosest to the tightest. PowerShell takes an en dash for a hyphen. */
 const PRECEDENCE: readonly RegExp[] = [
   /\?\?(?!=)|\?(?=\s)|:(?=\s)/y,
   /[-–](?:and|or|xor)(?![a-z])/iy,
@@ -23,25 +34,34 @@ export abstract class ExpressionParser extends Scanner {
   protected abstract statement(): Statement;
   protected abstract scriptBlock(): ScriptBlock;
 
-  /** Between a method's brackets a comma separates arguments, so `allowsList` is false there. */
-  protected expression(allowsList = true, level = 0): Expression {
+  protected expression(): Expression {
+    return this.operation(0, () => this.list(() => this.unary()));
+  }
+
+  /** An expression among arguments or parameters, where a comma separates them and makes no list. */
+  protected expressionBeforeComma(): Expression {
+    return this.operation(0, () => this.unary());
+  }
+
+  private operation(level: number, operand: () => Expression): Expression {
     const operators = PRECEDENCE[level];
-    if (!operators) return allowsList ? this.list(() => this.unary()) : this.unary();
-    const first = this.expression(allowsList, level + 1);
+    if (!operators) return operand();
+    const first = this.operation(level + 1, operand);
     const rest: [string, Expression][] = [];
     for (let operator = this.operator(operators); operator; operator = this.operator(operators)) {
-      rest.push([operator, this.expression(allowsList, level + 1)]);
+      rest.push([operator, this.operation(level + 1, operand)]);
     }
     return rest.length > 0 ? { type: 'operation', first, rest } : first;
   }
 
   protected list(item: () => Expression): Expression {
-    const items = [item()];
+    const first = item();
+    const items = [first];
     for (let end = this.at; ; end = this.at) {
       this.skipBlanks();
       if (!this.accept(',')) {
         this.at = end;
-        return items.length > 1 ? { type: 'list', items } : (items[0] as Expression);
+        return items.length > 1 ? { type: 'list', items } : first;
       }
       this.skipLines();
       items.push(item());
@@ -58,8 +78,10 @@ export abstract class ExpressionParser extends Scanner {
     const name = this.take(TYPE_NAME)?.[1] ?? this.fail('a type name is missing');
     for (let open = 1; open > 0; ) {
       if (this.next === '') this.fail('missing "]"');
-      if (this.accept('(')) this.argumentsUntilBracket(true);
-      else open += { '[': 1, ']': -1 }[this.text.charAt(this.at++)] ?? 0;
+      if (this.accept('(')) this.argumentsUntilBracket('attribute');
+      else if (this.accept('[')) open++;
+      else if (this.accept(']')) open--;
+      else this.advance();
     }
     return name.toLowerCase().replace(/^system\./, '');
   }
@@ -77,7 +99,7 @@ export abstract class ExpressionParser extends Scanner {
       if (operator) return { type: 'unary', operator, operand: this.unary() };
       if (this.next !== '[') return this.primary();
       const name = this.typeName();
-      const isCast = this.peek(/[ \t]*(?:[$@('"[{\d]|-(?:\d|join|split))/y) !== null;
+      const isCast = this.peek(CAST_OPERAND) !== null;
       return isCast ? { type: 'cast', name, operand: this.unary() } : this.postfix({ type: 'class', name });
     });
   }
@@ -100,14 +122,14 @@ export abstract class ExpressionParser extends Scanner {
   private postfix(start: Expression): Expression {
     let target = start;
     for (let count = 0; ; count++) {
-      if (count > 100) this.fail('too many members in a row');
+      if (count > MAX_POSTFIXES) this.fail('too many members in a row');
       if (this.take(/\??\[/y)) {
         this.skipLines();
         target = { type: 'index', target, index: this.expression() };
         this.expect(']');
-      } else if (this.take(/(?:\??\.(?!\.)|::)(?:\r?\n\s*)?(?=[\p{L}\d_$'"(])/uy)) {
+      } else if (this.take(MEMBER_OPERATOR)) {
         target = this.member(target);
-      } else if (!this.take(/\+\+|--(?![\w-])/y)) {
+      } else if (!this.take(INCREMENT)) {
         return target;
       }
     }
@@ -118,14 +140,15 @@ export abstract class ExpressionParser extends Scanner {
     const name = plainName === undefined ? this.atom() : plainText(plainName);
     if (this.next === '{' && /^(?:where|foreach)$/i.test(plainName ?? ''))
       return { type: 'member', target, name, args: [this.scriptBlock()] };
-    return { type: 'member', target, name, args: this.accept('(') ? this.argumentsUntilBracket(false) : undefined };
+    return { type: 'member', target, name, args: this.accept('(') ? this.argumentsUntilBracket('method') : undefined };
   }
 
-  private argumentsUntilBracket(inAttribute: boolean): Expression[] {
+  private argumentsUntilBracket(owner: 'method' | 'attribute'): Expression[] {
     const args: Expression[] = [];
     for (this.skipLines(); !this.accept(')'); this.skipLines()) {
-      const named = inAttribute ? this.take(/[A-Za-z]\w*\s*(=\s*)?/y) : null;
-      if (!named || named[1]) args.push(this.expression(false));
+      const named = owner === 'attribute' ? this.take(ATTRIBUTE_ARGUMENT) : null;
+      const hasValue = !named || named[1] !== undefined;
+      if (hasValue) args.push(this.expressionBeforeComma());
       this.skipLines();
       if (!this.accept(',') && this.next !== ')') this.fail('missing ")"');
     }
@@ -135,7 +158,7 @@ export abstract class ExpressionParser extends Scanner {
   private table(): Expression {
     const entries: [Expression, Statement][] = [];
     for (this.skipSeparators(); !this.accept('}'); this.skipSeparators()) {
-      const plainKey = this.take(/[\p{L}_][\p{L}\d_.-]*/uy)?.[0];
+      const plainKey = this.take(TABLE_KEY)?.[0];
       const key = plainKey === undefined ? this.unary() : plainText(plainKey);
       this.expect('=');
       this.skipLines();

@@ -2,12 +2,22 @@ import { PipelineParser } from './pipelines.ts';
 import { ParseError } from './scanner.ts';
 import type { BlockParameter, Expression, ScriptBlock, Statement } from './tree.ts';
 
+/** A word that may be a keyword, after any loop label. */
 const KEYWORD = /(?::\w+\s+)?([a-z]+)(?=[\s({;})]|$)/iy;
+/** From after `foreach` to the `$` of its variable. */
+const FOREACH_HEAD = /\s*(?:-\w+\s*)?\(\s*\$/y;
+const SWITCH_OPTIONS = /(?:\s*-\w+)*\s*/y;
+const FUNCTION_NAME = /\s*(?:(?:global|script):)?([^\s({]+)\s*/iy;
+const DATA_HEAD = /[^{\n]{0,200}\s*(?=\{)/y;
+const TYPE_HEAD = /[ \t]+\w[^{\n]*\s*\{/y;
+const USING_DIRECTIVE = /[ \t]+(?:namespace|module|assembly)\b[^\n;]*/iy;
 /** After this many errors, the rest is judged as one piece of text. */
 const MAX_ERRORS = 20;
 
+const RUNS_NOTHING: Statement = { type: 'sequence', statements: [] };
+
 /** Parses a script. Text that does not parse becomes an `error` statement, and parsing goes on at the next line. */
-export function parsePowerShell(text: string, spend: (characters: number) => void = () => undefined): ScriptBlock {
+export function parsePowerShell(text: string, spend: (cost: number) => void = () => undefined): ScriptBlock {
   return new Parser(text, spend).script();
 }
 
@@ -23,7 +33,9 @@ class Parser extends PipelineParser {
         if (this.at === start) statements.push(this.endedStatement(''));
       } catch (error) {
         if (!(error instanceof ParseError)) throw error;
-        const lineEnd = ++errors < MAX_ERRORS && this.next !== '' ? this.text.indexOf('\n', start) : -1;
+        errors++;
+        const resumes = errors < MAX_ERRORS && this.next !== '';
+        const lineEnd = resumes ? this.text.indexOf('\n', start) : -1;
         this.at = lineEnd < 0 ? this.text.length : lineEnd;
         statements.push({ type: 'error', problem: error.message, text: this.text.slice(start, this.at) });
       }
@@ -103,11 +115,12 @@ class Parser extends PipelineParser {
         this.skipBlanks();
         return { type: 'sequence', statements: '\r\n;})'.includes(this.next) ? [] : [this.chain()] };
       case 'data':
-        return this.take(/[^{\n]{0,200}\s*(?=\{)/y) ? { type: 'sequence', statements: this.body() } : undefined;
+        return this.take(DATA_HEAD) ? { type: 'sequence', statements: this.body() } : undefined;
       case 'class':
       case 'enum':
+        return this.skipTypeDeclaration();
       case 'using':
-        return this.skipDeclaration(keyword);
+        return this.take(USING_DIRECTIVE) ? RUNS_NOTHING : undefined;
       default:
         return undefined;
     }
@@ -153,7 +166,7 @@ class Parser extends PipelineParser {
   }
 
   private foreachStatement(): Statement | undefined {
-    if (!this.take(/\s*(?:-\w+\s*)?\(\s*\$/y)) return undefined;
+    if (!this.take(FOREACH_HEAD)) return undefined;
     const variable = this.variableName() ?? '';
     if (!this.nextKeyword(/in/iy)) this.fail('missing "in"');
     return {
@@ -165,7 +178,7 @@ class Parser extends PipelineParser {
   }
 
   private switchStatement(): Statement {
-    const readsFile = /-f/i.test(this.take(/(?:\s*-\w+)*\s*/y)?.[0] ?? '');
+    const readsFile = /-f/i.test(this.take(SWITCH_OPTIONS)?.[0] ?? '');
     if (readsFile) this.take(/[^{\n]*/y);
     const heads = readsFile ? [] : this.head();
     const bodies: Statement[][] = [];
@@ -190,7 +203,7 @@ class Parser extends PipelineParser {
   }
 
   private functionStatement(): Statement {
-    const name = this.take(/\s*(?:(?:global|script):)?([^\s({]+)\s*/iy)?.[1] ?? this.fail('a function has no name');
+    const name = this.take(FUNCTION_NAME)?.[1] ?? this.fail('a function has no name');
     return { type: 'function', name, block: this.scriptBlock(this.accept('(') ? this.parameterList() : []) };
   }
 
@@ -210,7 +223,7 @@ class Parser extends PipelineParser {
       for (; this.next === '['; this.skipLines()) types.push(this.typeName());
       this.expect('$');
       const name = this.variableName() ?? '';
-      const fallback = this.take(/\s*=\s*/y) ? this.expression(false) : undefined;
+      const fallback = this.take(/\s*=\s*/y) ? this.expressionBeforeComma() : undefined;
       parameters.push({ name, isSwitch: types.includes('switch'), fallback });
       this.skipLines();
       this.accept(',');
@@ -218,17 +231,16 @@ class Parser extends PipelineParser {
     return parameters;
   }
 
-  /** A declaration runs nothing. */
-  private skipDeclaration(keyword: string): Statement | undefined {
-    if (!this.take(keyword === 'using' ? /[ \t]+(?:namespace|module|assembly)\b[^\n;]*/iy : /[ \t]+\w[^{\n]*\s*\{/y))
-      return undefined;
-    for (let open = Number(keyword !== 'using'); open > 0; ) {
+  private skipTypeDeclaration(): Statement | undefined {
+    if (!this.take(TYPE_HEAD)) return undefined;
+    for (let open = 1; open > 0; this.skipBlanks()) {
       if (this.next === '') this.fail('missing "}"');
       if (this.isAtQuote) this.quotedString();
-      else open += { '{': 1, '}': -1 }[this.text.charAt(this.at++)] ?? 0;
-      this.skipBlanks();
+      else if (this.accept('{')) open++;
+      else if (this.accept('}')) open--;
+      else this.advance();
     }
-    return { type: 'sequence', statements: [] };
+    return RUNS_NOTHING;
   }
 }
 

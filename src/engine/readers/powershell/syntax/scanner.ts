@@ -1,5 +1,5 @@
 import { Cursor } from '../../../cursor.ts';
-import { LimitReached } from '../../../interpreter/analysis.ts';
+import { COSTS, LimitReached } from '../../../interpreter/limits.ts';
 import type { Expression, Statement, Text } from './tree.ts';
 
 export class ParseError extends Error {}
@@ -8,7 +8,9 @@ const MAX_DEPTH = 150;
 /** PowerShell takes typographic quotes for plain ones. */
 const SINGLE_QUOTES = "'\u2018\u2019\u201a\u201b";
 const DOUBLE_QUOTES = '"\u201c\u201d\u201e';
+/** Spaces, continued lines and comments. */
 const BLANKS = /(?:[^\S\r\n]+|`\r?\n|<#[\s\S]*?(?:#>|$)|#[^\r\n]*)*/y;
+/** A name in braces, or a plain one with an optional scope or drive: `env:PATH`. */
 const VARIABLE = /\{([^}]{1,500})\}|((?:[\p{L}\d_?]+:(?!:))?[\p{L}\d_?]+|[$^])/uy;
 const HERE_STRING_START = /@(["'])[ \t]*\r?\n/y;
 const ENDS_WORD = /[\s(){},;|&]/;
@@ -24,13 +26,16 @@ const ESCAPES: Readonly<Record<string, string>> = {
   v: '',
 };
 
+/** Where a character stands: in single quotes, in double quotes, or in a word without any. */
+type Quoting = 'verbatim' | 'expandable' | 'bare';
+
 /** Reads the smallest pieces of PowerShell: blanks, variables, strings and bare words. */
 export abstract class Scanner extends Cursor {
   private depth = 0;
 
   constructor(
     text: string,
-    private readonly spend: (characters: number) => void,
+    private readonly spend: (cost: number) => void,
   ) {
     super(text);
   }
@@ -42,13 +47,19 @@ export abstract class Scanner extends Cursor {
     return this.text.charAt(this.at);
   }
 
+  /** Steps over one character, and returns it. */
+  protected advance(): string {
+    return this.text.charAt(this.at++);
+  }
+
   protected fail(problem: string): never {
     throw new ParseError(problem);
   }
 
+  /** Reads one node of the tree, counting it and its depth against the limits. */
   protected nested<T>(read: () => T): T {
     if (++this.depth > MAX_DEPTH) throw new LimitReached('it nests too deeply');
-    this.spend(60);
+    this.spend(COSTS.powerShellNode);
     try {
       return read();
     } finally {
@@ -91,13 +102,20 @@ export abstract class Scanner extends Cursor {
   }
 
   protected quotedString(): Text {
-    const quotes = SINGLE_QUOTES.includes(this.text.charAt(this.at++)) ? SINGLE_QUOTES : DOUBLE_QUOTES;
+    const isVerbatim = SINGLE_QUOTES.includes(this.advance());
+    const quotes = isVerbatim ? SINGLE_QUOTES : DOUBLE_QUOTES;
+    const isAtOwnQuote = (): boolean => this.next !== '' && quotes.includes(this.next);
     const parts = new Parts();
     for (;;) {
       if (this.next === '') this.fail('a string is not closed');
-      if (!quotes.includes(this.next)) this.readCharacter(parts, quotes === DOUBLE_QUOTES);
-      else if (++this.at < this.text.length && quotes.includes(this.next)) parts.add(this.text.charAt(this.at++));
-      else return { type: 'text', parts: parts.all };
+      if (!isAtOwnQuote()) {
+        this.readCharacter(parts, isVerbatim ? 'verbatim' : 'expandable');
+        continue;
+      }
+      this.advance();
+      // A doubled quote stands for one.
+      if (!isAtOwnQuote()) return { type: 'text', parts: parts.all };
+      parts.add(this.advance());
     }
   }
 
@@ -108,7 +126,7 @@ export abstract class Scanner extends Cursor {
     if (this.accept(`${quote}@`)) return { type: 'text', parts: [] };
     while (!this.accept(`\n${quote}@`) && !this.accept(`\r\n${quote}@`)) {
       if (this.next === '') this.fail('a here-string is not closed');
-      this.readCharacter(parts, quote === '"');
+      this.readCharacter(parts, quote === '"' ? 'expandable' : 'verbatim');
     }
     return { type: 'text', parts: parts.all };
   }
@@ -119,18 +137,19 @@ export abstract class Scanner extends Cursor {
     const start = this.at;
     while (!this.isAtWordEnd && !this.peek(/`\r?\n/y)) {
       if (this.isAtQuote) for (const part of this.quotedString().parts) parts.add(part);
-      else this.readCharacter(parts, true, true);
+      else this.readCharacter(parts, 'bare');
     }
     if (this.at === start) this.fail(`unexpected "${this.next}"`);
     return { type: 'text', parts: parts.all };
   }
 
-  private readCharacter(parts: Parts, expands: boolean, isBare = false): void {
-    const character = this.text.charAt(this.at++);
+  private readCharacter(parts: Parts, quoting: Quoting): void {
+    const expands = quoting !== 'verbatim';
+    const character = this.advance();
     if (expands && character === '`') {
-      const escaped = this.text.charAt(this.at++);
+      const escaped = this.advance();
       // Versions differ on which escapes a bare word has, so each is taken for its plain letter.
-      parts.add(isBare ? escaped : (ESCAPES[escaped] ?? escaped));
+      parts.add(quoting === 'bare' ? escaped : (ESCAPES[escaped] ?? escaped));
     } else if (expands && character === '$') {
       parts.add(this.embedded() ?? '$');
     } else {
@@ -145,6 +164,7 @@ export abstract class Scanner extends Cursor {
   }
 }
 
+/** The parts of a string, with plain text that stands side by side joined. */
 class Parts {
   readonly all: (string | Expression)[] = [];
 

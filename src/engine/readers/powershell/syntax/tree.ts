@@ -59,8 +59,8 @@ export interface Redirect {
 
 export interface Command {
   readonly type: 'command';
-  /** `.` runs the command in the caller's scope. */
-  readonly operator?: '&' | '.';
+  /** Set by `.`, which runs the command in the caller's scope. */
+  readonly sharesScope: boolean;
   readonly elements: readonly Argument[];
 }
 

@@ -1,0 +1,76 @@
+import type { Invocation } from '../interpreter/invocation.ts';
+import type { ScriptReader } from '../interpreter/running.ts';
+import { followScript, followText } from '../interpreter/running.ts';
+import {
+  concat,
+  hasKnownText,
+  isLiteral,
+  literal,
+  originOf,
+  STDIN,
+  unknownFrom,
+  type Value,
+} from '../interpreter/value.ts';
+import { UNKNOWN } from '../paths/resolve.ts';
+import type { ProgramTable } from './declare.ts';
+import { programOfScript } from './names.ts';
+
+/** What a shell is told by the words before its script or command. */
+interface ShellOptions {
+  /** The single-letter flags that are switched on. */
+  readonly flags: ReadonlySet<string>;
+  readonly operands: readonly Value[];
+}
+
+const OPTION = /^[+-]./;
+const OPTION_WITH_VALUE = /^[+-]\w*[oO]$|^--(?:rcfile|init-file)$/;
+
+/** Shells also take options that start with `+`, so they cannot use `Options`. Undefined if help is all that is asked for. */
+function parseShellOptions(args: readonly Value[]): ShellOptions | undefined {
+  const flags = new Set<string>();
+  let at = 0;
+  for (let text = args[at]?.text; text !== undefined && OPTION.test(text); text = args[at]?.text) {
+    if (text === '--help' || text === '--version') return undefined;
+    const isCluster = !text.startsWith('--') && !text.startsWith('+');
+    if (isCluster) for (const letter of text) flags.add(letter);
+    if (text === '--command') flags.add('c');
+    at += OPTION_WITH_VALUE.test(text) ? 2 : 1;
+  }
+  return { flags, operands: args.slice(at) };
+}
+
+function shell(invocation: Invocation): void {
+  const options = parseShellOptions(invocation.args);
+  // With `-n`, the shell only checks the syntax.
+  if (!options || options.flags.has('n')) return;
+  const { flags, operands } = options;
+  const [first, ...rest] = operands;
+  const prelude = literal(flags.has('e') ? 'set -e\n' : '');
+  const runWith =
+    (args: readonly Value[]): ScriptReader =>
+    (script, text) =>
+      script.shell(concat([prelude, text]), {}, args);
+
+  if (flags.has('c')) {
+    if (first) followText(invocation, first, runWith(rest));
+    if (first?.text.trim() === UNKNOWN) invocation.act('run.unknown');
+  } else if (first && !flags.has('s')) {
+    const knownProgram = programOfScript(first.text);
+    if (knownProgram) invocation.run([literal(knownProgram), ...rest]);
+    followScript(invocation, first, runWith(operands));
+  } else if (invocation.hasInput) {
+    followScript(invocation, STDIN, runWith([literal('sh'), ...operands]));
+    reportUnknownInput(invocation);
+  }
+}
+
+function reportUnknownInput(invocation: Invocation): void {
+  const { stdin } = invocation;
+  // A download or decoded text has been reported as such.
+  if (!hasKnownText(stdin) && !originOf(stdin, 'download', 'decoded')) invocation.act('run.unknown');
+  if (!isLiteral(stdin)) invocation.print(unknownFrom('shell-session', invocation.name));
+}
+
+export const SHELL_PROGRAMS: ProgramTable = {
+  'sh bash zsh dash ksh mksh ash fish csh tcsh rbash': shell,
+};

@@ -1,0 +1,81 @@
+import type { Assignment, CommandArgument, Word } from 'unbash';
+import { assignmentIn, concat, EMPTY, type Value } from '../../interpreter/value.ts';
+import type { Expander } from './expand.ts';
+import type { Outcome } from './outcome.ts';
+import { Scope } from './scope.ts';
+import type { Shell } from './shell.ts';
+
+/** Runs `name=value`, `name+=value`, `name[index]=value` or `name=(…)`. */
+export function assign(shell: Shell, { name, value, append, index }: Assignment, expander: Expander): void {
+  if (index) shell.runSubstitutions(index);
+  const alternatives = expander.rounds(() => {
+    const added =
+      value.type === 'Word' ? [expander.text(value)] : value.elements.flatMap((each) => elementsOf(each, expander));
+    if (!append && !index) return added;
+    const held = expander.choose(shell.scope.get(name)?.alternatives ?? [[]]);
+    shell.spend(held.length);
+    const appendsText = value.type === 'Word' && !index;
+    return appendsText ? [concat([held[0] ?? EMPTY, ...added])] : [...held, ...added];
+  });
+  shell.assignAll(name, alternatives);
+}
+
+/** An element may name its key, `[key]=value`. Keys are not kept: a lookup by key tries every value. */
+function elementsOf(word: Word, expander: Expander): Value[] {
+  if (!word.text.startsWith('[') || !word.text.includes(']=')) return expander.fields(word);
+  const entry = expander.text(word);
+  return [{ ...entry, glob: false, text: entry.text.slice(entry.text.indexOf(']=') + ']='.length) }];
+}
+
+/** Runs `export`, `local`, `declare`, `typeset` or `readonly` with names after it. */
+export function declare(shell: Shell, keyword: string, args: readonly CommandArgument[], expander: Expander): Outcome {
+  const isFlag = ({ text }: CommandArgument): boolean => text.startsWith('-');
+  const hasFlag = (letter: string): boolean => args.some((arg) => isFlag(arg) && arg.text.includes(letter));
+  const prints = hasFlag('p');
+  const isExported = keyword === 'export' || hasFlag('x');
+  const isGlobal = keyword === 'readonly' || hasFlag('g');
+
+  for (const arg of args.filter((each) => !isFlag(each))) {
+    for (const name of assignArgument(shell, arg, expander)) {
+      const alternatives = shell.parameter(name);
+      if (prints) shell.invocation().print(concat(alternatives.flat()));
+      if (isExported) shell.scope.set(name, { alternatives, exported: true });
+      else if (!isGlobal) shell.locals.add(name);
+    }
+  }
+  return shell.stay();
+}
+
+/** Returns the names that one argument of a declaration gives. */
+function assignArgument(shell: Shell, arg: CommandArgument, expander: Expander): string[] {
+  if (arg.type === 'Word') return expander.fields(arg).map((word) => assignText(shell, word));
+  assign(shell, arg, expander);
+  return [arg.name];
+}
+
+/** Assigns from `name=value` that came out of an expansion, and returns the name. */
+function assignText(shell: Shell, word: Value): string {
+  const assignment = assignmentIn(word);
+  if (assignment) shell.assign(...assignment);
+  return assignment?.[0] ?? word.text;
+}
+
+/** `NAME=value command` sets the variable for that command alone. */
+export function withVariables(
+  shell: Shell,
+  assignments: readonly Assignment[],
+  expander: Expander,
+  run: () => Outcome,
+): Outcome {
+  if (assignments.length === 0) return run();
+  const outer = shell.scope;
+  shell.scope = new Scope(outer);
+  for (const assignment of assignments) {
+    assign(shell, assignment, expander);
+    shell.scope.set(assignment.name, { alternatives: shell.parameter(assignment.name), exported: true });
+  }
+  const outcome = run();
+  outer.adopt(shell.scope, new Set(assignments.map(({ name }) => name)));
+  shell.scope = outer;
+  return outcome;
+}

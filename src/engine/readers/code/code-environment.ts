@@ -1,0 +1,192 @@
+import type { Language } from '../../../model/tool-call.ts';
+import type { Invocation } from '../../interpreter/invocation.ts';
+import { COSTS } from '../../interpreter/limits.ts';
+import { vetText } from '../../interpreter/running.ts';
+import { concat, EMPTY, ENVIRONMENT, type Origin, unknown, type Value, withText } from '../../interpreter/value.ts';
+import { isKnown, UNKNOWN } from '../../paths/resolve.ts';
+import { oneOf } from '../../word-lists.ts';
+import type { CodeValue } from './code-value.ts';
+import { fromValue, listOf, madeFrom, OPAQUE, valuesOf } from './code-value.ts';
+import { isForkBomb } from './fork-bomb.ts';
+import type { Token } from './tokens.ts';
+
+/** One call of a function in inline code. */
+export interface FunctionCall {
+  readonly environment: CodeEnvironment;
+  readonly invocation: Invocation;
+  readonly receiver: CodeValue | undefined;
+  readonly args: readonly CodeValue[];
+  /** A keyword argument, or a field of an options object. */
+  option(name: string): CodeValue | undefined;
+}
+
+/** Reports what a function does. Returns its result, or nothing to leave that as for an unknown function. */
+export type FunctionReader = (functionCall: FunctionCall) => CodeValue | undefined;
+
+/** A library function that we know, under the names that it has in any language. */
+export interface KnownFunction {
+  /** The languages in which the names mean this; without a list, all in which they mean nothing else. */
+  readonly languages?: readonly Language[];
+  /** Names with their last qualifier, `os.remove`. A name without one must stand alone. */
+  readonly names?: readonly string[];
+  /** Names that are enough by themselves, on any module or object or on none: `rmtree`. */
+  readonly onAnyOwner?: readonly string[];
+  readonly read: FunctionReader;
+}
+
+/** The known functions of one language. */
+export interface FunctionIndex {
+  readonly byName: ReadonlyMap<string, FunctionReader>;
+  readonly onAnyOwner: ReadonlyMap<string, FunctionReader>;
+}
+
+const isEnvironmentName = oneOf('os.environ process.env Bun.env Deno.env ENV $ENV %ENV $_ENV $_SERVER ENVIRON');
+/** Any other member of the environment is a variable. */
+const isEnvironmentMethod = oneOf('get fetch items keys copy to_h toObject inspect each setdefault pop update');
+const isInputName = oneOf('sys.stdin process.stdin STDIN $stdin ARGF');
+const isArgumentList = oneOf('ARGV $ARGV @ARGV');
+const isArgumentListAfterProgram = oneOf('sys.argv process.argv $argv');
+/** `fs.promises` and `module.default` have the same members as their owner. */
+const isTransparentMember = oneOf('promises default');
+/** Members that give away none of their owner's content. */
+const isSummaryMember = oneOf('length size status status_code ok');
+const isStatementWord = oneOf('if unless or and do for while end then else');
+/** The operators with which awk's `print` writes to a file or a command. */
+export const isAwkRedirect = oneOf('> >> |');
+
+/** What `node:fs/promises` and `fs-extra` add to the name of the module that they mirror. */
+const MODULE_VARIANT = /^node:|\/promises$|-extra$/g;
+const FORMAT_FIELD = /%[sd]|\{\w*\}/g;
+const SHELL_SCRIPT = /\.(?:ba)?sh$/;
+/** A shell with nothing to run, which then takes its commands from its input. */
+const BARE_SHELL = /^(?:\/\w+)*\/?(?:ba|z|da)?sh(?: -i\b|$)|^cmd(?:\.exe)?$/;
+/** Only the last parts of a name are ever looked up, and a chain of function calls would make it grow without end. */
+const MAX_NAME_LENGTH = 80;
+
+/** Knows what the names in inline code stand for, and reports the function calls that have effects. */
+export class CodeEnvironment {
+  /** Modules brought in by `from module import *`, each with a dot after its name. */
+  readonly openModules: string[] = [];
+  hasSocket = false;
+  hasBareShell = false;
+  /** Values are followed only loosely, so a private key that inline code reads is taken to be shown. */
+  keyRead: Origin | undefined;
+
+  constructor(
+    public invocation: Invocation,
+    readonly language: Language,
+    readonly code: Value,
+    private readonly functions: FunctionIndex,
+  ) {}
+
+  /** A program file has many paths that only running it would tell; only inline code is asked about those. */
+  get isProgramFile(): boolean {
+    const { script } = this.invocation.context.cause;
+    return script !== undefined && script.entry === undefined && !SHELL_SCRIPT.test(script.path);
+  }
+
+  spend(cost: number): void {
+    this.invocation.analysis.spend(cost);
+  }
+
+  /** Reports what only the code as a whole shows. */
+  finish(): void {
+    if (this.hasSocket && this.hasBareShell) this.invocation.act('run.remote-shell');
+    if (isForkBomb(this.code.text)) this.invocation.act('run.fork-bomb');
+    this.invocation.print(unknown(this.keyRead && !this.isProgramFile ? [this.keyRead] : []));
+  }
+
+  /** A name that the code did not define. */
+  global(name: string): CodeValue {
+    const opened = this.openModules.find((module) => this.functions.byName.has(module + name));
+    return this.named(opened ? opened + name : name, OPAQUE);
+  }
+
+  /** What importing a module by name gives. */
+  module(name: CodeValue | undefined): CodeValue {
+    const plain = name?.value.text.replace(MODULE_VARIANT, '');
+    return { value: unknown(), name: plain };
+  }
+
+  /** `owner.key` */
+  member(owner: CodeValue, key: string): CodeValue {
+    this.spend(COSTS.codeMember);
+    const isVariable = isEnvironmentName(owner.name ?? '') && !isEnvironmentMethod(key);
+    if (isVariable) return fromValue(this.invocation.variable(key));
+    const name = isTransparentMember(key) ? owner.name : `${endOfName(owner)}.${key}`;
+    const content = isSummaryMember(key) ? OPAQUE : madeFrom(owner);
+    return owner.fields?.get(key) ?? this.named(name, { ...content, receiver: owner });
+  }
+
+  /** `owner[index]` */
+  element(owner: CodeValue, index: CodeValue | undefined): CodeValue {
+    // Perl takes a bare word for a key: `$ENV{HOME}`.
+    const isBareWord = this.language === 'perl' && index?.name && !isKnown(index.value.text);
+    const key = isBareWord ? index.name : index?.value.text;
+    if (key === undefined || !isKnown(key)) return madeFrom(owner);
+    return /^\d+$/.test(key) ? (owner.items?.[Number(key)] ?? madeFrom(owner)) : this.member(owner, key);
+  }
+
+  /** `callee(arguments)` */
+  apply(callee: CodeValue, { items: args = [], fields }: CodeValue): CodeValue {
+    const { receiver } = callee;
+    const option = (name: string): CodeValue | undefined =>
+      fields?.get(name) ?? args.findLast((arg) => arg.fields?.has(name))?.fields?.get(name);
+    const result = this.readerOf(callee)?.({ environment: this, invocation: this.invocation, receiver, args, option });
+    if (result) return result;
+    return { ...madeFrom(receiver, listOf(args, fields)), name: `${endOfName(callee)}()`, stream: receiver?.stream };
+  }
+
+  /** True when the next token starts the arguments of a known function that is called without brackets. */
+  takesBareArguments(callee: CodeValue, next: Token | undefined): boolean {
+    if (!next || this.language === 'python' || isStatementWord(next.text)) return false;
+    // JavaScript's only such form is a tagged template, as in zx and Bun: $`ls`.
+    if (this.language === 'javascript' && (callee.name !== '$' || next.kind !== 'string')) return false;
+    if (next.kind === 'symbol' && !(this.language === 'awk' && isAwkRedirect(next.text))) return false;
+    return this.readerOf(callee) !== undefined;
+  }
+
+  /** What a name comes to with no arguments after it. In Ruby, naming a method runs it. */
+  withoutArguments(found: CodeValue): CodeValue {
+    const isRun = this.language === 'ruby' && found.receiver !== undefined && this.readerOf(found) !== undefined;
+    return isRun ? this.apply(found, listOf([])) : found;
+  }
+
+  /** Fills in `%s` and `{}` fields, in order. */
+  format(template: CodeValue, args: readonly CodeValue[]): CodeValue {
+    this.spend(template.value.text.length * COSTS.formatCharacter);
+    let used = 0;
+    const text = template.value.text.replace(FORMAT_FIELD, () => args[used++]?.value.text ?? UNKNOWN);
+    return fromValue(withText(concat(valuesOf([template, ...args])), text));
+  }
+
+  /** Runs a command line and returns its output, which `prints` also passes on. */
+  runShell(command: Value, { prints, folder }: { prints?: boolean; folder?: Value } = {}): CodeValue {
+    const { invocation } = this;
+    this.hasBareShell ||= BARE_SHELL.test(command.text);
+    if (!vetText(invocation, command) || (this.isProgramFile && !isKnown(command.text))) return OPAQUE;
+    const output = invocation.capture((launch) => invocation.shell(command, { ...launch, folder, stdin: EMPTY }));
+    if (prints) invocation.print(output);
+    return fromValue(output);
+  }
+
+  private named(name: string | undefined, base: CodeValue): CodeValue {
+    if (name === undefined) return base;
+    if (isEnvironmentName(name)) return { value: ENVIRONMENT, name };
+    if (isInputName(name)) return { value: this.invocation.stdin, name };
+    if (isArgumentList(name)) return listOf(this.invocation.args.map(fromValue));
+    if (isArgumentListAfterProgram(name)) return listOf([OPAQUE, ...this.invocation.args.map(fromValue)]);
+    return { ...base, name };
+  }
+
+  private readerOf({ name }: CodeValue): FunctionReader | undefined {
+    if (name === undefined) return undefined;
+    const parts = name.split('.');
+    const withLastQualifier = parts.slice(-2).join('.');
+    return this.functions.byName.get(withLastQualifier) ?? this.functions.onAnyOwner.get(parts.at(-1) ?? '');
+  }
+}
+
+function endOfName({ name = '' }: CodeValue): string {
+  return name.slice(-MAX_NAME_LENGTH);
+}

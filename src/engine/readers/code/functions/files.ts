@@ -1,0 +1,248 @@
+import { SOME_NAME } from '../../../interpreter/environment.ts';
+import { fileStream } from '../../../interpreter/file-stream.ts';
+import type { Value } from '../../../interpreter/value.ts';
+import {
+  concat,
+  listed,
+  literal,
+  originOf,
+  pattern,
+  STDIN,
+  unknown,
+  withOrigin,
+  withText,
+} from '../../../interpreter/value.ts';
+import { ANY_DEPTH } from '../../../paths/glob.ts';
+import { childOf, isKnown } from '../../../paths/resolve.ts';
+import { request } from '../../../programs/web-request.ts';
+import type { CodeEnvironment, FunctionCall, FunctionReader, KnownFunction } from '../code-environment.ts';
+import type { CodeValue } from '../code-value.ts';
+import { fromValue, isPathObject, membersOf, OPAQUE, pathObject, valuesOf } from '../code-value.ts';
+
+/** Node takes descriptor 0 for a path, and PHP has a URL for it. */
+const STDIN_PATHS = ['0', 'php://stdin'];
+const WRITING_MODE = /[wax+>]/;
+const APPENDING_MODE = /[a+]|>>/;
+const WRITING_FLAG = /O_(?:WRONLY|RDWR|TRUNC)/;
+/** Perl's mode (`<`, `>>`, `+<`, `-|`, `|-`), and the path or command after it. */
+const PERL_MODE_AND_PATH = /^\s*(\+?[<>]{1,2}|-?\|-?)?\s*(.*)/s;
+
+/** The paths that a function is about: a path object's own, or the first argument. */
+function subjects({ receiver, args, option }: FunctionCall): Value[] {
+  return membersOf(isPathObject(receiver) ? receiver : (args[0] ?? option('path') ?? option('file')));
+}
+
+function argumentAfterSubject({ receiver, args }: FunctionCall): CodeValue | undefined {
+  return isPathObject(receiver) ? args[0] : args[1];
+}
+
+function remove(functionCall: FunctionCall, { recursive }: { recursive: boolean }): CodeValue {
+  const { environment, invocation, args } = functionCall;
+  const takesMany = environment.language === 'perl' && args.length > 1;
+  for (const path of takesMany ? args.flatMap(membersOf) : subjects(functionCall)) {
+    if (isKnown(path.text) || !environment.isProgramFile) invocation.remove(path, { recursive });
+  }
+  return OPAQUE;
+}
+
+const removeFile: FunctionReader = (functionCall) => remove(functionCall, { recursive: false });
+const removeTree: FunctionReader = (functionCall) => remove(functionCall, { recursive: true });
+
+const removeByOption: FunctionReader = (functionCall) => {
+  const option = functionCall.option('recursive');
+  return remove(functionCall, { recursive: option !== undefined && option.name?.toLowerCase() !== 'false' });
+};
+
+/** What is written is seldom known, but the code that made it says much about it. */
+function written({ code }: CodeEnvironment, content: Value = unknown()): Value {
+  return isKnown(content.text) ? content : withOrigin(content, { kind: 'edit-script', name: code.text });
+}
+
+function write(mode: 'replace' | 'append'): FunctionReader {
+  return (functionCall) => {
+    const content = written(functionCall.environment, argumentAfterSubject(functionCall)?.value);
+    for (const path of subjects(functionCall)) functionCall.invocation.write(path, content, mode);
+    return OPAQUE;
+  };
+}
+
+function readPaths({ environment, invocation }: FunctionCall, named: readonly Value[]): CodeValue {
+  const paths = named.map((path) => (STDIN_PATHS.includes(path.text) ? STDIN : path));
+  if (/^https?:/.test(paths[0]?.text ?? '')) return fromValue(request(invocation, { urls: paths }));
+  const content = invocation.input(paths.length > 0 ? paths : [unknown()]);
+  environment.keyRead ??= originOf(content, 'key', 'guard-secret', 'os-store');
+  return fromValue(content);
+}
+
+const readFile = (functionCall: FunctionCall): CodeValue => readPaths(functionCall, subjects(functionCall));
+
+const printFile: FunctionReader = (functionCall) => {
+  functionCall.invocation.print(readFile(functionCall).value);
+  return OPAQUE;
+};
+
+function openAs(functionCall: FunctionCall, paths: readonly Value[], mode: string): CodeValue {
+  const { environment, invocation } = functionCall;
+  if (!WRITING_MODE.test(mode)) return readPaths(functionCall, paths.slice(0, 1));
+  const stream = fileStream(invocation, paths, APPENDING_MODE.test(mode) ? 'append' : 'replace');
+  stream.write(withText(written(environment), ''), invocation.context.cause);
+  return { value: unknown(), stream };
+}
+
+const open: FunctionReader = (functionCall) => {
+  const mode = functionCall.option('mode') ?? argumentAfterSubject(functionCall);
+  const modeText = WRITING_FLAG.test(mode?.name ?? '') ? 'w' : (mode?.value.text ?? 'r');
+  return openAs(functionCall, subjects(functionCall), modeText);
+};
+
+/** Perl gives a handle first, then the mode and the path, apart or in one string. */
+const perlOpen: FunctionReader = (functionCall) => {
+  const { environment, invocation, args } = functionCall;
+  const text = concat(valuesOf(args.slice(1)));
+  const [, mode = '', rest = ''] = PERL_MODE_AND_PATH.exec(text.text) ?? [];
+  if (mode.includes('|') || rest.endsWith('|')) return environment.runShell(withText(text, rest.replace(/\|$/, '')));
+  const opened = openAs(functionCall, [withText(text, rest)], mode);
+  // The handle is read through `<$handle>`, which we do not follow, so opening counts as reading.
+  if (!opened.stream && /\bprint\b/.test(environment.code.text)) invocation.print(opened.value);
+  return opened;
+};
+
+function transfer(kind: 'copy' | 'move'): FunctionReader {
+  return (functionCall) => {
+    const { invocation } = functionCall;
+    const destination = argumentAfterSubject(functionCall)?.value ?? unknown();
+    for (const source of subjects(functionCall)) {
+      const landing = invocation.landing(source, destination);
+      if (kind === 'move') invocation.move(source, landing);
+      else invocation.copy(source, landing, { recursive: true });
+    }
+    return OPAQUE;
+  };
+}
+
+/** Languages differ on whether the mode or the path comes first, so whatever reads as a path is taken for one. */
+const changeMode: FunctionReader = (functionCall) => {
+  const paths = [...subjects(functionCall), ...valuesOf(functionCall.args)].filter(({ text }) => /[/.]/.test(text));
+  for (const path of paths) functionCall.invocation.changePermissions(path);
+  return OPAQUE;
+};
+
+/** `toPattern` is given the function's subject and its first argument. */
+function search(toPattern: (subject: string, name: string) => string): FunctionReader {
+  return (functionCall) => {
+    const subject = subjects(functionCall)[0]?.text ?? '.';
+    const found = pattern(toPattern(subject, functionCall.args[0]?.value.text ?? '*'));
+    return pathObject(found.text.includes(ANY_DEPTH) ? listed(found) : found);
+  };
+}
+
+const listNames: FunctionReader = () => fromValue(listed(pattern('*'), { isFiltered: true }));
+
+const makeTemporary: FunctionReader = ({ invocation }) =>
+  pathObject(literal(childOf(invocation.machine.temp, `tmp${SOME_NAME}`)));
+
+const changeFolder: FunctionReader = ({ environment, invocation, args: [folder] }) => {
+  environment.invocation = invocation.elsewhere({ folder: folder?.value ?? unknown() });
+  return OPAQUE;
+};
+
+export const FILE_FUNCTIONS: readonly KnownFunction[] = [
+  {
+    names: ['rimraf.sync', 'fs.remove'],
+    onAnyOwner: [
+      'rmtree',
+      'remove_tree',
+      'rm_rf',
+      'rm_r',
+      'remove_dir',
+      'remove_entry',
+      'remove_entry_secure',
+      'rimraf',
+      'rimrafSync',
+      'removeSync',
+      'emptyDir',
+      'emptyDirSync',
+    ],
+    read: removeTree,
+  },
+  {
+    names: ['fs.rm', 'fs.rmdir', 'Deno.remove', 'Deno.removeSync'],
+    onAnyOwner: ['rmSync', 'rmdirSync'],
+    read: removeByOption,
+  },
+  { languages: ['javascript'], names: ['rm'], read: removeByOption },
+  {
+    names: ['os.remove', 'File.delete', 'FileUtils.rm', 'FileUtils.rm_f'],
+    onAnyOwner: ['unlink', 'unlinkSync'],
+    read: removeFile,
+  },
+  {
+    names: ['File.write', 'File.binwrite', 'IO.write', 'Bun.write'],
+    onAnyOwner: [
+      'writeFile',
+      'writeFileSync',
+      'write_text',
+      'write_bytes',
+      'writeTextFile',
+      'writeTextFileSync',
+      'outputFile',
+      'truncate',
+      'truncateSync',
+      'createWriteStream',
+    ],
+    read: write('replace'),
+  },
+  { languages: ['php'], names: ['file_put_contents'], read: write('replace') },
+  { onAnyOwner: ['appendFile', 'appendFileSync', 'touch'], read: write('append') },
+  {
+    names: ['File.read', 'File.readlines', 'File.binread', 'IO.read', 'IO.readlines', 'Bun.file'],
+    onAnyOwner: [
+      'readFile',
+      'readFileSync',
+      'read_text',
+      'read_bytes',
+      'readTextFile',
+      'readTextFileSync',
+      'createReadStream',
+      'dotenv_values',
+    ],
+    read: readFile,
+  },
+  { languages: ['php'], names: ['file_get_contents', 'file'], read: readFile },
+  { languages: ['php'], names: ['readfile'], read: printFile },
+  {
+    names: ['open', 'Path.open', 'io.open', 'os.open', 'codecs.open', 'File.open', 'File.new', 'fs.open'],
+    onAnyOwner: ['openSync'],
+    read: open,
+  },
+  { languages: ['php'], names: ['fopen'], read: open },
+  { languages: ['perl'], names: ['open'], read: perlOpen },
+  {
+    names: ['shutil.move', 'os.rename', 'os.replace', 'Path.rename', 'fs.rename', 'File.rename', 'FileUtils.mv'],
+    onAnyOwner: ['renameSync'],
+    read: transfer('move'),
+  },
+  { languages: ['perl', 'php'], names: ['rename'], read: transfer('move') },
+  {
+    names: ['shutil.copy', 'shutil.copy2', 'fs.cp', 'FileUtils.cp', 'FileUtils.cp_r'],
+    onAnyOwner: ['copyfile', 'copytree', 'copyFile', 'copyFileSync', 'cpSync'],
+    read: transfer('copy'),
+  },
+  { languages: ['perl', 'php'], names: ['copy'], read: transfer('copy') },
+  { onAnyOwner: ['chmod', 'chmodSync', 'chown'], read: changeMode },
+  {
+    names: ['glob.glob', 'glob.iglob', 'glob', 'glob.sync', 'Dir.glob'],
+    onAnyOwner: ['globSync'],
+    read: search((subject) => subject),
+  },
+  { names: ['Path.glob'], read: search(childOf) },
+  { names: ['Path.rglob'], read: search((folder, name) => childOf(folder, `${ANY_DEPTH}/${name}`)) },
+  { names: ['Path.iterdir'], read: search((folder) => childOf(folder, '*')) },
+  { names: ['os.listdir'], onAnyOwner: ['readdirSync'], read: listNames },
+  {
+    onAnyOwner: ['mkdtemp', 'mkdtempSync', 'mktmpdir', 'TemporaryDirectory', 'tempdir', 'makeTempDir'],
+    read: makeTemporary,
+  },
+  { names: ['os.chdir', 'process.chdir', 'Dir.chdir'], read: changeFolder },
+  { languages: ['perl', 'php'], names: ['chdir'], read: changeFolder },
+];

@@ -1,0 +1,57 @@
+import { concat } from '../../../interpreter/value.ts';
+import type { FunctionReader, KnownFunction } from '../code-environment.ts';
+import { OPAQUE, valuesOf } from '../code-value.ts';
+
+const SHELL_NAME = /^(?:\/\w+)*\/?\w{0,2}sh$/;
+
+/** An awk redirect arrives as an option that is named by its operator. */
+const print: FunctionReader = ({ invocation, environment, args, option }) => {
+  const content = concat(valuesOf(args), ' ');
+  const command = option('|')?.value;
+  const replacedFile = option('>')?.value;
+  const appendedFile = option('>>')?.value;
+  const stream = option('file')?.stream;
+  if (command && SHELL_NAME.test(command.text)) environment.runShell(content, { prints: true });
+  else if (command) invocation.shell(command, { stdin: content });
+  else if (replacedFile) invocation.write(replacedFile, content);
+  else if (appendedFile) invocation.write(appendedFile, content, 'append');
+  else if (stream) stream.write(content, invocation.context.cause);
+  else invocation.print(content);
+  return OPAQUE;
+};
+
+/** `file.write(text)`, `json.dump(data, file)`, `fwrite($file, $text)` and the same on a connection. */
+const writeToStream: FunctionReader = ({ invocation, receiver, args }) => {
+  const stream = receiver?.stream ?? args.find((arg) => arg.stream)?.stream;
+  if (!stream) return undefined;
+  stream.write(concat(valuesOf(args.filter((arg) => !arg.stream))), invocation.context.cause);
+  return OPAQUE;
+};
+
+export const OUTPUT_FUNCTIONS: readonly KnownFunction[] = [
+  {
+    names: [
+      'print',
+      'printf',
+      'puts',
+      'pp',
+      'say',
+      'echo',
+      'print_r',
+      'var_dump',
+      'console.log',
+      'console.error',
+      'console.dir',
+      'stdout.write',
+    ],
+    onAnyOwner: ['pprint'],
+    read: print,
+  },
+  { languages: ['ruby'], names: ['p'], read: print },
+  {
+    names: ['fwrite', 'fputs'],
+    onAnyOwner: ['write', 'writelines', 'dump', 'send', 'sendall', 'end'],
+    read: writeToStream,
+  },
+  { languages: ['ruby'], onAnyOwner: ['puts'], read: writeToStream },
+];
