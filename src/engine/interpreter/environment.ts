@@ -1,3 +1,4 @@
+import { CATALOG } from '../../catalog/index.ts';
 import type { Machine } from '../paths/machine.ts';
 import { baseName } from '../paths/resolve.ts';
 import { isSecretName } from '../redact/secret-names.ts';
@@ -10,7 +11,7 @@ export const SOME_NAME = '4242';
 /** The value of a variable that the call has not set. The guard's own environment is never consulted. */
 export function inheritedVariable(name: string, machine: Machine): Value {
   const onWindows = machine.platform === 'windows' ? windowsVariable(name.toUpperCase(), machine) : undefined;
-  const text = onWindows ?? commonVariable(name, machine);
+  const text = onWindows ?? commonVariable(name, machine) ?? harnessVariable(name, machine);
   if (text !== undefined) return literal(text);
   return isSecretName(name) ? unknownFrom('token', name) : unknown();
 }
@@ -34,12 +35,17 @@ function commonVariable(name: string, { home, temp, guardHome }: Machine): strin
     XDG_CACHE_HOME: `${home}/.cache`,
     HISTFILE: `${home}/.bash_history`,
     KUBECONFIG: `${home}/.kube/config`,
-    CLAUDE_CONFIG_DIR: `${home}/.claude`,
-    CODEX_HOME: `${home}/.codex`,
-    DSH_HOME: `${home}/.dsh`,
     HOL_GUARD_HOME: guardHome,
   };
   return entryOf(known, name);
+}
+
+/** A variable that names a harness's user folder is taken to name the usual one. */
+function harnessVariable(name: string, { home }: Machine): string | undefined {
+  const harness = CATALOG.find(({ folderVariables = [] }) =>
+    folderVariables.some((variable) => variable.name === name && variable.subfolder === undefined),
+  );
+  return harness && `${home}/${harness.userFolder}`;
 }
 
 function windowsVariable(name: string, { home, temp }: Machine): string | undefined {

@@ -12,6 +12,7 @@ import type { ProcessContext } from './process-context.ts';
 import { openSpecialFile } from './special-files.ts';
 import type { Stream } from './streams.ts';
 import { NULL_STREAM, Pipe, sourceOf } from './streams.ts';
+import { isUsuallyFolder } from './usual-folders.ts';
 import { concat, literal, mapText, originOf, unknown, type Value, withText } from './value.ts';
 import { withForwardSlashes } from './written-paths.ts';
 
@@ -281,9 +282,4 @@ export class Invocation {
   private readForCopy(source: Value): Value {
     return SCRIPT_OR_SETTINGS_FILE.test(source.text) ? this.readText(source) : this.read(source);
   }
-}
-
-/** Well-known folders that people copy into without a trailing slash. */
-function isUsuallyFolder(path: string): boolean {
-  return /\/(?:\.claude|\.codex|\.gemini|\.cursor|\.config|\.docker|\.cargo|\.m2|\.git|\.dsh)$/.test(path);
 }
