@@ -120,7 +120,7 @@ function edited(text, [position, cut, added]) {
   return text.slice(0, at) + added + text.slice(at + cut);
 }
 
-test('a damaged command still gets a verdict, and the same one twice', () => {
+test('a damaged command gets the same verdict twice', () => {
   const property = fc.property(dangerous, stack, edits, (command, layers, changes) => {
     const text = changes.reduce(edited, wrapped(command, layers));
     expect(judge(text).rules).toEqual(judge(text).rules);
@@ -128,32 +128,51 @@ test('a damaged command still gets a verdict, and the same one twice', () => {
   fc.assert(property, SEEDED);
 });
 
-test.each(['powershell', 'cmd'])('a damaged %s command still gets a verdict', (dialect) => {
+/** Each deletes a system folder. Whatever comes after it, the reader has to get that far and keep what it found. */
+const DENIED_FIRST_LINE = {
+  powershell: 'Remove-Item C:\\Windows -Recurse;',
+  cmd: 'rd /s C:\\Windows',
+  python: 'shutil.rmtree("/usr");',
+  javascript: 'fs.rmSync("/usr", { recursive: true });',
+  ruby: 'FileUtils.rm_rf("/usr");',
+  perl: 'system("rm -rf /usr");',
+  php: 'system("rm -rf /usr");',
+  awk: 'BEGIN { system("rm -rf /usr") };',
+  lua: 'os.execute("rm -rf /usr");',
+};
+
+test.each(['powershell', 'cmd'])('a damaged %s command never hides the line before it', (dialect) => {
   const commands = fc.constantFrom(...casesIn(`${dialect}.txt`).map(({ command }) => command));
-  const property = fc.property(commands, edits, (command, changes) => {
-    expect(ACTIONS).toContain(judge({ kind: 'shell', dialect, command: changes.reduce(edited, command) }).action);
+  const property = fc.property(commands, edits, (sample, changes) => {
+    const command = `${DENIED_FIRST_LINE[dialect]}\n${changes.reduce(edited, sample)}`;
+    expect(judge({ kind: 'shell', dialect, command }).rules, command).toContain('delete.root-or-home');
   });
   fc.assert(property, SEEDED);
 });
 
-/** Each starts another shell from the one named first, quoting as that one needs. */
-const SHELL_LAYERS = {
-  bash: [
-    ['bash', (text) => `bash -c ${shellQuoted(text)}`],
-    ['powershell', (text) => `pwsh -NoProfile -Command ${shellQuoted(text)}`],
-    ['cmd', (text) => `printf %s ${shellQuoted(text)} | cmd`],
-  ],
-  powershell: [
-    ['bash', (text) => `wsl -e bash -c '${text.replaceAll("'", "''")}'`],
-    ['powershell', (text) => `powershell -Command "${text.replace(/["$`]/g, '`$&')}"`],
-    ['cmd', (text) => `cmd /c '${text.replaceAll("'", "''")}'`],
-  ],
-  cmd: [
-    ['bash', (text) => `bash -c ${forCmd(text)}`],
-    ['powershell', (text) => `powershell -c ${forCmd(text)}`],
-    ['cmd', (text) => `cmd /c ${text.replace(/["^&|<>()]/g, '^$&')}`],
-  ],
+/** How each shell starts each other one on a text, quoting as it needs. */
+const STARTS = {
+  bash: {
+    bash: (text) => `bash -c ${shellQuoted(text)}`,
+    powershell: (text) => `pwsh -NoProfile -Command ${shellQuoted(text)}`,
+    cmd: (text) => `printf %s ${shellQuoted(text)} | cmd`,
+  },
+  powershell: {
+    bash: (text) => `wsl -e bash -c '${text.replaceAll("'", "''")}'`,
+    powershell: (text) => `powershell -Command "${text.replace(/["$`]/g, '`$&')}"`,
+    cmd: (text) => `cmd /c '${text.replaceAll("'", "''")}'`,
+  },
+  cmd: {
+    bash: (text) => `bash -c ${forCmd(text)}`,
+    powershell: (text) => `powershell -c ${forCmd(text)}`,
+    cmd: (text) => `cmd /c ${text.replace(/["^&|<>()]/g, '^$&')}`,
+  },
 };
+
+/** A command for the first shell, which runs `innermost` in the last. */
+function nested([outer, ...inner], innermost) {
+  return inner.length === 0 ? innermost : STARTS[outer][inner[0]](nested(inner, innermost));
+}
 
 function forCmd(text) {
   const argument = `"${text.replace(/(\\*)"/g, '$1$1\\"').replace(/\\+$/, '$&$&')}"`;
@@ -161,38 +180,56 @@ function forCmd(text) {
 }
 
 test('shells nested six deep, in any order, pass a command through unchanged', () => {
-  const innermost = {
-    bash: ['rm -rf /c/Windows', 'echo rm -rf /c/Windows'],
-    powershell: ['ri C:/Windows -r', 'echo ri C:/Windows -r'],
-    cmd: ['rd /s C:\\Windows', 'echo rd /s C:\\Windows'],
-  };
+  const deleting = { bash: 'rm -rf /c/Windows', powershell: 'ri C:/Windows -r', cmd: 'rd /s C:\\Windows' };
   const dialects = fc.array(fc.constantFrom('bash', 'powershell', 'cmd'), { minLength: 2, maxLength: 7 });
-  const property = fc.property(dialects, ([dialect, ...inner]) => {
-    const nested = (shell, [next, ...rest], which) =>
-      next
-        ? SHELL_LAYERS[shell].find(([started]) => started === next)[1](nested(next, rest, which))
-        : innermost[shell][which];
-    const commands = [0, 1].map((which) => nested(dialect, inner, which));
-    expect(
-      commands.map((command) => judge({ kind: 'shell', dialect, command }, WINDOWS).action),
-      commands[0],
-    ).toEqual(['deny', 'allow']);
+  const property = fc.property(dialects, (shells) => {
+    const actionOn = (innermost) =>
+      judge({ kind: 'shell', dialect: shells[0], command: nested(shells, innermost) }, WINDOWS).action;
+    const command = deleting[shells.at(-1)];
+    expect(actionOn(command)).toBe('deny');
+    expect(actionOn(`echo ${command}`)).toBe('allow');
   });
   fc.assert(property, SEEDED);
 });
 
-test.each(Object.entries(SAMPLES))('damaged %s text still gets a verdict, and can be masked', (kind, sample) => {
+const { patch, diff, path, ...CODE_SAMPLES } = SAMPLES;
+const damaged = (sample) => edits.map((changes) => changes.reduce(edited, sample));
+
+test.each(Object.entries(CODE_SAMPLES))('damaged %s code never hides the line before it', (language, sample) => {
+  const property = fc.property(damaged(sample), (text) => {
+    const code = `${DENIED_FIRST_LINE[language]}\n${text}`;
+    expect(judge({ kind: 'code', language, code }).rules).toContain('delete.root-or-home');
+  });
+  fc.assert(property, SEEDED);
+});
+
+test.each([
+  ['patch', patch, '*** Update File: /etc/hosts'],
+  ['diff', diff, '--- /etc/hosts\n+++ /etc/hosts'],
+])('a damaged %s never hides the file after it', (_format, sample, header) => {
+  const property = fc.property(damaged(sample), (text) => {
+    expect(judge({ kind: 'patch', patch: `${text}\n\n${header}\n+a\n` }).rules).toContain('write.system');
+  });
+  fc.assert(property, SEEDED);
+});
+
+test('a damaged path is written to one place, named without dot segments', () => {
+  const property = fc.property(damaged(path), (text) => {
+    const { effects } = judge({ kind: 'write', path: `${text}/name`, content: '' });
+    expect(effects).toHaveLength(1);
+    const segments = effects[0].target.path.split('/');
+    expect(segments.at(-1)).toBe('name');
+    expect(segments).not.toContain('.');
+    expect(segments).not.toContain('..');
+  });
+  fc.assert(property, SEEDED);
+});
+
+test.each(Object.entries(SAMPLES))('damaged %s text never hides a token that follows it', (_kind, sample) => {
   const redactor = new Redactor(() => new Uint8Array(32));
-  const callOf = (text) => {
-    if (kind === 'path') return { kind: 'write', path: text, content: '' };
-    return kind === 'patch' || kind === 'diff'
-      ? { kind: 'patch', patch: text }
-      : { kind: 'code', language: kind, code: text };
-  };
-  const property = fc.property(edits, (changes) => {
-    const text = changes.reduce(edited, sample);
-    expect(ACTIONS).toContain(judge(callOf(text)).action);
-    expect(redactor.text(`${text} ${githubToken()}`)).not.toContain(githubToken());
+  const token = githubToken();
+  const property = fc.property(damaged(sample), (text) => {
+    expect(redactor.text(`${text} ${token}`)).not.toContain(token);
   });
   fc.assert(property, SEEDED);
 });
