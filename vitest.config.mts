@@ -17,6 +17,7 @@ export default defineConfig({
     maxWorkers: availableParallelism(),
     // A worker loads the source once, not once for each file. Tests keep their state in scratch folders, not in modules.
     isolate: false,
+    setupFiles: ['test/helpers/real-clock.ts'],
     restoreMocks: true,
     unstubEnvs: true,
     unstubGlobals: true,
