@@ -12,7 +12,11 @@ const PORTABLE_TESTS = [
 const project = (name: string, options: object) => ({ extends: true as const, test: { name, ...options } });
 
 export default defineConfig({
+  // Watch mode would otherwise crawl the installed harnesses before it noticed any change.
+  server: { watch: { ignored: ['**/.e2e/**', '**/coverage/**', '**/dist/**'] } },
   test: {
+    // Threads save little, and have a larger stack than the hook does, which would hide a recursion that is too deep.
+    pool: 'forks',
     // Workers mostly wait for the programs that they start, so no core is kept free.
     maxWorkers: availableParallelism(),
     // A worker loads the source once, not once for each file. Tests keep their state in scratch folders, not in modules.

@@ -9,6 +9,8 @@ so a file that only those programs reach shows as uncovered even when it is test
 
 /** Vitest's global setup. */
 export default function setup(project) {
+  // Each project inherits this setup, and once is enough.
+  if (!project.isRootProject()) return;
   // Many tests start the built CLI, so in watch mode a change has to reach `dist/` first.
   project.onTestsRerun(async () => {
     await execa(process.execPath, [join(import.meta.dirname, 'prepare.mjs')], { stderr: 'inherit', reject: false });
