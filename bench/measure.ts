@@ -82,7 +82,3 @@ export function row(name: string, figure: string, note = ''): void {
 export function milliseconds(value: number): string {
   return `${value.toFixed(value < 1 ? 3 : 1)} ms`;
 }
-
-export function against(value: number, limit: number, target: string): string {
-  return `target ${target}: ${value <= limit ? 'met' : 'MISSED'}`;
-}
