@@ -1,6 +1,5 @@
 import type { Program } from '../interpreter/invocation.ts';
-import { lazy } from '../lazy.ts';
-import { byEachName } from '../word-lists.ts';
+import { words } from '../word-lists.ts';
 import { AGENT_PROGRAMS } from './agents.ts';
 import { ARCHIVE_PROGRAMS } from './archives.ts';
 import { BATCH_PROGRAMS } from './batches.ts';
@@ -66,9 +65,11 @@ export const PROGRAM_TABLES: readonly ProgramTable[] = [
   WRAPPER_PROGRAMS,
 ];
 
-const programsByName = lazy(() => new Map(PROGRAM_TABLES.flatMap((table) => [...byEachName(table)])));
-
-/** What the program of a name does, if we know it. */
+/** What the program of a name does, if we know it. A call names few, so a search is quicker than building an index. */
 export function programNamed(name: string): Program | undefined {
-  return programsByName().get(name);
+  for (const table of PROGRAM_TABLES) {
+    const key = Object.keys(table).find((names) => names.includes(name) && words(names).includes(name));
+    if (key !== undefined) return table[key];
+  }
+  return undefined;
 }
