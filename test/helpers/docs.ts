@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fastGlob from 'fast-glob';
 
-export const PAGES = ['README.md', ...fastGlob.sync('docs/**/*.md').sort()];
+export const PAGES = ['README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', ...fastGlob.sync('docs/**/*.md').sort()];
 
 const CODE_BLOCK = /^```(?<language>\w*)\n(?<code>.*?)^```/gms;
 
