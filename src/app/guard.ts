@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
-import { lazy } from '../engine/lazy.ts';
 import { withTilde } from '../engine/paths/tilde.ts';
 import { Redactor } from '../engine/redact/redactor.ts';
 import type { Caller } from '../model/caller.ts';
+import { lazy } from '../model/lazy.ts';
 import type { Redacted, Sanitizer } from '../model/redacted.ts';
 import type { RecordReader } from '../model/search.ts';
 import type { Settings, StatedSettings } from '../model/settings.ts';

@@ -1,4 +1,4 @@
-import { lazy } from './lazy.ts';
+import { lazy } from '../model/lazy.ts';
 
 /** Splits a table entry written as space-separated words. */
 export function words(text: string): string[] {

@@ -1,5 +1,5 @@
 import MarkdownIt from 'markdown-it';
-import { lazy } from '../engine/lazy.ts';
+import { lazy } from '../model/lazy.ts';
 
 const FRONT_MATTER = /^---[ \t]*\r?\n(?<fields>[\s\S]{0,20000}?)\r?\n---/;
 

@@ -1,7 +1,7 @@
 import { Script } from 'node:vm';
-import { lazy } from '../engine/lazy.ts';
 import { counted } from '../model/display.ts';
 import { errorCodeOf } from '../model/errors.ts';
+import { lazy } from '../model/lazy.ts';
 
 const WORK = Symbol.for('hol-guard.work');
 const script = lazy(() => new Script(`globalThis[Symbol.for('${WORK.description}')]()`));

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isWithin, type Machine } from '../engine/paths/machine.ts';
 import { canonical, parentOf } from '../engine/paths/resolve.ts';
+import type { Environment } from '../model/caller.ts';
 import { childProcess } from './late.ts';
 
 /** For all of one review's git commands together; harnesses allow the hook several times as long. */
@@ -17,12 +18,15 @@ const USUAL_PLACES = [
   'C:/Program Files/Git/cmd/git.exe',
 ];
 
-/** Settings through which a repository could have git run a program while we only look. */
-const INERT_SETTINGS: readonly (readonly [string, string])[] = [
-  ['core.fsmonitor', 'false'],
-  ['core.hooksPath', '/dev/null'],
-  ['core.untrackedCache', 'false'],
-  ['log.showSignature', 'false'],
+/**
+ * Settings through which a repository could have git run a program while we only look. They are given with `-c`, as git
+ * before 2.31 ignores settings in the environment. Before 2.36, `core.fsmonitor=false` would name a program.
+ */
+const INERT_SETTINGS = [
+  'core.fsmonitor=',
+  'core.hooksPath=/dev/null',
+  'core.untrackedCache=false',
+  'log.showSignature=false',
 ];
 
 export interface GitResult {
@@ -30,14 +34,38 @@ export interface GitResult {
   readonly output: string;
 }
 
+export interface LaunchOptions {
+  /** Further settings, each as `name=value`. */
+  readonly settings?: readonly string[];
+  /** Further variables. */
+  readonly env?: Environment;
+}
+
+export interface SpawnOptions extends LaunchOptions {
+  readonly timeoutMs: number;
+  readonly maxBytes?: number;
+  readonly input?: Uint8Array | string;
+}
+
 export interface GitLaunch {
   readonly program: string;
   readonly args: readonly string[];
   readonly cwd: string;
-  readonly env: Readonly<Record<string, string>>;
+  readonly env: Environment;
 }
 
-/** Runs git so that it only reads, and never runs anything that a repository asks for. */
+export interface GitExit {
+  readonly ok: boolean;
+  readonly stdout: Buffer;
+}
+
+/** The settings that switch off the filters of these config keys. Undefined if `-c` cannot spell one of them. */
+export function withoutFilters(keys: readonly string[]): string[] | undefined {
+  if (keys.some((key) => key.includes('=') || key.includes('\ufffd'))) return undefined;
+  return keys.map((key) => `${key}=${key.endsWith('.required') ? 'false' : ''}`);
+}
+
+/** Runs git so that it never runs anything that a repository asks for. */
 export class Git {
   private readonly results = new Map<string, GitResult | undefined>();
   private deadline: number | undefined;
@@ -47,51 +75,57 @@ export class Git {
     private readonly recordedProgram: string | undefined,
   ) {}
 
-  /** Undefined when git is missing, too slow or prints too much. */
+  /** A review's question, whose answer is remembered. Undefined when git is missing, too slow or prints too much. */
   run(repository: string, args: readonly string[]): GitResult | undefined {
-    return this.spawn(repository, args, INERT_SETTINGS);
+    return this.ask(repository, args, []);
   }
 
-  /** For commands that compare file contents, which would run the repository's clean filters. */
+  /** For questions that compare file contents, which would run the repository's clean filters. */
   runWithoutFilters(repository: string, args: readonly string[]): GitResult | undefined {
     const listed = this.run(repository, ['config', '--null', '--name-only', '--get-regexp', '^filter\\.']);
-    if (!listed) return undefined;
-    const filters = listed.output.split('\0').filter(Boolean);
-    const disabled = filters.map((name) => [name, name.endsWith('.required') ? 'false' : ''] as const);
-    return this.spawn(repository, args, [...INERT_SETTINGS, ...disabled]);
+    const settings = listed && withoutFilters(listed.output.split('\0').filter(Boolean));
+    return settings && this.ask(repository, args, settings);
   }
 
-  /** How to start git so that it runs nothing of the repository's. Undefined when git is missing. */
-  launch(repository: string, args: readonly string[], settings = INERT_SETTINGS): GitLaunch | undefined {
-    const program = this.program();
-    if (!program) return undefined;
-    return {
-      program,
-      args: ['-C', repository, '--no-pager', ...args],
-      cwd: parentOf(program),
-      env: this.environment(settings),
-    };
-  }
-
-  private spawn(repository: string, args: readonly string[], settings: typeof INERT_SETTINGS): GitResult | undefined {
-    const key = [repository, ...args].join('\0');
-    if (this.results.has(key)) return this.results.get(key);
-    this.deadline ??= Date.now() + DEADLINE_MS;
-    const timeout = Math.min(this.deadline - Date.now(), DEADLINE_MS);
-    const launch = this.launch(repository, args, settings);
-    if (!launch || timeout <= 0 || this.results.size >= MAX_COMMANDS) return undefined;
-
+  /** Runs one command, outside a review's limits. Undefined when git is missing, too slow or prints too much. */
+  spawn(folder: string, args: readonly string[], options: SpawnOptions): GitExit | undefined {
+    const { timeoutMs, maxBytes = MAX_OUTPUT_BYTES, input } = options;
+    const launch = this.launch(folder, args, options);
+    if (!launch || timeoutMs <= 0) return undefined;
     const run = childProcess().spawnSync(launch.program, launch.args, {
       cwd: launch.cwd,
       env: launch.env,
-      stdio: ['ignore', 'pipe', 'ignore'],
-      encoding: 'utf8',
-      maxBuffer: MAX_OUTPUT_BYTES,
-      timeout,
+      input,
+      stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'ignore'],
+      maxBuffer: maxBytes,
+      timeout: Math.ceil(timeoutMs),
       killSignal: 'SIGKILL',
       windowsHide: true,
     });
-    const result = run.error || run.status === null ? undefined : { ok: run.status === 0, output: run.stdout };
+    return run.error || run.status === null ? undefined : { ok: run.status === 0, stdout: run.stdout };
+  }
+
+  /** How to start git so that it runs nothing of the repository's. Undefined when git is missing. */
+  launch(folder: string, args: readonly string[], { settings = [], env }: LaunchOptions = {}): GitLaunch | undefined {
+    const program = this.program();
+    if (!program) return undefined;
+    const flags = [...INERT_SETTINGS, ...settings].flatMap((setting) => ['-c', setting]);
+    return {
+      program,
+      args: ['-C', folder, '--no-pager', ...flags, ...args],
+      cwd: parentOf(program),
+      env: { ...this.environment(), ...env },
+    };
+  }
+
+  private ask(repository: string, args: readonly string[], settings: readonly string[]): GitResult | undefined {
+    const key = [repository, ...args].join('\0');
+    if (this.results.has(key)) return this.results.get(key);
+    if (this.results.size >= MAX_COMMANDS) return undefined;
+    this.deadline ??= Date.now() + DEADLINE_MS;
+    const timeoutMs = Math.min(this.deadline - Date.now(), DEADLINE_MS);
+    const exit = this.spawn(repository, args, { timeoutMs, settings });
+    const result = exit && { ok: exit.ok, output: exit.stdout.toString() };
     this.results.set(key, result);
     return result;
   }
@@ -102,14 +136,8 @@ export class Git {
     return candidates.find((path) => !(workspace && isWithin(path, workspace, this.machine)) && existsSync(path));
   }
 
-  private environment(settings: typeof INERT_SETTINGS): Record<string, string> {
-    const pairs = settings.flatMap(([name, value], index) => [
-      [`GIT_CONFIG_KEY_${index}`, name],
-      [`GIT_CONFIG_VALUE_${index}`, value],
-    ]);
+  private environment(): Record<string, string> {
     return {
-      ...Object.fromEntries(pairs),
-      GIT_CONFIG_COUNT: String(settings.length),
       HOME: this.machine.home,
       LC_ALL: 'C',
       GIT_OPTIONAL_LOCKS: '0',

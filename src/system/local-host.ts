@@ -24,6 +24,8 @@ export class LocalHost implements Host {
     private readonly machine: Machine,
     private readonly disk: LocalDisk,
     gitProgram?: string,
+    /** True for a file that is the agent's own scratch work of this turn, and of which a copy is saved. */
+    readonly isOwnScratch: (path: string) => boolean = () => false,
   ) {
     this.git = new Git(machine, gitProgram);
     this.unsaved = new UnsavedWork(machine, disk, this.git);

@@ -101,8 +101,8 @@ export class Sandbox {
   withOnly(programs) {
     const folder = join(this.root, 'tools');
     mkdirSync(folder);
-    for (const name of SYSTEM_TOOLS) symlinkSync(which.sync(name), join(folder, name));
-    for (const [name, path] of Object.entries(programs)) symlinkSync(path, join(folder, name));
+    const tools = Object.fromEntries(SYSTEM_TOOLS.map((name) => [name, which.sync(name)]));
+    for (const [name, path] of Object.entries({ ...tools, ...programs })) symlinkSync(path, join(folder, name));
     this.env.PATH = folder;
     return this;
   }

@@ -1,6 +1,6 @@
 import type { CatalogEntry, Location, ProtectedFiles } from '../../catalog/entry.ts';
 import { AGENTS, CATALOG } from '../../catalog/index.ts';
-import { lazy } from '../lazy.ts';
+import { lazy } from '../../model/lazy.ts';
 import type { Machine } from './machine.ts';
 import {
   type Containment,

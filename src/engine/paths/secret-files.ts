@@ -1,5 +1,5 @@
+import { lazy } from '../../model/lazy.ts';
 import { UNREDACTED_PARTS } from '../../model/stores.ts';
-import { lazy } from '../lazy.ts';
 import { oneOf, words } from '../word-lists.ts';
 import { hasWildcard, isBareWildcard, matchesWildcard } from './glob.ts';
 import { agentFiles } from './harness-files.ts';

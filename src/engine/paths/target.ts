@@ -1,4 +1,4 @@
-import { lazy } from '../lazy.ts';
+import { lazy } from '../../model/lazy.ts';
 import { ANY_DEPTH, hasWildcard, isBareWildcard, matchesName, matchesWildcard } from './glob.ts';
 import { isWithin, type Machine } from './machine.ts';
 import { baseName, parentOf } from './resolve.ts';

@@ -1,8 +1,8 @@
+import { lazy } from '../../model/lazy.ts';
 import type { Invocation, Program } from '../interpreter/invocation.ts';
 import type { Operation } from '../interpreter/operation.ts';
 import { type OptionSpec, Options } from '../interpreter/options.ts';
 import { derivedFrom, EMPTY, unknownFrom, type Value } from '../interpreter/value.ts';
-import { lazy } from '../lazy.ts';
 import { operandsAfter, parseVerbKey } from './verb-keys.ts';
 
 /** Programs by their space-separated names. */

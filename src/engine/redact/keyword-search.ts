@@ -1,4 +1,4 @@
-import { lazy } from '../lazy.ts';
+import { lazy } from '../../model/lazy.ts';
 import type { Detector, Span } from './span.ts';
 import { isShort } from './text-search.ts';
 

@@ -1,5 +1,5 @@
+import { lazy } from '../../model/lazy.ts';
 import type { EffectOf } from '../interpreter/effect.ts';
-import { lazy } from '../lazy.ts';
 import { isBareWildcard } from '../paths/glob.ts';
 import { hookFileContainment } from '../paths/harness-files.ts';
 import { isStorageDevice, isVital, type SystemFileKind, systemFileKind } from '../paths/landmarks.ts';

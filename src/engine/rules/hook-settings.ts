@@ -3,9 +3,9 @@ import { CATALOG } from '../../catalog/index.ts';
 import { keyPattern, valuesAt } from '../../catalog/off-switches.ts';
 import { parseIfJson } from '../../formats/json.ts';
 import { entriesOf } from '../../model/json.ts';
+import { lazy } from '../../model/lazy.ts';
 import type { Write } from '../interpreter/effect.ts';
 import { originOf } from '../interpreter/value.ts';
-import { lazy } from '../lazy.ts';
 
 /** What stands between a key and its value, in any syntax: quotes, a colon or `=`, escapes. */
 const PUNCTUATION = String.raw`\W{0,8}`;

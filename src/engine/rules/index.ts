@@ -1,5 +1,5 @@
+import { lazy } from '../../model/lazy.ts';
 import type { Effect } from '../interpreter/effect.ts';
-import { lazy } from '../lazy.ts';
 import type { ReviewContext } from './context.ts';
 import { DELETING_RULES } from './families/deleting.ts';
 import { GIT_RULES } from './families/git.ts';

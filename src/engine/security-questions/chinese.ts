@@ -1,4 +1,4 @@
-import { lazy } from '../lazy.ts';
+import { lazy } from '../../model/lazy.ts';
 import { anyOf, gap, sequence } from './patterns.ts';
 
 /** Patterns for text in lower case. */

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { lazy } from '../../engine/lazy.ts';
 import { lenient } from '../../formats/schemas.ts';
 import type { Caller } from '../../model/caller.ts';
+import { lazy } from '../../model/lazy.ts';
 
 export const text = z.string();
 

@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
-import { lazy } from '../../engine/lazy.ts';
 import { allKinds } from '../../engine/redact/find.ts';
 import { RULES } from '../../engine/rules/index.ts';
 import { parseToml } from '../../formats/toml.ts';
 import { LEVELS } from '../../model/decision.ts';
 import { UserError } from '../../model/errors.ts';
 import { isJsonObject } from '../../model/json.ts';
+import { lazy } from '../../model/lazy.ts';
 import { CustomRule, DEFAULT_SETTINGS, plainChoice, plainKey, StatedSettings } from '../../model/settings.ts';
 import { didYouMean } from '../../model/spelling.ts';
 

@@ -1,6 +1,6 @@
+import { lazy } from '../../../model/lazy.ts';
 import { Pipe, sourceOf } from '../../interpreter/streams.ts';
 import { asLine, split, type Value, withText } from '../../interpreter/value.ts';
-import { lazy } from '../../lazy.ts';
 import { isKnown } from '../../paths/resolve.ts';
 import { withHome } from '../../paths/tilde.ts';
 import { oneOf, words } from '../../word-lists.ts';

@@ -1,4 +1,4 @@
-import { lazy } from '../../lazy.ts';
+import { lazy } from '../../../model/lazy.ts';
 import { oneOf } from '../../word-lists.ts';
 import { isPlaceholder } from '../placeholders.ts';
 import { matchesAny } from '../text-search.ts';

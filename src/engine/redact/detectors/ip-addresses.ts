@@ -1,5 +1,5 @@
+import { lazy } from '../../../model/lazy.ts';
 import { matchAt } from '../../cursor.ts';
-import { lazy } from '../../lazy.ts';
 import type { Detector } from '../span.ts';
 import { eachOccurrence, lineBefore, startsWord } from '../text-search.ts';
 

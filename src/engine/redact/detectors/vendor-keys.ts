@@ -1,5 +1,5 @@
+import { lazy } from '../../../model/lazy.ts';
 import { matchAt } from '../../cursor.ts';
-import { lazy } from '../../lazy.ts';
 import type { KeywordReader } from '../keyword-search.ts';
 import { isPlaceholder } from '../placeholders.ts';
 import type { Span } from '../span.ts';
