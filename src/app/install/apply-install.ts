@@ -5,7 +5,7 @@ import { UserError } from '../../model/errors.ts';
 import type { Installation } from '../../model/installation.ts';
 import { removeDraftsOf, writeAtomically } from '../../system/atomic-write.ts';
 import { now } from '../../system/clock.ts';
-import { makePrivateFolder, PRIVATE_FOLDER } from '../../system/files.ts';
+import { makePrivateFolder, PRIVATE_FOLDER, readIfPresent } from '../../system/files.ts';
 import { sha256 } from '../../system/hash.ts';
 import type { Guard } from '../guard.ts';
 import { userSiteOf } from '../harnesses.ts';
@@ -53,8 +53,10 @@ async function installRuntime(guard: Guard, { harness, path }: ConfigChange, bui
   makePrivateFolder(folder);
   chmodSync(folder, PRIVATE_FOLDER);
   const runtime = runtimes.add(build);
-  refuseOn(await runtimeFailure(guard, harness, runtime));
-  runtimes.switchTo(runtime, launcherText(guard, runtime));
+  const launcher = launcherText(guard, runtime);
+  // A launcher that stays as it is starts this runtime already, so the second probe covers both.
+  if (readIfPresent(runtimes.launcher) !== launcher) refuseOn(await runtimeFailure(guard, harness, runtime));
+  runtimes.switchTo(runtime, launcher);
   refuseOn(await hookFailure(guard, harness));
 }
 
