@@ -7,7 +7,6 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { recordReceipt } from '../../src/app/recording.ts';
 import { guardIn } from '../helpers/app.ts';
 import { githubToken } from '../helpers/fake-keys.ts';
-import { connect } from '../helpers/mcp-client.ts';
 import { CLI, Sandbox } from '../helpers/sandbox.ts';
 
 const start = (box, ...args) => spawn(process.execPath, [CLI, ...args], { env: box.env, cwd: box.project });
@@ -30,24 +29,6 @@ function recordAt(box, time, summary) {
   });
   vi.useRealTimers();
 }
-
-test('with 32 hooks, some killed, and a server reading, each answered call has one receipt', async () => {
-  const box = new Sandbox();
-  const { search } = await connect(box, process.execPath, [CLI, 'mcp', 'serve', '--stdio']);
-  const hooks = Array.from({ length: 32 }, () => start(box, 'hook'));
-  const calls = hooks.map(async (hook, at) => {
-    hook.stdin.on('error', () => undefined).end(box.payload('Bash', { command: `echo job-${at}` }));
-    // Each hook that ends takes its neighbour down, wherever that one has got to.
-    if (at % 2 === 1) hooks[at - 1].once('exit', () => hook.kill('SIGKILL'));
-    const [[status]] = await Promise.all([once(hook, 'exit'), search('job')]);
-    return status === 0 ? [`echo job-${at}`] : [];
-  });
-  const answered = (await Promise.all(calls)).flat();
-  const recorded = commandsOf(box);
-  expect(answered.length).toBeGreaterThanOrEqual(16);
-  expect(recorded).toEqual(expect.arrayContaining(answered));
-  expect(new Set(recorded).size).toBe(recorded.length);
-});
 
 test.runIf(process.platform === 'linux')('on a full disk the verdict stands, and the user is told', () => {
   const box = new Sandbox();

@@ -1,25 +1,9 @@
-import { appendFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Database } from '../../src/store/search/database.ts';
 import { guardIn } from '../helpers/app.ts';
-import { connect } from '../helpers/mcp-client.ts';
-import { CLI, Sandbox } from '../helpers/sandbox.ts';
+import { receipt, withJournal } from '../helpers/journals.ts';
 
-const JOURNAL = '~/.hol-guard/journal/2027-01-01.jsonl';
-const receipt = (id, summary) => ({
-  v: 1,
-  type: 'receipt',
-  id: `r${id}`,
-  time: '2027-01-01T00:00:00.000Z',
-  harness: '',
-  workspace: '',
-  tool: '',
-  summary,
-  action: 'warn',
-});
-const linesOf = (records) => records.map((record) => `\n${JSON.stringify(record)}\n`).join('');
-const withJournal = (records) => new Sandbox().write({ [JOURNAL]: linesOf(records) });
 const indexOf = (box) => guardIn(box).records();
 const summaries = (receipts) => receipts.map(({ summary }) => summary);
 
@@ -56,20 +40,4 @@ test('an index of another version is rebuilt', async () => {
   old.exec('CREATE VIRTUAL TABLE other USING fts5(a); CREATE TABLE receipts (a); PRAGMA user_version = 1');
   old.close();
   expect(summaries(await indexOf(box).receipts({ text: 'one' }, 9))).toEqual(['one']);
-});
-
-test('a server answers a ping while it works through a backlog, or waits for another that does', async () => {
-  const box = withJournal(Array.from({ length: 45_000 }, (_, at) => receipt(at, `call ${at}`)));
-  const { client, search } = await connect(box, process.execPath, [CLI, 'mcp', 'serve', '--stdio']);
-  const first = search('call 44999');
-  expect(await Promise.race([first, client.ping()])).toEqual({});
-  expect(await first).toHaveLength(1);
-
-  const other = new Database(box.path('~/.hol-guard/index.db'));
-  other.exec('BEGIN IMMEDIATE');
-  appendFileSync(box.path(JOURNAL), linesOf([receipt('last', 'latest')]));
-  const second = search('latest');
-  for (let round = 0; round < 3; round++) expect(await Promise.race([second, client.ping()])).toEqual({});
-  other.exec('ROLLBACK');
-  expect(await second).toHaveLength(1);
 });

@@ -9,7 +9,8 @@ import { githubToken } from '../../helpers/fake-keys.ts';
 import { judge, WINDOWS } from '../../helpers/judge.ts';
 import { SAMPLES, SECRET_SAMPLES } from '../../helpers/samples.ts';
 
-const SEEDED = { seed: 20270102, numRuns: Number(process.env.PROPERTY_RUNS ?? 1500) };
+// test/limits and the fuzz run go through more inputs.
+const SEEDED = { seed: 20270102, numRuns: Number(process.env.PROPERTY_RUNS ?? 300) };
 const stopping = RULES.filter(({ severity, id }) => severity !== 'medium' && !/unparsed|mask/.test(id));
 const dangerous = fc.constantFrom(
   ...stopping.flatMap(({ examples }) => examples.filter((each) => typeof each === 'string')),
