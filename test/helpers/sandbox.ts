@@ -3,15 +3,21 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { execa, execaSync } from 'execa';
 import fastGlob from 'fast-glob';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, TestRunner } from 'vitest';
 import which from 'which';
-import { judgeIn } from './app.ts';
+import { answerIn, judgeIn } from './app.ts';
+import { needsOwnNode, needsProcess, runResident } from './resident-cli.ts';
 
 export const CLI = resolve('bin/hol-guard.js');
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 const SYSTEM_TOOLS = ['sh', 'env', 'git', 'cat', 'sed', 'uname', 'basename', 'dirname'];
-const GIT_SETTINGS = ['user.name=Test', 'user.email=test@example.com', 'protocol.file.allow=always'];
+const GIT_SETTINGS = [
+  'user.name=Test',
+  'user.email=test@example.com',
+  'protocol.file.allow=always',
+  'maintenance.auto=false',
+];
 
 /** A scratch home with a project in it, removed when the test ends. Nothing here sees the real environment. */
 export class Sandbox {
@@ -20,6 +26,8 @@ export class Sandbox {
   project;
   guardHome;
   env;
+  /** `npm test` has to be quick, so there `cli` and `hook` start no process unless asked. In other suites they do. */
+  #startsProcesses = TestRunner.getCurrentTest().file.projectName !== 'unit';
 
   constructor(homeName = 'home') {
     this.home = join(this.root, homeName);
@@ -107,8 +115,20 @@ export class Sandbox {
     return this;
   }
 
+  /** Makes `cli` and `hook` start the built program each time, for a test of what only a process shows. */
+  withRealProcesses() {
+    this.#startsProcesses = true;
+    return this;
+  }
+
+  get #canStayInProcess() {
+    return !this.#startsProcesses && !needsOwnNode(this.env);
+  }
+
+  /** Runs a command of the built CLI. */
   cli(...args) {
-    return this.run(process.execPath, [CLI, ...args]);
+    if (!this.#canStayInProcess || needsProcess(args)) return this.run(process.execPath, [CLI, ...args]);
+    return runResident(args, { cwd: this.project, env: this.env });
   }
 
   json(...args) {
@@ -127,13 +147,17 @@ export class Sandbox {
     });
   }
 
-  /** Sends a payload to the built hook. */
-  hook(payload, options = {}) {
+  /** Sends a payload to the hook. With options, which are those of `run`, the hook is always a process. */
+  hook(payload, options) {
+    if (this.#canStayInProcess && !options) {
+      const { exitCode, stdout, stderr } = answerIn(this, 'claude-code', String(payload));
+      return replyOf({ status: exitCode, signal: null, stdout, stderr });
+    }
     const args = [CLI, 'hook', '--harness', 'claude-code'];
     return replyOf(this.run(process.execPath, args, { input: payload, ...options }));
   }
 
-  /** Asks the built hook about a Bash command, which is never run. */
+  /** Asks the hook about a Bash command, which is never run. */
   bash(command, more) {
     return this.hook(this.payload('Bash', { command }, more));
   }
