@@ -3,9 +3,12 @@ import { once } from 'node:events';
 import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Database } from '../../src/store/search/database.ts';
+import { githubToken } from '../helpers/fake-keys.ts';
 import { JOURNAL, linesOf, receipt, withJournal } from '../helpers/journals.ts';
 import { connect } from '../helpers/mcp-client.ts';
 import { CLI, Sandbox } from '../helpers/sandbox.ts';
+
+const commandsOf = (box) => box.json('receipts', '--limit', '100').items.map((item) => item.raw_command_text);
 
 test('with 32 hooks, some killed, and a server reading, each answered call has one receipt', async () => {
   const box = new Sandbox();
@@ -21,7 +24,7 @@ test('with 32 hooks, some killed, and a server reading, each answered call has o
     return status === 0 ? [`echo job-${at}`] : [];
   });
   const answered = (await Promise.all(calls)).flat();
-  const recorded = box.json('receipts', '--limit', '100').items.map((item) => item.raw_command_text);
+  const recorded = commandsOf(box);
   expect(answered.length).toBeGreaterThanOrEqual(16);
   expect(recorded).toEqual(expect.arrayContaining(answered));
   expect(new Set(recorded).size).toBe(recorded.length);
@@ -41,4 +44,21 @@ test('a server answers a ping while it works through a backlog, or waits for ano
   for (let round = 0; round < 3; round++) expect(await Promise.race([second, client.ping()])).toEqual({});
   other.exec('ROLLBACK');
   expect(await second).toHaveLength(1);
+});
+
+test('hooks and readers at once leave each receipt exactly once, under one mask key', async () => {
+  const box = new Sandbox();
+  const start = (args, input) => {
+    const child = spawn(process.execPath, [CLI, ...args], { env: box.env, cwd: box.project });
+    child.stdin.end(input);
+    return once(child, 'exit');
+  };
+  const runs = Array.from({ length: 16 }, (_, at) => [
+    start(['hook'], box.payload('Bash', { command: `echo ${at} ${githubToken()}` })),
+    start(['receipts']),
+  ]);
+  expect(new Set((await Promise.all(runs.flat())).map(([code]) => code))).toEqual(new Set([0]));
+  const words = commandsOf(box).map((command) => command.split(' '));
+  expect(words.map(([, at]) => Number(at)).sort((one, other) => one - other)).toEqual([...runs.keys()]);
+  expect(new Set(words.map(([, , mask]) => mask)).size).toBe(1);
 });

@@ -1,10 +1,8 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { appendFileSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { githubToken } from '../helpers/fake-keys.ts';
-import { CLI, Sandbox } from '../helpers/sandbox.ts';
+import { Sandbox } from '../helpers/sandbox.ts';
 
 const commandsOf = (box) => box.json('receipts').items.map((item) => item.raw_command_text);
 const journalOf = (box) => join(box.guardHome, 'journal', readdirSync(join(box.guardHome, 'journal'))[0]);
@@ -69,21 +67,4 @@ test('the index is rebuilt when it is damaged or deleted, or the journal has shr
 test('a journal from a later version is an error, not a gap', () => {
   const box = new Sandbox().write({ '~/.hol-guard/journal/2027-01-01.jsonl': '{"v":99}\n' });
   expect(box.cli('receipts')).toMatchObject({ status: 1, stderr: expect.stringContaining('newer hol-guard') });
-});
-
-test('hooks and readers at once leave each receipt exactly once, under one mask key', async () => {
-  const box = new Sandbox();
-  const start = (args, input) => {
-    const child = spawn(process.execPath, [CLI, ...args], { env: box.env, cwd: box.project });
-    child.stdin.end(input);
-    return once(child, 'exit');
-  };
-  const runs = Array.from({ length: 16 }, (_, at) => [
-    start(['hook'], box.payload('Bash', { command: `echo ${at} ${githubToken()}` })),
-    start(['receipts']),
-  ]);
-  expect(new Set((await Promise.all(runs.flat())).map(([code]) => code))).toEqual(new Set([0]));
-  const words = commandsOf(box).map((command) => command.split(' '));
-  expect(words.map(([, at]) => Number(at)).sort((one, other) => one - other)).toEqual([...runs.keys()]);
-  expect(new Set(words.map(([, , mask]) => mask)).size).toBe(1);
 });
