@@ -114,7 +114,7 @@ export interface CatalogEntry<Name extends string = string> extends AgentProgram
   /** Its label in `guard-mcp.v1`, if that contract has one. */
   readonly mcpLabel?: string;
   /** A link to the description of its hooks. */
-  readonly contract: string;
+  readonly hooksDocs: string;
 
   /** The folder of the user's settings, below home. */
   readonly userFolder: string;

@@ -22,9 +22,12 @@ export interface Detection {
 export interface Adapter {
   /** The engine runs inside the harness. */
   readonly isInProcess?: boolean;
-  /** The config's text with the guard's entry in it. Throws, naming the line, on a config that the harness would discard. */
+  /**
+   * The config's text with the guard's entry in it. If the entry is current, that must be `text` itself, since `doctor`
+   * takes any difference for damage. Throws, naming the line, on a config that the harness would discard.
+   */
   withGuard(text: string | undefined, path: string, hook: HookCommand): string;
-  /** Undefined where the whole file is the guard's. */
+  /** The config's text without the guard's entry, or undefined to delete the file. */
   withoutGuard(text: string, path: string): string | undefined;
   /** Files that are the guard's alone, by path. */
   ownFiles?(configPath: string, hook: HookCommand): Readonly<Record<string, string>>;

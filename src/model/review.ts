@@ -11,6 +11,7 @@ export interface CallSite {
   readonly guardFiles?: readonly string[];
   /** The folder that the agent was started in, if it has moved since. */
   readonly startFolder?: string;
+  /** The harness lets the guard mask this tool's output. */
   readonly masksOutput: boolean;
 }
 

@@ -197,3 +197,11 @@ test('detect lists servers, hooks, skills, plugins and instructions in each harn
     'antigravity:global:mcp:demo',
   ]);
 });
+
+test.each(['claude-code', 'cursor'])("in %s, a hook that the user adds after the guard's leaves it current", (name) => {
+  const { withGuard } = HARNESSES[name];
+  const config = JSON.parse(withGuard(undefined, '/p', hook));
+  for (const entries of Object.values(config.hooks)) entries.push({ command: 'mine' });
+  const text = JSON.stringify(config, null, 2);
+  expect(withGuard(text, '/p', hook)).toBe(text);
+});

@@ -22,7 +22,7 @@ export async function healthOf(guard: Guard, harness: Harness, workspace: string
     hookFailure(guard, harness),
     harness.isInProcess ? pluginEngineFailure(guard) : undefined,
   ]);
-  const obstacles = harness.obstacles?.(projectSiteOf(guard, workspace), installation.configPath) ?? [];
+  const obstacles = harness.obstacles(projectSiteOf(guard, workspace), installation.configPath);
   const problems = [problem, ...failures, ...obstacles].filter((each) => each !== undefined);
   return { managed: true, problems: problems.map(guard.sanitize), outdatedFiles };
 }

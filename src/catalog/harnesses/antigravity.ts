@@ -5,7 +5,7 @@ export const ANTIGRAVITY: CatalogEntry<'antigravity'> = {
   title: 'Antigravity',
   programs: ['agy'],
   mcpLabel: 'antigravity',
-  contract: 'https://antigravity.google/docs/hooks',
+  hooksDocs: 'https://antigravity.google/docs/hooks',
 
   userFolder: '.gemini/config',
   projectFolder: '.agents',

@@ -17,7 +17,7 @@ export const CLAUDE_CODE: CatalogEntry<'claude-code'> = {
   title: 'Claude Code',
   programs: ['claude', 'claude-code'],
   mcpLabel: 'claude',
-  contract: 'https://code.claude.com/docs/en/hooks',
+  hooksDocs: 'https://code.claude.com/docs/en/hooks',
 
   userFolder: '.claude',
   folderVariables: [{ name: 'CLAUDE_CONFIG_DIR' }],

@@ -11,7 +11,7 @@ export const CODEX: CatalogEntry<'codex'> = {
   title: 'Codex',
   programs: ['codex'],
   mcpLabel: 'codex',
-  contract:
+  hooksDocs:
     'https://github.com/openai/codex/blob/main/codex-rs/hooks/schema/generated/pre-tool-use.command.input.schema.json',
 
   userFolder: '.codex',

@@ -12,7 +12,7 @@ export const COPILOT: CatalogEntry<'copilot'> = {
   title: 'Copilot CLI',
   programs: ['copilot'],
   mcpLabel: 'copilot',
-  contract: 'https://docs.github.com/en/copilot/reference/copilot-cli-reference/cli-hooks-reference',
+  hooksDocs: 'https://docs.github.com/en/copilot/reference/copilot-cli-reference/cli-hooks-reference',
 
   userFolder: '.copilot',
   folderVariables: [{ name: 'COPILOT_HOME' }],

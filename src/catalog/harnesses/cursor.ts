@@ -5,7 +5,7 @@ export const CURSOR: CatalogEntry<'cursor'> = {
   title: 'Cursor',
   programs: ['cursor-agent'],
   mcpLabel: 'cursor',
-  contract: 'https://cursor.com/docs/hooks',
+  hooksDocs: 'https://cursor.com/docs/hooks',
 
   userFolder: '.cursor',
   projectFolder: '.cursor',

@@ -7,7 +7,7 @@ export const DSH: CatalogEntry<'dsh'> = {
   programs: ['dsh'],
   mcpLabel: 'dsh',
   // The plugin whose calls `hook --harness dsh` answers.
-  contract: 'https://github.com/hashgraph-online/hol-guard-plugin',
+  hooksDocs: 'https://github.com/hashgraph-online/hol-guard-plugin',
 
   userFolder: '.dsh',
   folderVariables: [{ name: 'DSH_HOME' }],

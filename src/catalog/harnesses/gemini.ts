@@ -12,7 +12,7 @@ export const GEMINI: CatalogEntry<'gemini'> = {
   title: 'Gemini CLI',
   programs: ['gemini'],
   mcpLabel: 'gemini',
-  contract: 'https://geminicli.com/docs/hooks/reference',
+  hooksDocs: 'https://geminicli.com/docs/hooks/reference',
 
   userFolder: '.gemini',
   folderVariables: [{ name: 'GEMINI_CLI_HOME', subfolder: '.gemini' }],

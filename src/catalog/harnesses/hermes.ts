@@ -7,7 +7,7 @@ export const HERMES: CatalogEntry<'hermes'> = {
   title: 'Hermes',
   programs: ['hermes'],
   mcpLabel: 'hermes',
-  contract: 'https://github.com/NousResearch/hermes-agent',
+  hooksDocs: 'https://github.com/NousResearch/hermes-agent',
 
   userFolder: '.hermes',
   windowsUserFolder: 'AppData/Local/hermes',

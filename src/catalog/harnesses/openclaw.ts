@@ -9,7 +9,7 @@ export const OPENCLAW: CatalogEntry<'openclaw'> = {
   programs: ['openclaw'],
   packageManagers: ['clawhub'],
   mcpLabel: 'openclaw',
-  contract: 'https://docs.openclaw.ai/plugins/hooks.md',
+  hooksDocs: 'https://docs.openclaw.ai/plugins/hooks.md',
 
   userFolder: '.openclaw',
   folderVariables: [{ name: 'OPENCLAW_STATE_DIR' }, { name: 'OPENCLAW_HOME', subfolder: '.openclaw' }],

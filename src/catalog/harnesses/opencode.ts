@@ -6,7 +6,7 @@ export const OPENCODE: CatalogEntry<'opencode'> = {
   title: 'OpenCode',
   programs: ['opencode'],
   mcpLabel: 'opencode',
-  contract: 'https://www.mintlify.com/anomalyco/opencode/plugins',
+  hooksDocs: 'https://www.mintlify.com/anomalyco/opencode/plugins',
 
   userFolder: '.config/opencode',
   folderVariables: [{ name: 'XDG_CONFIG_HOME', subfolder: 'opencode', isGeneral: true }],

@@ -46,8 +46,8 @@ export function fields<Shape extends z.core.$ZodShape>(
   return (value) => checked(schema(), value);
 }
 
-export function unknownEvent(): Error {
-  return new Error("the payload's hook_event_name is an unknown event");
+export function unknownEvent(field = 'hook_event_name'): Error {
+  return new Error(`the payload's ${field} is an unknown event`);
 }
 
 /** The folder that a call names for itself, which may be relative to the one that the session started in. */
