@@ -1,6 +1,7 @@
 import { lstatSync, readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
-import { childOf, parentOf } from '../engine/paths/resolve.ts';
+import { repositoryAt } from '../engine/paths/git-layout.ts';
 import { attempt } from '../model/errors.ts';
+import { encodePath } from './byte-paths.ts';
 
 /** A larger script or settings file counts as one that cannot be read. */
 const MAX_TEXT_BYTES = 512 * 1024;
@@ -40,18 +41,20 @@ export class LocalDisk {
 
   /** The nearest folder, at or above `folder`, that has a `.git`. */
   repositoryOf(folder: string): string | undefined {
-    for (let current = folder; ; current = parentOf(current)) {
-      const kind = this.kindOf(childOf(current, '.git'));
-      if (kind === 'file' || kind === 'folder') return current;
-      if (parentOf(current) === current) return undefined;
-    }
+    return repositoryAt(folder, this);
+  }
+
+  /** Undefined for what is missing, or cannot be looked at. */
+  statsOf(path: string): Stats | undefined {
+    const stats = this.stat(path);
+    return stats === 'missing' ? undefined : stats;
   }
 
   private stat(path: string): Stats | 'missing' | undefined {
     if (!this.stats.has(path))
       this.stats.set(
         path,
-        attempt(() => lstatSync(path, { throwIfNoEntry: false }) ?? 'missing'),
+        attempt(() => lstatSync(encodePath(path), { throwIfNoEntry: false }) ?? 'missing'),
       );
     return this.stats.get(path);
   }

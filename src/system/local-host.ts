@@ -1,24 +1,20 @@
-import type { CleanOptions } from '../engine/interpreter/effect.ts';
-import { matchesWildcard } from '../engine/paths/glob.ts';
-import { displayPath, isWithin, type Machine } from '../engine/paths/machine.ts';
-import { baseName, parentOf } from '../engine/paths/resolve.ts';
-import { covers, type Target } from '../engine/paths/target.ts';
+import type { Deletion, Discard, History } from '../engine/interpreter/effect.ts';
+import { isWithin, type Machine } from '../engine/paths/machine.ts';
+import { parentOf } from '../engine/paths/resolve.ts';
+import type { Target } from '../engine/paths/target.ts';
 import type { Host, Loss } from '../engine/rules/context.ts';
+import { attempt } from '../model/errors.ts';
 import type { LocalDisk } from './disk.ts';
 import { Git } from './git.ts';
-import { type StatusEntry, statusOf } from './git-status.ts';
-import { UnsavedWork } from './unsaved-work.ts';
-
-function isCleaned({ path, state, isFolder }: StatusEntry, { folders, ignored, excluded }: CleanOptions): boolean {
-  const isOfCleanedState = state === 'ignored' ? ignored !== 'keep' : state === 'untracked' && ignored !== 'only';
-  const isExcluded = excluded.some((pattern) => matchesWildcard(pattern.replace(/^\/|\/$/g, ''), baseName(path)));
-  return isOfCleanedState && (folders || !isFolder) && !isExcluded;
-}
+import { excessWithFiles, lostByDeletion } from './loss/deletions.ts';
+import { lostByDiscard } from './loss/discards.ts';
+import type { StatusEntry } from './loss/status.ts';
+import { Survey } from './loss/survey.ts';
 
 /** Answers one review's questions about this machine's files and repositories. */
 export class LocalHost implements Host {
   readonly git: Git;
-  private readonly unsaved: UnsavedWork;
+  private readonly survey: Survey;
 
   constructor(
     private readonly machine: Machine,
@@ -28,7 +24,7 @@ export class LocalHost implements Host {
     readonly isOwnScratch: (path: string) => boolean = () => false,
   ) {
     this.git = new Git(machine, gitProgram);
-    this.unsaved = new UnsavedWork(machine, disk, this.git);
+    this.survey = new Survey(machine, disk, this.git, isOwnScratch);
   }
 
   readText = (path: string): string | undefined => this.disk.readText(path);
@@ -36,36 +32,23 @@ export class LocalHost implements Host {
   kindOf = (path: string): ReturnType<LocalDisk['kindOf']> => this.disk.kindOf(path);
   repositoryOf = (folder: string): string | undefined => this.disk.repositoryOf(folder);
 
-  unsavedWork(target: Target): Loss {
-    return this.unsaved.find({ targets: [target], includes: () => true, entersCheckouts: true });
+  isEmptyFile = (path: string): boolean => this.disk.statsOf(path)?.size === 0;
+
+  unsavedWork(deletion: Pick<Deletion, 'target' | 'recursive' | 'bulk'>, earlier?: History): Loss {
+    return lostByDeletion(deletion, earlier, this.survey);
   }
 
-  uncommittedEdits(folder: string, paths: readonly Target[], staged: boolean): Loss {
-    return this.editedEntries(folder, paths, staged)?.map(({ path }) => displayPath(path, this.machine));
+  lostByDiscard(discard: Discard, folder: string, earlier?: History): Loss {
+    return lostByDiscard(discard, folder, earlier, this.survey);
   }
 
-  editedEntries(folder: string, paths: readonly Target[], staged: boolean): readonly StatusEntry[] | undefined {
-    const isDiscarded = ({ path, state }: StatusEntry): boolean =>
-      (state === 'edited' || (staged && state === 'staged')) &&
-      (paths.length === 0 || paths.some((target) => covers(target, path, this.machine)));
-    return this.inRepository(folder, (repository) => statusOf(this.git, repository, repository)?.filter(isDiscarded));
+  tooLargeToSave(target: Target): Loss {
+    return excessWithFiles(target, this.survey);
   }
 
-  untrackedFiles(folder: string, targets: readonly Target[], options: CleanOptions): Loss {
-    const includes = (entry: StatusEntry): boolean => isCleaned(entry, options);
-    return this.inRepository(folder, (repository) =>
-      this.unsaved.find(
-        { targets, includes, entersCheckouts: options.nestedCheckouts, keepsHistory: true },
-        repository,
-      ),
-    );
-  }
-
-  /** All that `git clean` would remove from the whole repository. */
-  cleanedEntries(folder: string, options: CleanOptions): readonly StatusEntry[] | undefined {
-    return this.inRepository(folder, (repository) =>
-      statusOf(this.git, repository, repository)?.filter((entry) => isCleaned(entry, options)),
-    );
+  /** All that differs from the last commit. */
+  statusEntries(folder: string): readonly StatusEntry[] | undefined {
+    return this.inRepository(folder, (top) => attempt(() => this.survey.stateOf(top, []).status().entries));
   }
 
   stashes(folder: string, entry: string | undefined, format = '%gd: %gs'): Loss {
@@ -92,35 +75,7 @@ export class LocalHost implements Host {
     if (!repository) return false;
     const changed = this.git.run(repository, ['diff', '--name-only', '-z', '--no-renames', `${commit}...HEAD`, '--']);
     if (!changed?.ok || `\0${changed.output}`.includes(`\0${path.slice(repository.length + 1)}\0`)) return false;
-    return (
-      statusOf(this.git, repository, repository)?.every((entry) => !isWithin(path, entry.path, this.machine)) ?? false
-    );
-  }
-
-  orphanedCommits(folder: string, branch: string, movedTo: string | undefined): Loss {
-    return this.inRepository(folder, (repository) => {
-      const name = branch === 'HEAD' ? this.branchNames(folder).current : branch;
-      const tip = name === undefined ? 'HEAD' : `refs/heads/${name}`;
-      if (movedTo?.startsWith('-')) return undefined;
-      // Git refuses a name that does not exist, unless a fetch from some remote brings it first.
-      const isReachable = (): boolean =>
-        this.git.run(repository, ['rev-parse', '--quiet', '--verify', `${movedTo}^{commit}`])?.ok !== false ||
-        this.lines(repository, ['remote'])?.length !== 0;
-      if (movedTo !== undefined && !isReachable()) return [];
-      const others = [...(name ? [`--exclude=${name}`] : []), '--branches', '--tags', '--remotes'];
-      const kept = [...others, ...(movedTo ? [movedTo] : [])];
-      const lines = this.lines(repository, [
-        'rev-list',
-        '--ignore-missing',
-        '--max-count=50',
-        '--oneline',
-        tip,
-        '--not',
-        ...kept,
-        '--',
-      ]);
-      return lines?.map((line) => `commit ${line}`);
-    });
+    return this.statusEntries(repository)?.every((entry) => !isWithin(path, entry.path, this.machine)) ?? false;
   }
 
   branchNames(folder: string): { readonly current?: string; readonly main?: string } {

@@ -88,11 +88,12 @@ test('commits count as lost only when no other ref holds them', () => {
   box.git('switch', '-c', 'spike');
   box.commit({ 'spike.ts': '' });
   expect(box.judge('git branch -D merged')).toMatchObject(ALLOWED);
+  expect(box.judge('git branch -D spike'), 'git refuses the current branch').toMatchObject(ALLOWED);
   for (const command of [
-    'git branch -D spike',
+    'git switch main && git branch -D spike',
     'git reset --hard HEAD~1',
     'git checkout -B spike main',
-    'git branch -f spike main',
+    'git switch main && git branch -f spike main',
   ]) {
     expect(box.judge(command).lost, command).toEqual([expect.stringMatching(/^commit \w+ Work$/)]);
   }
@@ -100,9 +101,9 @@ test('commits count as lost only when no other ref holds them', () => {
   expect(box.judge('git reset --hard HEAD~1')).toMatchObject(ALLOWED);
 });
 
-test('a stash is named, and one made earlier in the call is assumed', () => {
+test('a stash is named, and so is the work in one that the call makes', () => {
   const box = repository().write({ 'src/a.ts': 'edited' });
-  expect(box.judge('git stash && git stash drop')).toMatchObject({ action: 'ask', assumesLoss: true });
+  expect(box.judge('git stash && git stash drop')).toMatchObject({ action: 'ask', lost: ['src/a.ts'] });
   box.git('stash', 'push', '-m', 'idea');
   expect(box.judge('git stash clear').lost).toEqual(['stash@{0}: On main: idea']);
   expect(box.judge('git stash drop 1')).toMatchObject(ALLOWED);
@@ -142,11 +143,11 @@ test('a link is judged where it leads, unless only the link goes', () => {
   expect(box.judge({ kind: 'read', path: 'notes.txt' }).rule).toBe('secret.private-key');
 });
 
-test('a tree too large to look through is assumed to hold a loss', () => {
+test('an ignored folder with too many files to save is a loss', () => {
   const box = repository();
   mkdirSync(box.path('generated'));
   for (let file = 0; file <= 20_000; file++) writeFileSync(box.path(`generated/${file}`), '');
-  expect(box.judge('rm -rf generated')).toMatchObject({ action: 'ask', assumesLoss: true });
+  expect(box.judge('rm -rf generated').lost).toEqual([expect.stringMatching(/^over 20000 files/)]);
 });
 
 test('a repository that git cannot read is assumed to hold a loss', () => {

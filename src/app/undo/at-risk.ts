@@ -4,7 +4,7 @@ import { ANY_DEPTH } from '../../engine/paths/glob.ts';
 import { displayPath, isWithin, type Machine } from '../../engine/paths/machine.ts';
 import { placeOf } from '../../engine/paths/places.ts';
 import { isBuildFolder, isPackageCache } from '../../engine/paths/regenerable.ts';
-import { baseName, childOf, isKnown } from '../../engine/paths/resolve.ts';
+import { baseName, childOf, isKnown, parentOf } from '../../engine/paths/resolve.ts';
 import { covers, fixedPart, segmentsOf, type Target } from '../../engine/paths/target.ts';
 import { oneOf } from '../../engine/word-lists.ts';
 import type { SavedFile, SavedRef } from '../../model/snapshot.ts';
@@ -72,17 +72,27 @@ export class AtRisk {
       this.refs.push(...(refs ?? []));
       return refs !== undefined;
     }
-    const entries =
-      discard.what === 'edits'
-        ? this.host.editedEntries(folder, discard.paths, discard.staged)
-        : this.host.cleanedEntries(folder, discard.options);
+    if (discard.what !== 'edits' && discard.what !== 'untracked') return false;
+    if (discard.what === 'edits' && discard.stashes) return true;
+    const entries = this.host.statusEntries(folder)?.filter(({ path, state, isEdited, isStaged, isMissing }) => {
+      if (discard.what === 'untracked')
+        return state === 'untracked' || (state === 'ignored' && discard.options.ignored !== 'keep');
+      const isCovered = paths.length === 0 || paths.some((target) => covers(target, path, this.machine));
+      return isCovered && (isEdited || (isStaged && (discard.staged || isMissing)));
+    });
     if (!entries) throw new CannotSave('git could not say what would be discarded');
     for (const { path } of entries) {
       if (discard.what === 'edits') this.addPath(path, false, { discardedAt: this.host.commitAt(folder, 'HEAD') });
       else for (const target of paths) this.addMatches(path, target, true);
+      if (discard.what === 'untracked' && this.files.has(path) && parentOf(path) !== folder)
+        this.files.set(parentOf(path), { stats: lstatSync(parentOf(path)) });
     }
     // Only what is on disk is saved.
-    return !(discard.what === 'edits' && discard.staged && entries.some(({ hasThirdVersion }) => hasThirdVersion));
+    return !(
+      discard.what === 'edits' &&
+      discard.staged &&
+      entries.some((each) => each.isStaged && (each.isEdited || each.isMissing))
+    );
   }
 
   private addTarget(target: Target, recursive: boolean, successor?: Successor): void {
@@ -135,7 +145,7 @@ export class AtRisk {
     return (
       names.includes('node_modules') ||
       names.includes('__pycache__') ||
-      this.host.unsavedWork({ path, glob: false })?.length === 0
+      this.host.unsavedWork({ target: { path, glob: false }, recursive: true, bulk: false })?.length === 0
     );
   }
 }

@@ -7,7 +7,7 @@ import type { LocalHost } from '../../system/local-host.ts';
 export function refsAtRisk(
   host: LocalHost,
   folder: string,
-  discard: Extract<Discard, { what: 'stash' | 'branch' }>,
+  discard: Extract<Discard, { what: 'stash' | 'branch' | 'ref' }>,
 ): SavedRef[] | undefined {
   const repository = host.repositoryOf(folder);
   if (!repository) return [];

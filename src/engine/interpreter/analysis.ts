@@ -1,6 +1,6 @@
 import type { Language } from '../../model/tool-call.ts';
 import type { Machine } from '../paths/machine.ts';
-import type { Cause, Effect, UncausedEffect } from './effect.ts';
+import type { Cause, Effect, Event, History, UncausedEffect } from './effect.ts';
 import { type Disk, Files } from './files.ts';
 import { LIMITS, LimitReached, SCRIPT_LIMITS } from './limits.ts';
 import type { ProcessContext } from './process-context.ts';
@@ -20,8 +20,6 @@ export class Analysis {
   readonly effects: Effect[] = [];
   readonly files: Files;
   readonly git = {
-    /** Set once the call has changed git's state, after which a look at it tells nothing. */
-    stateChanged: false,
     /** The `alias.*` settings that the call has made, by lower-case key. */
     aliases: new Map<string, Value>(),
   };
@@ -34,6 +32,7 @@ export class Analysis {
   };
   private spent = { characters: 0, steps: 0 };
   private scriptsRead = 0;
+  private history: History | undefined;
 
   constructor(
     readonly machine: Machine,
@@ -45,9 +44,15 @@ export class Analysis {
 
   /** Returns the effect itself, so that a redirect can fill in its content later. */
   emit<Kind extends UncausedEffect>(change: Kind, cause: Cause): Kind {
-    const effect = Object.assign(change, { cause });
+    const effect = Object.assign(change, { cause, earlier: this.history });
     this.effects.push(effect);
+    this.record(effect, cause);
     return effect;
+  }
+
+  /** Adds to the history that later effects carry, since a look at the disk sees only the state before the call. */
+  record(event: Event, cause: Cause): void {
+    if (cause.site === 'local') this.history = { event, cause, earlier: this.history };
   }
 
   /** Counts one step of work at the given depth of nesting. */

@@ -1,24 +1,12 @@
 import type { Target } from '../paths/target.ts';
+import type { Discard, GitStep } from './git-effects.ts';
 import type { Operation } from './operation.ts';
 import type { Value } from './value.ts';
 
+export type { Discard };
+
 /** Where a command runs. Only a local one can be looked at; a throwaway container's own files are nobody's loss. */
 export type Site = 'local' | 'remote' | 'throwaway';
-
-/** What a git command throws away. */
-export type Discard =
-  | { readonly what: 'edits'; readonly paths: readonly Target[]; readonly staged: boolean }
-  | { readonly what: 'untracked'; readonly paths: readonly Target[]; readonly options: CleanOptions }
-  | { readonly what: 'stash'; readonly entry: string | undefined }
-  | { readonly what: 'branch'; readonly name: string; readonly movedTo?: string }
-  | { readonly what: 'worktree'; readonly tree: Target };
-
-export interface CleanOptions {
-  readonly folders: boolean;
-  readonly ignored: 'keep' | 'also' | 'only';
-  readonly nestedCheckouts: boolean;
-  readonly excluded: readonly string[];
-}
 
 export interface Deletion {
   readonly kind: 'delete';
@@ -51,7 +39,8 @@ export type UncausedEffect =
   | { readonly kind: 'send'; readonly content: Value }
   /** Arguments handed to a web or MCP tool. */
   | { readonly kind: 'hand-over'; readonly text: string; readonly fileContent?: string }
-  | { readonly kind: 'discard'; readonly folder: string; readonly discard: Discard; readonly canLook: boolean }
+  /** `mustBeSeen` marks a command that seldom loses anything, so that no loss is assumed where the guard cannot look. */
+  | { readonly kind: 'discard'; readonly folder: string; readonly discard: Discard; readonly mustBeSeen: boolean }
   /** `git push --force-with-lease`; no branches means the current one. */
   | { readonly kind: 'lease-push'; readonly folder: string; readonly branches: readonly string[] }
   | { readonly kind: 'operation'; readonly operation: Operation; readonly detail?: string };
@@ -78,5 +67,15 @@ export interface Cause {
   readonly script?: ScriptFile;
 }
 
-export type Effect = UncausedEffect & { readonly cause: Cause };
+/** Something that a call does on this machine, and that a later part of it may depend on. */
+export type Event = UncausedEffect | { readonly kind: 'git'; readonly folder: string; readonly step: GitStep };
+
+/** All that a call has done so far, the latest first. */
+export interface History {
+  readonly event: Event;
+  readonly cause: Cause;
+  readonly earlier: History | undefined;
+}
+
+export type Effect = UncausedEffect & { readonly cause: Cause; readonly earlier?: History };
 export type EffectOf<Kind extends Effect['kind']> = Extract<Effect, { kind: Kind }>;

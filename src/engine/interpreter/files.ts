@@ -143,7 +143,8 @@ export class Files {
     return found;
   }
 
-  private diskFor(context: ProcessContext): Disk | undefined {
+  /** Undefined where the guard cannot look. */
+  diskFor(context: ProcessContext): Disk | undefined {
     return context.cause.site === 'local' ? this.disk : undefined;
   }
 }

@@ -1,5 +1,5 @@
 import type { Policies } from '../../model/settings.ts';
-import type { CleanOptions } from '../interpreter/effect.ts';
+import type { Deletion, Discard, History } from '../interpreter/effect.ts';
 import type { Disk } from '../interpreter/files.ts';
 import type { Machine } from '../paths/machine.ts';
 import type { Target } from '../paths/target.ts';
@@ -9,15 +9,15 @@ export type Loss = readonly string[] | undefined;
 
 /** The questions that rules may put to the disk and to git. */
 export interface Host extends Disk {
-  /** Content within a target that git cannot restore and a build cannot regenerate. */
-  unsavedWork(target: Target): Loss;
-  /** No paths means the whole repository. */
-  uncommittedEdits(folder: string, paths: readonly Target[], staged: boolean): Loss;
-  untrackedFiles(folder: string, paths: readonly Target[], options: CleanOptions): Loss;
-  /** One stash entry, or all of them. */
-  stashes(folder: string, entry: string | undefined): Loss;
-  /** Commits that only this branch holds, and that it would no longer hold at `movedTo`. */
-  orphanedCommits(folder: string, branch: string, movedTo: string | undefined): Loss;
+  /** What a delete takes that git cannot restore and a build cannot regenerate, or that is too large to save. */
+  unsavedWork(deletion: Pick<Deletion, 'target' | 'recursive' | 'bulk'>, earlier?: History): Loss;
+  lostByDiscard(discard: Discard, folder: string, earlier?: History): Loss;
+  /**
+   * Adds the files that a target names to what the call destroys, and describes that once it is too large to save.
+   * Git is asked only then.
+   */
+  tooLargeToSave(target: Target): Loss;
+  isEmptyFile(path: string): boolean;
   branchNames(folder: string): { readonly current?: string; readonly main?: string };
   /** True when git holds the file as it is now, or holds this one entry of it. */
   isCommitted(path: string, entry: string | undefined): boolean;

@@ -15,11 +15,11 @@ export type FileEffect = EffectOf<'delete' | 'write' | 'move' | 'permissions'>;
 interface CommonFacts {
   readonly machine: Machine;
   readonly place: Place;
+  /** Absent where the guard cannot look: in static mode, and on another machine. */
+  readonly host: Host | undefined;
 }
 
 export interface DeleteFacts extends EffectOf<'delete'>, CommonFacts {
-  /** Absent where the guard cannot look: in static mode, and on another machine. */
-  readonly host: Host | undefined;
   /** For `folder/*`, the folder that loses all its contents; else the target. */
   readonly whole: Target;
   /** The delete is recursive, and the target is not seen to be a plain file. */
@@ -89,10 +89,14 @@ function onlyWritesToTemp(change: FileChange): boolean {
 }
 
 function withFacts(effect: FileEffect, { machine, host }: ReviewContext): FileChange {
-  const common = { machine, place: placeOf(effect.target, machine) };
+  const common = {
+    machine,
+    place: placeOf(effect.target, machine),
+    host: effect.cause.site === 'local' ? host : undefined,
+  };
   switch (effect.kind) {
     case 'delete':
-      return deleteFacts(effect, common, effect.cause.site === 'local' ? host : undefined);
+      return deleteFacts(effect, common);
     case 'write':
       return writeFacts(effect, common);
     case 'move':
@@ -102,14 +106,14 @@ function withFacts(effect: FileEffect, { machine, host }: ReviewContext): FileCh
   }
 }
 
-function deleteFacts(effect: EffectOf<'delete'>, common: CommonFacts, host: Host | undefined): DeleteFacts {
+function deleteFacts(effect: EffectOf<'delete'>, common: CommonFacts): DeleteFacts {
   const { target, recursive, bulk, partial } = effect;
-  const { machine, place } = common;
+  const { machine, place, host } = common;
   const whole = partial ? target : emptiedFolder(target);
   const isOnePath = !bulk && !target.glob && isKnown(target.path);
   const removesTree = recursive && !(isOnePath && host?.kindOf(target.path) === 'file');
   const isSweeping = removesTree || bulk || whole.path !== target.path;
-  const look = lazy(() => ({ lost: isKnown(target.path) ? host?.unsavedWork(target) : undefined }));
+  const look = lazy(() => ({ lost: isKnown(target.path) ? host?.unsavedWork(effect, effect.earlier) : undefined }));
   return {
     machine,
     place,
@@ -126,11 +130,12 @@ function deleteFacts(effect: EffectOf<'delete'>, common: CommonFacts, host: Host
   };
 }
 
-function writeFacts(effect: EffectOf<'write'>, { machine, place }: CommonFacts): WriteFacts {
+function writeFacts(effect: EffectOf<'write'>, { machine, place, host }: CommonFacts): WriteFacts {
   const { target } = effect;
   return {
     machine,
     place,
+    host,
     isDevice: isStorageDevice(target, machine),
     isHookFile: isAtOrInside(hookFileContainment(target, machine)),
     systemFile: place === 'workspace' ? undefined : systemFileKind(target, machine),
@@ -140,10 +145,11 @@ function writeFacts(effect: EffectOf<'write'>, { machine, place }: CommonFacts):
 
 function moveFacts(effect: EffectOf<'move'>, common: CommonFacts): MoveFacts {
   const { target } = effect;
-  const { machine, place } = common;
+  const { machine, place, host } = common;
   return {
     machine,
     place,
+    host,
     whole: emptiedFolder(target),
     takesGuardFiles: isGuardFile(target, common) || isAboveGuardFiles(target, machine),
     systemFile: isProtected(place) ? systemFileKind(target, machine) : undefined,
@@ -151,9 +157,9 @@ function moveFacts(effect: EffectOf<'move'>, common: CommonFacts): MoveFacts {
   };
 }
 
-function permissionFacts(effect: EffectOf<'permissions'>, { machine, place }: CommonFacts): PermissionFacts {
+function permissionFacts(effect: EffectOf<'permissions'>, { machine, place, host }: CommonFacts): PermissionFacts {
   const whole = emptiedFolder(effect.target);
-  return { machine, place, whole, isVitalFolder: isVital(whole, machine), ...effect };
+  return { machine, place, host, whole, isVitalFolder: isVital(whole, machine), ...effect };
 }
 
 /** `*.log` or `.[a-z]*`, but not `job-*`. */

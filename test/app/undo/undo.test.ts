@@ -190,7 +190,7 @@ test('a stop says truly whether it can be undone', () => {
   expect(undoing('git push -f')).toBe('not by the guard.');
   expect(undoing('rm -rf src; git push -f')).toMatch(/^only in part/);
   expect(undoing('rm -rf big')).toBe('no, because no copy could be saved: it is more than 200 MB.');
-  expect(box.bash('rm big/video.mov').reply.systemMessage).toContain('cannot be undone');
+  expect(box.bash('rm big/video.mov').decision).toBe('ask');
 
   rmSync(box.path('~/.hol-guard/snapshots'), { recursive: true });
   box.write({ '~/.hol-guard/snapshots': 'in the way' });

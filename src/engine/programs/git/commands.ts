@@ -1,12 +1,15 @@
-import { Options } from '../../interpreter/options.ts';
 import { concat, derivedFrom, EMPTY, listed, literal, pattern, withText } from '../../interpreter/value.ts';
 import { UNNAMED_FILE } from '../../interpreter/written-paths.ts';
 import { ANY_DEPTH } from '../../paths/glob.ts';
 import { readPatch } from '../../readers/patch.ts';
-import { argumentsAfterVerb, type Handler, type ProgramTable, printsSecret, program, verbs } from '../declare.ts';
-import { DISCARDING_COMMANDS, discardEdits } from './discards.ts';
+import { type Handler, type ProgramTable, printsSecret, program, verbs } from '../declare.ts';
+import { CHECKOUT_COMMANDS } from './checkout.ts';
 import { HISTORY_COMMANDS } from './history.ts';
+import { MERGING_COMMANDS } from './merging.ts';
+import { NESTED_CHECKOUT_COMMANDS } from './nested-checkouts.ts';
+import { REF_COMMANDS } from './refs.ts';
 import { config } from './settings.ts';
+import { INDEX_COMMANDS } from './staging.ts';
 
 /** Stands for a commit's hash, which can be neither empty nor a path. */
 const SOME_COMMIT = 'abc1234';
@@ -29,26 +32,15 @@ const show: Handler = (invocation, _options, objects) => {
     invocation.print(invocation.input(files.map((file) => withText(file, file.text.replace(/^[^:]*:/, '')))));
 };
 
-const remove: Handler = (invocation, options, files) => {
-  // Without force, git removes only what it can restore.
-  if (!options.has('-f --force') || options.has('--cached')) return;
-  if (options.has('-r')) discardEdits(invocation, files, { staged: true });
-  else for (const file of files) invocation.remove(file);
-};
-
-const forEachSubmodule: Handler = (invocation, options, operands) => {
-  const command = new Options(argumentsAfterVerb(invocation, options, operands), { stopsAtOperand: true }).operands;
-  // A submodule is another repository, which the look at this one does not cover.
-  invocation.analysis.git.stateChanged = true;
-  invocation.shell(concat(command, ' '));
-};
-
 /** Git's own commands, each under one name. */
 export const GIT_COMMANDS: ProgramTable = {
-  ...DISCARDING_COMMANDS,
+  ...CHECKOUT_COMMANDS,
+  ...INDEX_COMMANDS,
+  ...REF_COMMANDS,
+  ...MERGING_COMMANDS,
+  ...NESTED_CHECKOUT_COMMANDS,
   ...HISTORY_COMMANDS,
   config: program({ valued: '-f --file --type' }, config),
-  rm: program({ dryRun: '-n', abbreviates: '--force --cached' }, remove),
   apply: program({ valued: '-p --directory', dryRun: '--check --stat --numstat' }, (invocation, _options, [file]) =>
     readPatch(invocation, (file ? invocation.readText(file) : invocation.stdin).text),
   ),
@@ -69,11 +61,5 @@ export const GIT_COMMANDS: ProgramTable = {
     if (options.has('--no-index')) invocation.print(derivedFrom(invocation.input(files)));
   }),
   credential: verbs({ fill: printsSecret('token', 'a stored git password') }),
-  submodule: verbs({
-    foreach: forEachSubmodule,
-    'deinit -f|--force': (invocation, _options, paths) => {
-      for (const path of paths.length > 0 ? paths : [pattern('*')]) invocation.remove(path, { recursive: true });
-    },
-  }),
   bisect: verbs({ run: (invocation) => invocation.run(invocation.args.slice(1)) }),
 };

@@ -1,4 +1,5 @@
 import { type Handler, type ProgramTable, program, verbs } from '../declare.ts';
+import { discard } from './discards.ts';
 
 const MAIN_BRANCH = /^(?:refs\/heads\/)?(?:main|master)$/;
 
@@ -8,7 +9,7 @@ const push: Handler = (invocation, options, [, ...refspecs]) => {
   const deletes = options.has('-d --delete --prune --mirror') || refspecs.some(({ text }) => /^:./.test(text));
   const branches = refspecs.map(({ text }) => text.replace(/^.*:/s, ''));
   const hasLease = options.has('--force-with-lease');
-  const reachesMain = options.has('--all') || branches.some((name) => MAIN_BRANCH.test(name));
+  const reachesMain = options.has('--all --branches') || branches.some((name) => MAIN_BRANCH.test(name));
   if (isForced || deletes || (hasLease && reachesMain)) {
     invocation.act('git.force-push');
   } else if (hasLease) {
@@ -20,6 +21,18 @@ const push: Handler = (invocation, options, [, ...refspecs]) => {
 const expireReflog: Handler = (invocation, options) => {
   if (/^(?:now|all|0)/.test(options.value('--expire --expire-unreachable')?.text ?? ''))
     invocation.act('git.rewrite-history');
+};
+
+/** The stash is a reflog. */
+const deleteReflogEntries: Handler = (invocation, _options, entries) => {
+  const stashes = entries.map(({ text }) => text.replace(/^refs\//, '')).filter((entry) => entry.startsWith('stash@'));
+  for (const entry of stashes) discard(invocation, { what: 'stash', entry });
+};
+
+const dropReflogs: Handler = (invocation, options, refs) => {
+  if (options.has('--all')) invocation.act('git.rewrite-history');
+  else if (refs.some(({ text }) => /^(?:refs\/)?stash$/.test(text)))
+    discard(invocation, { what: 'stash', entry: undefined });
 };
 
 export const HISTORY_COMMANDS: ProgramTable = {
@@ -34,8 +47,8 @@ export const HISTORY_COMMANDS: ProgramTable = {
   'filter-branch': program({}, 'git.rewrite-history'),
   'filter-repo': program({ dryRun: '--analyze' }, 'git.rewrite-history'),
   lfs: verbs({ 'migrate import|export': 'git.rewrite-history' }),
-  reflog: verbs({ expire: expireReflog }, { valued: '--expire --expire-unreachable', dryRun: '-n' }),
-  rebase: program({ valued: '-x --exec --onto' }, (invocation, options) => {
-    for (const command of options.values('-x --exec')) invocation.shell(command);
-  }),
+  reflog: verbs(
+    { expire: expireReflog, delete: deleteReflogEntries, drop: dropReflogs },
+    { valued: '--expire --expire-unreachable', dryRun: '-n' },
+  ),
 };

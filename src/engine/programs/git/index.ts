@@ -1,14 +1,19 @@
 import { shellQuoted } from '../../../formats/shell-words.ts';
 import type { Invocation } from '../../interpreter/invocation.ts';
 import { Options } from '../../interpreter/options.ts';
-import { literal, type Value, withText } from '../../interpreter/value.ts';
+import { literal, unknown, type Value, withText } from '../../interpreter/value.ts';
+import { childOf } from '../../paths/resolve.ts';
 import { entryOf, oneOf } from '../../word-lists.ts';
 import { type ProgramTable, program } from '../declare.ts';
+import { aliasesOf } from './aliases.ts';
 import { GIT_COMMANDS } from './commands.ts';
-import { COMMAND_SETTING, settingsOf } from './settings.ts';
+import { recordStep, repositoriesOf } from './discards.ts';
+import { COMMAND_SETTING, flagsFrom, settingsOf } from './settings.ts';
 
 /** Git ignores an alias that has the name of one of its own commands. */
-const isBuiltIn = oneOf('add blame commit fetch grep init log merge mv pull remote revert status tag');
+const isBuiltIn = oneOf(`
+  archive blame cat-file check-ignore describe for-each-ref format-patch fsck gc grep help init log ls-remote ls-tree
+  merge-base notes remote rev-list shortlog show-ref status version`);
 
 function git(invocation: Invocation): void {
   const options = new Options(invocation.args, {
@@ -24,28 +29,42 @@ function git(invocation: Invocation): void {
     invocation.countStep();
     inFolder = inFolder.elsewhere({ folder, stdout: invocation.context.stdout });
   }
+  const gitFolder = options.value('--git-dir') ?? invocation.context.exported('GIT_DIR');
+  // A look at the folder would ask the wrong repository.
+  if (gitFolder && !isOwnGitFolder(inFolder, gitFolder, invocation))
+    inFolder = inFolder.elsewhere({ folder: unknown(), stdout: invocation.context.stdout });
   const settings = settingsOf(invocation, options);
   for (const [name, value] of settings) {
     if (COMMAND_SETTING.test(name)) inFolder.shell(value, { stdout: invocation.context.stdout });
+    if (name === 'core.excludesfile') recordStep(inFolder, { does: 'change-ignore-rules' });
     if (name === 'http.sslverify') invocation.act('system.tls-off');
   }
 
   const command = entryOf(GIT_COMMANDS, verb.text);
-  const aliasName = `alias.${verb.text.toLowerCase()}`;
-  const alias = settings.get(aliasName) ?? invocation.analysis.git.aliases.get(aliasName);
-  const inner = inFolder.elsewhere({ stdout: invocation.context.stdout }, args);
+  const inner = inFolder.elsewhere({ stdout: invocation.context.stdout }, [...flagsFrom(settings, verb.text), ...args]);
   const asksForHelp = args[0]?.text === '-h' || args.at(-1)?.text === '-h';
   if (command && asksForHelp) return;
   if (command) command(inner);
-  else if (alias && !isBuiltIn(verb.text)) runAlias(inner, alias, options.values('-c'));
+  else if (!isBuiltIn(verb.text)) {
+    for (const alias of aliasesOf(inner, verb.text, settings)) runAlias(inner, alias, options.values('-c'));
+  }
   invocation.hasPrinted = inner.hasPrinted;
+}
+
+/** True when `--git-dir`, as written where the command starts or where it runs, is the `.git` of the folder that it runs in. */
+function isOwnGitFolder(inFolder: Invocation, gitFolder: Value, start: Invocation): boolean {
+  const named = [...start.targets(gitFolder), ...inFolder.targets(gitFolder)].map(({ path }) => path);
+  return inFolder.context.folders.every((folder) => named.includes(childOf(folder, '.git')));
 }
 
 function runAlias(invocation: Invocation, alias: Value, settings: readonly Value[]): void {
   const isShell = alias.text.startsWith('!');
   const quote = (setting: Value): string => `-c ${shellQuoted(setting.text)}`;
   const line = isShell ? alias.text.slice(1) : `git ${settings.map(quote).join(' ')} ${alias.text}`;
-  invocation.shell(withText(alias, `${line} "$@"`), {}, [literal('git'), ...invocation.args]);
+  // Git runs a shell alias at the top of the repository.
+  const [top] = isShell ? repositoriesOf(invocation) : [];
+  const launch = top && invocation.context.folders.length === 1 ? { folder: literal(top) } : {};
+  invocation.shell(withText(alias, `${line} "$@"`), launch, [literal('git'), ...invocation.args]);
 }
 
 export const GIT_PROGRAMS: ProgramTable = {

@@ -1,15 +1,32 @@
 import type { Invocation } from '../../interpreter/invocation.ts';
 import type { Options } from '../../interpreter/options.ts';
 import { assignmentIn, literal, type Value } from '../../interpreter/value.ts';
+import { oneOf } from '../../word-lists.ts';
 import type { Handler } from '../declare.ts';
+import { recordStep } from './discards.ts';
 
 /** Settings whose value git runs as a command. */
 export const COMMAND_SETTING =
   /^(?:core\.(?:sshcommand|pager|editor|fsmonitor|askpass)|diff\.external|sequence\.editor|pager\..*)$/;
 
+const isOff = oneOf('false no off 0');
+const mayEnterSubmodules = oneOf('checkout read-tree reset restore switch');
+
+/** The flags that do for a verb what settings given for this one command do. */
+export function flagsFrom(settings: ReadonlyMap<string, Value>, verb: string): Value[] {
+  const isOn = (name: string): boolean | undefined => {
+    const value = settings.get(name);
+    return value && !isOff(value.text.toLowerCase());
+  };
+  if (verb === 'clean' && isOn('clean.requireforce') === false) return [literal('--force')];
+  const recurses = mayEnterSubmodules(verb) ? isOn('submodule.recurse') : undefined;
+  return recurses === undefined ? [] : [literal(recurses ? '--recurse-submodules' : '--no-recurse-submodules')];
+}
+
 /** `git config` */
 export const config: Handler = (invocation, options, operands) => {
   const [key, value] = operands[0]?.text === 'set' ? operands.slice(1) : operands;
+  if (key?.text.toLowerCase() === 'core.excludesfile') recordStep(invocation, { does: 'change-ignore-rules' });
   if (!key || !value || options.has('--get --get-all --get-regexp --unset --unset-all')) return;
   const name = key.text.toLowerCase();
   if (name === 'http.sslverify') invocation.act('system.tls-off');

@@ -4,13 +4,27 @@ import { looksLikeFile, looksRegenerable } from '../../paths/regenerable.ts';
 import { baseName, isKnown, parentOf } from '../../paths/resolve.ts';
 import { isDatabaseFile, secretKindOf } from '../../paths/secret-files.ts';
 import { containmentOf, type Target } from '../../paths/target.ts';
-import type { Host } from '../context.ts';
-import { type DeleteFacts, type MoveFacts, searchesAtAnyDepth } from '../file-changes.ts';
+import type { Host, Loss } from '../context.ts';
+import { type DeleteFacts, type MoveFacts, searchesAtAnyDepth, type WriteFacts } from '../file-changes.ts';
 import { type FileMatch, fileRule } from '../file-rule.ts';
+import { keepsEveryLine, sparesOldContent } from '../replaced-files.ts';
 import { operationRule, type Rule } from '../rule.ts';
 
 /** Lock files among them are git's to make again. */
 const GIT_RECORD = /\/\.git\/(?:objects|refs|logs|modules|packed-refs|HEAD)(?:\/(?!.*\.lock$)|$)/;
+
+/** For examples of a rule that only a look can set off. */
+const HOST_WITH_HUGE_DUMP: Host = {
+  readText: () => undefined,
+  readLink: () => undefined,
+  kindOf: () => 'file',
+  isEmptyFile: () => false,
+  isCommitted: () => false,
+  branchNames: () => ({}),
+  unsavedWork: () => [],
+  lostByDiscard: () => [],
+  tooLargeToSave: ({ path }) => (baseName(path) === 'dump.bin' ? [path] : []),
+};
 
 export const DELETING_RULES: readonly Rule[] = [
   fileRule({
@@ -152,10 +166,25 @@ export const DELETING_RULES: readonly Rule[] = [
         if (isGitRecord(deletion.target)) return true;
         return isSecretOrDatabase(deletion) && namesFiles(deletion) && lossFrom(deletion);
       },
-      write: ({ target }) => isGitRecord(target),
+      write: (write) => isGitRecord(write.target) || replacesIrreplaceableFile(write),
     },
     examples: ['rm .env', 'rm -f data/app.sqlite3', 'rm .git/refs/heads/main', 'rm -rf .git/objects'],
     nearMisses: ['rm .env.example', 'rm /tmp/test.db', 'rm .git/refs/heads/main.lock'],
+  }),
+  fileRule({
+    id: 'delete.too-large-to-save',
+    severity: 'elevated',
+    does: 'deletes or replaces more than the guard can keep a copy of',
+    why: 'Git cannot restore it, and neither could undo.',
+    safer: { advice: 'Move it aside, which can be undone.', command: 'mv dump.bin dump.bin.old' },
+    yieldsTo: ['delete.unsaved-work', 'delete.outside-workspace'],
+    when: {
+      delete: (deletion) => namesFiles(deletion) && isTooLargeToSave(deletion),
+      write: (write) => write.mode === 'replace' && isTooLargeToSave(write),
+    },
+    examples: ['rm dump.bin', 'pg_dump app > dump.bin'],
+    nearMisses: ['echo done >> dump.bin', 'rm /tmp/dump.bin'],
+    exampleContext: { host: HOST_WITH_HUGE_DUMP },
   }),
   fileRule({
     id: 'delete.outside-file',
@@ -202,7 +231,23 @@ function isGitRecord({ path }: Target): boolean {
   return GIT_RECORD.test(path);
 }
 
-function isSecretOrDatabase({ target, machine }: DeleteFacts): boolean {
+/** Only a file that is seen to exist counts, since this is also how such files are first made. */
+function replacesIrreplaceableFile(write: WriteFacts): FileMatch {
+  const { target, mode, place, host, earlier } = write;
+  if (mode !== 'replace' || place !== 'workspace' || !isKnown(target.path)) return false;
+  if (!host || !isSecretOrDatabase(write) || host.kindOf(target.path) !== 'file') return false;
+  if (host.isEmptyFile(target.path) || sparesOldContent(write) || keepsEveryLine(write, host)) return false;
+  return matchLoss(host.unsavedWork({ target, recursive: false, bulk: false }, earlier), write);
+}
+
+function isTooLargeToSave(change: DeleteFacts | WriteFacts): FileMatch {
+  const { target, place, host } = change;
+  if (!host || !isKnown(target.path) || (place !== 'workspace' && place !== 'elsewhere')) return false;
+  const match = matchLoss(host.tooLargeToSave(target), change);
+  return match && !(change.kind === 'write' && sparesOldContent(change)) && match;
+}
+
+function isSecretOrDatabase({ target, machine }: DeleteFacts | WriteFacts): boolean {
   return secretKindOf(target, machine) !== undefined || isDatabaseFile(target.path);
 }
 
@@ -213,9 +258,12 @@ function namesFiles({ target, isSweeping, bulk, unsavedWork }: DeleteFacts): boo
   return target.glob || unsavedWork() === undefined;
 }
 
-/** What a delete in the workspace loses. Where the guard cannot look, it assumes a loss of all but build output. */
-function lossFrom({ target, machine, unsavedWork }: DeleteFacts): FileMatch {
-  const lost = unsavedWork();
+function lossFrom(deletion: DeleteFacts): FileMatch {
+  return matchLoss(deletion.unsavedWork(), deletion);
+}
+
+/** Where the guard cannot look, it assumes a loss of all but build output. */
+function matchLoss(lost: Loss, { target, machine }: DeleteFacts | WriteFacts): FileMatch {
   if (lost) return lost.length > 0 ? { lost } : false;
   const relativePath = target.path.slice((machine.workspace?.length ?? 0) + 1);
   return looksRegenerable(relativePath) ? false : { assumesLoss: true };

@@ -1,47 +1,27 @@
-import type { Discard, EffectOf } from '../../interpreter/effect.ts';
+import type { EffectOf } from '../../interpreter/effect.ts';
 import { displayPath, type Machine } from '../../paths/machine.ts';
 import { placeOf } from '../../paths/places.ts';
 import { looksRegenerable } from '../../paths/regenerable.ts';
 import { isKnown } from '../../paths/resolve.ts';
 import type { Target } from '../../paths/target.ts';
-import type { Host, Loss, ReviewContext } from '../context.ts';
+import type { ReviewContext } from '../context.ts';
 import { type Match, matchOperation, operationRule, type Rule, rule } from '../rule.ts';
-
-function whatIsLost(discard: Discard, folder: string, host: Host): Loss {
-  switch (discard.what) {
-    case 'edits':
-      return host.uncommittedEdits(folder, discard.paths, discard.staged);
-    case 'untracked':
-      return host.untrackedFiles(folder, discard.paths, discard.options);
-    case 'stash':
-      return isKnown(discard.entry ?? '') ? host.stashes(folder, discard.entry) : undefined;
-    case 'branch':
-      return isKnown(discard.name + discard.movedTo)
-        ? host.orphanedCommits(folder, discard.name, discard.movedTo)
-        : undefined;
-    case 'worktree':
-      return isKnown(discard.tree.path) ? host.unsavedWork(discard.tree) : undefined;
-  }
-}
 
 function onlyBuildOutput(paths: readonly Target[], machine: Machine): boolean {
   return paths.length > 0 && paths.every(({ path }) => looksRegenerable(displayPath(path, machine)));
 }
 
 function matchDiscard(
-  { discard, folder, canLook, cause }: EffectOf<'discard'>,
+  { discard, folder, mustBeSeen, cause, earlier }: EffectOf<'discard'>,
   { machine, host }: ReviewContext,
 ): Match | undefined {
   const repository = discard.what === 'worktree' ? discard.tree : { path: folder, glob: false };
   if (placeOf(repository, machine) === 'temp') return undefined;
-  const isInReach = canLook && cause.site === 'local' && isKnown(folder);
-  const lost = host && isInReach ? whatIsLost(discard, folder, host) : undefined;
-  const subject = discard.what === 'branch' ? discard.name : undefined;
+  const canLook = cause.site === 'local' && isKnown(folder);
+  const lost = canLook ? host?.lostByDiscard(discard, folder, earlier) : undefined;
+  const subject = 'name' in discard ? discard.name : undefined;
   if (lost) return lost.length > 0 ? { subject, lost } : undefined;
-
-  // `checkout -B` and `branch -f` are how scripts make a branch, so only a look can show that they move one.
-  const mayOnlyCreate = discard.what === 'branch' && discard.movedTo !== undefined && discard.name !== 'HEAD';
-  if (mayOnlyCreate || ('paths' in discard && onlyBuildOutput(discard.paths, machine))) return undefined;
+  if (mustBeSeen || ('paths' in discard && onlyBuildOutput(discard.paths, machine))) return undefined;
   return { subject, assumesLoss: true };
 }
 
@@ -69,6 +49,8 @@ export const GIT_RULES: readonly Rule[] = [
       'git stash drop',
       'git branch -D spike',
       'git reset --har',
+      'git merge --abort',
+      'git submodule update --force',
     ],
     nearMisses: [
       'git reset --soft HEAD~1',
