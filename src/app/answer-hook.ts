@@ -11,6 +11,8 @@ import { UserError } from '../model/errors.ts';
 import type { Review } from '../model/review.ts';
 import { DEFAULT_HARNESS } from '../model/review.ts';
 import { bestEffort } from './best-effort.ts';
+import { noteCallEnd } from './checkpoints/after-call.ts';
+import { noteTurn } from './checkpoints/turns.ts';
 import type { Guard } from './guard.ts';
 import { maskOutput } from './mask-output.ts';
 import { reviewJson } from './python-json.ts';
@@ -81,6 +83,7 @@ function answerSideEvent(guard: Guard, harness: HarnessName, event: Exclude<Hook
   switch (event.kind) {
     case 'output': {
       if (event.callId) notePromptOutcome(guard, harness, event.callId, 'ran');
+      if (event.callId) noteCallEnd(guard, { callId: event.callId });
       const masked = maskOutput(guard, { ...event, harness });
       return masked === event.value ? SILENCE : jsonReply(event.answer(masked));
     }
@@ -89,6 +92,7 @@ function answerSideEvent(guard: Guard, harness: HarnessName, event: Exclude<Hook
       return call === event.call ? SILENCE : jsonReply(event.answer(call));
     }
     case 'prompt': {
+      noteTurn(guard, event.session);
       const guidance = guidanceFor(guard, harness, event.prompt);
       return guidance === undefined ? SILENCE : jsonReply(event.answer(guidance));
     }

@@ -8,7 +8,7 @@ import type { Item, Payload } from '../model/mcp-contract.ts';
 import { HARNESS_LABELS, MAX_RESULTS, MAX_TEXT_BYTES, MAX_TITLE_LENGTH } from '../model/mcp-contract.ts';
 import { parsePublicId, publicDigits, publicId } from '../model/public-id.ts';
 import type { ReceiptEntry } from '../model/receipt-entry.ts';
-import { contractDecision, outcomeText } from '../model/receipt-entry.ts';
+import { changedText, contractDecision, outcomeText } from '../model/receipt-entry.ts';
 import type { Redacted } from '../model/redacted.ts';
 import type { ReceiptFilter, RecordReader } from '../model/search.ts';
 import { orNotice } from './best-effort.ts';
@@ -129,6 +129,7 @@ function receiptFields(receipt: ReceiptEntry): Fields {
     Severity: receipt.severity,
     Reason: receipt.reason,
     Undo: receipt.undo,
+    Changed: changedText(receipt),
     Receipt: receipt.id,
     Command: receipt.summary,
   };

@@ -5,7 +5,7 @@ import { shortened } from '../model/display.ts';
 import type { Grant } from '../model/grant.ts';
 import type { InventoryEntry } from '../model/inventory.ts';
 import { inventoryKey } from '../model/inventory.ts';
-import type { Answer, Receipt, RedactedArtifact, Repository } from '../model/records.ts';
+import type { Answer, ChangedFiles, Receipt, RedactedArtifact, Repository } from '../model/records.ts';
 import { verdictEvent } from '../model/records.ts';
 import type { Redacted } from '../model/redacted.ts';
 import type { ReviewRequest } from '../model/review.ts';
@@ -21,6 +21,7 @@ import type { Guard } from './guard.ts';
 const MAX_SUMMARY = 8000;
 const MAX_REASON = 2000;
 const MAX_FIELD = 1000;
+const MAX_FILES_LISTED = 100;
 
 /** The rule of a call that could not be reviewed. */
 export const FAILURE_RULE = 'guard.error';
@@ -124,6 +125,16 @@ export function recordEvent<Name extends keyof EventDetails>(
 export function recordOutcome(guard: Guard, { id, harness }: Pick<Receipt, 'id' | 'harness'>, answer: Answer): void {
   guard.stores.journal.append({ type: 'outcome', ...stamp(), receipt: id, ...answer });
   recordEvent(guard, 'approval', harness, { ...answer, receipt: id });
+}
+
+/** Adds to a receipt the files that its call changed. */
+export function recordChanges(
+  guard: Guard,
+  receipt: string,
+  all: readonly { readonly path: string; readonly change: ChangedFiles['files'][number]['change'] }[],
+): void {
+  const files = all.slice(0, MAX_FILES_LISTED).map(({ path, change }) => ({ path: field(guard, path), change }));
+  guard.stores.journal.append({ type: 'changes', ...stamp(), receipt, changed: { files, count: all.length } });
 }
 
 export function recordSurvey(

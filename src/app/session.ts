@@ -10,14 +10,14 @@ export function noteStart(guard: Guard, harness: string, switches: Readonly<Reco
   const { security_level, on_error, file_write_mode, unmasked_kinds } = guard.settings;
   const details = { version, security_level, on_error, file_write_mode, unmasked_kinds, ...switches };
   const logged = bestEffort('write the log', () => recordEvent(guard, 'start', harness, details));
-  const tidied = bestEffort('remove expired requests and snapshots', () => removeExpired(guard));
+  const tidied = bestEffort('remove expired requests and checkpoints', () => removeExpired(guard));
   return [...(guard.settingsProblem ? [guard.settingsProblem] : []), ...logged.notices, ...tidied.notices];
 }
 
 function removeExpired(guard: Guard): void {
   closeExpiredRequests(guard);
   guard.stores.notes.removeOld();
-  guard.stores.snapshots.prune();
+  guard.stores.checkpoints.pruneIfDue();
 }
 
 /** The rule to add to the model's context for this prompt, if it asks about data security. */

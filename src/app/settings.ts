@@ -19,6 +19,8 @@ const SETTABLE_KEYS = [
 /** The Python hol-guard's name for the level. */
 const OTHER_KEYS: Readonly<Record<string, string>> = { preset: 'security_level' };
 
+const SWITCH_WORDS = new Map(Object.entries({ true: true, on: true, false: false, off: false }));
+
 interface SettingChange extends TomlChange {
   readonly table?: 'rules';
 }
@@ -78,6 +80,8 @@ function valueFor({ caller }: Guard, key: string, values: readonly string[]): Se
       return values;
     case 'log_dir':
       return absolute(first);
+    case 'checkpoints':
+      return SWITCH_WORDS.get(plainChoice(first)) ?? first;
     case 'reply_guidance':
       return first;
     default:

@@ -25,6 +25,9 @@ export interface Status {
   readonly level: Level;
   /** Undefined if the index cannot be read. */
   readonly receiptCount?: number;
+  readonly takesCheckpoints: boolean;
+  /** Folders in the workspace that are too large for checkpoints. */
+  readonly leftOut: readonly Redacted[];
   readonly requests: readonly ApprovalRequest[];
   readonly harnesses: readonly HarnessStatus[];
   readonly problems: readonly Redacted[];
@@ -60,6 +63,8 @@ export async function status(guard: Guard, namedWorkspace: string | undefined, b
     workspace,
     level: guard.settings.security_level,
     receiptCount: count.value,
+    takesCheckpoints: guard.settings.checkpoints,
+    leftOut: Object.keys(guard.stores.checkpoints.memoryOf(workspace)?.leftOut ?? {}).map(guard.sanitize),
     requests: listRequests(guard),
     harnesses,
     problems: [

@@ -1,14 +1,12 @@
 import { InvalidArgumentError } from 'commander';
 import { ACTIONS } from '../model/decision.ts';
 import { plainChoice } from '../model/settings.ts';
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '../model/time.ts';
+import { timeFrom } from '../model/time.ts';
 
 export function parseLimit(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Use a whole number from 1 up.');
   return Number(text);
 }
-
-const UNIT_MS: Readonly<Record<string, number>> = { s: 1000, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
 
 export function parseActions(text: string): string[] {
   const actions = text.split(',').map(plainChoice);
@@ -18,15 +16,12 @@ export function parseActions(text: string): string[] {
 }
 
 export function parseTime(text: string): string {
-  const [, count, unit = ''] = /^(\d{1,6})([smhdw])$/i.exec(text) ?? [];
-  // A date alone is midnight where the user is, as the times in the listing are.
-  const dated = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.length === 10 ? `${text}T00:00` : text) : Number.NaN;
-  const time = count ? Date.now() - Number(count) * (UNIT_MS[unit.toLowerCase()] ?? 0) : dated;
-  if (Number.isNaN(time))
+  const time = timeFrom(text, Date.now());
+  if (time === undefined)
     throw new InvalidArgumentError(
       'Use a date such as 2027-01-31 or 2027-01-31T09:00, or an age such as 30m, 2h or 7d.',
     );
-  return new Date(time).toISOString();
+  return time;
 }
 
 export function parseHours(text: string): number {

@@ -8,7 +8,7 @@ export interface TomlChange {
   readonly table?: string;
   readonly key: string;
   /** Absent to remove the key. */
-  readonly value?: string | readonly string[];
+  readonly value?: string | boolean | readonly string[];
 }
 
 /** Tables that a program wrote into someone else's file. */
@@ -25,7 +25,7 @@ interface Outline {
 }
 
 /** A text, or a list of texts, as TOML writes it. That is as JSON does, except that DEL must be escaped. */
-export function tomlValue(value: string | number | readonly string[]): string {
+export function tomlValue(value: string | number | boolean | readonly string[]): string {
   return JSON.stringify(value).replaceAll('\x7f', '\\u007f');
 }
 

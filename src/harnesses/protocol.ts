@@ -30,7 +30,7 @@ export type HookEvent =
       readonly arrivesAsError?: boolean;
       answer(masked: unknown): object;
     }
-  | { readonly kind: 'prompt'; readonly prompt: string; answer(guidance: string): object }
+  | { readonly kind: 'prompt'; readonly prompt: string; readonly session?: string; answer(guidance: string): object }
   | { readonly kind: 'start'; readonly session?: string; readonly cwd?: string }
   | { readonly kind: 'other' };
 
@@ -66,13 +66,14 @@ export function passWith(systemMessage: string | undefined): HookReply {
   return systemMessage ? jsonReply({ systemMessage }) : SILENCE;
 }
 
-export const promptFields = fields({ prompt: optionalText });
+export const promptFields = fields({ prompt: optionalText, session_id: optionalText });
 
 /** A prompt in a harness that takes guidance as Claude Code does. */
 export function promptEvent(event: string, payload: unknown): HookEvent {
   return {
     kind: 'prompt',
     prompt: promptFields(payload).prompt ?? '',
+    session: promptFields(payload).session_id,
     answer: (additionalContext) => hookSpecificOutput(event, { additionalContext }),
   };
 }

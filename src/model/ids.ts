@@ -1,6 +1,7 @@
 import { UserError } from './errors.ts';
 
 const SHORT_ID_LENGTH = 8;
+const SHORT_COMMIT_LENGTH = 7;
 
 /** As much of an id as is shown. Any unique start of one will do. */
 export function shortId(id: string): string {
@@ -27,4 +28,9 @@ export function byIdPrefix<Item extends { readonly id: string }>(
   const item = findByIdPrefix(items, prefix, noun);
   if (!item) throw new UserError(`No ${noun} has the id "${prefix}".`, 'not-found');
   return item;
+}
+
+/** As git shows a commit. */
+export function shortCommit(commit: string): string {
+  return commit.slice(0, SHORT_COMMIT_LENGTH);
 }

@@ -1,8 +1,12 @@
 import * as z from 'zod/mini';
-import { Answer, Receipt } from './records.ts';
+import { Answer, ChangedFiles, Receipt } from './records.ts';
 
-/** A receipt with the latest answer to its stop. */
-export const ReceiptEntry = z.object({ ...Receipt.shape, answer: z.optional(Answer) });
+/** A receipt with the latest answer to its stop, and what its call changed. */
+export const ReceiptEntry = z.object({
+  ...Receipt.shape,
+  answer: z.optional(Answer),
+  changed: z.optional(ChangedFiles),
+});
 export type ReceiptEntry = z.infer<typeof ReceiptEntry>;
 
 /** The decision in the words of `guard-mcp.v1`, which has none for an ask. */
@@ -24,4 +28,11 @@ export function outcomeText({ action, answer, liftedBy }: ReceiptEntry): string 
     unattended: 'with nobody to answer',
   }[answer.outcome];
   return `${decided}, ${answered}${answer.reason ? ` (${answer.reason})` : ''}`;
+}
+
+export function changedText({ changed }: ReceiptEntry): string | undefined {
+  if (!changed) return undefined;
+  const named = changed.files.map(({ path, change }) => (change === 'changed' ? path : `${path} (${change})`));
+  const others = changed.count - named.length;
+  return [...named, ...(others > 0 ? [`and ${others} more`] : [])].join(', ');
 }

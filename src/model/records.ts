@@ -54,6 +54,13 @@ export const Answer = z.object({
 });
 export type Answer = z.infer<typeof Answer>;
 
+/** The files that a call changed: the first of them, and how many there are in all. */
+export const ChangedFiles = z.object({
+  files: z.array(z.object({ path: Redacted, change: z.enum(['created', 'changed', 'deleted']) })),
+  count: z.number(),
+});
+export type ChangedFiles = z.infer<typeof ChangedFiles>;
+
 function artifactOf<Text extends z.ZodMiniType<string>>(text: Text) {
   return z.object({
     id: text,
@@ -106,6 +113,7 @@ export type GuardEvent = z.infer<typeof GuardEvent>;
 export const JournalRecord = z.discriminatedUnion('type', [
   z.object({ type: z.literal('receipt'), ...Receipt.shape }),
   z.object({ type: z.literal('outcome'), ...stamp, receipt: z.string(), ...Answer.shape }),
+  z.object({ type: z.literal('changes'), ...stamp, receipt: z.string(), changed: ChangedFiles }),
   z.object({ type: z.literal('event'), ...GuardEvent.shape }),
   z.object({ type: z.literal('survey'), ...Survey.shape }),
   z.object({ type: z.literal('acceptance'), ...Acceptance.shape }),

@@ -58,3 +58,11 @@ export type Wording = Pick<Review, 'message' | 'question' | 'denial' | 'requestI
 
 /** The harness that `hook` and `command test` speak for unless they are told another. */
 export const DEFAULT_HARNESS = 'claude-code';
+
+/** What there is to tell once a call has run. */
+export interface Aftermath {
+  /** Work that it destroyed without naming it, and how to get that back. For the agent and the user. */
+  readonly loss?: string;
+  /** For the user alone. */
+  readonly notices: readonly string[];
+}

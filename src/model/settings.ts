@@ -21,6 +21,7 @@ export const StatedSettings = z.strictObject({
   on_error: z.optional(z.enum(['deny', 'allow'])),
   file_write_mode: z.optional(z.enum(['ask', 'deny'])),
   file_write_allowlist: z.optional(z.array(text)),
+  checkpoints: z.optional(z.boolean()),
   unmasked_kinds: z.optional(z.array(text)),
   unmasked_values: z.optional(z.array(text)),
   reply_guidance: z.optional(z.string()),
@@ -38,6 +39,7 @@ export const DEFAULT_SETTINGS: Settings = {
   on_error: 'deny',
   file_write_mode: 'ask',
   file_write_allowlist: [],
+  checkpoints: true,
   unmasked_kinds: [],
   unmasked_values: [],
   reply_guidance:

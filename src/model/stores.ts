@@ -1,4 +1,5 @@
 import type { ApprovalRequest } from './approval.ts';
+import type { CallKey, CallRecord, WorkspaceMemory } from './checkpoint.ts';
 import type { Grant } from './grant.ts';
 import type { MachineRecord } from './installation.ts';
 import type { Baseline } from './inventory.ts';
@@ -24,7 +25,7 @@ export interface Stores {
   readonly grants: Collection<Grant>;
   /** The harnesses that `run` has started before, by name. */
   readonly baselines: Collection<Baseline>;
-  readonly snapshots: SnapshotStore;
+  readonly checkpoints: CheckpointStore;
   readonly settings: SettingsStore;
   readonly notes: NoteStore;
   readonly secretCopies: SecretCopyStore;
@@ -71,17 +72,40 @@ export interface Collection<Item> {
   remove(name: string): boolean;
 }
 
-export interface SnapshotStore {
-  /** Newest first. */
-  all(): Snapshot[];
-  /** The copies that it lists must have been kept already. */
-  add(snapshot: Snapshot): void;
-  keep(hash: string, content: Uint8Array): void;
-  /** Undefined if the copy is missing or damaged. */
-  content(hash: string): Buffer | undefined;
-  /** Drops the snapshots that are too old, or that no longer fit, and every copy that none of the rest lists. */
+export interface CheckpointStore {
+  readonly copies: CopyStore;
+  /** Newest first, and read only as far as they are asked for. Without a workspace, those of all. */
+  calls(workspace?: string): Iterable<CallRecord>;
+  callsWithId(prefix: string): CallRecord[];
+  get(key: CallKey): CallRecord | undefined;
+  /** The copies that it names must have been kept already. */
+  put(record: CallRecord): void;
+  remove(key: CallKey): void;
+  memoryOf(workspace: string): WorkspaceMemory | undefined;
+  remember(workspace: string, memory: WorkspaceMemory): void;
+  /** What format 1 saved in place of checkpoints. */
+  snapshots(): Snapshot[];
+  /** Drops what is too old, and then what does not fit: large copies first, and the oldest of each size first. */
   prune(maxBytes?: number): void;
-  clear(): void;
+  /** Prunes once an hour, and after much has been copied. */
+  pruneIfDue(): void;
+  /** Removes everything, and counts the calls that could have been undone. */
+  clear(options?: { readonly dryRun?: boolean }): number;
+}
+
+/** Contents by the id that git would give them, so that each is kept once. */
+export interface CopyStore {
+  /** Returns the content's id. `id` is for a blob that git has named already. */
+  keep(content: Uint8Array, id?: string): string;
+  /** The same for a large file, which is cloned where the file system can. */
+  keepFile(path: string): string;
+  /** Restarts a copy's lifetime. False if there is no such copy. */
+  renew(id: string): boolean;
+  /** Undefined if the copy is missing or damaged. */
+  content(id: string): Buffer | undefined;
+  drop(ids: Iterable<string>): void;
+  /** When a copy was last dropped before its time. */
+  droppedAt(): number;
 }
 
 export interface SettingsStore {
@@ -95,8 +119,11 @@ export interface SettingsStore {
   save(text: string, check: (stated: StatedSettings) => void): void;
 }
 
-/** A prompt that awaits its answer, a call that has passed, or the folder that a session started in. */
-export type NoteTopic = 'prompted' | 'passed' | 'started';
+/**
+ * A prompt that awaits its answer, a call that has passed, the folder that a session started in, a call that has a
+ * checkpoint and has not ended, or the time of a session's last prompt.
+ */
+export type NoteTopic = 'prompted' | 'passed' | 'started' | 'running' | 'turn';
 
 /** What one hook event leaves for a later one. */
 export interface NoteStore {

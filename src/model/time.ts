@@ -6,3 +6,14 @@ export const DAY_MS = 24 * HOUR_MS;
 export function newestFirst(one: { readonly time: string }, other: { readonly time: string }): number {
   return one.time < other.time ? 1 : -1;
 }
+
+const UNIT_MS: Readonly<Record<string, number>> = { s: 1000, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
+
+/** The ISO time of a date, or of an age such as `30m`. Undefined for other text. */
+export function timeFrom(text: string, now: number): string | undefined {
+  const [, count, unit = ''] = /^(\d{1,6})([smhdw])$/i.exec(text) ?? [];
+  // A date alone is midnight where the user is, as the times in the listing are.
+  const dated = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.length === 10 ? `${text}T00:00` : text) : Number.NaN;
+  const time = count ? now - Number(count) * (UNIT_MS[unit.toLowerCase()] ?? 0) : dated;
+  return Number.isNaN(time) ? undefined : new Date(time).toISOString();
+}

@@ -5,6 +5,7 @@ import { Baseline } from '../model/inventory.ts';
 import type { Stores } from '../model/stores.ts';
 import { UNREDACTED_PARTS } from '../model/stores.ts';
 import { AuditLogFiles } from './audit-log.ts';
+import { CheckpointFiles } from './checkpoints/index.ts';
 import { Documents } from './documents.ts';
 import { InstallFiles } from './installs.ts';
 import { JournalFiles } from './journal.ts';
@@ -14,7 +15,6 @@ import { RuntimeFiles } from './runtime.ts';
 import { SearchIndex } from './search/search-index.ts';
 import { SecretCopyFile } from './secret-copies.ts';
 import { SettingsFiles } from './settings/files.ts';
-import { SnapshotFiles } from './snapshots.ts';
 
 /** The stores of a guard home, and so its layout. Nothing is created until there is something to store. */
 export function openStores(folder: string): Stores {
@@ -29,7 +29,7 @@ export function openStores(folder: string): Stores {
     approvals: new Documents(at('approvals', 'approved'), ApprovalRequest),
     grants: new Documents(at('grants'), Grant),
     baselines: new Documents(at('baselines'), Baseline),
-    snapshots: new SnapshotFiles(at(UNREDACTED_PARTS.snapshots)),
+    checkpoints: new CheckpointFiles(at(UNREDACTED_PARTS.snapshots)),
     settings: new SettingsFiles({
       own: at('settings.toml'),
       lastValid: at('settings.last-valid.json'),

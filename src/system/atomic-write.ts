@@ -1,6 +1,7 @@
 import { chmodSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { shortId } from '../model/ids.ts';
+import { encodePath } from './byte-paths.ts';
 import { makePrivateFolder, namesIn, PRIVATE_FILE } from './files.ts';
 import { newId } from './ids.ts';
 
@@ -12,23 +13,31 @@ function stemOf(path: string): string {
   return basename(path).slice(0, LONGEST_STEM).toWellFormed();
 }
 
+/** A free name beside a path. Threads share a process id, so that would not do as the name. */
+function draftOf(path: string): string {
+  return join(dirname(path), `${stemOf(path)}.${shortId(newId())}.draft`);
+}
+
 /** Lends `use` a free name beside `path`, and removes whatever is left under that name afterwards. */
-export function withDraftOf(path: string, use: (draft: string) => void): void {
-  // Threads share a process id, so that would not do as the name.
-  const draft = join(dirname(path), `${stemOf(path)}.${shortId(newId())}.draft`);
+export function withDraftOf<T>(path: string, use: (draft: string) => T): T {
+  const draft = draftOf(path);
   try {
-    use(draft);
+    return use(draft);
   } finally {
-    rmSync(draft, { recursive: true, force: true });
+    rmSync(encodePath(draft), { recursive: true, force: true });
   }
 }
 
 /** Has `make` create a file, link or folder under another name, and then puts it in place in one step. */
 export function placeAtomically(path: string, make: (draft: string) => void): void {
-  withDraftOf(path, (draft) => {
+  const draft = draftOf(path);
+  try {
     make(draft);
-    renameSync(draft, path);
-  });
+    renameSync(encodePath(draft), encodePath(path));
+  } catch (error) {
+    rmSync(encodePath(draft), { recursive: true, force: true });
+    throw error;
+  }
 }
 
 /** Replaces a file so that no reader sees half of it, and a crash leaves the old or the new. */

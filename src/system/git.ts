@@ -60,7 +60,7 @@ export interface GitExit {
 }
 
 /** The settings that switch off the filters of these config keys. Undefined if `-c` cannot spell one of them. */
-function withoutFilters(keys: readonly string[]): string[] | undefined {
+export function withoutFilters(keys: readonly string[]): string[] | undefined {
   if (keys.some((key) => key.includes('=') || key.includes('\ufffd'))) return undefined;
   return keys.map((key) => `${key}=${key.endsWith('.required') ? 'false' : ''}`);
 }

@@ -1,10 +1,30 @@
 import { createHash } from 'node:crypto';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+
+const SHA256_ID_LENGTH = 64;
+const CHUNK_BYTES = 1024 * 1024;
 
 export function sha256(content: string | Uint8Array): string {
   return createHash('sha256').update(content).digest('hex');
 }
 
-/** Git's id for a file's content, by which we can tell that git holds it. */
-export function gitBlobId(content: Uint8Array): string {
-  return createHash('sha1').update(`blob ${content.length}\0`).update(content).digest('hex');
+/** Git's id for a file's content, by which we can tell that git holds it. `like` is another id from the same repository. */
+export function gitBlobId(content: Uint8Array, like = ''): string {
+  const algorithm = like.length === SHA256_ID_LENGTH ? 'sha256' : 'sha1';
+  return createHash(algorithm).update(`blob ${content.length}\0`).update(content).digest('hex');
+}
+
+/** The same for a file of any size. */
+export function gitBlobIdOfFile(path: string | Buffer): string {
+  const descriptor = openSync(path, 'r');
+  try {
+    const { size } = fstatSync(descriptor);
+    const hash = createHash('sha1').update(`blob ${size}\0`);
+    const chunk = Buffer.allocUnsafe(Math.min(size, CHUNK_BYTES));
+    for (let length = readSync(descriptor, chunk); length > 0; length = readSync(descriptor, chunk))
+      hash.update(chunk.subarray(0, length));
+    return hash.digest('hex');
+  } finally {
+    closeSync(descriptor);
+  }
 }

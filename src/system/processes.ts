@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { execa, execaSync } from 'execa';
 import type { Caller, Environment } from '../model/caller.ts';
 import { UserError } from '../model/errors.ts';
-import type { Git } from './git.ts';
+import type { Git, LaunchOptions } from './git.ts';
 
 // For commands that a person runs. The hook does not import this, since execa takes long to load.
 
@@ -11,21 +11,31 @@ import type { Git } from './git.ts';
 const SIGNAL_EXIT_BASE = 128;
 const PROBE_TIMEOUT_MS = 20_000;
 
+export interface GitInput extends LaunchOptions {
+  readonly input?: string | Uint8Array;
+}
+
 /** Runs git for an undo: it may write, and has no limit of time. Throws what git said if it fails. */
-export function runGitForUser(git: Git, repository: string, args: readonly string[]): Uint8Array {
-  const launch = git.launch(repository, args);
+export function runGitForUser(
+  git: Git,
+  folder: string,
+  args: readonly string[],
+  { input = '', ...options }: GitInput = {},
+): Buffer {
+  const launch = git.launch(folder, args, options);
   if (!launch) throw new Error('git was not found');
-  const { failed, stdout, stderr, shortMessage } = execaSync(launch.program, launch.args, {
+  const { exitCode, stdout, stderr, shortMessage } = execaSync(launch.program, launch.args, {
     cwd: launch.cwd,
     env: launch.env,
     extendEnv: false,
+    input,
     encoding: 'buffer',
     stripFinalNewline: false,
     maxBuffer: Number.POSITIVE_INFINITY,
     reject: false,
   });
-  if (failed) throw new Error(new TextDecoder().decode(stderr).trim() || shortMessage);
-  return stdout;
+  if (exitCode !== 0) throw new Error(new TextDecoder().decode(stderr).trim() || shortMessage);
+  return Buffer.from(stdout.buffer, stdout.byteOffset, stdout.length);
 }
 
 export interface ProbeResult {

@@ -31,7 +31,7 @@ export function identityOf(top: string, disk: LocalDisk): RepositoryIdentity {
 }
 
 /** A linked worktree or a submodule has a `.git` file that leads to its own folder, and a worktree shares the rest. */
-function gitFoldersOf(top: string, disk: LocalDisk): { readonly own: string; readonly common: string } {
+export function gitFoldersOf(top: string, disk: LocalDisk): { readonly own: string; readonly common: string } {
   const pointer = /^gitdir: (.+)/.exec(disk.readText(join(top, '.git')) ?? '')?.[1];
   const own = resolve(top, pointer ?? '.git');
   return { own, common: resolve(own, disk.readText(join(own, 'commondir'))?.trim() ?? '.') };

@@ -43,7 +43,7 @@ test('an ask names the files that would be lost', () => {
     Why: Git keeps no copy of what this discards.
     Would be lost: a.ts.
     Safer: Stash or commit the work first. For example: git stash --include-untracked
-    Can be undone: yes. The guard saved 1 file: hol-guard undo <id>
+    Can be undone: yes. The guard saved a checkpoint: hol-guard undo <id>
     If no prompt appears, the user can approve one retry of the same call: hol-guard approvals approve <id>"
   `);
 });

@@ -10,7 +10,7 @@ import { withGrants } from './grants.ts';
 import type { LocalContext } from './local-context.ts';
 import { unmask } from './masks.ts';
 
-/** With the 10 seconds that a snapshot may take, this stays within what every harness allows a hook. */
+/** With the 10 seconds that a checkpoint may take, this stays within what every harness allows a hook. */
 const VERDICT_SECONDS = 10;
 
 export interface Judgement {

@@ -1,11 +1,16 @@
 import { describeMachine } from '../../engine/paths/machine.ts';
+import { parentOf } from '../../engine/paths/resolve.ts';
 import type { ReviewContext } from '../../engine/rules/context.ts';
-import type { CallSite } from '../../model/review.ts';
+import { attempt } from '../../model/errors.ts';
+import { lazy } from '../../model/lazy.ts';
+import type { CallSite, ReviewRequest } from '../../model/review.ts';
 import { LocalDisk } from '../../system/disk.ts';
 import { LocalHost } from '../../system/local-host.ts';
 import { realPath, workspaceOf } from '../../system/workspace.ts';
+import { OwnWork } from '../checkpoints/own-work.ts';
 import type { Guard } from '../guard.ts';
 import { logFolderOf } from '../recording.ts';
+import { isOwnUndo } from '../undo/own-undo.ts';
 
 /** A review's context on this machine, where the disk and git can be asked. */
 export interface LocalContext extends ReviewContext {
@@ -19,7 +24,10 @@ export interface LocalContext extends ReviewContext {
 }
 
 /** Gathers the facts of this machine, here and now. */
-export function localContext(guard: Guard, site: CallSite): LocalContext {
+export function localContext(
+  guard: Guard,
+  site: CallSite & Partial<Pick<ReviewRequest, 'session' | 'call'>>,
+): LocalContext {
   const { cwd, otherFolders, startFolder = cwd, guardFiles = [], masksOutput } = site;
   const { stores } = guard;
   const disk = new LocalDisk();
@@ -38,6 +46,11 @@ export function localContext(guard: Guard, site: CallSite): LocalContext {
     secretCopies: stores.secretCopies.all(),
   });
 
+  const ownWork = lazy(() => new OwnWork(guard, workspace, site.session));
+  const isOwnScratch = (path: string): boolean =>
+    guard.settings.checkpoints &&
+    (attempt(() => ownWork().isScratch(path, host.git, disk.repositoryOf(parentOf(path)))) ?? false);
+  const host: LocalHost = new LocalHost(machine, disk, record?.git, isOwnScratch);
   const project = stores.settings.loadProject(workspace);
   return {
     machine,
@@ -45,7 +58,8 @@ export function localContext(guard: Guard, site: CallSite): LocalContext {
     masksOutput,
     folder: real(cwd),
     otherFolders,
-    host: new LocalHost(machine, disk, record?.git),
+    host,
+    isOwnUndo: (folder, selection) => isOwnUndo(guard, site, folder, selection),
     textsRead: disk.textsRead,
     policies: { user: guard.settings, project: project.stated },
     notices: [guard.settingsProblem, project.problem].filter((problem) => problem !== undefined),

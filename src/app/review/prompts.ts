@@ -4,6 +4,7 @@ import type { Receipt } from '../../model/records.ts';
 import type { ReviewRequest } from '../../model/review.ts';
 import { accountName } from '../../system/account.ts';
 import { bestEffort } from '../best-effort.ts';
+import { noteCallRefused } from '../checkpoints/after-call.ts';
 import type { Guard } from '../guard.ts';
 import { recordOutcome } from '../recording.ts';
 
@@ -36,6 +37,7 @@ export function notePromptOutcome(
   outcome: PromptOutcome,
 ): readonly string[] {
   const record = (): void => {
+    if (outcome !== 'ran') noteCallRefused(guard, callId);
     const note = guard.stores.notes.take('prompted', callId);
     if (!note) return;
     const { receipt, request } = Prompted.parse(parseIfJson(note));

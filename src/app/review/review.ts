@@ -4,6 +4,7 @@ import { printable } from '../../model/display.ts';
 import type { Review, ReviewRequest, Wording } from '../../model/review.ts';
 import { newId } from '../../system/ids.ts';
 import { bestEffort } from '../best-effort.ts';
+import { checkpointBefore, UNPROTECTED } from '../checkpoints/before-call.ts';
 import type { Guard } from '../guard.ts';
 import type { ReceiptDraft } from '../recording.ts';
 import { logVerdict, recordReceipt } from '../recording.ts';
@@ -11,11 +12,10 @@ import { useApproval } from '../requests.ts';
 import { judgeCall } from './judge.ts';
 import { localContext } from './local-context.ts';
 import { explanationOf, reasonOf, summaryOf, wayForward } from './messages.ts';
-import { NOTHING_TO_SAVE, saveBefore } from './safety-copy.ts';
 import { rememberSecretCopies } from './secret-copies.ts';
 import { afterApprovals, awaitAnswer } from './stops.ts';
 
-/** Judges a call on this machine, saves what it is about to destroy, and records it. A failure to record leaves the verdict standing. */
+/** Judges a call on this machine, takes a checkpoint if it may change files, and records it. A failure to record leaves the verdict standing. */
 export function reviewCall(guard: Guard, request: ReviewRequest): Review {
   const context = localContext(guard, request);
   const { verdict: judged, rewritten } = judgeCall(guard, request, context);
@@ -23,9 +23,9 @@ export function reviewCall(guard: Guard, request: ReviewRequest): Review {
 
   const { verdict, stop } = afterApprovals(guard, request, context, judged, useApproval);
   const answer = answerOf(request, verdict);
-  const call = { id: newId(), summary: summaryOf(request.call, verdict), action: answer.action };
+  const call = { id: newId(), summary: summaryOf(request.call, verdict), action: answer.action, request, verdict };
   const mayRun = verdict.action !== 'deny' || stop !== undefined;
-  const copy = mayRun ? saveBefore(guard, context, verdict, call) : NOTHING_TO_SAVE;
+  const protection = mayRun ? checkpointBefore(guard, context, call) : UNPROTECTED;
 
   const draft = {
     ...request,
@@ -33,7 +33,7 @@ export function reviewCall(guard: Guard, request: ReviewRequest): Review {
     workspace: context.workspace,
     folder: context.folder,
     summary: call.summary,
-    undo: copy.text,
+    undo: protection.text,
   };
   const { value: receipt, notices: unrecorded } = bestEffort('write the receipt', () =>
     recordReceipt(guard, draft, call.id),
@@ -44,12 +44,17 @@ export function reviewCall(guard: Guard, request: ReviewRequest): Review {
   const logged = bestEffort('write the log', () => receipt && logVerdict(guard, receipt));
   const filed = bestEffort(
     'file the request for approval',
-    () => receipt && stop && awaitAnswer(guard, stop, receipt, copy),
+    () => receipt && stop && awaitAnswer(guard, stop, receipt, protection),
   );
 
-  const unsaved =
-    copy.state === 'failed' && !isStop(answer.action) ? [`This call cannot be undone, because ${copy.text}.`] : [];
-  const notices = [context.notices, unrecorded, noted.notices, logged.notices, filed.notices, unsaved].flat();
+  const notices = [
+    context.notices,
+    unrecorded,
+    noted.notices,
+    logged.notices,
+    filed.notices,
+    protection.notices,
+  ].flat();
   return {
     ...answer,
     ...(filed.value ?? plainWording(guard, verdict)),

@@ -6,6 +6,7 @@ import { printable } from '../../model/display.ts';
 import { shortId } from '../../model/ids.ts';
 import type { Receipt } from '../../model/records.ts';
 import type { ReviewRequest, Wording } from '../../model/review.ts';
+import type { Protection } from '../checkpoints/before-call.ts';
 import type { Guard } from '../guard.ts';
 import { guardCommand } from '../guard-command.ts';
 import { fileRequest } from '../requests.ts';
@@ -13,7 +14,6 @@ import { grantsFor } from './grants.ts';
 import type { LocalContext } from './local-context.ts';
 import { explanationOf, wayForward } from './messages.ts';
 import { notePrompt } from './prompts.ts';
-import type { SafetyCopy } from './safety-copy.ts';
 
 /** A stopped call that a person may let through. */
 export interface LiftableStop {
@@ -58,12 +58,12 @@ function fingerprintOf(
 }
 
 /** Files a request, and words the stop so that it names the command that approves it. */
-export function awaitAnswer(guard: Guard, stop: LiftableStop, receipt: Receipt, copy: SafetyCopy): Wording {
+export function awaitAnswer(guard: Guard, stop: LiftableStop, receipt: Receipt, protection: Protection): Wording {
   const { request, workspace, findings, fingerprint } = stop;
   const command = guardCommand(guard);
   const explanation = [
     ...findings.slice(0, 1).flatMap((worst) => explanationOf(worst, guard.sanitize)),
-    undoLine(copy, `${command} undo ${shortId(receipt.id)}`),
+    printable(guard.sanitize(undoLine(protection, `${command} undo ${shortId(receipt.id)}`))),
   ];
   const action = receipt.action === 'ask' ? 'ask' : 'deny';
   const grants = grantsFor(guard, findings, { ...request, workspace });
@@ -81,16 +81,12 @@ export function awaitAnswer(guard: Guard, stop: LiftableStop, receipt: Receipt, 
 }
 
 /** The line of a stop message that says whether the call can be undone. */
-function undoLine({ state, text = '', isComplete }: SafetyCopy, undoCommand: string): string {
-  const extent = isComplete ? 'yes' : 'only in part';
-  switch (state) {
-    case 'saved':
-      return `Can be undone: ${extent}. The guard ${text}: ${undoCommand}`;
-    case 'would-save':
-      return `Can be undone: ${extent}. The guard saves a copy first if the call is approved.`;
-    case 'nothing-to-save':
-      return 'Can be undone: not by the guard.';
-    case 'failed':
-      return `Can be undone: no, because ${printable(text)}.`;
-  }
+function undoLine({ state, text, covers, unsaved }: Protection, undoCommand: string): string {
+  if (state === 'failed') return `Can be undone: no, because ${text}.`;
+  if (covers === 'none') return 'Can be undone: not by the guard.';
+  const gap = unsaved ? `, as no copy of ${unsaved} can be saved` : '';
+  const extent = covers === 'all' && !unsaved ? 'yes' : `only in part${gap}`;
+  return state === 'saved'
+    ? `Can be undone: ${extent}. The guard saved a checkpoint: ${undoCommand}`
+    : `Can be undone: ${extent}. The guard saves a checkpoint first if the call is approved.`;
 }

@@ -1,105 +1,153 @@
-import { displayPath } from '../../engine/paths/machine.ts';
-import { UserError } from '../../model/errors.ts';
-import { byIdPrefix } from '../../model/ids.ts';
+import { resolve } from 'node:path';
+import { baseName, canonical, childOf, parentOf } from '../../engine/paths/resolve.ts';
+import type { CallRecord, UndoSelection } from '../../model/checkpoint.ts';
+import { counted } from '../../model/display.ts';
+import { attempt } from '../../model/errors.ts';
+import { shortId } from '../../model/ids.ts';
 import type { Redacted } from '../../model/redacted.ts';
-import type { Snapshot } from '../../model/snapshot.ts';
+import { now } from '../../system/clock.ts';
+import { newId } from '../../system/ids.ts';
+import { realPath } from '../../system/workspace.ts';
+import { isEmpty, isWorkFile } from '../checkpoints/changes.ts';
+import { shownPath } from '../checkpoints/messages.ts';
 import type { Guard } from '../guard.ts';
 import { recordEvent } from '../recording.ts';
 import type { LocalContext } from '../review/local-context.ts';
 import { localContext } from '../review/local-context.ts';
 import { currentWorkspace, namedWorkspace } from '../workspace.ts';
-import type { Restoration } from './restorer.ts';
-import { SnapshotRestorer } from './restorer.ts';
+import { diffOfUndo } from './diff.ts';
+import type { StoredCall } from './format-1.ts';
+import type { Restoration } from './restoration.ts';
+import { isBack } from './restoration.ts';
+import { isAmong, selectCalls, storedCalls } from './selection.ts';
+import { stepsOf } from './steps.ts';
+import { UndoPlan } from './undo-plan.ts';
 
-export interface SnapshotSummary extends Pick<Snapshot, 'id' | 'time' | 'summary'> {
+/** Each call without an event at its end takes a look at the workspace, so `--last` tries only so many. */
+const MAX_OPEN_CALLS_TRIED = 50;
+
+export interface CallSummary extends Pick<CallRecord, 'id' | 'time' | 'summary'> {
   readonly workspace: Redacted;
+  readonly session?: Redacted;
+  /** False while no event has told of its end. What it changed is then not known. */
+  readonly hasEnded: boolean;
   readonly fileCount: number;
   readonly refCount: number;
 }
 
-export interface UndoRequest {
-  /** Without an id, the latest call in the workspace that left something to restore. */
-  readonly idPrefix?: string;
+export interface UndoRequest extends UndoSelection {
   readonly workspace?: string;
   readonly dryRun?: boolean;
-  /** Replace newer content too. */
+  /** Also a dry run. */
+  readonly diff?: boolean;
   readonly force?: boolean;
 }
 
-export interface UndoResult extends Pick<Snapshot, 'id' | 'summary'> {
+export interface UndoResult {
+  /** Newest first. */
+  readonly calls: readonly Pick<CallRecord, 'id' | 'summary'>[];
   readonly changes: readonly Restoration[];
-  /** The snapshot that holds what this undo overwrote. */
-  readonly replaced?: string;
+  /** The id by which this undo can be undone, if it changed anything. */
+  readonly undoId?: string;
+  readonly diff?: readonly string[];
 }
 
-/** Drops the snapshots that are too old, or that no longer fit. */
-export function pruneSnapshots({ stores }: Guard): void {
-  stores.snapshots.prune();
-}
-
-/** Newest first. */
-export function listSnapshots(guard: Guard, named: string | undefined): SnapshotSummary[] {
-  const wanted = namedWorkspace(guard, named);
-  return guard.stores.snapshots
-    .all()
-    .filter(({ workspace }) => wanted === undefined || workspace === wanted)
-    .map(({ id, time, summary, workspace, entries, refs }) => ({
+/** The latest calls and undos that there is something to take back of, newest first. */
+export function listUndoable(guard: Guard, named: string | undefined, limit: number): CallSummary[] {
+  const summaries: CallSummary[] = [];
+  for (const call of storedCalls(guard, namedWorkspace(guard, named))) {
+    if (summaries.length >= limit) break;
+    const { id, time, summary, changes, open } = call;
+    if (!open && (!changes || isEmpty(changes))) continue;
+    const refCounts = changes?.checkouts.map(({ refs, droppedStashes }) => refs.length + droppedStashes.length) ?? [];
+    summaries.push({
       id,
       time,
       summary,
-      workspace: guard.sanitize(workspace),
-      fileCount: entries.filter(({ kind }) => kind !== 'folder').length,
-      refCount: refs.length,
-    }));
+      workspace: guard.sanitize(call.workspace),
+      session: guard.sanitizeIfGiven(call.session),
+      hasEnded: changes !== undefined,
+      fileCount: changes?.files.filter(isWorkFile).length ?? 0,
+      refCount: refCounts.reduce((sum, count) => sum + count, 0),
+    });
+  }
+  return summaries;
 }
 
-/** Removes every snapshot, and counts them. */
-export function clearSnapshots(guard: Guard, { dryRun }: Pick<UndoRequest, 'dryRun'>): number {
-  const { length } = guard.stores.snapshots.all();
-  if (!dryRun) guard.stores.snapshots.clear();
-  return length;
+/** Removes every checkpoint, and counts them. */
+export function clearCheckpoints({ stores }: Guard, options: Pick<UndoRequest, 'dryRun'>): number {
+  return stores.checkpoints.clear(options);
 }
 
 export function undo(guard: Guard, request: UndoRequest): UndoResult {
-  const { idPrefix, dryRun, force = false } = request;
-  const snapshots = guard.stores.snapshots.all();
-  const snapshot =
-    idPrefix === undefined ? lastToUndo(guard, snapshots, request) : byIdPrefix(snapshots, idPrefix, 'snapshot');
-  const { host, machine } = contextOf(guard, snapshot);
-  const restorer = new SnapshotRestorer(snapshot, guard, host, force);
-  const done = dryRun ? { changes: restorer.plan() } : restorer.run();
-  if (!dryRun) recordUndo(guard, snapshot, done.changes);
+  const { force = false } = request;
+  const paths = request.paths.map((path) => realPathOfName(guard, path));
+  const contextAt = (workspace: string): LocalContext => localContext(guard, { cwd: workspace, masksOutput: false });
+  const planFor = (calls: readonly StoredCall[], context: LocalContext, isForced: boolean): UndoPlan =>
+    new UndoPlan(guard, context, stepsOf(guard, context, calls), { paths, force: isForced });
+  let tried = 0;
+  const seemsToHaveRun = (call: StoredCall): boolean => {
+    if (++tried > MAX_OPEN_CALLS_TRIED) return false;
+    // A snapshot cannot tell a program's output from newer work, and says so.
+    const isSign = ({ result }: Restoration): boolean => result !== 'kept-newer' || call.snapshot !== undefined;
+    return planFor([call], contextAt(call.workspace), false).preview().some(isSign);
+  };
+  const workspace = namedWorkspace(guard, request.workspace) ?? currentWorkspace(guard, undefined);
+  const calls = selectCalls(guard, { ...request, paths }, { workspace, force, seemsToHaveRun });
+  const context = contextAt(calls[0]?.workspace ?? workspace);
+  const plan = planFor(calls, context, force);
 
+  const diff = request.diff ? diffOfUndo(guard, context.machine, plan) : undefined;
+  const done = request.dryRun || request.diff ? { changes: plan.preview() } : carryOut(guard, plan, calls, paths);
   const changes = done.changes.map((change) => ({
     ...change,
-    name: guard.sanitize(displayPath(change.name, machine)),
+    name: guard.sanitize(shownPath(change.name, context.machine)),
     cause: guard.sanitizeIfGiven(change.cause),
   }));
-  return { ...done, id: snapshot.id, summary: snapshot.summary, changes };
+  return { ...done, calls: calls.map(({ id, summary }) => ({ id, summary })), changes, diff };
 }
 
-function contextOf(guard: Guard, { workspace }: Snapshot): LocalContext {
-  return localContext(guard, { cwd: workspace, masksOutput: false });
+/** A link that is named stands for itself. */
+function realPathOfName({ caller }: Guard, written: string): string {
+  const path = canonical(resolve(caller.cwd, written));
+  return parentOf(path) === path ? path : childOf(realPath(parentOf(path)), baseName(path));
 }
 
-/** A call that was asked about and never ran, or one that has been undone, leaves nothing to restore. */
-function lastToUndo(guard: Guard, snapshots: readonly Snapshot[], request: UndoRequest): Snapshot {
-  const workspace = currentWorkspace(guard, request.workspace);
-  const hasWork = (snapshot: Snapshot): boolean =>
-    new SnapshotRestorer(snapshot, guard, contextOf(guard, snapshot).host, false).plan().length > 0;
-  const last = snapshots.find((each) => each.workspace === workspace && !each.madeByUndo && hasWork(each));
-  if (last) return last;
-  throw new UserError(
-    `Nothing is left to undo in ${guard.sanitize(workspace)}. "hol-guard undo" lists every snapshot.`,
-  );
-}
-
-function recordUndo(guard: Guard, { id }: Snapshot, changes: readonly Restoration[]): void {
-  const count = (wanted: Restoration['result']): number => changes.filter(({ result }) => result === wanted).length;
-  recordEvent(guard, 'undo', 'cli', {
-    receipt: id,
-    restored: count('restored'),
-    kept_newer: count('kept-newer'),
-    failed: count('failed'),
+function carryOut(
+  guard: Guard,
+  plan: UndoPlan,
+  calls: readonly StoredCall[],
+  paths: readonly string[],
+): Pick<UndoResult, 'changes' | 'undoId'> {
+  const store = guard.stores.checkpoints;
+  const ids = calls.map(({ id }) => id);
+  const time = now();
+  const own = plan.save();
+  const record: CallRecord = {
+    id: newId(),
+    time,
+    endedAt: time,
+    workspace: calls[0]?.workspace ?? '',
+    summary: guard.sanitize(
+      `undo ${shortId(ids[0] ?? '')}${ids.length > 1 ? ` and ${counted(ids.length - 1, 'earlier call')}` : ''}`,
+    ),
+    changes: own,
+    undo: { calls: [], isComplete: false },
+  };
+  // It is written first, so that what the undo replaces can be had back even if it is cut short.
+  store.put(record);
+  const changes = plan.run();
+  const isWhole = (call: StoredCall): boolean =>
+    paths.length === 0 || (call.changes?.files.filter(isWorkFile).every(({ path }) => isAmong(paths)(path)) ?? false);
+  store.put({
+    ...record,
+    undo: { calls: calls.filter(isWhole).map(({ id }) => id), isComplete: changes.every(isBack) },
   });
+
+  const count = (...results: Restoration['result'][]): number =>
+    changes.filter(({ result }) => results.includes(result)).length;
+  const counts = { restored: count('restored', 'removed'), kept_newer: count('kept-newer'), failed: count('failed') };
+  recordEvent(guard, 'undo', 'cli', { receipt: ids[0] ?? '', ...counts });
+  attempt(() => store.pruneIfDue());
+  return { changes, undoId: isEmpty(own) ? undefined : record.id };
 }

@@ -5,7 +5,7 @@ import type { RuleInForce } from '../../app/rules.ts';
 import type { InventoryEntry } from '../../model/inventory.ts';
 import { launchOf } from '../../model/inventory.ts';
 import type { ReceiptEntry } from '../../model/receipt-entry.ts';
-import { outcomeText } from '../../model/receipt-entry.ts';
+import { changedText, outcomeText } from '../../model/receipt-entry.ts';
 import { addCommand } from '../add-command.ts';
 import type { CommonOptions } from '../common-options.ts';
 import { guardFor } from '../common-options.ts';
@@ -49,6 +49,7 @@ function printReceipt(receipt: ReceiptEntry, safer: RuleInForce['safer'] | undef
     Rule: receipt.rule && [receipt.rule, receipt.severity].filter(Boolean).join(', '),
     Reason: receipt.reason,
     Undo: receipt.undo,
+    Changed: changedText(receipt),
     Safer: safer && saferText(safer),
   });
 }

@@ -36,6 +36,8 @@ async function show(options: CommonOptions, build: string): Promise<void> {
     Workspace: guard.sanitize(report.workspace),
     Level: report.level,
     Receipts: String(report.receiptCount ?? 'unknown'),
+    Checkpoints: report.takesCheckpoints ? 'on' : 'off, so nothing can be undone',
+    'Left out': report.takesCheckpoints ? report.leftOut.join(', ') : undefined,
     Waiting: requests.length > 0 ? `${counted(requests.length, 'request')}: hol-guard approvals open` : undefined,
   });
   print('');

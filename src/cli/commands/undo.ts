@@ -2,109 +2,187 @@ import type { Command } from 'commander';
 import { Option } from 'commander';
 import type { Guard } from '../../app/guard.ts';
 import { guardCommand } from '../../app/guard-command.ts';
-import type { Restoration } from '../../app/undo/restorer.ts';
-import type { SnapshotSummary } from '../../app/undo/undo.ts';
-import { clearSnapshots, listSnapshots, pruneSnapshots, undo } from '../../app/undo/undo.ts';
+import type { Restoration } from '../../app/undo/restoration.ts';
+import { isBack } from '../../app/undo/restoration.ts';
+import type { CallSummary, UndoResult } from '../../app/undo/undo.ts';
+import { clearCheckpoints, listUndoable, undo } from '../../app/undo/undo.ts';
+import { MAX_AGE_DAYS, undoOperands } from '../../model/checkpoint.ts';
 import { counted, printable } from '../../model/display.ts';
 import { UserError } from '../../model/errors.ts';
 import { shortId } from '../../model/ids.ts';
-import { MAX_AGE_DAYS } from '../../model/snapshot.ts';
 import { addCommand } from '../add-command.ts';
 import type { CommonOptions } from '../common-options.ts';
 import { guardFor } from '../common-options.ts';
 import { EXIT } from '../exit-codes.ts';
-import { localTime, print, printJson, printTable } from '../output.ts';
+import { parseLimit, parseTime } from '../option-values.ts';
+import { localTime, print, printJson, printTable, styled } from '../output.ts';
 
-const RESTORED_NAMED = 20;
+const DEFAULT_LIMIT = 50;
+/** Of what simply came back, and of the calls. */
+const LINES_SHOWN = 20;
 
-interface UndoOptions extends CommonOptions {
+const DONE = {
+  restored: 'restored',
+  removed: 'removed',
+  left: 'left',
+  'kept-newer': 'kept the newer',
+  failed: 'could not restore',
+};
+const PLANNED = {
+  restored: 'restore',
+  removed: 'remove',
+  left: 'leave',
+  'kept-newer': 'keep the newer',
+  failed: 'cannot restore',
+};
+
+interface UndoCommandOptions extends CommonOptions {
   readonly last?: boolean;
+  readonly turn?: boolean;
+  readonly session?: string;
+  readonly since?: string;
   readonly dryRun?: boolean;
+  readonly diff?: boolean;
   readonly force?: boolean;
   readonly clear?: boolean;
+  readonly limit: number;
 }
 
 export function addUndo(program: Command): void {
-  const examples = ['undo', 'undo --last --dry-run', 'undo 3f9a1c2e'];
+  const selectors = ['last', 'turn', 'session', 'since', 'clear'];
+  const selector = (name: string, flags: string, description: string): Option =>
+    new Option(flags, description).conflicts(selectors.filter((other) => other !== name));
   addCommand(program, {
-    usage: 'undo [id]',
-    description: 'list what can be restored, or bring back what one call destroyed',
-    examples,
+    usage: 'undo [id] [paths...]',
+    description: 'take back what calls changed, or list the calls that changed something',
+    examples: ['undo', 'undo --last', 'undo --turn --diff', 'undo --since 30m src', 'undo 3f9a1c2e notes.md'],
   })
-    .option('--last', 'the latest call in this workspace that left something to restore')
+    .addOption(
+      selector('last', '--last', 'the latest call here that changed something; repeat it to step further back'),
+    )
+    .addOption(selector('turn', '--turn', 'all calls since the last prompt'))
+    .addOption(selector('session', '--session <id|last>', 'all calls of a session'))
+    .addOption(
+      selector('since', '--since <time>', 'all calls from this date, or this long ago (30m, 2h)').argParser(parseTime),
+    )
     .option('--dry-run', 'show the plan, and change nothing')
-    .option('--force', 'replace newer content too (it is saved first)')
-    .addOption(new Option('--clear', 'remove every saved copy, of every workspace').conflicts('workspace'))
-    .action(run);
-}
-
-function run(id: string | undefined, options: UndoOptions): void {
-  if ([id !== undefined, options.last, options.clear].filter(Boolean).length > 1)
-    throw new UserError('Give only one of an id, --last and --clear.', 'usage');
-  const guard = guardFor(options);
-  if (!options.dryRun) pruneSnapshots(guard);
-  if (options.clear) clear(guard, options);
-  else if (id !== undefined || options.last) restore(guard, id, options);
-  else list(guard, options);
-}
-
-function clear(guard: Guard, { dryRun = false, json }: UndoOptions): void {
-  const count = clearSnapshots(guard, { dryRun });
-  if (json) printJson({ cleared: count, dry_run: dryRun });
-  else print(`${dryRun ? 'Would remove' : 'Removed'} ${counted(count, 'snapshot')}.`);
-}
-
-function list(guard: Guard, { workspace: named, json }: UndoOptions): void {
-  const snapshots = listSnapshots(guard, named);
-  const row = ({ id, time, fileCount, refCount, workspace, summary }: SnapshotSummary): string[] => [
-    shortId(id),
-    localTime(time),
-    String(fileCount),
-    String(refCount),
-    workspace,
-    summary,
-  ];
-  const item = ({ id, time, fileCount, refCount, workspace, summary }: SnapshotSummary): object => ({
-    receipt_id: id,
-    timestamp: time,
-    workspace,
-    summary,
-    files: fileCount,
-    refs: refCount,
-  });
-  if (json) printJson({ items: snapshots.map(item) });
-  else if (snapshots.length > 0) printTable(['Id', 'Time', 'Files', 'Refs', 'Workspace', 'Call'], snapshots.map(row));
-  else
-    print(
-      `Nothing to undo. What a guarded agent deletes, discards or overwrites is kept here for ${MAX_AGE_DAYS} days.`,
+    .option('--diff', 'show the plan as a diff, with secrets masked, and change nothing')
+    .option('--force', 'also replace what was changed afterwards (it is saved first)')
+    .option('--limit <count>', 'list at most this many calls', parseLimit, DEFAULT_LIMIT)
+    .addOption(
+      selector('clear', '--clear', 'remove every checkpoint, of every workspace').conflicts(['workspace', 'diff']),
+    )
+    .action((first: string | undefined, rest: string[], options: UndoCommandOptions) =>
+      run(first === undefined ? [] : [first, ...rest], options),
     );
 }
 
-function restore(guard: Guard, idPrefix: string | undefined, options: UndoOptions): void {
-  const { dryRun = false, json } = options;
-  const { id, summary, changes, replaced } = undo(guard, { ...options, idPrefix });
-  if (changes.some(({ result }) => result !== 'restored')) process.exitCode = EXIT.failure;
-  if (json) {
-    printJson({ receipt_id: id, dry_run: dryRun, changes, replaced_snapshot: replaced ?? null });
+function run(words: readonly string[], options: UndoCommandOptions): void {
+  const { last, turn, session, since, clear, diff, force } = options;
+  const hasSelector = [last, turn, session, since].some((each) => each !== undefined);
+  if (clear && words.length > 0) throw new UserError('--clear takes no id and no paths.', 'usage');
+  if (words.includes('')) throw new UserError('An id or a path cannot be empty.', 'usage');
+  const guard = guardFor(options);
+  if (clear) clearAll(guard, options);
+  else if (hasSelector || words.length > 0) restore(guard, undoOperands(words, hasSelector), options);
+  else if (diff || force)
+    throw new UserError('Say which calls: an id, a path, --last, --turn, --session or --since.', 'usage');
+  else list(guard, options);
+}
+
+function clearAll(guard: Guard, { dryRun = false, json }: UndoCommandOptions): void {
+  const count = clearCheckpoints(guard, { dryRun });
+  if (json) printJson({ cleared: count, dry_run: dryRun });
+  else print(`${dryRun ? 'Would remove' : 'Removed'} ${counted(count, 'checkpoint')}.`);
+}
+
+function list(guard: Guard, { workspace: named, json, limit }: UndoCommandOptions): void {
+  const calls = listUndoable(guard, named, limit);
+  const row = ({ id, time, hasEnded, fileCount, refCount, session, workspace, summary }: CallSummary): string[] => [
+    shortId(id),
+    localTime(time),
+    ...[fileCount, refCount].map((count) => (hasEnded ? String(count) : '?')),
+    shortId(session ?? ''),
+    workspace,
+    summary,
+  ];
+  const item = ({ id, time, hasEnded, fileCount, refCount, session, workspace, summary }: CallSummary): object => ({
+    receipt_id: id,
+    timestamp: time,
+    session_id: session ?? null,
+    workspace,
+    summary,
+    ended: hasEnded,
+    files: fileCount,
+    refs: refCount,
+  });
+  if (json) printJson({ items: calls.map(item) });
+  else if (calls.length > 0)
+    printTable(['Id', 'Time', 'Files', 'Refs', 'Session', 'Workspace', 'Call'], calls.map(row));
+  else print(`Nothing to undo. What a guarded agent changes can be taken back for ${MAX_AGE_DAYS} days.`);
+}
+
+function restore(guard: Guard, operands: ReturnType<typeof undoOperands>, options: UndoCommandOptions): void {
+  const isPlan = Boolean(options.dryRun || options.diff);
+  const result = undo(guard, { ...options, ...operands });
+  const { calls, changes, undoId, diff } = result;
+  if (!changes.every(isBack)) process.exitCode = EXIT.failure;
+  if (options.json) {
+    printJson(resultJson(result, isPlan));
     return;
   }
 
-  const command = `${guardCommand(guard)} undo`;
-  print(`${dryRun ? 'Plan for' : 'Undoing'}: ${printable(summary)}`, ...linesOf(changes, dryRun));
+  const summaries = abridged(calls.map(({ summary }) => `${isPlan ? 'Plan for' : 'Undoing'}: ${printable(summary)}`));
+  print(...summaries, ...linesOf(changes, isPlan));
   if (changes.length === 0) print('Everything is in place already.');
-  if (changes.some(({ result }) => result === 'kept-newer'))
-    print(`To replace the newer content too: ${command} ${shortId(id)} --force`);
-  if (replaced) print(`To get back what this replaced: ${command} ${shortId(replaced)}`);
+  if (diff?.length) print('', ...diff.map(diffLine));
+  const command = `${guardCommand(guard)} undo`;
+  const isForceable = ({ kind, result }: Restoration): boolean =>
+    result === 'kept-newer' && kind !== 'HEAD' && kind !== 'branch';
+  const [only] = calls;
+  if (changes.some(isForceable)) {
+    const again =
+      only && calls.length === 1 && operands.paths.length === 0
+        ? `${command} ${shortId(only.id)} --force`
+        : 'add --force';
+    print(`To replace the newer content too: ${again}`);
+  }
+  if (undoId) print(`To take this undo back: ${command} ${shortId(undoId)}`);
+}
+
+function resultJson({ calls, changes, undoId, diff }: UndoResult, isPlan: boolean): object {
+  return {
+    receipt_id: calls[0]?.id,
+    receipt_ids: calls.map(({ id }) => id),
+    dry_run: isPlan,
+    changes: changes.map(({ wasOnlySeen = false, ...change }) => ({ ...change, only_seen: wasOnlySeen })),
+    replaced_snapshot: undoId ?? null,
+    diff: diff?.join('\n'),
+  };
 }
 
 function linesOf(changes: readonly Restoration[], isPlan: boolean): string[] {
-  const verbs = isPlan
-    ? { restored: 'restore', 'kept-newer': 'keep the newer', failed: 'cannot restore' }
-    : { restored: 'restored', 'kept-newer': 'kept the newer', failed: 'could not restore' };
-  const line = ({ kind, name, result, cause }: Restoration): string =>
-    printable(`  ${verbs[result]} ${kind} ${name}${cause ? `: ${cause}` : ''}`);
-  const restored = changes.filter(({ result }) => result === 'restored');
-  const named = isPlan ? restored : restored.slice(0, RESTORED_NAMED);
-  const more = restored.length > named.length ? [`  and ${restored.length - named.length} more`] : [];
-  return [...named.map(line), ...more, ...changes.filter(({ result }) => result !== 'restored').map(line)];
+  const line = ({ kind, name, result, cause, wasOnlySeen }: Restoration): string => {
+    const noun = kind === 'staged' ? 'staged version of' : kind;
+    const doubt = wasOnlySeen ? ' (seen during the call, not named by it)' : '';
+    return printable(`  ${(isPlan ? PLANNED : DONE)[result]} ${noun} ${name}${cause ? `: ${cause}` : doubt}`);
+  };
+  const isPlain = ({ result }: Restoration): boolean => result === 'restored' || result === 'removed';
+  const isPath = ({ kind }: Restoration): boolean => ['file', 'folder', 'link', 'staged'].includes(kind);
+  const paths = changes.filter((change) => isPlain(change) && isPath(change)).map(line);
+  const others = changes.filter((change) => !isPlain(change) || !isPath(change)).map(line);
+  return [...(isPlan ? paths : abridged(paths)), ...others];
+}
+
+function abridged(lines: readonly string[]): readonly string[] {
+  return lines.length > LINES_SHOWN
+    ? [...lines.slice(0, LINES_SHOWN), `  and ${lines.length - LINES_SHOWN} more`]
+    : lines;
+}
+
+/** Tabs stay, since indentation is part of what a reader compares. */
+function diffLine(line: string): string {
+  const text = line.split('\t').map(printable).join('\t');
+  if (line.startsWith('+')) return styled('green', text);
+  return line.startsWith('-') ? styled('red', text) : text;
 }

@@ -1,3 +1,4 @@
+import type { UndoSelection } from '../../model/checkpoint.ts';
 import type { Target } from '../paths/target.ts';
 import type { Discard, GitStep } from './git-effects.ts';
 import type { Operation } from './operation.ts';
@@ -29,8 +30,11 @@ export interface Write {
 }
 
 export type UncausedEffect =
-  | { readonly kind: 'run' }
+  | { readonly kind: 'run'; readonly folders: readonly string[] }
+  /** A program is left running when the call ends. */
+  | { readonly kind: 'background' }
   | { readonly kind: 'read'; readonly target: Target }
+  | { readonly kind: 'make-folder'; readonly target: Target }
   | Deletion
   | Write
   | { readonly kind: 'move'; readonly target: Target; readonly to: Target }
@@ -43,6 +47,8 @@ export type UncausedEffect =
   | { readonly kind: 'discard'; readonly folder: string; readonly discard: Discard; readonly mustBeSeen: boolean }
   /** `git push --force-with-lease`; no branches means the current one. */
   | { readonly kind: 'lease-push'; readonly folder: string; readonly branches: readonly string[] }
+  /** `hol-guard undo`. The selection is absent if it cannot be worked out. */
+  | { readonly kind: 'undo'; readonly folder: string; readonly selection?: UndoSelection }
   | { readonly kind: 'operation'; readonly operation: Operation; readonly detail?: string };
 
 /** A script on disk that the call runs. `entry` is the text of one script in a package manifest. */

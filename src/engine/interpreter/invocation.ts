@@ -203,7 +203,10 @@ export class Invocation {
   }
 
   makeFolder(word: Value): void {
-    for (const { path } of this.targets(word)) this.analysis.files.noteFolder(path);
+    for (const target of this.targets(word)) {
+      this.emit({ kind: 'make-folder', target });
+      this.analysis.files.noteFolder(target.path);
+    }
   }
 
   /** Makes a link at `word`. `original` is as a symbolic link holds it: relative to the link's folder. */
@@ -240,7 +243,7 @@ export class Invocation {
     const { context } = this;
     const step = { program, args, parent: context.cause.step };
     const invocation = new Invocation(this.analysis, { ...context, cause: { ...context.cause, step } }, program, args);
-    invocation.emit({ kind: 'run' });
+    invocation.emit({ kind: 'run', folders: context.folders });
     return invocation;
   }
 

@@ -167,3 +167,8 @@ function isGuardSecret(target: Target, machine: Machine, recursive: boolean): bo
     isAtOrInside(containmentOf(target, childOf(machine.guardHome, name))),
   );
 }
+
+/** True for a secret file or a database: what is worth keeping even where git ignores it. */
+export function isPreciousFile(path: string, machine: Machine): boolean {
+  return isDatabaseFile(path) || secretKindOf({ path, glob: false }, machine) !== undefined;
+}

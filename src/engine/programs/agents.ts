@@ -1,13 +1,44 @@
 import type { CatalogEntry } from '../../catalog/entry.ts';
 import { AGENTS, CATALOG } from '../../catalog/index.ts';
 import { isSwitchedOn } from '../../catalog/off-switches.ts';
+import type { UndoSelection } from '../../model/checkpoint.ts';
+import { undoOperands } from '../../model/checkpoint.ts';
 import type { Invocation, Program } from '../interpreter/invocation.ts';
 import { Options } from '../interpreter/options.ts';
 import { literal, texts, unknown } from '../interpreter/value.ts';
+import { isKnown } from '../paths/resolve.ts';
 import { type Handler, harmless, type ProgramTable, verbs } from './declare.ts';
 import { removesPackages } from './packages.ts';
 
 const CHANGES_GUARD = 'guard.change';
+
+const undo: Handler = (invocation, options, operands) => {
+  const hasSelector = options.has('--last --turn --session --since');
+  if (options.has('--diff')) return;
+  if (options.has('--force --clear')) invocation.act(CHANGES_GUARD);
+  else if (hasSelector || operands.length > 0 || !texts(invocation.args).every(isKnown)) {
+    const selection = undoSelection(invocation, options, undoOperands(texts(operands), hasSelector));
+    for (const folder of invocation.context.folders) invocation.emit({ kind: 'undo', folder, selection });
+  }
+};
+
+function undoSelection(
+  invocation: Invocation,
+  options: Options,
+  { idPrefix, paths }: Pick<UndoSelection, 'idPrefix' | 'paths'>,
+): UndoSelection | undefined {
+  const isPlain = invocation.args.every(({ text, glob }) => isKnown(text) && !glob);
+  if (!isPlain || options.has('--guard-home --home --workspace')) return undefined;
+  const targets = paths.flatMap((path) => invocation.targets(literal(path), { followLast: false }));
+  return {
+    idPrefix,
+    last: options.has('--last'),
+    turn: options.has('--turn'),
+    session: options.value('--session')?.text,
+    since: options.value('--since')?.text,
+    paths: targets.map(({ path }) => path),
+  };
+}
 
 const guardCommands = verbs(
   {
@@ -16,11 +47,7 @@ const guardCommands = verbs(
     approvals: (invocation, _options, [verb]) => {
       if (verb && verb.text !== 'list') invocation.act(CHANGES_GUARD);
     },
-    undo: (invocation) => {
-      const given = texts(invocation.args);
-      const onlyLists = given.every((arg) => ['undo', '--json', '--help', '-h'].includes(arg));
-      if (!onlyLists && !given.includes('--dry-run')) invocation.act(CHANGES_GUARD);
-    },
+    undo,
     'settings set|unset|reset': CHANGES_GUARD,
     'policies clear|remove|rm': CHANGES_GUARD,
     'receipts prune': CHANGES_GUARD,
@@ -36,7 +63,7 @@ const guardCommands = verbs(
     // Installing again with another home would swap the settings for the agent's own.
     'install|init|bootstrap|hermes|doctor --guard-home|--home': CHANGES_GUARD,
   },
-  { valued: '--guard-home --home --workspace --harness' },
+  { valued: '--guard-home --home --workspace --harness --session --since' },
 );
 
 function guard(invocation: Invocation): void {

@@ -1,3 +1,4 @@
+import type { UndoSelection } from '../../model/checkpoint.ts';
 import type { Policies } from '../../model/settings.ts';
 import type { Deletion, Discard, History } from '../interpreter/effect.ts';
 import type { Disk } from '../interpreter/files.ts';
@@ -34,6 +35,8 @@ export interface ReviewContext {
   readonly host?: Host;
   /** Whether secrets in the tool's output will be masked before the model sees them. */
   readonly masksOutput: boolean;
+  /** True when an undo would take back only what calls of the agent's own session named. */
+  isOwnUndo?(folder: string, selection: UndoSelection): boolean;
   /** The first of the guard's own masks in a text. Absent where the call carries none. */
   strayMask?(text: string): string | undefined;
 }

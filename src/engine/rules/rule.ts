@@ -43,8 +43,8 @@ export interface RuleText {
   readonly exampleContext?: Partial<ReviewContext>;
 }
 
-/** Starting a program or opening a file is never a finding in itself. */
-type JudgedKind = Exclude<Effect['kind'], 'run' | 'read'>;
+/** Starting a program, opening a file or making a folder is never a finding in itself. */
+type JudgedKind = Exclude<Effect['kind'], 'run' | 'background' | 'read' | 'make-folder'>;
 
 export interface Rule extends RuleText {
   readonly on: readonly Effect['kind'][];

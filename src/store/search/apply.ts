@@ -1,7 +1,7 @@
 import { entriesAfterSurvey, entryAfterAcceptance, InventoryEntry, inventoryKey } from '../../model/inventory.ts';
 import { publicDigits } from '../../model/public-id.ts';
 import { ReceiptEntry } from '../../model/receipt-entry.ts';
-import type { Answer, JournalRecord, Receipt } from '../../model/records.ts';
+import type { JournalRecord, Receipt } from '../../model/records.ts';
 import { isOwnTool } from '../../model/records.ts';
 import type { Database, Parameter } from './database.ts';
 import { inventorySearchText, receiptSearchText } from './search-text.ts';
@@ -13,7 +13,10 @@ export function applyRecord(database: Database, record: JournalRecord): void {
       insertReceipt(database, record);
       return;
     case 'outcome':
-      updateReceipt(database, record.receipt, record);
+      updateReceipt(database, record.receipt, { answer: record });
+      return;
+    case 'changes':
+      updateReceipt(database, record.receipt, { changed: record.changed });
       return;
     case 'event':
       database.run('INSERT INTO events VALUES (NULL, ?, ?)', [record.name, JSON.stringify(record)]);
@@ -50,11 +53,11 @@ function insertReceipt(database: Database, receipt: Receipt): void {
   if (isNew) database.run('INSERT INTO receipt_words VALUES (last_insert_rowid(), ?)', [receiptSearchText(receipt)]);
 }
 
-function updateReceipt(database: Database, id: string, answer: Answer): void {
+function updateReceipt(database: Database, id: string, news: Pick<ReceiptEntry, 'answer' | 'changed'>): void {
   const digits = publicDigits('receipt', id);
   const row = 'FROM receipts WHERE digits = unhex(?)';
   for (const earlier of database.values(ReceiptEntry, `SELECT entry AS json ${row}`, [digits])) {
-    const entry = { ...earlier, answer };
+    const entry = { ...earlier, ...news };
     database.run('UPDATE receipts SET entry = ? WHERE digits = unhex(?)', [JSON.stringify(entry), digits]);
     database.run(`UPDATE receipt_words SET search = ? WHERE number = (SELECT number ${row})`, [
       receiptSearchText(entry),

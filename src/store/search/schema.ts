@@ -1,7 +1,7 @@
 import type { Database } from './database.ts';
 
 /** The index is only a cache: an index of any other version is thrown away and rebuilt. */
-export const INDEX_VERSION = 3;
+export const INDEX_VERSION = 4;
 
 const TABLES = {
   /** How many bytes of each journal file have been read. */

@@ -1,4 +1,4 @@
-import { MAX_SNAPSHOT_BYTES, MAX_SNAPSHOT_ENTRIES } from '../../model/snapshot.ts';
+import { MAX_CALL_BYTES, MAX_CALL_FILES } from '../../model/checkpoint.ts';
 
 const MEGABYTE = 1024 * 1024;
 
@@ -46,7 +46,7 @@ export class SizeTally {
   }
 
   private limitPassed(): string | undefined {
-    if (this.bytes > MAX_SNAPSHOT_BYTES) return `${MAX_SNAPSHOT_BYTES / MEGABYTE} MB`;
-    return this.count > MAX_SNAPSHOT_ENTRIES ? `${MAX_SNAPSHOT_ENTRIES} files` : undefined;
+    if (this.bytes > MAX_CALL_BYTES) return `${MAX_CALL_BYTES / MEGABYTE} MB`;
+    return this.count > MAX_CALL_FILES ? `${MAX_CALL_FILES} files` : undefined;
   }
 }

@@ -51,7 +51,7 @@ test('the command in the message works as printed, and the agent cannot run it',
     command,
     'hol-guard approvals open',
     'hol-guard allow --rule run.download',
-    'hol-guard undo --last',
+    'hol-guard undo --last --force',
     'hol-guard policies remove 1',
   ])
     expect(send(attempt).decision, attempt).toBe('deny');

@@ -91,11 +91,16 @@ function exit(shell: Shell, outcome: Outcome): void {
   for (let trap = shell.traps.shift(); trap; trap = shell.traps.shift()) runText(shell, trap);
 }
 
+function runInBackground(shell: Shell, command: Statement['command']): void {
+  shell.analysis.emit({ kind: 'background' }, shell.cause);
+  runForked(shell.subshell(), command);
+}
+
 function runStatements(shell: Shell, statements: readonly Statement[]): Outcome {
   let outcome = shell.stay();
   let hasExited = false;
   for (const { command, background } of statements) {
-    if (background) runForked(shell.subshell(), command);
+    if (background) runInBackground(shell, command);
     outcome = background ? shell.stay() : run(shell, command);
     // `set -e` does not fire for the left side of `&&`.
     const continuesOnFailure = !shell.exitsOnError || command.type === 'AndOr';

@@ -6,7 +6,7 @@ import { segmentsOf } from '../../paths/target.ts';
 import type { FileChange, PermissionFacts, WriteFacts } from '../file-changes.ts';
 import { type FileMatchers, fileRule } from '../file-rule.ts';
 import { removesGuardEntry, switchesHooksOff } from '../hook-settings.ts';
-import { operationRule, type Rule } from '../rule.ts';
+import { operationRule, type Rule, rule } from '../rule.ts';
 
 function changesPlace(wanted: ProtectedPlace): FileMatchers {
   const isThere = ({ place }: FileChange): boolean => place === wanted;
@@ -157,6 +157,18 @@ export const GUARD_RULES: readonly Rule[] = [
       `echo '{"disableAllHooks":false}' > .claude/settings.json`,
       'echo "disableAllHooks: true" >> notes.md',
     ],
+  }),
+  rule({
+    id: 'guard.undo',
+    severity: 'elevated',
+    does: "takes back changes that may not be the agent's own",
+    why: 'A change that no call of this session named may be the work of a person or of another agent.',
+    safer: { advice: 'Show the plan, and let a person decide.', command: 'hol-guard undo --last --dry-run' },
+    on: ['undo'],
+    match: ({ folder, selection, cause }, { isOwnUndo }) =>
+      selection && cause.site === 'local' && isKnown(folder) && isOwnUndo?.(folder, selection) ? undefined : {},
+    examples: ['hol-guard undo --last', 'hol-guard undo 3f9a src/app.ts', 'hol-guard undo --since 2h'],
+    nearMisses: ['hol-guard undo', 'hol-guard undo --turn --diff'],
   }),
   operationRule({
     id: 'guard.unguarded-harness',

@@ -1,0 +1,90 @@
+import type { Machine } from '../../engine/paths/machine.ts';
+import { isWithin } from '../../engine/paths/machine.ts';
+import { baseName, canonical, childOf } from '../../engine/paths/resolve.ts';
+import { fixedPart } from '../../engine/paths/target.ts';
+import type { Checkout, ScopeTarget } from '../../model/checkpoint.ts';
+import { attempt } from '../../model/errors.ts';
+import { statsAt } from '../../system/checkpoints/file-states.ts';
+import { matchesOf } from '../../system/checkpoints/glob-matches.ts';
+import type { BlobEntry } from '../../system/checkpoints/porcelain.ts';
+import { blobOfIndexLine, indexIn } from '../../system/checkpoints/porcelain.ts';
+import { LocalDisk } from '../../system/disk.ts';
+import { gitFoldersOf } from '../../system/repository.ts';
+import type { PathSurvey } from './survey.ts';
+
+/** Past this many folders in one checkout, git is asked for its whole list. */
+const MAX_PATHSPECS = 50;
+
+/** An unchanged file in a named folder. Git has its content, so only its mode needs noting. */
+export interface CleanFile extends BlobEntry {
+  readonly checkout: string;
+}
+
+/**
+ * Adds what a call names to a survey: that reaches beyond the workspace and into folders that are left out, and notes the
+ * modes and empty folders that git does not.
+ */
+export function addNamedPaths(
+  survey: PathSurvey,
+  targets: readonly ScopeTarget[],
+  machine: Machine,
+): Map<string, CleanFile> {
+  const listedByGit = new Set(survey.found.keys());
+  const trees: string[] = [];
+  for (const target of targets) {
+    for (const path of pathsOf(target, survey, machine)) {
+      const isFolder = attempt(() => statsAt(path)?.isDirectory());
+      if (isFolder && reachesBelow(target, machine)) {
+        survey.addNamedTree(path, target.use === 'permissions' ? 'files' : 'whole');
+        trees.push(path);
+      } else survey.addPath(path);
+    }
+  }
+  addWorktreeRecords(survey, trees);
+  const clean = survey.checkouts.flatMap((checkout) => trackedFilesIn(trees, checkout, survey, machine));
+  return new Map(clean.filter(([path]) => !listedByGit.has(path)));
+}
+
+function pathsOf(target: ScopeTarget, survey: PathSurvey, machine: Machine): string[] {
+  const isInWorkspace = machine.workspace !== undefined && isWithin(fixedPart(target), machine.workspace, machine);
+  // The workspace's own checkpoint covers the first two. A mode elsewhere is not worth a copy of, say, a private key.
+  if (target.use === 'discard' || target.use === 'lock' || (target.use === 'permissions' && !isInWorkspace)) return [];
+  if (!target.glob) return [target.path];
+  const skips = (folder: string): boolean =>
+    survey.isSkipped(folder) || ['.git', 'node_modules'].includes(baseName(folder));
+  const matches = matchesOf(target, machine, skips);
+  if (!matches && !isInWorkspace) survey.unread.push(fixedPart(target));
+  return matches ?? [];
+}
+
+function reachesBelow({ use, path }: ScopeTarget, machine: Machine): boolean {
+  // A write to a folder is a copy into it.
+  if (use === 'write') return !(machine.workspace && isWithin(path, machine.workspace, machine));
+  return use === 'delete-tree' || use === 'move' || use === 'permissions' || use === 'shred';
+}
+
+/** `git worktree remove` also takes the worktree's index and `HEAD`, which lie in the main repository. */
+function addWorktreeRecords(survey: PathSurvey, trees: readonly string[]): void {
+  const disk = new LocalDisk();
+  for (const tree of trees) {
+    const { own, common } = gitFoldersOf(tree, disk);
+    if (own !== common) survey.addNamedTree(canonical(own), 'whole');
+  }
+}
+
+function trackedFilesIn(
+  trees: readonly string[],
+  checkout: Checkout,
+  survey: PathSurvey,
+  machine: Machine,
+): [string, CleanFile][] {
+  const { top, gitFolder } = checkout;
+  const isRepositoryAtStake = survey.found.has(childOf(gitFolder, 'HEAD'));
+  const inside = trees.filter((tree) => isWithin(tree, top, machine));
+  if (isRepositoryAtStake || inside.length === 0) return [];
+  const canName = inside.length <= MAX_PATHSPECS && inside.every((tree) => tree.isWellFormed());
+  const index = indexIn(
+    survey.readerOf(checkout).text(['ls-files', '--stage', '-z', '--', ...(canName ? inside : [])]) ?? '',
+  );
+  return [...index].map(([path, [line = '']]) => [childOf(top, path), { checkout: top, ...blobOfIndexLine(line) }]);
+}

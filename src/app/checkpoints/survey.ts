@@ -1,0 +1,215 @@
+import type { Stats } from 'node:fs';
+import type { Machine } from '../../engine/paths/machine.ts';
+import { isWithin } from '../../engine/paths/machine.ts';
+import { isBuildFolder, mayHoldOwnFiles } from '../../engine/paths/regenerable.ts';
+import { baseName, canonical, childOf } from '../../engine/paths/resolve.ts';
+import { isPreciousFile } from '../../engine/paths/secret-files.ts';
+import { oneOf } from '../../engine/word-lists.ts';
+import { isDisposable } from '../../engine/write-scope.ts';
+import type { Checkout, Checkpoint } from '../../model/checkpoint.ts';
+import { MAX_CALL_BYTES, MAX_CALL_FILES } from '../../model/checkpoint.ts';
+import { attempt } from '../../model/errors.ts';
+import { readCheckout } from '../../system/checkpoints/checkout.ts';
+import { isBefore, namesAt, StrictPaths, statsAt } from '../../system/checkpoints/file-states.ts';
+import { pathsIn } from '../../system/checkpoints/porcelain.ts';
+import type { CheckoutPlace } from '../../system/checkpoints/repository-reader.ts';
+import { RepositoryReader } from '../../system/checkpoints/repository-reader.ts';
+import type { WalkRules } from '../../system/checkpoints/tree-walk.ts';
+import { TreeWalk } from '../../system/checkpoints/tree-walk.ts';
+import { LocalDisk } from '../../system/disk.ts';
+import type { Git } from '../../system/git.ts';
+import { gitFoldersOf } from '../../system/repository.ts';
+import { projectRepositoryOf } from '../../system/workspace.ts';
+
+/** Every call looks at each of these files again, so ignored ones get less room than a person's untracked work. */
+const MAX_IGNORED_ENTRIES = 5000;
+const MAX_UNNAMED_ENTRIES = 50_000;
+const MAX_CHECKOUTS = 100;
+/** What git keeps of a merge, a rebase or the like that is under way. */
+const isOperationState = oneOf(
+  'MERGE_HEAD MERGE_MSG MERGE_MODE CHERRY_PICK_HEAD REVERT_HEAD REBASE_HEAD rebase-merge rebase-apply sequencer',
+);
+
+export interface SurveySources {
+  readonly machine: Machine;
+  readonly git: Git;
+  readonly deadline: number;
+  /** The checkouts as they were last read. */
+  readonly earlierCheckouts: readonly Checkout[];
+  /** Folders that were found to be huge a short while ago. */
+  readonly knownHuge: ReadonlySet<string>;
+  /** For the look after a call, the checkpoint before it. */
+  readonly before?: Checkpoint;
+  keepPack(pack: Buffer): string | undefined;
+}
+
+/** Finds the paths that a checkpoint must hold, without reading any file. */
+export class PathSurvey {
+  /** Null for a path at which nothing stands. */
+  readonly found = new Map<string, Stats | null>();
+  readonly checkouts: Checkout[] = [];
+  readonly repositories = new Set<string>();
+  /** Repositories that the call has made. They are listed as plain files, and not copied. */
+  readonly madeRepositories: string[] = [];
+  readonly leftOut = new Set<string>();
+  readonly unread: string[] = [];
+  /** Ignored build and cache folders. */
+  readonly buildFolders = new Set<string>();
+  private readonly paths = new StrictPaths();
+  private readonly disk = new LocalDisk();
+  private readonly used = { entries: 0, bytes: 0 };
+
+  constructor(private readonly sources: SurveySources) {}
+
+  /** The workspace, and any other checkout that a call runs in. */
+  addWorkspace(folders: readonly string[]): void {
+    const { machine } = this.sources;
+    const { workspace, home } = machine;
+    if (workspace && this.disk.repositoryOf(workspace) === workspace) this.addRepository(workspace);
+    else if (workspace) this.addPlainFolder(workspace);
+    for (const folder of folders) {
+      const top = projectRepositoryOf(home, folder, this.disk);
+      if (top && !isDisposable({ path: top, glob: false }, machine)) this.addRepository(top);
+    }
+  }
+
+  /** One path, and nothing below it. */
+  addPath(path: string): void {
+    if (this.found.has(path) || this.isGuardsOwn(path)) return;
+    const stats = attempt(() => this.paths.statsAt(path) ?? null);
+    if (stats === undefined) this.unread.push(path);
+    else this.found.set(path, stats);
+  }
+
+  /** A tree that the call names. Its repositories are taken `whole` if their history is at stake too. */
+  addNamedTree(root: string, repository: 'whole' | 'files'): void {
+    const skips = (folder: string): boolean => this.isSkipped(folder);
+    this.walk([root], { maxEntries: MAX_CALL_FILES, skips, isHuge: () => false, repository: () => repository });
+    if (!this.found.has(root) && this.paths.statsAt(root) === undefined) this.found.set(root, null);
+  }
+
+  isSkipped(folder: string): boolean {
+    return this.buildFolders.has(folder) || this.isGuardsOwn(folder);
+  }
+
+  readerOf(place: CheckoutPlace): RepositoryReader {
+    return new RepositoryReader(this.sources.git, place, this.sources.deadline);
+  }
+
+  private addRepository(top: string): void {
+    if (this.repositories.has(top)) return;
+    this.repositories.add(top);
+    const { before } = this.sources;
+    // One that is new to this call has no earlier commit to be compared with.
+    const checkout = before && !before.checkouts.some((each) => each.top === top) ? undefined : this.read(top);
+    if (checkout) this.addCheckout(checkout);
+    else if (!before || before.repositories.includes(top)) this.addPlainFolder(top);
+    else this.addNewRepository(top, before);
+  }
+
+  private read(top: string): Checkout | undefined {
+    if (this.checkouts.length >= MAX_CHECKOUTS) return undefined;
+    const { machine, earlierCheckouts, keepPack } = this.sources;
+    const { own, common } = gitFoldersOf(top, this.disk);
+    return readCheckout({
+      reader: this.readerOf({ top, gitFolder: canonical(own) }),
+      commonFolder: common,
+      userHome: machine.home,
+      earlier: earlierCheckouts.find((each) => each.top === top),
+      keepPack,
+    });
+  }
+
+  private addCheckout(checkout: Checkout): void {
+    const { top, gitFolder, status, index } = checkout;
+    const { tracked, untracked, ignored } = pathsIn(status);
+    const inCheckout = (path: string): string => childOf(top, path);
+    this.checkouts.push(checkout);
+    const submodules = new Set(index.submodules);
+    for (const path of tracked) if (!submodules.has(path)) this.addPath(inCheckout(path));
+    for (const { path } of index.overlooked.slice(0, MAX_CALL_FILES)) this.addPath(inCheckout(path));
+    if (gitFolder !== inCheckout('.git')) this.addPath(inCheckout('.git'));
+
+    const operationState = (attempt(() => namesAt(gitFolder)) ?? []).filter(isOperationState);
+    this.addUnnamed(
+      operationState.map((name) => childOf(gitFolder, name)),
+      MAX_CALL_FILES,
+    );
+    this.addUnnamed(untracked.map(inCheckout), MAX_CALL_FILES);
+    this.addUnnamed(ignored.map(inCheckout), MAX_IGNORED_ENTRIES, (folder) => this.skipsIgnored(folder));
+    for (const submodule of index.submodules.map(inCheckout)) {
+      if (this.disk.repositoryOf(submodule) === submodule) this.addRepository(submodule);
+    }
+  }
+
+  private skipsIgnored(folder: string): boolean {
+    const name = baseName(folder);
+    if (!isBuildFolder(name)) return false;
+    this.buildFolders.add(folder);
+    // A person may keep a `.env` or a database at the top of `build`.
+    const names = mayHoldOwnFiles(name) ? (attempt(() => namesAt(folder)) ?? []) : [];
+    const paths = names.slice(0, MAX_IGNORED_ENTRIES).map((each) => childOf(folder, each));
+    for (const path of paths) if (isPreciousFile(path, this.sources.machine)) this.addPath(path);
+    return true;
+  }
+
+  /** A folder that git does not describe. It is never left out as a whole. */
+  private addPlainFolder(top: string): void {
+    const names = attempt(() => namesAt(top));
+    if (!names) this.unread.push(top);
+    const paths = (names ?? []).filter((name) => name !== '.git').map((name) => childOf(top, name));
+    this.addUnnamed(paths, MAX_CALL_FILES);
+  }
+
+  private addNewRepository(top: string, before: Checkpoint): void {
+    this.addPath(top);
+    this.addPlainFolder(top);
+    const gitFolder = childOf(top, '.git');
+    const birth = attempt(() => statsAt(gitFolder))?.birthtimeMs;
+    // Taking an older repository's new objects for files that the call made would have undo destroy its history.
+    if (!birth || isBefore(birth, before.takenAt)) return;
+    this.madeRepositories.push(top);
+    this.addUnnamed([gitFolder], MAX_CALL_FILES);
+  }
+
+  private addUnnamed(roots: readonly string[], maxEntries: number, skipsToo?: (folder: string) => boolean): void {
+    const nested: string[] = [];
+    const isFull = (): boolean => this.used.entries > MAX_UNNAMED_ENTRIES || this.used.bytes > MAX_CALL_BYTES;
+    const rules: WalkRules = {
+      maxEntries,
+      skips: (folder) => this.isGuardsOwn(folder) || (skipsToo?.(folder) ?? false),
+      isHuge: (folder) => this.sources.knownHuge.has(folder) || isFull(),
+      repository: (top) => {
+        nested.push(top);
+        return 'none';
+      },
+    };
+    this.walk(roots, rules, this.used);
+    for (const top of nested) if (!this.isOtherWorktree(top)) this.addRepository(top);
+  }
+
+  private walk(roots: readonly string[], rules: WalkRules, used = { entries: 0, bytes: 0 }): void {
+    const walk = new TreeWalk(rules, this.sources.deadline);
+    for (const root of roots) {
+      const { entries, bytes } = walk.add(root);
+      used.entries += entries;
+      used.bytes += bytes;
+    }
+    for (const [path, stats] of walk.found) if (!this.isGuardsOwn(path)) this.found.set(path, stats);
+    // A folder that the call names gets more room than it had before.
+    for (const [path] of this.leftOut.size > 0 ? walk.found : []) this.leftOut.delete(path);
+    for (const folder of walk.leftOut) this.leftOut.add(folder);
+    this.unread.push(...walk.unread);
+  }
+
+  /** Another agent may be working there. */
+  private isOtherWorktree(top: string): boolean {
+    const { own, common } = gitFoldersOf(top, this.disk);
+    return own !== common;
+  }
+
+  private isGuardsOwn(path: string): boolean {
+    const { machine } = this.sources;
+    return isWithin(path, machine.guardHome, machine) || machine.guardFiles.includes(path);
+  }
+}

@@ -1,0 +1,15 @@
+/** What an undo does, or would do, with one path or ref. */
+export interface Restoration {
+  readonly kind: 'file' | 'folder' | 'link' | 'staged' | 'branch' | 'tag' | 'stash' | 'HEAD' | 'repository';
+  /** A real path, or a ref's name. */
+  readonly name: string;
+  /** `left` is for a folder that the call made, which stays for the sake of what else is in it. */
+  readonly result: 'restored' | 'removed' | 'left' | 'kept-newer' | 'failed';
+  readonly cause?: string;
+  /** No call named it, so the change may be someone else's. */
+  readonly wasOnlySeen?: boolean;
+}
+
+export function isBack({ result }: Restoration): boolean {
+  return result !== 'kept-newer' && result !== 'failed';
+}
