@@ -1,5 +1,5 @@
 import { compare, heading, milliseconds, peakMegabytes, row, type Subject } from './measure.ts';
-import { ORDINARY_COMMAND, type Sandbox } from './sandbox.ts';
+import { ORDINARY_COMMAND, READING_COMMAND, type Sandbox } from './sandbox.ts';
 
 const ORDINARY_ROUNDS = 120;
 const OTHER_CALL_ROUNDS = 20;
@@ -13,16 +13,16 @@ interface Call {
 }
 
 export function benchHook(sandbox: Sandbox): void {
-  benchOrdinaryCommand(sandbox);
+  benchReadingCommand(sandbox);
   benchOtherCalls(sandbox);
 }
 
-function benchOrdinaryCommand(sandbox: Sandbox): void {
-  const payload = sandbox.payload('Bash', { command: ORDINARY_COMMAND });
+function benchReadingCommand(sandbox: Sandbox): void {
+  const payload = sandbox.payload('Bash', { command: READING_COMMAND });
   const subjects = { empty: sandbox.emptyScript(), ours: sandbox.hook(payload), peer: sandbox.peerHook(payload) };
   const { empty, ours, peer } = compare(subjects, ORDINARY_ROUNDS);
 
-  heading('Installed hook, ordinary command (median wall time)');
+  heading('Installed hook, command that only reads (median wall time)');
   row('empty Node script', milliseconds(empty));
   row('cc-safety-net', milliseconds(peer));
   row('hol-guard', milliseconds(ours));
@@ -35,6 +35,7 @@ function benchOtherCalls(sandbox: Sandbox): void {
   const bash = (command: string): Call => tool('Bash', { command });
   const file = `${sandbox.project}/src/big.ts`;
   const calls: Record<string, Call> = {
+    'command that may write': bash(ORDINARY_COMMAND),
     'denied command': { ...bash('rm -rf ~'), ourAnswer: '"deny"', peerAnswer: '"deny"' },
     'stop that asks git': { ...bash('git reset --hard'), ourAnswer: '"ask"', peerAnswer: '"deny"' },
     'inline Python': bash(`python3 -c "import json; print(json.load(open('package.json'))['name'])"`),

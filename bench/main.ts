@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { cpus } from 'node:os';
+import { benchCheckpoints, benchUndo } from './checkpoints.ts';
 import { benchCommands } from './commands.ts';
 import { benchGrowth } from './growth.ts';
 import { benchHarnesses } from './harnesses.ts';
@@ -16,6 +17,8 @@ const SECTIONS: Record<string, (sandbox: Sandbox) => unknown> = {
   hook: benchHook,
   events: benchEvents,
   harnesses: benchHarnesses,
+  checkpoints: benchCheckpoints,
+  undo: benchUndo,
   review: benchReview,
   dsh: benchDsh,
   plugins: benchPlugins,

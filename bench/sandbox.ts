@@ -9,6 +9,8 @@ export const CLI = resolve('bin/hol-guard.js');
 
 export const ORDINARY_COMMAND = 'npm run lint -- --fix && git diff --stat | tail -n 3';
 
+export const READING_COMMAND = 'git log --oneline -5 -- src && git diff --stat | tail -n 3';
+
 const QUOTED_OUTPUT_LENGTH = 300;
 
 const Hook = z.object({ command: z.string(), args: z.array(z.string()) });

@@ -126,7 +126,8 @@ export class PathSurvey {
     const inCheckout = (path: string): string => childOf(top, path);
     this.checkouts.push(checkout);
     const submodules = new Set(index.submodules);
-    for (const path of tracked) if (!submodules.has(path)) this.addPath(inCheckout(path));
+    const changed = tracked.filter((path) => !submodules.has(path)).map(inCheckout);
+    for (const path of changed) this.addPath(path);
     for (const { path } of index.overlooked.slice(0, MAX_CALL_FILES)) this.addPath(inCheckout(path));
     if (gitFolder !== inCheckout('.git')) this.addPath(inCheckout('.git'));
 
@@ -135,10 +136,13 @@ export class PathSurvey {
       operationState.map((name) => childOf(gitFolder, name)),
       MAX_CALL_FILES,
     );
-    this.addUnnamed(untracked.map(inCheckout), MAX_CALL_FILES);
+    // Git does not list a folder that has taken the place of a tracked file.
+    const replacing = changed.filter((path) => this.found.get(path)?.isDirectory());
+    this.addUnnamed([...replacing, ...untracked.map(inCheckout)], MAX_CALL_FILES);
     this.addUnnamed(ignored.map(inCheckout), MAX_IGNORED_ENTRIES, (folder) => this.skipsIgnored(folder));
     for (const submodule of index.submodules.map(inCheckout)) {
       if (this.disk.repositoryOf(submodule) === submodule) this.addRepository(submodule);
+      else this.addUnnamed([submodule], MAX_CALL_FILES);
     }
   }
 
