@@ -12,8 +12,9 @@ facts() {
   commits="$(git rev-list --branches --tags --remotes) $(git stash list --format=%H)"
   for commit in $commits; do echo "commit $commit"; done
   # A stash has its staged and untracked files in further parents.
-  for tree in $(git rev-list $commits) $(git rev-parse -q --verify AUTO_MERGE); do git ls-tree -r $tree; done |
+  for tree in $(git rev-list $commits); do git ls-tree -r $tree; done |
     awk '{ print "saved", $1, $3 }'
+  git ls-tree -r AUTO_MERGE | awk '{ print "merged", $1, $3 }'
   git ls-files -s | awk '$3 == 0 && $1 != 160000 { print "staged", $1, $2 }'
 }
 facts
@@ -42,6 +43,7 @@ export function contentsOf(box) {
     commits: facts('commit'),
     saved: facts('saved'),
     staged: facts('staged'),
+    merged: facts('merged'),
     ignored: facts('ignored'),
   };
 }

@@ -33,6 +33,24 @@ test('a clean of one ignored file can take its whole folder', () => {
   ]);
 });
 
+test('names that a search or the shell supplies are followed', () => {
+  expectLosses('echo edit >> .gitignore; echo edit >> src/a.txt; echo mine > src/B.MD', [
+    ["find src -iname '*.md' -delete", ['src/B.MD']],
+    ["find src -name '*.md' -delete", []],
+    ['git checkout $(git diff --name-only)', ['.gitignore', 'src/a.txt']],
+    ['git ls-files -m | xargs git restore', ['.gitignore', 'src/a.txt']],
+    ['git checkout -- s*/', ['src/a.txt']],
+    ['mkdir old && mv src/*.MD old/ && rm -rf old', ['old/B.MD']],
+  ]);
+});
+
+test('a rebase onto another base loses the commits that it leaves out', () => {
+  expectLosses('for name in One Two Three; do git commit -q --allow-empty -m $name; done; git branch one HEAD~2', [
+    ['git rebase --onto HEAD~2 HEAD~1', [commit('Two')]],
+    ['git rebase --onto HEAD~3 one', []],
+  ]);
+});
+
 test('a bare star without recursion leaves folders alone', () => {
   expectLosses('echo edit >> src/a.txt', [
     ['rm -f *', []],
@@ -97,6 +115,13 @@ test('submodules are looked into by every command that forces them', () => {
       ['git reset --hard --no-recurse-submodules', []],
     ],
   );
+});
+
+test('submodules that nest without end are cut off', () => {
+  const box = repositoryAfter(
+    'for name in a b; do ln -s . $name; git config -f .gitmodules submodule.$name.path $name; done',
+  );
+  expect(box.judge('git submodule foreach --recursive git status').rule).toBe('run.too-complex');
 });
 
 test('an abort loses only what was done by hand', () => {

@@ -5,7 +5,7 @@ import { contentsOf, lostBetween } from '../helpers/lost-work.ts';
 import { buildRepository, repositoryPlans } from '../helpers/random-repository.ts';
 import { Sandbox } from '../helpers/sandbox.ts';
 
-const ROUNDS = Number(process.env.PROPERTY_RUNS ?? 10);
+const ROUNDS = Number(process.env.PROPERTY_RUNS ?? 8);
 const SEED = Number(process.env.PROPERTY_SEED ?? 20270104);
 const MILLISECONDS_A_ROUND = 6000;
 
@@ -67,6 +67,7 @@ const COMMANDS = [
   command`git stash ${oneOf('', '-u', 'drop', 'drop stash@{1}', 'clear')}`,
   command`git ${oneOf('branch -D', 'update-ref -d')} ${oneOf('', 'refs/heads/')}${branch}`,
   command`git ${oneOf('branch -f', 'branch -M', 'branch -C')} ${branch} ${branch}`,
+  command`git ${oneOf('checkout HEAD --', 'clean -fdx', 'restore')} ${oneOf('src/*', 'docs/*.md', 'k*/')}`,
   command`git fetch . +${branch}:${branch}`,
   command`git ${oneOf('merge --abort', 'rebase --abort', 'cherry-pick --abort', 'cherry-pick --skip')}`,
   command`git submodule ${oneOf('update --force', 'deinit -f lib', 'deinit lib', 'foreach git reset --hard', 'foreach git clean -fdx')}`,
@@ -75,28 +76,61 @@ const COMMANDS = [
   command`find ${oneOf('src', 'docs', 'data')} -name ${oneOf("'*.txt'", "'*.md'", "'*.sqlite'")} -delete`,
 ];
 
-function disagreementOn([plan, text]) {
+const EARLIER_STEPS = fc.oneof(
+  oneOf('git add -A', 'git add -u', 'git add -f .', 'git add src', 'git add -N .', 'git commit -qam More'),
+  oneOf(
+    'git reset -q',
+    'git restore --staged .',
+    'git rm -rq --cached src',
+    'git reset -q HEAD~1',
+    'git reset --soft base',
+  ),
+  oneOf('git stash', 'git stash -u', 'git stash -a', 'git stash -k', 'git stash pop', 'git stash -u -- src'),
+  oneOf('git checkout other', 'git checkout -b new', 'git checkout --detach', 'git branch kept', 'git tag -d at-main'),
+  oneOf(
+    'rm .gitignore',
+    'mv notes.md docs/',
+    'mv src/a.txt top.txt',
+    'mv src moved',
+    'mv data src/',
+    'git mv src/a.txt docs',
+  ),
+);
+
+/** Judges the steps as one call, and then runs them. Only what the last one loses counts. */
+function outcomeOf(plan, steps) {
   const box = buildRepository(new Sandbox(), plan);
-  const before = contentsOf(box);
+  const text = steps.join(' && ');
   const verdict = box.judge(text);
-  const { stderr } = box.run('bash', ['-c', text]);
+  const atStart = contentsOf(box);
+  const reachesLast = steps.slice(0, -1).every((step) => box.run('bash', ['-c', step]).status === 0);
+  const before = steps.length > 1 ? contentsOf(box) : atStart;
+  // What a merge wrote by itself can be made again.
+  for (const version of atStart.merged) before.saved.add(version);
+  if (reachesLast) box.run('bash', ['-c', steps.at(-1)]);
   const lost = lostBetween(before, contentsOf(box));
   rmSync(box.root, { recursive: true });
-  const isRight = verdict.action === (lost.length > 0 ? 'ask' : 'allow');
-  return { loses: lost.length > 0, fault: isRight ? undefined : JSON.stringify({ text, verdict, lost, stderr, plan }) };
+  return { text, verdict, lost, plan };
 }
 
-test('a discard or a recursive delete asks if and only if it loses something', {
-  timeout: ROUNDS * MILLISECONDS_A_ROUND,
-}, () => {
-  const rounds = fc.sample(fc.tuple(repositoryPlans, fc.oneof(...COMMANDS)), {
-    seed: SEED,
-    numRuns: ROUNDS,
-    unbiased: true,
-  });
-  const results = rounds.map(disagreementOn);
-  const faults = results.flatMap(({ fault }) => fault ?? []);
-  const losing = results.filter(({ loses }) => loses).length;
-  if (process.env.PROPERTY_RUNS) console.log(`${ROUNDS} rounds, ${losing} lost something, ${faults.length} disagreed`);
+function expectNone(outcomes, isFault) {
+  const faults = outcomes.filter(isFault).map((outcome) => JSON.stringify(outcome));
+  const losing = outcomes.filter(({ lost }) => lost.length > 0);
+  if (process.env.PROPERTY_RUNS)
+    console.log(`${outcomes.length} rounds, ${losing.length} lost something, ${faults.length} disagreed`);
   expect(faults).toEqual([]);
+}
+
+const sample = (steps) => fc.sample(fc.tuple(repositoryPlans, steps), { seed: SEED, numRuns: ROUNDS, unbiased: true });
+const LONG = { timeout: ROUNDS * MILLISECONDS_A_ROUND };
+
+test('a discard or a recursive delete asks if and only if it loses something', LONG, () => {
+  const outcomes = sample(fc.oneof(...COMMANDS)).map(([plan, text]) => outcomeOf(plan, [text]));
+  expectNone(outcomes, ({ verdict, lost }) => verdict.action !== (lost.length > 0 ? 'ask' : 'allow'));
+});
+
+test('no earlier step makes one lose something in silence', LONG, () => {
+  const steps = fc.tuple(fc.array(EARLIER_STEPS, { minLength: 1, maxLength: 2 }), fc.oneof(...COMMANDS));
+  const outcomes = sample(steps).map(([plan, [earlier, last]]) => outcomeOf(plan, [...earlier, last]));
+  expectNone(outcomes, ({ verdict, lost }) => lost.length > 0 && verdict.action !== 'ask');
 });

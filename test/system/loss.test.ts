@@ -165,7 +165,10 @@ test('looking at a repository runs none of its code', () => {
   box.git('config', 'core.fsmonitor', `touch '${marker}'; false`);
   utimesSync(box.path('src/a.ts'), 1, 1);
 
-  const payload = box.payload('Bash', { command: 'git reset --hard; rm -rf src; git stash drop; git branch -D a' });
+  const payload = box.payload('Bash', {
+    command:
+      'git reset --hard; rm -rf src; git stash drop; git branch -D a; git clean -fdx; git checkout -f main; git stash',
+  });
   expect(box.hook(payload, { env: { PATH: `${box.project}:${box.env.PATH}` } })).toMatchObject({
     status: 0,
     stdout: '',

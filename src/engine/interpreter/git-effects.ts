@@ -6,6 +6,8 @@ export interface Selection {
   readonly paths: readonly Target[];
   /** The pathspecs as written. Empty if there are none, or one is unknown. */
   readonly pathspecs: readonly string[];
+  /** Git gets other words than `pathspecs`: some are unknown, or stand for what the shell or a search finds. */
+  readonly isInexact?: boolean;
 }
 
 /** A command that stops at a conflict, and can then be aborted. */
@@ -58,6 +60,8 @@ export interface RefDiscard {
   readonly isFetched?: boolean;
   /** `movedTo` is a branch that is renamed or copied, which git refuses while it is being rebased. */
   readonly takesBranch?: boolean;
+  /** For a rebase, the commit after which the branch's commits are made again, and so are not lost. */
+  readonly replaysAfter?: string;
   /** Git refuses if the branch is checked out. */
   readonly sparesCurrent?: boolean;
   /** The ref stays where it is if git refuses this part of the same command. */

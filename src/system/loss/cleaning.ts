@@ -1,8 +1,8 @@
 import type { CleanDiscard } from '../../engine/interpreter/git-effects.ts';
 import { resolvedFrom } from '../../engine/paths/git-layout.ts';
-import { isWithin } from '../../engine/paths/machine.ts';
+import { isWithin, type Machine } from '../../engine/paths/machine.ts';
 import { parentOf } from '../../engine/paths/resolve.ts';
-import { covers, fixedPart } from '../../engine/paths/target.ts';
+import { covers, fixedPart, type Target } from '../../engine/paths/target.ts';
 import { QUOTED_PATHS, unquoted } from './repository.ts';
 import type { RepositoryState } from './state.ts';
 import { allOf, type UnsavedWork } from './unsaved-work.ts';
@@ -26,7 +26,8 @@ export function addCleaned(discard: CleanDiscard, folder: string, state: Reposit
   const isTaken = (entry: WorkEntry): boolean => {
     if (entry.state === 'tracked' && !entry.isUncertain) return false;
     const isAsNow = unchanged.has(entry) && !rulesMayChangeFor(entry, discard, state);
-    return isAsNow ? isRemoved(entry.path) : mayBeCleaned(entry, discard, state, loss);
+    const isSelected = (isAsNow && !discard.isInexact) || isReached(entry, discard, loss.survey.machine);
+    return isSelected && (isAsNow ? isRemoved(entry.path) : mayBeCleaned(entry, discard, state));
   };
   const entersCheckouts = force > 1;
   loss.addRemoved(work.entries().filter(isTaken), state, allOf(repository.top, entersCheckouts));
@@ -38,7 +39,7 @@ export function addCleaned(discard: CleanDiscard, folder: string, state: Reposit
 
 /** The paths that git would remove, as the repository is now. */
 function dryRun(
-  { options, pathspecs, paths }: CleanDiscard,
+  { options, pathspecs, isInexact }: CleanDiscard,
   folder: string,
   { repository }: RepositoryState,
 ): Set<string> {
@@ -48,9 +49,8 @@ function dryRun(
     ...IGNORED_FLAGS[options.ignored],
     ...options.excluded.map((pattern) => `--exclude=${pattern}`),
   ];
-  const isUnknown = paths.length === 0 && pathspecs.length === 0;
   const command = ['--no-literal-pathspecs', ...QUOTED_PATHS, 'clean', '--dry-run', ...flags, '--'];
-  const lines = repository.lines([...command, ...(isUnknown ? [':/'] : pathspecs)], folder);
+  const lines = repository.lines([...command, ...(isInexact ? [':/'] : pathspecs)], folder);
   const printed = lines.filter((line) => line.startsWith(WOULD_REMOVE)).map((line) => line.slice(WOULD_REMOVE.length));
   return new Set(printed.map((path) => resolvedFrom(folder, unquoted(path))));
 }
@@ -60,14 +60,15 @@ function rulesMayChangeFor(entry: WorkEntry, { options }: CleanDiscard, { ignore
   return options.ignored === 'only' && entry.state === 'untracked' && ignores.more;
 }
 
+function isReached({ path }: WorkEntry, { paths }: CleanDiscard, machine: Machine): boolean {
+  const reaches = (target: Target): boolean =>
+    covers(target, path, machine) || isWithin(fixedPart(target), path, machine);
+  return paths.length === 0 || paths.some(reaches);
+}
+
 /** For an entry that an earlier step changes, which the dry run does not know of. */
-function mayBeCleaned(entry: WorkEntry, discard: CleanDiscard, state: RepositoryState, loss: UnsavedWork): boolean {
-  const { paths, options } = discard;
-  const { machine } = loss.survey;
-  const isReached = paths.some(
-    (target) => covers(target, entry.path, machine) || isWithin(fixedPart(target), entry.path, machine),
-  );
-  if (paths.length > 0 && !isReached) return false;
-  if (options.ignored === 'also' || entry.isUncertain || rulesMayChangeFor(entry, discard, state)) return true;
-  return (entry.state === 'ignored') === (options.ignored === 'only');
+function mayBeCleaned(entry: WorkEntry, discard: CleanDiscard, state: RepositoryState): boolean {
+  const { ignored } = discard.options;
+  if (ignored === 'also' || entry.isUncertain || rulesMayChangeFor(entry, discard, state)) return true;
+  return (entry.state === 'ignored') === (ignored === 'only');
 }

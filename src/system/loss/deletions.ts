@@ -6,8 +6,10 @@ import { parentOf } from '../../engine/paths/resolve.ts';
 import { covers, emptiedFolder, fixedPart, type Target } from '../../engine/paths/target.ts';
 import type { Loss } from '../../engine/rules/context.ts';
 import { CannotLook } from './repository.ts';
-import type { Survey } from './survey.ts';
+import { movesWork, type Survey } from './survey.ts';
 import { UnsavedWork } from './unsaved-work.ts';
+
+const CASELESS_FIND_TEST = /^-i(?:name|path|wholename)$/;
 
 /** True when paths pick out part of the project, and are not just a way to say all of it. */
 export function namesPart(paths: readonly Target[], top: string | undefined, machine: Machine): boolean {
@@ -24,11 +26,11 @@ export function lostByDeletion(
   const history = beforeMoveOf(target, inOrder(earlier));
   const start = fixedPart(target);
   const kind = disk.kindOf(start);
-  // Only git can put unsaved work where there is nothing now, since a move is followed back to its source.
-  if (kind === 'missing' && !history.some(({ event }) => event.kind === 'git')) return [];
+  if (kind === 'missing' && !movesWork(history)) return [];
+  const caseRule = bulk && history.some(searchesIgnoringCase) ? { ...machine, ignoresCase: true } : machine;
   const depth = depthOf(target.path);
   const includes = (path: string): boolean =>
-    covers(target, path, machine) && (recursive || bulk || depthOf(path) === depth);
+    covers(target, path, caseRule) && (recursive || bulk || depthOf(path) === depth);
   const extent = { start, includes, entersCheckouts: true };
   const work = new UnsavedWork(survey, history, namesPart([target], machine.workspace, machine));
   return work.gather(() => {
@@ -61,6 +63,10 @@ function filesNamedBy(target: Target, path: string, survey: Survey): string[] {
 function beforeMoveOf(target: Target, history: readonly History[]): readonly History[] {
   const moveAt = history.findIndex(({ event }) => event.kind === 'move' && event.target === target);
   return moveAt < 0 ? history : history.slice(0, moveAt);
+}
+
+function searchesIgnoringCase({ event, cause: { step } }: History): boolean {
+  return event.kind === 'run' && (step?.args.some(({ text }) => CASELESS_FIND_TEST.test(text)) ?? false);
 }
 
 function depthOf(path: string): number {

@@ -79,7 +79,7 @@ function addStashes(entry: string | undefined, state: RepositoryState, loss: Uns
   for (const position of positions) {
     const { commit = '', subject, work = [] } = stashes[position] ?? {};
     if (notHeld.has(commit)) loss.addText(`stash@{${position}}: ${subject}`);
-    for (const { path } of work.filter(({ isMissing, isStaged }) => !isMissing || isStaged)) loss.addPath(path);
+    for (const { path } of work) loss.addPath(path);
   }
 }
 
@@ -90,7 +90,7 @@ function addOrphans(discard: RefDiscard, folder: string, state: RepositoryState,
   if (!ref) return;
   const destination =
     movedTo !== undefined && isKnown(movedTo) && !ref.includes('*') ? refs.tipToCheckOut(movedTo) : undefined;
-  const orphaned = refs.orphanedBy(ref, destination);
+  const orphaned = refs.orphanedBy(ref, destination, discard.replaysAfter);
   if (orphaned.commits.length + orphaned.work.length === 0) return;
   const isMissing = movedTo !== undefined && isKnown(movedTo) && !destination && !discard.isFetched;
   const isBusy = discard.takesBranch && refs.isBeingRebased(`refs/heads/${movedTo}`);

@@ -57,7 +57,7 @@ export class Overwrite {
     if (discard.switches && this.refusesSwitch()) return true;
     if (discard.how === 'hard') return this.changesAny(entries.filter(({ overlookedAs }) => overlookedAs));
     if (discard.how === 'move-over' || entries.length === 0) return false;
-    if (discard.pathspecs.length > 0 && !this.matched().paths) return true;
+    if (this.hasExactPathspecs && !this.matched().paths) return true;
     const comesFromIndex = !discard.source && !discard.staged;
     const needsMerged = comesFromIndex ? !discard.conflicts : !discard.staged && !this.source;
     return needsMerged && entries.some(({ path, isConflicted }) => isConflicted && this.selects(path));
@@ -102,7 +102,9 @@ export class Overwrite {
   /** The tracked entries that the command reaches. */
   private written(entries: readonly WorkEntry[]): WorkEntry[] {
     const { discard, source } = this;
-    const reached = entries.filter(({ path, overlookedAs }) => overlookedAs !== 'skip-worktree' && this.selects(path));
+    const isSkipped = ({ overlookedAs }: WorkEntry): boolean =>
+      overlookedAs === 'skip-worktree' && discard.how !== 'move-over';
+    const reached = entries.filter((entry) => !isSkipped(entry) && this.selects(entry.path));
     if (discard.how !== 'overlay' || !source || reached.length === 0) return reached;
     const paths = reached.map(({ path }) => path);
     const inSource = this.state.repository.versionsAt(source, paths);
@@ -154,11 +156,15 @@ export class Overwrite {
       addSubmoduleReset(submodule, state, loss, { source: this.source, isRecursive: true });
   }
 
+  private get hasExactPathspecs(): boolean {
+    return this.discard.pathspecs.length > 0 && !this.discard.isInexact;
+  }
+
   private selects(path: string): boolean {
     const { discard, state } = this;
     const { machine } = this.loss.survey;
     const isCovered = discard.paths.length === 0 || discard.paths.some((target) => covers(target, path, machine));
-    if (discard.pathspecs.length === 0 || state.isChanged || discard.how === 'move-over') return isCovered;
+    if (!this.hasExactPathspecs || state.isChanged || discard.how === 'move-over') return isCovered;
     return this.matched().paths?.has(path) ?? isCovered;
   }
 

@@ -75,8 +75,9 @@ export class Refs {
   }
 
   /** What no ref would hold if this one moved, or went. Commits come as their hash and subject. */
-  orphanedBy(ref: string, movedTo: Tip | undefined): Tip {
-    const tip = ref.includes('*') ? { commits: [`--glob=${ref}`], work: [] } : this.tipOf(ref);
+  orphanedBy(ref: string, movedTo: Tip | undefined, replaysAfter?: string): Tip {
+    const whole = ref.includes('*') ? { commits: [`--glob=${ref}`], work: [] } : this.tipOf(ref);
+    const tip = whole && replaysAfter !== undefined ? this.partUpTo(replaysAfter, whole) : whole;
     if (!tip) return NOTHING;
     const others = [...this.changed].filter(([name]) => name !== ref && name !== 'HEAD');
     const holders = [movedTo, ...others.map(([, other]) => other)].filter((holder) => holder !== undefined);
@@ -101,6 +102,12 @@ export class Refs {
   isBeingRebased(ref: string): boolean {
     const { repository } = this;
     return repository.disk.readText(repository.gitFile('rebase-merge/head-name'))?.trim() === ref;
+  }
+
+  private partUpTo(revision: string, { commits }: Tip): Tip {
+    const [upstream] = this.tipOf(revision)?.commits ?? [];
+    const shared = upstream ? this.repository.tryLines(['merge-base', upstream, ...commits]) : undefined;
+    return { commits: shared ?? [], work: [] };
   }
 
   private previousBranch(): string {

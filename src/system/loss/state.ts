@@ -154,7 +154,8 @@ export class RepositoryState {
       this.stashes().splice(positions[0] ?? 0, positions.length);
     } else if (discard.what === 'branch' || discard.what === 'ref') {
       const ref = this.refOf(discard);
-      if (ref) this.refs.set(ref, discard.movedTo === undefined ? undefined : this.refs.tipOf(discard.movedTo));
+      if (ref && discard.replaysAfter === undefined)
+        this.refs.set(ref, discard.movedTo === undefined ? undefined : this.refs.tipOf(discard.movedTo));
     } else if (discard.what === 'edits' || discard.what === 'untracked') {
       this.noteRestoredIgnoreFiles(discard.paths);
       if (discard.what === 'edits' && discard.source) this.noteIgnoreFilesOf(discard.source);

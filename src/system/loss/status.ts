@@ -30,6 +30,8 @@ export interface StatusEntry {
   readonly stagedVersion?: string;
   /** The last commit does not have the path. */
   readonly isNew?: boolean;
+  /** An untracked file that the last commit has, and that was taken out of the index. */
+  readonly wasTracked?: boolean;
   readonly isConflicted?: boolean;
   readonly overlookedAs?: 'assume-unchanged' | 'skip-worktree';
 }
@@ -59,7 +61,12 @@ export function statusOf(repository: Repository, folder: string): Status {
   ]);
   if (!result?.ok) throw new CannotLook();
   const listed = result.output.split('\n').flatMap((line) => entryOf(line, repository) ?? []);
-  const entries = new Map(listed.map((entry) => [entry.path, entry]));
+  const entries = new Map(listed.filter(({ wasTracked }) => !wasTracked).map((entry) => [entry.path, entry]));
+  // Git can restore what is deleted from the index. If the file is still there, it is listed a second time.
+  for (const { path } of listed.filter(({ wasTracked }) => wasTracked)) {
+    const loose = entries.get(path);
+    if (loose && !loose.isFolder) entries.set(path, { ...loose, wasTracked: true });
+  }
 
   const { disk } = repository;
   const submodules: string[] = [];
@@ -109,8 +116,7 @@ function entryOf(line: string, repository: Repository): StatusEntry | undefined 
     const isMissing = repository.disk.kindOf(path) !== 'file';
     return { path, state: 'tracked', isConflicted: true, isEdited: !isMissing, isMissing };
   }
-  // Git can restore what is deleted from the index. If the file is still there, it is listed again as untracked.
-  if (index === 'D') return undefined;
+  if (index === 'D') return { path, state: 'untracked', wasTracked: true };
   return {
     path,
     state: 'tracked',

@@ -23,6 +23,11 @@ export interface Child {
   readonly isFolder: boolean;
 }
 
+/** True when earlier steps may have carried unsaved work from one folder to another. */
+export function movesWork(history: readonly History[]): boolean {
+  return history.some(({ event }) => event.kind === 'move' || event.kind === 'git');
+}
+
 /** What all the looks of one review share: their means, their limits, and what git has said so far. */
 export class Survey {
   readonly tally = new SizeTally();
@@ -47,8 +52,8 @@ export class Survey {
     if (this.stepsReplayed > MAX_STEPS_REPLAYED) throw new CannotLook();
     const repository = this.repositoryAt(top);
     const [name = '.'] = repository.relative(within).split('/');
-    const movesWork = history.some(({ event }) => event.kind === 'move' || event.kind === 'git');
-    const isNarrow = name !== '.' && name.isWellFormed() && !movesWork;
+
+    const isNarrow = name !== '.' && name.isWellFormed() && !movesWork(history);
     const folder = isNarrow ? childOf(top, name) : top;
     return new RepositoryState(repository, () => this.statusIn(repository, folder), this.machine, history);
   }

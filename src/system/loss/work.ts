@@ -90,7 +90,7 @@ export class Work {
   stage(paths: readonly Target[], takes: Reach): void {
     for (const entry of this.within(paths, takes)) {
       if (entry.overlookedAs) continue;
-      const isNew = entry.isNew || entry.state !== 'tracked';
+      const isNew = entry.isNew || (entry.state !== 'tracked' && !entry.wasTracked);
       const stagedVersion = entry.isEdited ? undefined : entry.stagedVersion;
       const staged = { isStaged: true, stagedVersion, isEdited: false, isConflicted: false, isNew };
       if (entry.isMissing) this.byPath.delete(entry.path);
@@ -101,7 +101,7 @@ export class Work {
 
   unstage(paths: readonly Target[]): void {
     for (const entry of this.entries(paths)) {
-      if (!entry.isStaged && !entry.isNew && !entry.isConflicted) continue;
+      if (!entry.isStaged && !entry.isNew && !entry.isConflicted && !entry.wasTracked) continue;
       const unstaged = { isStaged: false, stagedVersion: undefined, isEdited: true, isConflicted: false };
       if (entry.isMissing) this.byPath.delete(entry.path);
       else this.put([{ ...entry, ...unstaged, state: entry.isNew ? 'untracked' : 'tracked' }]);

@@ -171,14 +171,14 @@ const restore: Handler = (invocation, options, paths) => {
 };
 
 const clean: Handler = (invocation, options, words) => {
-  const { paths, pathspecs } = selectionOf(invocation, words);
+  const selection = selectionOf(invocation, words);
   const here = invocation.context.folders.map((path) => ({ path, glob: false }));
   const isInteractive = options.has('-i --interactive');
   if (isInteractive && !invocation.hasInput) return;
   discard(invocation, {
     what: 'untracked',
-    paths: words.length > 0 ? paths : here,
-    pathspecs,
+    ...selection,
+    paths: words.length > 0 ? selection.paths : here,
     options: {
       force: Math.max(forceCount(options), isInteractive ? 1 : 0),
       folders: options.has('-d') || words.length > 0,

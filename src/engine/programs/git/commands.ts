@@ -57,8 +57,9 @@ export const GIT_COMMANDS: ProgramTable = {
       invocation.print(literal(`${SOME_COMMIT}\n`));
   }),
   show: program({}, show),
-  diff: program({ dryRun: '--quiet --stat --name-only' }, (invocation, options, files) => {
-    if (options.has('--no-index')) invocation.print(derivedFrom(invocation.input(files)));
+  diff: program({ dryRun: '--quiet --stat' }, (invocation, options, files) => {
+    if (options.has('--name-only')) listFiles(invocation, options, []);
+    else if (options.has('--no-index')) invocation.print(derivedFrom(invocation.input(files)));
   }),
   credential: verbs({ fill: printsSecret('token', 'a stored git password') }),
   bisect: verbs({ run: (invocation) => invocation.run(invocation.args.slice(1)) }),

@@ -23,9 +23,11 @@ export function recordStep({ analysis, context }: Invocation, step: GitStep): vo
 
 export function selectionOf(invocation: Invocation, words: readonly Value[]): Selection {
   const pathspecs = texts(words);
-  if (!pathspecs.every(isKnown)) return WHOLE_REPOSITORY;
-  if (pathspecs.some((pathspec) => pathspec.startsWith(':'))) return { paths: [], pathspecs };
-  return { paths: words.flatMap((word) => invocation.targets(asPathspec(word), { followLast: false })), pathspecs };
+  if (!pathspecs.every(isKnown)) return { ...WHOLE_REPOSITORY, isInexact: true };
+  const isInexact = words.some(({ glob, text }) => glob || text.includes(`/${ANY_DEPTH}/`));
+  if (pathspecs.some((pathspec) => pathspec.startsWith(':'))) return { paths: [], pathspecs, isInexact };
+  const paths = words.flatMap((word) => invocation.targets(asPathspec(word), { followLast: false }));
+  return { paths, pathspecs, isInexact };
 }
 
 /** Git matches a pattern in every folder below. */

@@ -2,6 +2,7 @@ import type { Sequence } from '../../interpreter/git-effects.ts';
 import type { Program } from '../../interpreter/invocation.ts';
 import { type Handler, type ProgramTable, program } from '../declare.ts';
 import { discard, recordStep, WHOLE_REPOSITORY } from './discards.ts';
+import { forceBranch } from './refs.ts';
 
 function sequenceCommand(sequence: Sequence, valued: string, otherwise?: Handler): Program {
   return program(
@@ -30,7 +31,11 @@ const merge: Handler = (invocation, options, branches) => {
   for (const { text } of branches) recordStep(invocation, { does: 'merge', from: text });
 };
 
-const rebase: Handler = (invocation, options) => {
+const rebase: Handler = (invocation, options, [upstream, branch]) => {
+  const movedTo = options.value('--onto')?.text;
+  // The commits between the new base and the old one are dropped.
+  if (movedTo !== undefined && upstream)
+    forceBranch(invocation, branch?.text ?? 'HEAD', movedTo, { replaysAfter: upstream.text });
   for (const command of options.values('-x --exec')) invocation.shell(command);
 };
 

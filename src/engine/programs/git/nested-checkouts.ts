@@ -1,5 +1,6 @@
 import type { Disk } from '../../interpreter/files.ts';
 import type { SubmodulesDiscard } from '../../interpreter/git-effects.ts';
+import type { Invocation } from '../../interpreter/invocation.ts';
 import { Options } from '../../interpreter/options.ts';
 import { concat, literal } from '../../interpreter/value.ts';
 import { submodulesOf } from '../../paths/git-layout.ts';
@@ -10,9 +11,11 @@ import { forceBranch } from './refs.ts';
 /** Stands for the folder of a submodule that is not on disk. */
 const UNSEEN_SUBMODULE = '<submodule>';
 
-function submodulesBelow(top: string, disk: Disk, isRecursive: boolean): string[] {
+function submodulesBelow(invocation: Invocation, top: string, disk: Disk, isRecursive: boolean): string[] {
+  // Links can make submodules nest without end.
+  invocation.countStep();
   const own = submodulesOf(top, disk);
-  return isRecursive ? own.flatMap((each) => [each, ...submodulesBelow(each, disk, true)]) : own;
+  return isRecursive ? own.flatMap((each) => [each, ...submodulesBelow(invocation, each, disk, true)]) : own;
 }
 
 const forEachSubmodule: Handler = (invocation, options, operands) => {
@@ -20,7 +23,9 @@ const forEachSubmodule: Handler = (invocation, options, operands) => {
   const command = concat(own.operands, ' ');
   const disk = invocation.analysis.files.diskFor(invocation.context);
   const isRecursive = own.has('--recursive');
-  const folders = disk ? repositoriesOf(invocation).flatMap((top) => submodulesBelow(top, disk, isRecursive)) : [];
+  const folders = disk
+    ? repositoriesOf(invocation).flatMap((top) => submodulesBelow(invocation, top, disk, isRecursive))
+    : [];
   for (const folder of folders) invocation.shell(command, { folder: literal(folder) });
   // With none to be seen, the call may yet check some out. They would hold no work, but the command is still judged.
   if (folders.length === 0) invocation.shell(command, disk ? { folder: literal(UNSEEN_SUBMODULE) } : {});
