@@ -167,7 +167,7 @@ test('looking at a repository runs none of its code', () => {
 
   const payload = box.payload('Bash', {
     command:
-      'git reset --hard; rm -rf src; git stash drop; git branch -D a; git clean -fdx; git checkout -f main; git stash',
+      'git reset --hard; rm -rf src; git stash drop; git branch -D a; git clean -fdx -e git; git checkout -f main; git stash',
   });
   expect(box.hook(payload, { env: { PATH: `${box.project}:${box.env.PATH}` } })).toMatchObject({
     status: 0,

@@ -33,5 +33,5 @@ export function unsavedAmong(versions: readonly Version[], state: RepositoryStat
 function isVersion({ entry, place }: Version, held: string | undefined, { repository }: RepositoryState): boolean {
   if (held === undefined || entry.isForeseen) return false;
   if (entry.stagedVersion && (place === 'index' || !entry.isEdited)) return entry.stagedVersion === held;
-  return versionsOnDisk(entry.movedFrom ?? entry.path, repository.disk).includes(held);
+  return versionsOnDisk(entry.movedFrom ?? entry.path, repository.disk, held.split(' ')[1]).includes(held);
 }

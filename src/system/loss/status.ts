@@ -74,7 +74,10 @@ export function statusOf(repository: Repository, folder: string): Status {
     const path = childOf(repository.top, name);
     if (mode === SUBMODULE_MODE) {
       if (disk.repositoryOf(path) === path) submodules.push(path);
-    } else if (disk.kindOf(path) === 'file' && !versionsOnDisk(path, disk).some((each) => each.endsWith(` ${hash}`))) {
+    } else if (
+      disk.kindOf(path) === 'file' &&
+      !versionsOnDisk(path, disk, hash).some((each) => each.endsWith(` ${hash}`))
+    ) {
       const overlookedAs = tag.toUpperCase() === 'S' ? 'skip-worktree' : 'assume-unchanged';
       entries.set(path, { ...entries.get(path), path, state: 'tracked', isEdited: true, overlookedAs });
     }
@@ -83,18 +86,18 @@ export function statusOf(repository: Repository, folder: string): Status {
 }
 
 /** The `<mode> <hash>` that git would give a file, with its line endings as they are and as git may store them. */
-export function versionsOnDisk(path: string, disk: LocalDisk): string[] {
+export function versionsOnDisk(path: string, disk: LocalDisk, hashLike = ''): string[] {
   const stats = disk.statsOf(path);
   if (stats?.isSymbolicLink()) {
     const destination = attempt(() => readlinkSync(encodePath(path), 'buffer'));
-    return destination ? [`120000 ${gitBlobId(destination)}`] : [];
+    return destination ? [`120000 ${gitBlobId(destination, hashLike)}`] : [];
   }
   if (!stats?.isFile() || stats.size > MAX_HASHED_BYTES) return [];
   const content = attempt(() => readFileSync(encodePath(path)));
   if (!content) return [];
   const withoutReturns = Buffer.from(content.toString('latin1').replaceAll('\r\n', '\n'), 'latin1');
   const mode = stats.mode & 0o100 ? '100755' : '100644';
-  return [content, withoutReturns].map((bytes) => `${mode} ${gitBlobId(bytes)}`);
+  return [content, withoutReturns].map((bytes) => `${mode} ${gitBlobId(bytes, hashLike)}`);
 }
 
 function indexOf({ git, top }: Repository, pathspec: string): string {

@@ -22,6 +22,8 @@ export interface WorkEntry extends StatusEntry {
 export class Work {
   /** Paths that the call has emptied, which a search of an ignored folder must leave out. */
   readonly vacated = new Set<string>();
+  /** They are no work to lose, until they are a commit. */
+  private readonly stagedDeletions: string[] = [];
   private readonly byPath: Map<string, WorkEntry>;
 
   constructor(
@@ -93,6 +95,7 @@ export class Work {
       const isNew = entry.isNew || (entry.state !== 'tracked' && !entry.wasTracked);
       const stagedVersion = entry.isEdited ? undefined : entry.stagedVersion;
       const staged = { isStaged: true, stagedVersion, isEdited: false, isConflicted: false, isNew };
+      if (entry.isMissing && !entry.isNew) this.stagedDeletions.push(entry.path);
       if (entry.isMissing) this.byPath.delete(entry.path);
       else if (entry.state === 'ignored' || entry.isFolder) this.put([{ ...entry, isUncertain: true }]);
       else this.put([{ ...entry, ...staged, state: 'tracked', isUncertain: false }]);
@@ -123,7 +126,7 @@ export class Work {
       if (entry.isEdited) this.put([{ ...entry, isStaged: false, stagedVersion: undefined, isNew: false }]);
       else this.byPath.delete(entry.path);
     }
-    return taken.map(({ path }) => path);
+    return [...taken.map(({ path }) => path), ...this.stagedDeletions.splice(0)];
   }
 
   /** Returns what a stash would take. With `takesAll` it then leaves the working tree. */
