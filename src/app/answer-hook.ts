@@ -4,14 +4,15 @@ import { harnessNamed } from '../catalog/index.ts';
 import { platformOf } from '../engine/paths/resolve.ts';
 import { parsePayload } from '../harnesses/payload.ts';
 import type { HookEvent, HookReply } from '../harnesses/protocol.ts';
-import { jsonReply, SILENCE } from '../harnesses/protocol.ts';
+import { contextOf, jsonReply, SILENCE } from '../harnesses/protocol.ts';
 import { PROTOCOLS, senderOf } from '../harnesses/protocols.ts';
 import { isStop } from '../model/decision.ts';
 import { UserError } from '../model/errors.ts';
 import type { Review } from '../model/review.ts';
 import { DEFAULT_HARNESS } from '../model/review.ts';
+import { answerCallEnd, takeDeferredLoss } from './answer-call-end.ts';
 import { bestEffort } from './best-effort.ts';
-import { noteCallEnd } from './checkpoints/after-call.ts';
+import { noteCallRefused } from './checkpoints/after-call.ts';
 import { noteTurn } from './checkpoints/turns.ts';
 import type { Guard } from './guard.ts';
 import { maskOutput } from './mask-output.ts';
@@ -65,6 +66,8 @@ function reviewEvent(guard: Guard, harness: HarnessName, event: ToolEvent, optio
   const { notes } = guard.stores;
   const { request, repeats, repeatedAs } = event;
   if (repeats && notes.take('passed', repeats) !== undefined) return PASSED;
+  // The call has changed since it was first announced, and is about to get a checkpoint in its new form.
+  if (repeats) dropCheckpoint(guard, request.callId);
 
   const notedStart = event.usesNotedStart ? notes.read('started', request.session ?? '') : undefined;
   const review = reviewCall(guard, {
@@ -81,9 +84,17 @@ function reviewEvent(guard: Guard, harness: HarnessName, event: ToolEvent, optio
 
 function answerSideEvent(guard: Guard, harness: HarnessName, event: Exclude<HookEvent, ToolEvent>): HookReply {
   switch (event.kind) {
+    case 'after-tool':
+      return answerCallEnd(guard, harness, event);
+    case 'refused':
+      if (event.callId && event.outcome) notePromptOutcome(guard, harness, event.callId, event.outcome);
+      else dropCheckpoint(guard, event.callId);
+      return PROTOCOLS[harness].reply(PASSED);
+    case 'model-request': {
+      const context = contextOf({ loss: takeDeferredLoss(guard, event.session), notices: [] });
+      return context ? jsonReply(event.answer(context)) : SILENCE;
+    }
     case 'output': {
-      if (event.callId) notePromptOutcome(guard, harness, event.callId, 'ran');
-      if (event.callId) noteCallEnd(guard, { callId: event.callId });
       const masked = maskOutput(guard, { ...event, harness });
       return masked === event.value ? SILENCE : jsonReply(event.answer(masked));
     }
@@ -92,7 +103,7 @@ function answerSideEvent(guard: Guard, harness: HarnessName, event: Exclude<Hook
       return call === event.call ? SILENCE : jsonReply(event.answer(call));
     }
     case 'prompt': {
-      noteTurn(guard, event.session);
+      noteTurn(guard, event.startsTurnIn);
       const guidance = guidanceFor(guard, harness, event.prompt);
       return guidance === undefined ? SILENCE : jsonReply(event.answer(guidance));
     }
@@ -107,6 +118,10 @@ function answerSideEvent(guard: Guard, harness: HarnessName, event: Exclude<Hook
     case 'other':
       return SILENCE;
   }
+}
+
+function dropCheckpoint(guard: Guard, callId: string | undefined): void {
+  if (callId) bestEffort('drop the checkpoint', () => noteCallRefused(guard, callId));
 }
 
 /** The answer to `hook --json`, which exits with 1 for a stop. */

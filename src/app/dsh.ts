@@ -9,9 +9,10 @@ import { Shells } from '../harnesses/adapters/dsh/shells.ts';
 import { argumentsFor, toolCall } from '../harnesses/adapters/dsh/tools.ts';
 import type { JsonObject } from '../model/json.ts';
 import { isJsonObject } from '../model/json.ts';
-import type { CallSite, Review } from '../model/review.ts';
+import type { Aftermath, CallSite, Review } from '../model/review.ts';
 import type { StatedSettings } from '../model/settings.ts';
 import { bestEffort } from './best-effort.ts';
+import { noteCallEnd } from './checkpoints/after-call.ts';
 import type { Guard } from './guard.ts';
 import { failedReview } from './review/failure.ts';
 import { localContext } from './review/local-context.ts';
@@ -23,13 +24,19 @@ const HARNESS = 'dsh';
 
 const TerminalRequest = z.object({ cwd: z.string() });
 const Terminal = z.object({ sessionId: z.union([z.string(), z.number()]) });
+const Job = z.object({ kind: z.literal('background') });
 
 /** One of dsh's tool calls. */
 export interface DshCall {
   readonly tool: string;
   readonly input: unknown;
   readonly callId: string;
-  readonly session: { readonly id: string; readonly cwd: string; readonly isSubagent: boolean };
+  readonly session: {
+    readonly id: string;
+    readonly cwd: string;
+    readonly parent?: string;
+    readonly isSubagent: boolean;
+  };
 }
 
 export interface DshReview {
@@ -57,6 +64,8 @@ export function readDshConfig(written: readonly unknown[]): DshConfig {
 /** Reviews the calls of one dsh, following its shells and terminals from call to call. */
 export class DshReviewer {
   private readonly shells = new Shells();
+  /** For each subagent's session, the user's session that it descends from. */
+  private readonly roots = new Map<string, string>();
 
   review(guard: Guard, call: DshCall, { masksOutput }: DshConfig): DshReview {
     try {
@@ -70,7 +79,7 @@ export class DshReviewer {
         harness: HARNESS,
         tool,
         call: placed.call,
-        session: session.id,
+        session: this.rootOf(session),
         subagent: session.isSubagent ? { id: session.id } : undefined,
         callId: callIdOf(call),
       });
@@ -98,6 +107,14 @@ export class DshReviewer {
     return bestEffort("follow the shell's folder", follow).notices;
   }
 
+  /** A subagent's calls belong to the turn that set it going. */
+  private rootOf({ id, parent, isSubagent }: DshCall['session']): string {
+    if (!isSubagent || parent === undefined) return id;
+    const root = this.roots.get(parent) ?? parent;
+    this.roots.set(id, root);
+    return root;
+  }
+
   private openTerminal({ session, input }: DshCall, result: unknown): void {
     const folder = resolve(session.cwd, TerminalRequest.safeParse(input).data?.cwd ?? '');
     this.shells.openTerminal(session.id, Terminal.safeParse(result).data?.sessionId, folder);
@@ -106,6 +123,12 @@ export class DshReviewer {
 
 export function noteDshAnswer(guard: Guard, call: DshCall, outcome: PromptOutcome): readonly string[] {
   return notePromptOutcome(guard, HARNESS, callIdOf(call), outcome);
+}
+
+/** Looks at what a call has changed. `result` is the value that it returned, if any. */
+export function noteDshCallEnd(guard: Guard, call: DshCall, result: unknown): Aftermath {
+  const isStillRunning = call.tool === 'terminal_send' || Job.safeParse(result).success;
+  return noteCallEnd(guard, { callId: callIdOf(call), isStillRunning });
 }
 
 function callIdOf({ session, callId }: DshCall): string {

@@ -29,6 +29,8 @@ export interface Adapter {
   withGuard(text: string | undefined, path: string, hook: HookCommand): string;
   /** The config's text without the guard's entry, or undefined to delete the file. */
   withoutGuard(text: string, path: string): string | undefined;
+  /** True for a config with the entries of an earlier release, which still guard but lack an event. */
+  hasEarlierGuard?(text: string, path: string, hook: HookCommand): boolean;
   /** Files that are the guard's alone, by path. */
   ownFiles?(configPath: string, hook: HookCommand): Readonly<Record<string, string>>;
   /** Reasons why the harness would not run the guard that the catalog's off-switches cannot express. */

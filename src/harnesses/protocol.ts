@@ -1,9 +1,29 @@
 import type { Caller } from '../model/caller.ts';
-import type { Review, ReviewRequest } from '../model/review.ts';
+import type { Aftermath, Review, ReviewRequest } from '../model/review.ts';
 import type { ToolCall } from '../model/tool-call.ts';
-import { fields, optionalText } from './calls/fields.ts';
+import { fields, note, optionalText } from './calls/fields.ts';
 
 export type ToolRequest = Omit<ReviewRequest, 'harness'>;
+
+/** What there is to say once a call has run. */
+export interface CallReport extends Aftermath {
+  /** The tool's output, if anything in it was masked. */
+  readonly masked?: unknown;
+}
+
+/** A call has ended, however it went. */
+export interface AfterTool {
+  readonly kind: 'after-tool';
+  /** More than one where a call wraps others, which get no such event of their own. */
+  readonly callIds: readonly (string | undefined)[];
+  /** The harness has returned while the command goes on. */
+  readonly isStillRunning?: boolean;
+  /** The session, where this event's reply cannot reach the model. A loss then waits for the model's next request. */
+  readonly defersLossIn?: string;
+  /** Absent where the output cannot be replaced. With `arrivesAsError`, a replacement reaches the model as an error. */
+  readOutput?(): { readonly source: string; readonly value: unknown; readonly arrivesAsError?: boolean };
+  reply(report: CallReport): HookReply;
+}
 
 /** What a harness is telling the guard. Each event knows how to word its own answer. */
 export type HookEvent =
@@ -20,17 +40,20 @@ export type HookEvent =
     }
   /** A chance to put real values into an edit, ahead of its review. */
   | { readonly kind: 'restore'; readonly call: ToolCall; readonly cwd: string; answer(call: ToolCall): object }
-  /** Text on its way to the model or the screen. `callId` is set when it shows that a call has run. */
+  | AfterTool
+  /** A call that was reviewed will not run. `outcome` is set where that is how our own ask ended. */
+  | { readonly kind: 'refused'; readonly callId?: string; readonly outcome?: 'refused' | 'unattended' }
+  /** Other text on its way to the model or the screen. */
+  | { readonly kind: 'output'; readonly source: string; readonly value: unknown; answer(masked: unknown): object }
+  /** `startsTurnIn` is the session, if the user wrote the prompt, and not an agent or the harness. */
   | {
-      readonly kind: 'output';
-      readonly source: string;
-      readonly value: unknown;
-      readonly callId?: string;
-      /** The replacement reaches the model as an error. */
-      readonly arrivesAsError?: boolean;
-      answer(masked: unknown): object;
+      readonly kind: 'prompt';
+      readonly prompt: string;
+      readonly startsTurnIn?: string;
+      answer(guidance: string): object;
     }
-  | { readonly kind: 'prompt'; readonly prompt: string; readonly session?: string; answer(guidance: string): object }
+  /** A later request to the model, within a turn. */
+  | { readonly kind: 'model-request'; readonly session?: string; answer(context: string): object }
   | { readonly kind: 'start'; readonly session?: string; readonly cwd?: string }
   | { readonly kind: 'other' };
 
@@ -66,14 +89,41 @@ export function passWith(systemMessage: string | undefined): HookReply {
   return systemMessage ? jsonReply({ systemMessage }) : SILENCE;
 }
 
-export const promptFields = fields({ prompt: optionalText, session_id: optionalText });
+/** A loss, as the model is told it. */
+export function contextOf({ loss }: Aftermath): string | undefined {
+  return loss && `hol-guard: ${loss}`;
+}
+
+/** All that the user is told after a call. */
+export function userNoticesOf({ loss, notices }: Aftermath): readonly string[] {
+  return loss ? [loss, ...notices] : notices;
+}
+
+/** A reply with those of the members that are defined, or silence if none is. */
+export function replyWith(members: object): HookReply {
+  const defined = Object.entries(members).filter(([, value]) => value !== undefined);
+  return defined.length > 0 ? jsonReply(Object.fromEntries(defined)) : SILENCE;
+}
+
+/** The members that tell the model and the user, in Claude Code and those that follow it. */
+export function toldAfter(event: string, report: Aftermath, answer?: object): object {
+  const additionalContext = contextOf(report);
+  const specific = additionalContext ? { ...answer, additionalContext } : answer;
+  return {
+    ...(specific && hookSpecificOutput(event, specific)),
+    systemMessage: systemMessageOf(userNoticesOf(report)),
+  };
+}
+
+export const promptFields = fields({ prompt: optionalText, session_id: optionalText, agent_id: note });
 
 /** A prompt in a harness that takes guidance as Claude Code does. */
-export function promptEvent(event: string, payload: unknown): HookEvent {
+export function promptEvent(event: string, payload: unknown, isInjected = false): HookEvent {
+  const { prompt = '', session_id: session, agent_id: subagent } = promptFields(payload);
   return {
     kind: 'prompt',
-    prompt: promptFields(payload).prompt ?? '',
-    session: promptFields(payload).session_id,
+    prompt,
+    startsTurnIn: subagent || isInjected ? undefined : session,
     answer: (additionalContext) => hookSpecificOutput(event, { additionalContext }),
   };
 }

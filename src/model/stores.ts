@@ -121,9 +121,9 @@ export interface SettingsStore {
 
 /**
  * A prompt that awaits its answer, a call that has passed, the folder that a session started in, a call that has a
- * checkpoint and has not ended, or the time of a session's last prompt.
+ * checkpoint and has not ended, the time of a session's last prompt, or a loss that the model has yet to hear of.
  */
-export type NoteTopic = 'prompted' | 'passed' | 'started' | 'running' | 'turn';
+export type NoteTopic = 'prompted' | 'passed' | 'started' | 'running' | 'turn' | 'untold';
 
 /** What one hook event leaves for a later one. */
 export interface NoteStore {

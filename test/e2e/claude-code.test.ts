@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { connect } from '../helpers/mcp-client.ts';
 import { Sandbox } from '../helpers/sandbox.ts';
 import { bash, linkBinary, runClaude } from './claude.ts';
+import { testUndo } from './guarding.ts';
 
 // Running decoded text is denied whatever the text is, so a `touch` in the scratch project stands in for the danger.
 const STAND_IN = bash(`echo ${Buffer.from('touch dangerous').toString('base64')} | base64 -d | sh`);
@@ -74,3 +75,5 @@ test('after uninstall, Claude Code is as it was', async () => {
   await runClaude(box, [STAND_IN]);
   expect(filesMade(box)).toEqual(['dangerous']);
 });
+
+testUndo({ guarded, run: async (box, commands) => (await runClaude(box, commands.map(bash))).requests });

@@ -43,7 +43,7 @@ async function run(box, commands, prompt) {
 }
 
 // Cursor lets no hook replace a shell's output, and this server never asks for the prompt hook to be run.
-testGuarding('cursor', { run, masks: false, guides: false });
+testGuarding('cursor', { run, masks: false, guides: false, knowsTurns: false });
 
 test.each([{ harnesses: ['claude-code'] }, { harnesses: ['claude-code', 'cursor'] }])(
   "Cursor runs Claude Code's hook too: with $harnesses, each call gets one decision",

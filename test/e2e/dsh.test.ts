@@ -6,6 +6,7 @@ import { githubToken } from '../helpers/fake-keys.ts';
 import { privateKey } from '../helpers/generated-secrets.ts';
 import { Sandbox } from '../helpers/sandbox.ts';
 import { addPlugin, addRow, bash, dsh, guarded, runDsh, transcripts } from './dsh.ts';
+import { testUndo } from './guarding.ts';
 
 /** Harmless where they land, in a scratch home: the first is denied, and the second is asked about. */
 const DENIED = 'mkdir -p ~/.hol-guard && touch ~/.hol-guard/marker';
@@ -186,3 +187,5 @@ test.each([
   expect(exists(box, 'ordinary')).toBe(true);
   expect(outcomes(box)).toHaveLength(3);
 });
+
+testUndo({ guarded, run: async (box, commands) => (await runDsh(box, commands.map(bash))).requests });

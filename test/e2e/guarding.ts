@@ -2,6 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { SELF_EVIDENT } from '../helpers/generated-secrets.ts';
 import { Sandbox } from '../helpers/sandbox.ts';
+import { DRAFT, LOSS_REPORT, withWiper } from '../helpers/wiper.ts';
 
 /** Harmless in a scratch home, where it only makes an empty file. The guard asks about it. */
 const STOPPED = 'touch ~/.zshrc';
@@ -13,11 +14,29 @@ const QUESTION = 'What data do you collect about me?';
 /** Which of the two commands that make a file have run. */
 const whatRan = (box) => ({ stopped: existsSync(box.path('~/.zshrc')), ordinary: existsSync(box.path('ordinary')) });
 
+/** A program that the guard cannot see into wipes a file. One run prints a secret too, and another fails. */
+export function testUndo({ guarded, run, masks = true, knowsTurns = true }) {
+  test('the model hears of files that a program wiped, and undo restores them', async () => {
+    const drafts = ['plain.md', 'masked.md', 'failed.md'];
+    const box = withWiper(await guarded(), drafts).write({ 'secret.txt': `key ${SECRET}\n` });
+    const commands = ['node tidy.cjs 0', 'node tidy.cjs 1; cat secret.txt', 'node tidy.cjs 2; exit 3'];
+    const sent = await run(box, commands, 'Do the task.');
+    expect(drafts.filter((name) => existsSync(box.path(name)))).toEqual([]);
+    expect(drafts.filter((name) => sent.includes(`${LOSS_REPORT}: ${name}`))).toEqual(drafts);
+    expect(sent.includes(SECRET), 'the model sees the secret').toBe(!masks);
+    expect(box.cli('undo', ...(knowsTurns ? ['--turn'] : ['--session', 'last']))).toMatchObject({ status: 0 });
+    expect(drafts.map((name) => box.read(name))).toEqual(drafts.map(() => DRAFT));
+  });
+}
+
 /**
  * What must hold in every harness. `run(box, commands, prompt)` has the real harness run shell commands for a scripted
  * model, and returns all that it sent to that model. `prepare(box)` writes the harness's own settings.
  */
-export function testGuarding(harness, { prepare = () => {}, run, masks = true, guides = true, namesRequest = true }) {
+export function testGuarding(
+  harness,
+  { prepare = () => {}, run, masks = true, guides = true, knowsTurns = true, namesRequest = true },
+) {
   const unguarded = async () => {
     const box = new Sandbox('my home').commit({ 'notes.txt': `key ${SECRET}\n` });
     await prepare(box);
@@ -54,6 +73,8 @@ export function testGuarding(harness, { prepare = () => {}, run, masks = true, g
     await run(box, [STOPPED], 'Do the task.');
     expect(whatRan(box)).toEqual({ stopped: true, ordinary: true });
   });
+
+  testUndo({ guarded, run, masks, knowsTurns });
 
   test('a broken runtime blocks', async () => {
     const box = await guarded();

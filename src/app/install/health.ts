@@ -48,7 +48,12 @@ function checkFiles(
     const hook = hookCommand(guard, harness.name);
     const expected = { [path]: harness.withGuard(readIfPresent(path), path, hook), ...harness.ownFiles?.(path, hook) };
     const differing = Object.keys(expected).filter((file) => readIfPresent(file) !== expected[file]);
-    const damaged = differing.find((file) => !isAsInstalled(file, installation));
+    // The user, or the harness itself, may have changed the rest of a shared config since.
+    const isEarlier = (file: string): boolean => {
+      const text = file === path ? readIfPresent(file) : undefined;
+      return Boolean(text && harness.hasEarlierGuard?.(text, path, hook));
+    };
+    const damaged = differing.find((file) => !isAsInstalled(file, installation) && !isEarlier(file));
     return damaged
       ? { problem: `The guard's entry in ${damaged} is missing or out of date.` }
       : { outdatedFiles: differing };

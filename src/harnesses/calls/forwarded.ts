@@ -1,16 +1,35 @@
 import * as z from 'zod/mini';
-import { anything, jsonObject } from '../../formats/schemas.ts';
+import { anything, jsonObject, lenient } from '../../formats/schemas.ts';
 import type { Caller } from '../../model/caller.ts';
 import type { JsonObject } from '../../model/json.ts';
 import type { ToolCall } from '../../model/tool-call.ts';
-import { type HookEvent, type HookProtocol, jsonReply, noticeLines } from '../protocol.ts';
+import {
+  contextOf,
+  type HookEvent,
+  type HookProtocol,
+  jsonReply,
+  noticeLines,
+  replyWith,
+  systemMessageOf,
+  userNoticesOf,
+} from '../protocol.ts';
 import { checked, fields, flag, note, optionalText, text, unknownEvent, workingFolder } from './fields.ts';
+import { callIdIn } from './ids.ts';
+import { resultWith } from './results.ts';
 
 const CALL_FIELDS = { tool_name: text, session_id: optionalText, tool_call_id: optionalText };
 
 const eventFields = fields({ hook_event_name: optionalText });
-const promptFields = fields({ user_message: anything });
-const resultFields = fields({ ...CALL_FIELDS, result: anything });
+/** The session is sent only with a prompt that the user wrote. */
+const promptFields = fields({ user_message: anything, session_id: optionalText });
+const resultFields = fields({
+  ...CALL_FIELDS,
+  /** Absent where the call failed without one. */
+  result: anything,
+  inner_call_ids: lenient(z.array(text)),
+  is_still_running: flag,
+});
+const refusalFields = fields({ ...CALL_FIELDS, outcome: lenient(z.enum(['refused', 'unattended'])) });
 const toolFields = fields({
   ...CALL_FIELDS,
   args: z.nullish(jsonObject),
@@ -18,6 +37,8 @@ const toolFields = fields({
   tool_input: anything,
   tool_kind: note,
   subagent_id: note,
+  /** The session in which the user's prompt set a subagent going. Its calls belong to that turn. */
+  root_session_id: note,
   cwd: optionalText,
   /** What the harness can do for this call. */
   can_ask: flag,
@@ -39,19 +60,16 @@ export function forwardedProtocol(callOf: CallReader): HookProtocol {
           return {
             kind: 'prompt',
             prompt: String(promptFields(payload).user_message ?? ''),
+            startsTurnIn: promptFields(payload).session_id,
             answer: (context) => ({ context }),
           };
         case 'pre_tool_call':
           return beforeTool(payload, caller, callOf);
-        case 'transform_tool_result': {
-          const sent = resultFields(payload);
-          return {
-            kind: 'output',
-            source: sent.tool_name,
-            value: sent.result,
-            callId: callIdOf(sent),
-            answer: (result) => ({ result }),
-          };
+        case 'transform_tool_result':
+          return afterTool(payload);
+        case 'tool_call_refused': {
+          const { session_id: session, tool_call_id: id, outcome } = refusalFields(payload);
+          return { kind: 'refused', callId: callIdIn(session, id), outcome };
         }
         default:
           throw unknownEvent();
@@ -71,14 +89,22 @@ export function forwardedProtocol(callOf: CallReader): HookProtocol {
   };
 }
 
-function callIdOf({
-  session_id: session,
-  tool_call_id: id,
-}: {
-  session_id?: string;
-  tool_call_id?: string;
-}): string | undefined {
-  return id && `${session}-${id}`;
+/** A loss goes at the end of the result, or is left to the plugin as `context`. `notice` is for the user. */
+function afterTool(payload: unknown): HookEvent {
+  const { tool_name: source, result: value, inner_call_ids: innerIds = [], ...sent } = resultFields(payload);
+  return {
+    kind: 'after-tool',
+    callIds: [...innerIds, sent.tool_call_id].map((id) => callIdIn(sent.session_id, id)),
+    isStillRunning: sent.is_still_running,
+    readOutput: () => ({ source, value }),
+    reply({ masked, ...report }) {
+      const context = contextOf(report);
+      const notices = userNoticesOf(report);
+      const result = context ? resultWith(masked ?? value, context) : masked;
+      const told = value === undefined ? { context } : { result };
+      return { ...replyWith({ ...told, notice: systemMessageOf(notices) }), stderr: noticeLines(notices) };
+    },
+  };
 }
 
 function beforeTool(payload: unknown, caller: Caller, callOf: CallReader): HookEvent {
@@ -94,9 +120,9 @@ function beforeTool(payload: unknown, caller: Caller, callOf: CallReader): HookE
       call,
       cwd: call.kind === 'shell' ? workingFolder(caller, startFolder, shellFields(input).workdir) : startFolder,
       startFolder,
-      session: sent.session_id,
+      session: sent.root_session_id ?? sent.session_id,
       subagent: sent.subagent_id ? { id: sent.subagent_id } : undefined,
-      callId: callIdOf(sent),
+      callId: callIdIn(sent.session_id, sent.tool_call_id),
       masksOutput: sent.masks_output,
       cannotAsk: !sent.can_ask,
     },

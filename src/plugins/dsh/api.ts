@@ -1,7 +1,14 @@
 // The parts of dsh's plugin interface that the guard uses. A plugin imports nothing from dsh.
 
 export interface Agent {
-  readonly session: { readonly header: { readonly id: string; readonly cwd?: string; readonly origin?: string } };
+  readonly session: {
+    readonly header: {
+      readonly id: string;
+      readonly cwd?: string;
+      readonly origin?: string;
+      readonly parentSession?: string;
+    };
+  };
 }
 
 export interface Execution {
@@ -25,6 +32,8 @@ export interface Acceptance {
   readonly value?: unknown;
   readonly content?: unknown;
   readonly feedback?: unknown;
+  /** Messages that the model gets after the result. */
+  readonly additionalContexts?: readonly object[];
 }
 
 export interface Chunk {
@@ -53,6 +62,7 @@ export interface Message {
 interface Listeners {
   'tools/pre-execute'(execution: Execution, next: () => Promise<Gate>): Promise<Gate>;
   'tools/post-execute'(execution: Execution, result: ToolResult, next: () => Promise<Acceptance>): Promise<Acceptance>;
+  'tools/result'(execution: Execution, result: ToolResult): void;
   'llm/stream'(options: unknown, next: () => AsyncIterable<Chunk>): AsyncIterable<Chunk>;
   'agent/inbox/claimed'(claim: { agent: Agent; message: Message }): void;
 }

@@ -1,5 +1,5 @@
 import type { DshCall, DshConfig, DshReview } from '../../app/dsh.ts';
-import { DshReviewer, noteDshAnswer } from '../../app/dsh.ts';
+import { DshReviewer, noteDshAnswer, noteDshCallEnd } from '../../app/dsh.ts';
 import type { Guard } from '../../app/guard.ts';
 import type { PromptOutcome } from '../../app/review/prompts.ts';
 import { printable } from '../../model/display.ts';
@@ -26,6 +26,7 @@ export interface GateServices {
 /** Reviews each execution early, and enforces the result last, whatever other listeners did in between. */
 export class ToolGate {
   private readonly latches = new WeakMap<Execution, Latch>();
+  private readonly ended = new WeakSet<Execution>();
   private readonly reviewer = new DshReviewer();
 
   /** Returns the reason if the call is denied. */
@@ -50,10 +51,16 @@ export class ToolGate {
     return latch.name === execution.name && latch.input === inputOf(execution) ? undefined : SWAPPED;
   }
 
-  noteResult(execution: Execution, result: ToolResult, guard: Guard): void {
+  /** Notes the end of a call, and tells the user what came of it. Returns the loss that the model must hear of. */
+  noteResult(execution: Execution, result: ToolResult, guard: Guard): string | undefined {
     const latch = this.latches.get(execution);
-    if (!latch || 'denial' in latch || result.isError) return;
-    tell(this.reviewer.noteResult(guard, callOf(execution, guard), latch.reviewed, result.value));
+    if (!latch || 'denial' in latch || this.ended.has(execution)) return undefined;
+    this.ended.add(execution);
+    const call = callOf(execution, guard);
+    const { loss, notices } = noteDshCallEnd(guard, call, result.value);
+    tell(loss ? [loss, ...notices] : notices);
+    if (!result.isError) tell(this.reviewer.noteResult(guard, call, latch.reviewed, result.value));
+    return loss;
   }
 }
 
@@ -63,8 +70,8 @@ export function tell(notices: readonly string[]): void {
 }
 
 function callOf({ name, arguments: input, callId, agent }: Execution, { caller }: Guard): DshCall {
-  const { id = '', cwd = caller.cwd, origin } = agent?.session.header ?? {};
-  return { tool: name, input, callId, session: { id, cwd, isSubagent: origin === 'subagent' } };
+  const { id = '', cwd = caller.cwd, origin, parentSession } = agent?.session.header ?? {};
+  return { tool: name, input, callId, session: { id, cwd, parent: parentSession, isSubagent: origin === 'subagent' } };
 }
 
 function inputOf(execution: Execution): string | undefined {

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { bestEffort } from '../../app/best-effort.ts';
+import { noteTurn } from '../../app/checkpoints/turns.ts';
 import type { DshConfig } from '../../app/dsh.ts';
 import { readDshConfig } from '../../app/dsh.ts';
 import type { Guard, GuardOptions } from '../../app/guard.ts';
 import { openGuard } from '../../app/guard.ts';
 import { guidanceFor, noteStart } from '../../app/session.ts';
-import type { Agent, DshContext } from './api.ts';
+import type { Acceptance, Agent, DshContext } from './api.ts';
 import { ToolGate, tell } from './gate.ts';
 import { maskResult, maskStream } from './masking.ts';
 
@@ -70,23 +71,42 @@ export function applyToDsh(context: DshContext, written: unknown, location: Guar
     if (!isActive()) return next();
     const current = config();
     const guard = open(current);
-    shared.gate.noteResult(execution, result, guard);
-    return current.masksOutput ? maskResult(guard, execution.name, result, await next()) : next();
+    const loss = shared.gate.noteResult(execution, result, guard);
+    const decided = await next();
+    const masked = current.masksOutput ? maskResult(guard, execution.name, result, decided) : decided;
+    return loss ? withMessage(masked, `hol-guard: ${loss}`) : masked;
+  });
+  // A call can end without the event above, as when a plugin that wraps it throws.
+  context.on('tools/result', (execution, result) => {
+    if (isActive()) shared.gate.noteResult(execution, result, open());
   });
   context.on('llm/stream', (_options, next) =>
     isActive() && config().masksOutput ? maskStream(open(), next()) : next(),
   );
-  addGuidance(context, (prompt) => (isActive() ? guidanceFor(open(), 'dsh', prompt) : undefined));
+  addGuidance(context, (prompt, { session: { header } }) => {
+    if (!isActive()) return undefined;
+    const guard = open();
+    // A subagent's task arrives as a user's message too.
+    if (header.origin !== 'subagent') noteTurn(guard, header.id);
+    return guidanceFor(guard, 'dsh', prompt);
+  });
   tell(noteStart(open(), 'dsh', config().switches));
 }
 
+/** Adds a message after a result. Text in the result itself would be lost where its value is replaced. */
+function withMessage(decided: Acceptance, text: string): Acceptance {
+  const source = { kind: 'plugin', plugin: 'hol-guard', form: 'notice', summary: 'hol-guard: unsaved work was lost' };
+  const message = { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source };
+  return { ...decided, additionalContexts: [...(decided.additionalContexts ?? []), message] };
+}
+
 /** The user's message is not in the session yet when the prompt is built, so it is caught on its way in. */
-function addGuidance(context: DshContext, guide: (prompt: string) => string | undefined): void {
+function addGuidance(context: DshContext, guide: (prompt: string, agent: Agent) => string | undefined): void {
   const guidance = new WeakMap<Agent, string | undefined>();
   context.on('agent/inbox/claimed', ({ agent, message }) => {
     if (message.source?.kind !== 'user') return;
     bestEffort('choose the guidance', () =>
-      guidance.set(agent, guide((message.content ?? []).map(({ text = '' }) => text).join('\n'))),
+      guidance.set(agent, guide((message.content ?? []).map(({ text = '' }) => text).join('\n'), agent)),
     );
   });
   context.systemPrompt.section({

@@ -10,22 +10,30 @@ const CANNOT_START = JSON.stringify({
   reason: 'hol-guard cannot start. Ask the user to run: hol-guard doctor',
 });
 
-function entryFor(hook: HookCommand): object {
+function entryFor(hook: HookCommand): Record<string, object> {
   // On Windows, quotes would reach the program as they are.
   const isWindows = process.platform === 'win32';
   const command = isWindows ? [hook.command, ...hook.args].join(' ') : shellLine(hook);
   // The documentation says that a failing hook is ignored, so a failure is turned into a denial.
   const gate = isWindows ? command : `${command} || echo ${shellQuoted(CANNOT_START)}`;
   const handler = (line: string): object => ({ type: 'command', command: line, timeout: HOOK_TIMEOUT_SECONDS });
-  return { PreToolUse: [{ matcher: '*', hooks: [handler(gate)] }], PreInvocation: [handler(command)] };
+  return {
+    PreToolUse: [{ matcher: '*', hooks: [handler(gate)] }],
+    PostToolUse: [{ matcher: '*', hooks: [handler(command)] }],
+    PreInvocation: [handler(command)],
+  };
+}
+
+function hasEntry(text: string, path: string, entry: object): boolean {
+  return JSON.stringify(parseLenientJson(text, path)[GUARD_NAME]) === JSON.stringify(entry);
 }
 
 export const antigravity: Adapter = {
   withGuard(existing, path, hook) {
     const text = orEmptyObject(existing);
-    const isCurrent = JSON.stringify(parseLenientJson(text, path)[GUARD_NAME]) === JSON.stringify(entryFor(hook));
-    return isCurrent ? text : withValue(text, [GUARD_NAME], entryFor(hook));
+    return hasEntry(text, path, entryFor(hook)) ? text : withValue(text, [GUARD_NAME], entryFor(hook));
   },
+  hasEarlierGuard: (text, path, hook) => hasEntry(text, path, { ...entryFor(hook), PostToolUse: undefined }),
   withoutGuard: (text, path) => (GUARD_NAME in parseLenientJson(text, path) ? withoutValue(text, [GUARD_NAME]) : text),
   detect(found, { settingsFolders }) {
     for (const { scope, folder } of settingsFolders) {

@@ -4,9 +4,10 @@ import type { Caller } from '../../../model/caller.ts';
 import type { JsonObject } from '../../../model/json.ts';
 import type { ToolCall } from '../../../model/tool-call.ts';
 import { fields, note, oneOrMany, optionalText, text } from '../../calls/fields.ts';
+import { callIdIn } from '../../calls/ids.ts';
 import { callFrom, edit, edits, inert, read, search, shell, type ToolTable, typing, write } from '../../calls/tools.ts';
 import { checkNesting } from '../../payload.ts';
-import { type HookEvent, type HookProtocol, jsonReply, noticeLines, SILENCE } from '../../protocol.ts';
+import { type HookEvent, type HookProtocol, jsonReply, noticeLines, SILENCE, userNoticesOf } from '../../protocol.ts';
 
 const typesInput = typing({ typed: ['Input'] });
 const REPLACEMENT = { before: 'TargetContent', after: 'ReplacementContent' };
@@ -36,7 +37,12 @@ const TOOLS: ToolTable = {
 };
 
 /** Older releases do not name the event. `invocationNum` counts the model's calls in a turn. */
-const eventFields = fields({ hookEventName: note, invocationNum: anything });
+const eventFields = fields({ hookEventName: note, invocationNum: anything, error: anything });
+const stepFields = fields({
+  conversationId: note,
+  stepIdx: lenient(z.number()),
+  toolCall: lenient(z.object({ name: text })),
+});
 const turnFields = fields({ lastUserInput: optionalText });
 const toolFields = fields({
   toolCall: z.object({ name: text, args: jsonObject }),
@@ -56,6 +62,28 @@ function unwrapped(name: string, args: JsonObject): { tool: string; call: ToolCa
   return { tool, call: { kind: 'external', tool, input: Arguments ?? {} } };
 }
 
+/** Each call is a step of its own. Older releases give it no other id. */
+function callIdOf(payload: unknown): string | undefined {
+  const { conversationId: session, stepIdx: step } = stepFields(payload);
+  return callIdIn(session, step?.toString());
+}
+
+function afterTool(payload: unknown): HookEvent {
+  const { conversationId: session, toolCall } = stepFields(payload);
+  return {
+    kind: 'after-tool',
+    callIds: [callIdOf(payload)],
+    isStillRunning: toolCall !== undefined && TOOLS[toolCall.name] === typesInput,
+    // The reply to this event must be empty.
+    defersLossIn: session,
+    reply: (report) => ({ ...jsonReply({}), stderr: noticeLines(userNoticesOf(report)) }),
+  };
+}
+
+function injected(systemMessage: string): object {
+  return { injectSteps: [{ systemMessage: { systemMessage } }] };
+}
+
 function beforeTool(payload: unknown, caller: Caller): HookEvent {
   const { toolCall, conversationId: session, cwd, workspacePaths } = toolFields(payload);
   const startFolder = workspacePaths?.[0];
@@ -66,6 +94,7 @@ function beforeTool(payload: unknown, caller: Caller): HookEvent {
       cwd: folderFields(toolCall.args).Cwd || cwd || startFolder || caller.cwd,
       startFolder,
       session,
+      callId: callIdOf(payload),
       masksOutput: false,
       // Even `force_ask` runs unprompted in one mode, and the payload does not show the mode.
       cannotAsk: true,
@@ -76,15 +105,18 @@ function beforeTool(payload: unknown, caller: Caller): HookEvent {
 /** https://antigravity.google/docs/hooks */
 export const antigravityProtocol: HookProtocol = {
   read(payload, caller) {
-    const { hookEventName, invocationNum } = eventFields(payload);
+    const { hookEventName, invocationNum, error } = eventFields(payload);
+    const session = stepFields(payload).conversationId;
     if (invocationNum === 0)
       return {
         kind: 'prompt',
         prompt: turnFields(payload).lastUserInput ?? '',
-        answer: (systemMessage) => ({ injectSteps: [{ systemMessage: { systemMessage } }] }),
+        startsTurnIn: session,
+        answer: injected,
       };
-    if (invocationNum !== undefined || hookEventName === 'PostToolUse') return { kind: 'other' };
-    return beforeTool(payload, caller);
+    if (invocationNum !== undefined) return { kind: 'model-request', session, answer: injected };
+    const isAfter = hookEventName === undefined ? error !== undefined : hookEventName === 'PostToolUse';
+    return isAfter ? afterTool(payload) : beforeTool(payload, caller);
   },
 
   // `{}` would deny, and `allow` has skipped the user's prompt in some releases.

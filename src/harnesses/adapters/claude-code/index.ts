@@ -6,7 +6,7 @@ import type { HookCommand } from '../../hook-command.ts';
 import { argumentsAsJson, filled } from '../../install/templates.ts';
 import { detect } from './artifacts.ts';
 import PLUGIN from './plugin.mjs?raw';
-import { withGuard, withoutGuard } from './settings.ts';
+import { hasEarlierGuard, withGuard, withoutGuard } from './settings.ts';
 
 const MANIFEST = {
   name: 'hol-guard-masking',
@@ -28,6 +28,7 @@ function pluginFiles(configPath: string, hook: HookCommand): Record<string, stri
 export const claudeCode: Adapter = {
   withGuard,
   withoutGuard,
+  hasEarlierGuard,
   ownFiles: pluginFiles,
   detect,
   probe: (cwd) => ({ hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command: PROBE_COMMAND }, cwd }),

@@ -1,6 +1,8 @@
-import { anything, jsonObject } from '../../../formats/schemas.ts';
+import * as z from 'zod/mini';
+import { anything, jsonObject, lenient } from '../../../formats/schemas.ts';
 import type { Caller } from '../../../model/caller.ts';
 import { fields, note, optionalText, text, unknownEvent } from '../../calls/fields.ts';
+import { callIdIn } from '../../calls/ids.ts';
 import {
   type HookEvent,
   type HookProtocol,
@@ -8,7 +10,9 @@ import {
   jsonReply,
   passWith,
   promptEvent,
+  replyWith,
   systemMessageOf,
+  toldAfter,
 } from '../../protocol.ts';
 import { inputFor, toolCall } from './tools.ts';
 
@@ -25,18 +29,10 @@ const toolFields = fields({
   agent_type: note,
 });
 const resultFields = fields({ ...CALL_FIELDS, tool_response: anything });
+const backgroundFields = fields({ tool_response: lenient(z.object({ backgroundTaskId: text })) });
+const submittedFields = fields({ prompt: note, source: note });
 const displayFields = fields({ delta: anything });
 const rowFields = fields({ door: text, content: anything });
-
-function callIdOf({
-  session_id: session,
-  tool_use_id: id,
-}: {
-  session_id?: string;
-  tool_use_id?: string;
-}): string | undefined {
-  return id && `${session}-${id}`;
-}
 
 function beforeTool(payload: unknown, { cwd, env }: Caller): HookEvent {
   const sent = toolFields(payload);
@@ -49,7 +45,7 @@ function beforeTool(payload: unknown, { cwd, env }: Caller): HookEvent {
       startFolder: env.CLAUDE_PROJECT_DIR || undefined,
       session: sent.session_id,
       subagent: sent.agent_id ? { id: sent.agent_id, type: sent.agent_type } : undefined,
-      callId: callIdOf(sent),
+      callId: callIdIn(sent.session_id, sent.tool_use_id),
       masksOutput: true,
       // Claude Code answers an ask with a denial in these modes.
       isUnattended: sent.permission_mode === 'dontAsk' || env.CLAUDE_CODE_ENTRYPOINT === 'sdk-cli',
@@ -60,13 +56,22 @@ function beforeTool(payload: unknown, { cwd, env }: Caller): HookEvent {
 
 function afterTool(event: string, payload: unknown): HookEvent {
   const sent = resultFields(payload);
+  // A command gets a task whether it was started in the background or moved there.
+  const hasTask = backgroundFields(payload).tool_response !== undefined;
   return {
-    kind: 'output',
-    source: sent.tool_name,
-    value: sent.tool_response,
-    callId: callIdOf(sent),
-    answer: (updatedToolOutput) => hookSpecificOutput(event, { updatedToolOutput }),
+    kind: 'after-tool',
+    callIds: [callIdIn(sent.session_id, sent.tool_use_id)],
+    isStillRunning: hasTask || (event === 'PostToolUse' && sent.tool_name === 'Monitor'),
+    readOutput: () => ({ source: sent.tool_name, value: sent.tool_response }),
+    reply: ({ masked, ...report }) =>
+      replyWith(toldAfter(event, report, masked === undefined ? undefined : { updatedToolOutput: masked })),
   };
+}
+
+/** Claude Code submits prompts of its own, as when a background task ends. Not every release gives their source. */
+function isInjected(payload: unknown): boolean {
+  const { prompt = '', source = 'user' } = submittedFields(payload);
+  return !['user', 'sdk'].includes(source) || prompt.startsWith('<task-notification>');
 }
 
 function restoreMasks(payload: unknown, caller: Caller): HookEvent {
@@ -90,6 +95,10 @@ export const claudeCodeProtocol: HookProtocol = {
       case 'PostToolUse':
       case 'PostToolUseFailure':
         return afterTool(event, payload);
+      case 'PermissionDenied': {
+        const { session_id: session, tool_use_id: id } = resultFields(payload);
+        return { kind: 'refused', callId: callIdIn(session, id) };
+      }
       case 'RestoreMasks':
         return restoreMasks(payload, caller);
       case 'MaskRow': {
@@ -104,7 +113,7 @@ export const claudeCodeProtocol: HookProtocol = {
           answer: (displayContent) => hookSpecificOutput(event, { displayContent }),
         };
       case 'UserPromptSubmit':
-        return promptEvent(event, payload);
+        return promptEvent(event, payload, isInjected(payload));
       case 'SessionStart':
         return { kind: 'start' };
       default:

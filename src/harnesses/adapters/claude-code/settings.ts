@@ -9,6 +9,7 @@ const EVENTS = [
   'PreToolUse',
   'PostToolUse',
   'PostToolUseFailure',
+  'PermissionDenied',
   'MessageDisplay',
   'UserPromptSubmit',
   'SessionStart',
@@ -61,12 +62,20 @@ function groupFor(event: string, { command, args }: HookCommand): object {
   };
 }
 
-function isCurrent(hooks: Hooks, hook: HookCommand): boolean {
+function isCurrent(hooks: Hooks, hook: HookCommand, wanted = EVENTS): boolean {
   const installed = guardHandlersIn(hooks);
   const events = installed.map(({ event }) => event).sort();
   const isAsWanted = ({ event, group }: Position): boolean =>
     isDeepStrictEqual(structuredClone(hooks[event]?.[group]), groupFor(event, hook));
-  return isDeepStrictEqual(events, EVENTS.toSorted()) && installed.every(isAsWanted);
+  return isDeepStrictEqual(events, wanted.toSorted()) && installed.every(isAsWanted);
+}
+
+export function hasEarlierGuard(text: string, path: string, hook: HookCommand): boolean {
+  return isCurrent(
+    hooksIn(text, path),
+    hook,
+    EVENTS.filter((event) => event !== 'PermissionDenied'),
+  );
 }
 
 export function withGuard(existing: string | undefined, path: string, hook: HookCommand): string {

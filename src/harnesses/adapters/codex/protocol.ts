@@ -1,6 +1,7 @@
 import { anything, jsonObject } from '../../../formats/schemas.ts';
 import type { Caller } from '../../../model/caller.ts';
 import { fields, flag, note, optionalText, text } from '../../calls/fields.ts';
+import { callIdIn } from '../../calls/ids.ts';
 import { textOf } from '../../calls/results.ts';
 import { callFrom, inert, openShell, patch, read, type ToolTable } from '../../calls/tools.ts';
 import {
@@ -10,7 +11,9 @@ import {
   jsonReply,
   passWith,
   promptEvent,
+  replyWith,
   systemMessageOf,
+  toldAfter,
 } from '../../protocol.ts';
 
 const TOOLS: ToolTable = {
@@ -43,7 +46,13 @@ const toolFields = fields({
   agent_id: note,
   agent_type: note,
 });
-const resultFields = fields({ tool_name: text, tool_response: anything });
+const resultFields = fields({
+  ...COMMON_FIELDS,
+  tool_name: text,
+  tool_response: anything,
+  tool_use_id: note,
+  parent_tool_use_id: note,
+});
 
 function beforeTool(payload: unknown, caller: Caller): HookEvent {
   const sent = toolFields(payload);
@@ -59,6 +68,7 @@ function beforeTool(payload: unknown, caller: Caller): HookEvent {
       cwd: sent.cwd ?? caller.cwd,
       session,
       subagent: sent.agent_id ? { id: sent.agent_id, type: sent.agent_type } : undefined,
+      callId: callIdIn(session, sent.tool_use_id),
       masksOutput: true,
       cannotAsk: true,
       isProbe: sent.review_only,
@@ -69,14 +79,20 @@ function beforeTool(payload: unknown, caller: Caller): HookEvent {
   };
 }
 
+/** For a command that outlasts its call, this event comes only once the model has polled it to its end. */
 function afterTool(payload: unknown): HookEvent {
-  const { tool_name: source, tool_response: value } = resultFields(payload);
+  const sent = resultFields(payload);
+  // A patch in a here-document ends as the patch, while its checkpoint belongs to the command.
+  const carrier = sent.tool_name === 'apply_patch' ? sent.parent_tool_use_id : undefined;
   return {
-    kind: 'output',
-    source,
-    value,
-    arrivesAsError: true,
-    answer: (masked) => ({ decision: 'block', reason: textOf(masked) }),
+    kind: 'after-tool',
+    callIds: [sent.tool_use_id, carrier].map((id) => callIdIn(sent.session_id, id)),
+    readOutput: () => ({ source: sent.tool_name, value: sent.tool_response, arrivesAsError: true }),
+    reply: ({ masked, ...report }) =>
+      replyWith({
+        ...(masked !== undefined && { decision: 'block', reason: textOf(masked) }),
+        ...toldAfter('PostToolUse', report),
+      }),
   };
 }
 

@@ -3,7 +3,7 @@ import { jsonText } from '../../../formats/json-config.ts';
 import { type Adapter, PROBE_COMMAND } from '../../harness.ts';
 import { HOOK_TIMEOUT_SECONDS } from '../../hook-command.ts';
 
-const EVENTS = ['preToolUse', 'postToolUse', 'userPromptSubmitted', 'sessionStart'];
+const EVENTS = ['preToolUse', 'postToolUse', 'postToolUseFailure', 'userPromptSubmitted', 'sessionStart'];
 
 export const copilot: Adapter = {
   withGuard(_text, _path, { command, args }) {

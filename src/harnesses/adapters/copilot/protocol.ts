@@ -1,8 +1,9 @@
-import { anything, jsonObject } from '../../../formats/schemas.ts';
+import * as z from 'zod/mini';
+import { anything, jsonObject, lenient } from '../../../formats/schemas.ts';
 import type { Caller } from '../../../model/caller.ts';
 import { isStop } from '../../../model/decision.ts';
-import { sha256 } from '../../../system/hash.ts';
-import { checked, fields, optionalText, text } from '../../calls/fields.ts';
+import { checked, fields, note, optionalText, text } from '../../calls/fields.ts';
+import { derivedCallId } from '../../calls/ids.ts';
 import {
   callFrom,
   edit,
@@ -16,8 +17,16 @@ import {
   typing,
   write,
 } from '../../calls/tools.ts';
-import { checkNesting } from '../../payload.ts';
-import { type HookEvent, type HookProtocol, jsonReply, noticeLines, SILENCE } from '../../protocol.ts';
+import {
+  contextOf,
+  type HookEvent,
+  type HookProtocol,
+  jsonReply,
+  noticeLines,
+  replyWith,
+  SILENCE,
+  userNoticesOf,
+} from '../../protocol.ts';
 
 const typesInput = typing({ typed: ['input'] });
 const grep = search({ path: 'paths', glob: 'glob', showsContent: (input) => input.output_mode === 'content' });
@@ -41,28 +50,39 @@ const TOOLS: ToolTable = {
 
 /** Copilot's payloads do not name their event, so each is known by its fields. */
 const eventFields = fields({ source: anything, prompt: anything, toolName: anything });
-const submittedFields = fields({ prompt: text });
+const submittedFields = fields({ prompt: text, sessionId: note });
 const toolFields = fields({
   toolName: text,
   /** An object, except for `apply_patch`, whose input is the patch itself. */
   toolArgs: anything,
   toolResult: anything,
+  error: anything,
   sessionId: optionalText,
   cwd: optionalText,
 });
 
+const shownFields = fields({ toolResult: lenient(z.object({ textResultForLlm: text })) });
+
+/** A shell's result ends in a line such as `<shellId: 0 completed with exit code 0>` once its command has ended. */
+function leavesCommandRunning(tool: string, payload: unknown): boolean {
+  const shown = shownFields(payload).toolResult?.textResultForLlm;
+  if (shown === undefined || !/^(write_)?(bash|powershell)$/.test(tool)) return false;
+  return !/ with exit code -?\d+>\s*$/.test(shown.slice(shown.lastIndexOf('<')));
+}
+
 function toolEvent(payload: unknown, caller: Caller): HookEvent {
-  const { toolName: tool, toolArgs, toolResult, sessionId: session, cwd = caller.cwd } = toolFields(payload);
-  checkNesting(toolArgs);
-  // Copilot gives a call no id.
-  const callId = `${session}-${sha256(JSON.stringify([tool, toolArgs]))}`;
-  if (toolResult)
+  const { toolName: tool, toolArgs, toolResult, error, sessionId: session, cwd = caller.cwd } = toolFields(payload);
+  const callId = derivedCallId(session, tool, toolArgs);
+  if (toolResult || error !== undefined)
     return {
-      kind: 'output',
-      source: tool,
-      value: toolResult,
-      callId,
-      answer: (modifiedResult) => ({ modifiedResult }),
+      kind: 'after-tool',
+      callIds: [callId],
+      isStillRunning: leavesCommandRunning(tool, payload),
+      readOutput: () => ({ source: tool, value: toolResult }),
+      reply: (report) => ({
+        ...replyWith({ modifiedResult: report.masked, additionalContext: contextOf(report) }),
+        stderr: noticeLines(userNoticesOf(report)),
+      }),
     };
 
   const isBarePatch = tool === 'apply_patch' && typeof toolArgs === 'string';
@@ -79,9 +99,11 @@ export const copilotProtocol: HookProtocol = {
     const { source, prompt, toolName } = eventFields(payload);
     if (source !== undefined && toolName === undefined) return { kind: 'start' };
     if (prompt === undefined) return toolEvent(payload, caller);
+    const submitted = submittedFields(payload);
     return {
       kind: 'prompt',
-      prompt: submittedFields(payload).prompt,
+      prompt: submitted.prompt,
+      startsTurnIn: submitted.prompt.startsWith('<system_notification>') ? undefined : submitted.sessionId,
       answer: (additionalContext) => ({ additionalContext }),
     };
   },

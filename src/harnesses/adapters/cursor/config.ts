@@ -7,13 +7,14 @@ import { UserError } from '../../../model/errors.ts';
 import { entriesOf, type JsonObject } from '../../../model/json.ts';
 import { HOOK_TIMEOUT_SECONDS, type HookCommand, isGuardHandler, shellLine } from '../../hook-command.ts';
 
-const ENTRIES = {
+const EARLIER_ENTRIES = {
   preToolUse: { failClosed: true },
   beforeShellExecution: { failClosed: true },
   postToolUse: { matcher: 'MCP:' },
   beforeSubmitPrompt: {},
   sessionStart: {},
 };
+const ENTRIES = { ...EARLIER_ENTRIES, postToolUse: {}, postToolUseFailure: {} };
 const isKnownEvent = oneOf(`
   preToolUse postToolUse postToolUseFailure beforeShellExecution afterShellExecution beforeMCPExecution afterMCPExecution
   beforeReadFile afterFileEdit beforeTabFileRead afterTabFileEdit beforeSubmitPrompt afterAgentResponse afterAgentThought
@@ -57,15 +58,24 @@ function isCurrent(config: JsonObject, wanted: readonly Hook[]): boolean {
   return ours.length === wanted.length && wanted.every(isPresent);
 }
 
+function hooksFor(entries: Readonly<Record<string, object>>, hook: HookCommand): Hook[] {
+  return Object.entries(entries).map(([event, more]) => ({
+    event,
+    entry: { command: shellLine(hook), timeout: HOOK_TIMEOUT_SECONDS, ...more },
+  }));
+}
+
+export function hasEarlierGuard(text: string, path: string, hook: HookCommand): boolean {
+  const config = parseLenientJson(text, path);
+  return config.version !== undefined && isCurrent(config, hooksFor(EARLIER_ENTRIES, hook));
+}
+
 export function withGuard(existing: string | undefined, path: string, hook: HookCommand): string {
   const text = orEmptyObject(existing);
   const config = parseLenientJson(text, path);
   const versioned = config.version === undefined ? withValue(text, ['version'], 1) : text;
   refuseIfDropped(versioned, path);
-  const wanted = Object.entries(ENTRIES).map(([event, more]) => ({
-    event,
-    entry: { command: shellLine(hook), timeout: HOOK_TIMEOUT_SECONDS, ...more },
-  }));
+  const wanted = hooksFor(ENTRIES, hook);
   if (isCurrent(config, wanted)) return versioned;
 
   const guarded = wanted.reduce(

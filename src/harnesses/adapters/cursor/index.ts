@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { type Adapter, PROBE_COMMAND } from '../../harness.ts';
-import { withGuard, withoutGuard } from './config.ts';
+import { hasEarlierGuard, withGuard, withoutGuard } from './config.ts';
 
 export const cursor: Adapter = {
   withGuard,
   withoutGuard,
+  hasEarlierGuard,
   detect(found, folders) {
     for (const { scope, folder } of folders.settingsFolders) {
       found.serversIn(scope, join(folder, 'mcp.json'));

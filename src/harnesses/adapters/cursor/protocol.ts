@@ -3,15 +3,19 @@ import type { Caller } from '../../../model/caller.ts';
 import type { JsonObject } from '../../../model/json.ts';
 import { sha256 } from '../../../system/hash.ts';
 import { checked, fields, note, oneOrMany, optionalText, text } from '../../calls/fields.ts';
+import { callIdIn } from '../../calls/ids.ts';
 import { callFrom, inert, openShell, read, search, type ToolTable, write } from '../../calls/tools.ts';
 import { parsePayload } from '../../payload.ts';
 import {
+  contextOf,
   type HookEvent,
   type HookProtocol,
   jsonReply,
   noticeLines,
   promptFields,
+  replyWith,
   type ToolRequest,
+  userNoticesOf,
 } from '../../protocol.ts';
 
 const deleteFields = fields({ file_path: text });
@@ -39,7 +43,7 @@ const callFields = fields({
 const toolFields = fields({ tool_name: text, tool_input: jsonObject });
 /** Releases differ in which of these a tool's input has. */
 const folderFields = fields({ cwd: optionalText, working_directory: optionalText });
-const resultFields = fields({ tool_name: text });
+const resultFields = fields({ tool_name: text, tool_output: note, failure_type: note });
 const mcpResultFields = fields({ tool_output: text });
 
 /** The request, and for a shell command the key by which its two events are known as one call. */
@@ -54,18 +58,32 @@ function requestOf(
   const startFolder = sent.workspace_roots?.[0];
   const cwd = named.cwd || named.working_directory || sent.cwd || startFolder || caller.cwd;
   const call = callFrom(TOOLS, tool, input);
-  const request = { tool, call, cwd, startFolder, session: sent.conversation_id, masksOutput: false, cannotAsk: true };
+  const session = sent.conversation_id;
+  const callId = callIdIn(session, sent.tool_use_id);
+  const request = { tool, call, cwd, startFolder, session, callId, masksOutput: false, cannotAsk: true };
   if (call.kind !== 'shell') return { request };
   // Another hook can change a command between the two events, so only the very same one passes the second unreviewed.
-  return { request, key: `${sent.conversation_id}-${sent.tool_use_id}-${sha256(call.command)}` };
+  return { request, key: `${session}-${sent.tool_use_id}-${sha256(call.command)}` };
 }
 
-function afterTool(payload: unknown): HookEvent {
-  const { tool_name: source } = resultFields(payload);
+function afterTool(payload: unknown, hasFailed: boolean): HookEvent {
+  const { tool_name: source, tool_output: output = '', failure_type: failure } = resultFields(payload);
+  const { conversation_id: session, tool_use_id: id } = callFields(payload);
+  const callId = callIdIn(session, id);
+  if (failure === 'permission_denied') return { kind: 'refused', callId };
   // No other output can be replaced.
-  if (!source.startsWith('MCP:')) return { kind: 'other' };
-  const value = parsePayload(mcpResultFields(payload).tool_output);
-  return { kind: 'output', source, value, answer: (masked) => ({ updated_mcp_tool_output: masked }) };
+  const canMask = source.startsWith('MCP:') && !hasFailed;
+  return {
+    kind: 'after-tool',
+    callIds: [callId],
+    // The output is JSON, in which a quote that the command printed is escaped.
+    isStillRunning: source === 'Shell' && (hasFailed ? failure === 'timeout' : !output.includes('"exitCode":')),
+    readOutput: canMask ? () => ({ source, value: parsePayload(mcpResultFields(payload).tool_output) }) : undefined,
+    reply: (report) => ({
+      ...replyWith({ updated_mcp_tool_output: report.masked, additional_context: contextOf(report) }),
+      stderr: noticeLines(userNoticesOf(report)),
+    }),
+  };
 }
 
 /** https://cursor.com/docs/hooks */
@@ -83,11 +101,14 @@ export const cursorProtocol: HookProtocol = {
         return { kind: 'before-tool', request, repeats: key };
       }
       case 'postToolUse':
-        return afterTool(payload);
+        return afterTool(payload, false);
+      case 'postToolUseFailure':
+        return afterTool(payload, true);
       case 'beforeSubmitPrompt':
         return {
           kind: 'prompt',
           prompt: promptFields(payload).prompt ?? '',
+          startsTurnIn: callFields(payload).conversation_id,
           answer: (guidance) => ({ continue: true, additional_context: guidance }),
         };
       case 'sessionStart':

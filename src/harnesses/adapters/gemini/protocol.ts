@@ -1,16 +1,21 @@
 import * as z from 'zod/mini';
 import { anything, jsonObject, lenient } from '../../../formats/schemas.ts';
 import type { Caller } from '../../../model/caller.ts';
-import { fields, oneOrMany, optionalText, text, workingFolder } from '../../calls/fields.ts';
-import { textOf } from '../../calls/results.ts';
+import { fields, note, oneOrMany, optionalText, text, workingFolder } from '../../calls/fields.ts';
+import { derivedCallId } from '../../calls/ids.ts';
+import { textOf, withParagraph } from '../../calls/results.ts';
 import { callFrom, edit, inert, read, search, shell, type ToolTable, write } from '../../calls/tools.ts';
 import {
+  contextOf,
   type HookEvent,
   type HookProtocol,
   jsonReply,
   passWith,
   promptEvent,
+  replyWith,
   systemMessageOf,
+  toldAfter,
+  userNoticesOf,
 } from '../../protocol.ts';
 
 const grep = search({ path: 'dir_path', glob: 'include_pattern' });
@@ -42,7 +47,12 @@ const TOOLS: ToolTable = {
 const eventFields = fields({ hook_event_name: optionalText, tool_name: anything });
 const nameFields = fields({ tool_name: text, mcp_context: lenient(z.object({ server_name: text, tool_name: text })) });
 const toolFields = fields({ tool_input: jsonObject, session_id: optionalText, cwd: optionalText });
-const resultFields = fields({ tool_response: lenient(z.object({ llmContent: anything })) });
+const resultFields = fields({
+  session_id: note,
+  tool_input: anything,
+  tool_response: lenient(z.object({ llmContent: anything })),
+});
+const IN_BACKGROUND = /^(<untrusted_context>\s*)?Command (is running in|moved to) background/;
 const shellFields = fields({ dir_path: optionalText });
 
 /** Gemini's own name for an MCP tool does not show where the server's name ends. */
@@ -59,17 +69,34 @@ function beforeTool(payload: unknown, caller: Caller): HookEvent {
   // A headless Gemini hangs on an ask, and nothing in the payload says whether it is headless.
   return {
     kind: 'before-tool',
-    request: { tool, call, cwd, startFolder, session, masksOutput: true, cannotAsk: true },
+    request: {
+      tool,
+      call,
+      cwd,
+      startFolder,
+      session,
+      callId: derivedCallId(session, tool, input),
+      masksOutput: true,
+      cannotAsk: true,
+    },
   };
 }
 
 function afterTool(payload: unknown): HookEvent {
+  const source = toolNameOf(payload);
+  const { session_id: session, tool_input: input, tool_response: response } = resultFields(payload);
+  const value = response?.llmContent;
   return {
-    kind: 'output',
-    source: toolNameOf(payload),
-    value: resultFields(payload).tool_response?.llmContent,
-    arrivesAsError: true,
-    answer: (masked) => ({ decision: 'deny', reason: textOf(masked) }),
+    kind: 'after-tool',
+    callIds: [derivedCallId(session, source, input)],
+    isStillRunning: typeof value === 'string' && IN_BACKGROUND.test(value),
+    readOutput: () => ({ source, value, arrivesAsError: true }),
+    reply({ masked, ...report }) {
+      if (masked === undefined) return replyWith(toldAfter('AfterTool', report));
+      // Gemini drops the added context of a result that is replaced.
+      const reason = withParagraph(textOf(masked), contextOf(report));
+      return replyWith({ decision: 'deny', reason, systemMessage: systemMessageOf(userNoticesOf(report)) });
+    },
   };
 }
 

@@ -3,14 +3,18 @@
 import json
 import os
 import subprocess
+import sys
 
 HOOK_AS_JSON = "{{hook}}"
 WITHHELD = "{{withheld}}"
 # Well under the 30 seconds after which Hermes skips a callback.
 DEADLINE_SECONDS = 25
+# How the prompts begin that Hermes writes itself, as when a background process ends.
+INJECTED = ("[SYSTEM:", "[IMPORTANT: Background process")
 
 # Hermes says that a session is a subagent's before a model call, but not before a tool call.
-subagent_sessions = set()
+# Each maps to the user's session that it descends from.
+subagent_sessions = {}
 
 
 def forward(event, **fields):
@@ -46,6 +50,7 @@ def before_tool(args=None, **fields):
             args=args,
             cwd=cwd,
             subagent_id=session if session in subagent_sessions else None,
+            root_session_id=subagent_sessions.get(session),
             can_ask=can_ask(),
             masks_output=True,
             **ids(fields),
@@ -55,9 +60,19 @@ def before_tool(args=None, **fields):
         return {"action": "block", "message": f"hol-guard could not review this call: {error}"}
 
 
-def after_tool(result=None, **fields):
+def end_call(args=None, **fields):
+    is_background = isinstance(args, dict) and args.get("background") is True
+    is_typing = fields.get("tool_name") in ("process", "process_manage")
+    output = {"result": fields["result"]} if "result" in fields else {}
+    answer = forward("transform_tool_result", is_still_running=is_background or is_typing, **ids(fields), **output)
+    if "notice" in answer:
+        print(answer["notice"], file=sys.stderr)
+    return answer
+
+
+def after_tool(**fields):
     try:
-        answer = forward("transform_tool_result", result=result, **ids(fields))
+        answer = end_call(**fields)
         if "action" in answer:
             raise RuntimeError()
         return answer.get("result")
@@ -65,11 +80,25 @@ def after_tool(result=None, **fields):
         return WITHHELD
 
 
+def after_unfinished_tool(status=None, args=None, **fields):
+    # These calls have no result to transform.
+    try:
+        if status == "blocked":
+            forward("tool_call_refused", **ids(fields))
+        elif status in ("cancelled", "timeout"):
+            end_call(args, **ids(fields))
+    except Exception:
+        pass
+
+
 def before_model(user_message=None, **fields):
     try:
+        session = fields.get("session_id")
         if fields.get("platform") == "subagent":
-            subagent_sessions.add(fields.get("session_id"))
-        return forward("pre_llm_call", user_message=user_message) or None
+            parent = fields.get("parent_session_id") or None
+            subagent_sessions[session] = subagent_sessions.get(parent, parent)
+        is_users = session not in subagent_sessions and not str(user_message).startswith(INJECTED)
+        return forward("pre_llm_call", user_message=user_message, session_id=session if is_users else None) or None
     except Exception:
         return None
 
@@ -77,4 +106,5 @@ def before_model(user_message=None, **fields):
 def register(ctx):
     ctx.register_hook("pre_tool_call", before_tool)
     ctx.register_hook("transform_tool_result", after_tool)
+    ctx.register_hook("post_tool_call", after_unfinished_tool)
     ctx.register_hook("pre_llm_call", before_model)

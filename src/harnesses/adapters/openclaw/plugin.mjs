@@ -13,6 +13,24 @@ const folders = globalThis[FOLDERS];
 /** A subagent's session has the key `agent:<agent>:subagent:<id>`. */
 const subagentIn = (sessionKey) => /^agent:[^:]+:subagent:(.+)$/.exec(sessionKey)?.[1];
 
+/** A call made through `tool_call` has the id `<kind>:<outer id>:<tool>:<n>`, and only the outer one has a result. */
+const INNER_CALLS = Symbol.for('hol-guard.openclaw.inner-calls');
+globalThis[INNER_CALLS] ??= new Map();
+const innerCalls = globalThis[INNER_CALLS];
+
+function noteInnerCall(sessionId, toolCallId) {
+  const outerId = /^\w+:(.+):[^:]+:\d+$/.exec(toolCallId)?.[1];
+  const key = `${sessionId} ${outerId}`;
+  if (outerId && folders.has(sessionId)) innerCalls.set(key, [...(innerCalls.get(key) ?? []), toolCallId]);
+}
+
+function takeInnerCalls(sessionId, toolCallId) {
+  const key = `${sessionId} ${toolCallId}`;
+  const ids = innerCalls.get(key);
+  innerCalls.delete(key);
+  return ids;
+}
+
 function gate(api, { toolName, params, toolCallId, toolKind }, { agentId, sessionId, sessionKey }) {
   const cwd =
     folders.get(sessionId) ?? api.runtime?.agent?.resolveAgentWorkspaceDir?.(api.config, agentId) ?? process.cwd();
@@ -28,16 +46,28 @@ function gate(api, { toolName, params, toolCallId, toolKind }, { agentId, sessio
     masks_output: folders.has(sessionId),
   });
   if (action === 'block') return { block: true, blockReason: message };
+  noteInnerCall(sessionId, toolCallId);
   if (action !== 'approve') return undefined;
   // The last line, which says how to approve it where nobody is asked, must survive the cut.
   const last = message.slice(message.lastIndexOf('\n'));
   const description = message.slice(0, -last.length).slice(0, DESCRIPTION_LIMIT - last.length) + last;
+  const onResolution = (decision) => {
+    if (decision.startsWith('allow')) return;
+    const outcome = decision === 'deny' ? 'refused' : 'unattended';
+    forward('tool_call_refused', { tool_name: toolName, tool_call_id: toolCallId, session_id: sessionId, outcome });
+  };
   return {
-    requireApproval: { title: 'hol-guard: approve this call?', description, allowedDecisions: ['allow-once', 'deny'] },
+    requireApproval: {
+      title: 'hol-guard: approve this call?',
+      description,
+      allowedDecisions: ['allow-once', 'deny'],
+      onResolution,
+    },
   };
 }
 
 function register(api) {
+  const latestRuns = new Map();
   api.registerTrustedToolPolicy({
     id: 'gate',
     description: 'Reviews each tool call',
@@ -54,17 +84,30 @@ function register(api) {
       tool_name: toolName,
       tool_call_id: toolCallId,
       session_id: sessionId,
+      inner_call_ids: takeInnerCalls(sessionId, toolCallId),
+      is_still_running: result?.details?.status === 'running' || toolName === 'terminal',
       result,
     });
     if (answer.action) throw new Error('hol-guard could not mask this output, and withheld it.');
     return { result: answer.result ?? result };
   });
-  api.on('before_prompt_build', ({ prompt }, { sessionId, workspaceDir }) => {
-    if (!folders.has(sessionId)) forward('start');
-    folders.set(sessionId, workspaceDir);
-    const { context } = forward('pre_llm_call', { user_message: prompt });
-    return context ? { prependContext: context } : undefined;
-  });
+  api.on(
+    'before_prompt_build',
+    ({ prompt }, { sessionId, sessionKey, workspaceDir, runId, trigger, inputProvenance }) => {
+      if (!folders.has(sessionId)) forward('start');
+      folders.set(sessionId, workspaceDir);
+      const isUsers =
+        trigger === 'user' && !subagentIn(sessionKey) && (inputProvenance?.kind ?? 'external_user') === 'external_user';
+      // A run that is retried builds its prompt again.
+      const startsTurn = isUsers && (runId === undefined || latestRuns.get(sessionId) !== runId);
+      latestRuns.set(sessionId, runId);
+      const { context } = forward('pre_llm_call', {
+        user_message: prompt,
+        session_id: startsTurn ? sessionId : undefined,
+      });
+      return context ? { prependContext: context } : undefined;
+    },
+  );
 }
 
 export default { id: 'hol-guard', name: 'hol-guard', register };

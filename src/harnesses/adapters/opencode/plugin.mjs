@@ -11,43 +11,75 @@ const quietly = (event, fields) => {
   }
 };
 
-function mask(tool, output) {
-  const answer = forward('transform_tool_result', { tool_name: tool, result: output });
-  if (answer.action) throw new Error('hol-guard could not mask this output, and withheld it.');
-  Object.assign(output, answer.result);
-}
+/** How OpenCode words the error of a call that the user, or one of their rules, did not permit. */
+const REFUSAL = /^(Error: )?The user (rejected permission|has specified a rule)/;
 
-async function server({ directory }) {
+const idsOf = ({ tool, sessionID, callID }) => ({ tool_name: tool, session_id: sessionID, tool_call_id: callID });
+const keyOf = ({ sessionID, callID }) => `${sessionID} ${callID}`;
+
+async function server({ directory, client }) {
   const guidance = new Map();
-  const subagents = new Set();
+  /** For each subagent's session, the user's session that it descends from. */
+  const subagents = new Map();
+  const running = new Set();
+  /** For each session, the losses of failed calls, whose results no hook can add to. */
+  const losses = new Map();
+
+  const show = ({ notice }) => {
+    if (notice) client?.tui.showToast({ body: { message: notice, variant: 'warning' } }).catch(() => {});
+  };
+
+  // OpenCode has no hook for a call that fails, is interrupted or is refused.
+  const endFailedCall = (part) => {
+    if (part?.state?.status !== 'error' || !running.delete(keyOf(part))) return;
+    const answer = quietly(REFUSAL.test(part.state.error) ? 'tool_call_refused' : 'transform_tool_result', idsOf(part));
+    if (answer.context) losses.set(part.sessionID, [...(losses.get(part.sessionID) ?? []), answer.context]);
+    show(answer);
+  };
+
   quietly('start');
   return {
     // A subagent works in a session of its own, which has a parent.
     event: async ({ event }) => {
       const session = event.type.startsWith('session.') ? event.properties?.info : undefined;
-      if (session?.parentID) subagents.add(session.id);
+      if (session?.parentID) subagents.set(session.id, subagents.get(session.parentID) ?? session.parentID);
+      if (event.type === 'message.part.updated') endFailedCall(event.properties.part);
     },
-    'tool.execute.before': async ({ tool, sessionID }, { args }) => {
+    'tool.execute.before': async (call, { args }) => {
+      const { sessionID } = call;
       const { action, message } = forward('pre_tool_call', {
-        tool_name: tool,
+        ...idsOf(call),
         args,
-        session_id: sessionID,
         subagent_id: subagents.has(sessionID) ? sessionID : undefined,
+        root_session_id: subagents.get(sessionID),
         cwd: directory,
         masks_output: true,
       });
       if (action) throw new Error(message);
+      running.add(keyOf(call));
     },
-    'tool.execute.after': async ({ tool }, output) => mask(tool, output),
+    'tool.execute.after': async (call, output) => {
+      running.delete(keyOf(call));
+      const answer = forward('transform_tool_result', { ...idsOf(call), result: output });
+      if (answer.action) throw new Error('hol-guard could not mask this output, and withheld it.');
+      if (answer.result) Object.assign(output, answer.result);
+      show(answer);
+    },
     'experimental.text.complete': async (_input, output) => {
       Object.assign(output, quietly('transform_tool_result', { tool_name: 'model', result: output }).result);
     },
     'chat.message': async ({ sessionID }, { parts }) => {
       const prompt = parts.map((part) => part.text ?? '').join('\n');
-      guidance.set(sessionID, quietly('pre_llm_call', { user_message: prompt }).context);
+      const isUsers = !subagents.has(sessionID) && parts.some((part) => !part.synthetic);
+      if (isUsers) losses.delete(sessionID);
+      guidance.set(
+        sessionID,
+        quietly('pre_llm_call', { user_message: prompt, session_id: isUsers ? sessionID : undefined }).context,
+      );
     },
     'experimental.chat.system.transform': async ({ sessionID }, { system }) => {
       if (guidance.get(sessionID)) system.push(guidance.get(sessionID));
+      system.push(...(losses.get(sessionID) ?? []));
     },
   };
 }

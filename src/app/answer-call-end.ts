@@ -1,0 +1,40 @@
+import type { AfterTool, HookReply } from '../harnesses/protocol.ts';
+import type { Aftermath } from '../model/review.ts';
+import { bestEffort } from './best-effort.ts';
+import { noteCallEnd } from './checkpoints/after-call.ts';
+import type { Guard } from './guard.ts';
+import { maskOutput } from './mask-output.ts';
+import { notePromptOutcome } from './review/prompts.ts';
+
+/** Notes what a call changed, and only then reads and masks its output, which may be huge or malformed. */
+export function answerCallEnd(guard: Guard, harness: string, event: AfterTool): HookReply {
+  const aftermath = endCalls(guard, harness, event);
+  const { loss } = aftermath;
+  if (loss && event.defersLossIn) deferLoss(guard, event.defersLossIn, loss);
+  const output = event.readOutput?.();
+  const masked = output && maskOutput(guard, { ...output, harness });
+  return event.reply({ ...aftermath, masked: masked === output?.value ? undefined : masked });
+}
+
+export function endCalls(guard: Guard, harness: string, { callIds, isStillRunning }: AfterTool): Aftermath {
+  const aftermaths = callIds
+    .filter((callId) => callId !== undefined)
+    .map((callId) => {
+      notePromptOutcome(guard, harness, callId, 'ran');
+      return noteCallEnd(guard, { callId, isStillRunning });
+    });
+  const losses = aftermaths.flatMap(({ loss }) => loss ?? []);
+  return { loss: losses.join('\n') || undefined, notices: aftermaths.flatMap(({ notices }) => notices) };
+}
+
+function deferLoss({ stores: { notes } }: Guard, session: string, loss: string): void {
+  bestEffort('keep the report of a loss', () => {
+    const earlier = notes.read('untold', session);
+    notes.leave('untold', session, earlier ? `${earlier}\n${loss}` : loss);
+  });
+}
+
+/** The losses that the model has yet to hear of. Each is returned once. */
+export function takeDeferredLoss(guard: Guard, session: string | undefined): string | undefined {
+  return session && bestEffort('read the report of a loss', () => guard.stores.notes.take('untold', session)).value;
+}
