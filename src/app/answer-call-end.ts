@@ -1,4 +1,5 @@
 import type { AfterTool, HookReply } from '../harnesses/protocol.ts';
+import { attempt } from '../model/errors.ts';
 import type { Aftermath } from '../model/review.ts';
 import { bestEffort } from './best-effort.ts';
 import { noteCallEnd } from './checkpoints/after-call.ts';
@@ -11,7 +12,8 @@ export function answerCallEnd(guard: Guard, harness: string, event: AfterTool): 
   const aftermath = endCalls(guard, harness, event);
   const { loss } = aftermath;
   if (loss && event.defersLossIn) deferLoss(guard, event.defersLossIn, loss);
-  const output = event.readOutput?.();
+  // Output that cannot be read is an error, but not one to drop the report of a loss for.
+  const output = loss ? attempt(() => event.readOutput?.()) : event.readOutput?.();
   const masked = output && maskOutput(guard, { ...output, harness });
   return event.reply({ ...aftermath, masked: masked === output?.value ? undefined : masked });
 }

@@ -2,15 +2,16 @@ import { resolve } from 'node:path';
 import type { HarnessName } from '../catalog/index.ts';
 import { harnessNamed } from '../catalog/index.ts';
 import { platformOf } from '../engine/paths/resolve.ts';
+import { OversizedPayload } from '../harnesses/oversized.ts';
 import { parsePayload } from '../harnesses/payload.ts';
 import type { HookEvent, HookReply } from '../harnesses/protocol.ts';
 import { contextOf, jsonReply, SILENCE } from '../harnesses/protocol.ts';
 import { PROTOCOLS, senderOf } from '../harnesses/protocols.ts';
 import { isStop } from '../model/decision.ts';
-import { UserError } from '../model/errors.ts';
+import { attempt, UserError } from '../model/errors.ts';
 import type { Review } from '../model/review.ts';
 import { DEFAULT_HARNESS } from '../model/review.ts';
-import { answerCallEnd, takeDeferredLoss } from './answer-call-end.ts';
+import { answerCallEnd, endCalls, takeDeferredLoss } from './answer-call-end.ts';
 import { bestEffort } from './best-effort.ts';
 import { noteCallRefused } from './checkpoints/after-call.ts';
 import { noteTurn } from './checkpoints/turns.ts';
@@ -58,8 +59,22 @@ export function answerHook(guard: Guard, options: HookOptions, readPayload: () =
     const review = reviewEvent(guard, harness, event, options);
     return reply(review, event.request.tool, review.rewritten && event.inputFor?.(review.rewritten));
   } catch (error) {
-    return reply(failedReview(guard, harness, error));
+    const failed = failedReview(guard, harness, error);
+    const loss = error instanceof OversizedPayload ? endOversizedCall(guard, named, error) : undefined;
+    return reply(
+      loss ? { ...failed, message: `${failed.message} ${loss}`, notices: [...failed.notices, loss] } : failed,
+    );
   }
+}
+
+/** A call has ended even if its output is too large to read. Returns its loss. */
+function endOversizedCall(guard: Guard, named: HarnessName, { outline = '' }: OversizedPayload): string | undefined {
+  return attempt(() => {
+    const payload = parsePayload(outline);
+    const harness = senderOf(named, payload);
+    const event = PROTOCOLS[harness].read(payload, guard.caller);
+    return event.kind === 'after-tool' ? endCalls(guard, harness, event).loss : undefined;
+  });
 }
 
 function reviewEvent(guard: Guard, harness: HarnessName, event: ToolEvent, options: HookOptions): Review {

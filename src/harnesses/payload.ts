@@ -1,4 +1,5 @@
 import { parseIfJson } from '../formats/json.ts';
+import { OversizedPayload } from './oversized.ts';
 
 /** Each value costs memory, and one can take as little as a byte to write. */
 const MAX_PAYLOAD_VALUES = 1_000_000;
@@ -6,7 +7,8 @@ const MAX_INPUT_DEPTH = 500;
 
 export function parsePayload(text: string): unknown {
   if (text.trim() === '') throw new Error('the payload is empty');
-  if (hasTooManyValues(text)) throw new Error(`the payload holds more than ${MAX_PAYLOAD_VALUES} values`);
+  if (hasTooManyValues(text))
+    throw new OversizedPayload(`the payload holds more than ${MAX_PAYLOAD_VALUES} values`, [text]);
   const payload = parseIfJson(text);
   // The parser's own message quotes the payload, which may hold half a secret.
   if (payload === undefined) throw new Error('the payload is not valid JSON, or was cut off');

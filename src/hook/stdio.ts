@@ -1,4 +1,5 @@
 import { readSync, writeSync } from 'node:fs';
+import { OversizedPayload } from '../harnesses/oversized.ts';
 import { errorCodeOf } from '../model/errors.ts';
 
 /** Repeats a read or write until a non-blocking descriptor is ready. Windows reports the end of a pipe as an error. */
@@ -27,13 +28,30 @@ export function writeAll(descriptor: number, text: string): void {
 }
 
 const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
+const PIECE_BYTES = 1024 * 1024;
+
+/** The text of a full buffer, and then of what the descriptor still holds. */
+function* piecesOf(buffer: Buffer, descriptor: number): Iterable<string> {
+  const decoder = new TextDecoder();
+  const decoded = (bytes: Buffer): string => decoder.decode(bytes, { stream: true });
+  for (let at = 0; at < buffer.length; at += PIECE_BYTES) yield decoded(buffer.subarray(at, at + PIECE_BYTES));
+  for (;;) {
+    const count = whenReady(() => readSync(descriptor, buffer, 0, PIECE_BYTES, null));
+    if (count === 0) return;
+    yield decoded(buffer.subarray(0, count));
+  }
+}
 
 /** Reads a descriptor to its end, without the streams that would add to every call's time. */
 export function readPayloadText(descriptor: number): string {
   let buffer = Buffer.allocUnsafeSlow(64 * 1024);
   let length = 0;
   for (;;) {
-    if (length > MAX_PAYLOAD_BYTES) throw new Error(`the payload is over ${MAX_PAYLOAD_BYTES / 1024 / 1024} MB`);
+    if (length > MAX_PAYLOAD_BYTES)
+      throw new OversizedPayload(
+        `the payload is over ${MAX_PAYLOAD_BYTES / 1024 / 1024} MB`,
+        piecesOf(buffer, descriptor),
+      );
     if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(length * 4, MAX_PAYLOAD_BYTES + 1));
     const count = whenReady(() => readSync(descriptor, buffer, length, buffer.length - length, null));
     if (count === 0) return buffer.toString('utf8', 0, length);

@@ -10,7 +10,7 @@ const read = (harness, payload, caller = CALLER) => PROTOCOLS[harness].read(payl
 const requestFor = (harness, more) => read(harness, { ...HARNESSES[harness].probe('/app'), ...more }).request;
 
 describe.each(['codex', 'copilot', 'cursor', 'gemini'])('payloads captured from %s', (harness) => {
-  const KINDS = { before: 'before-tool', after: 'output', prompt: 'prompt', start: 'start' };
+  const KINDS = { before: 'before-tool', after: 'after-tool', prompt: 'prompt', start: 'start' };
   test.each(readdirSync(`test/fixtures/${harness}`))('%s is read as its name says', (file) => {
     const payload = JSON.parse(readFileSync(`test/fixtures/${harness}/${file}`, 'utf8'));
     expect(read(harness, payload).kind).toBe(KINDS[/^[a-z]+/.exec(file)[0]]);
