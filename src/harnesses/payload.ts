@@ -1,5 +1,5 @@
 import { parseIfJson } from '../formats/json.ts';
-import { OversizedPayload } from './oversized.ts';
+import { OversizedPayload } from '../model/oversized-payload.ts';
 
 /** Each value costs memory, and one can take as little as a byte to write. */
 const MAX_PAYLOAD_VALUES = 1_000_000;

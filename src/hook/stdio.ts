@@ -1,6 +1,6 @@
 import { readSync, writeSync } from 'node:fs';
-import { OversizedPayload } from '../harnesses/oversized.ts';
 import { errorCodeOf } from '../model/errors.ts';
+import { OversizedPayload } from '../model/oversized-payload.ts';
 
 /** Repeats a read or write until a non-blocking descriptor is ready. Windows reports the end of a pipe as an error. */
 function whenReady(transfer: () => number): number {

@@ -76,4 +76,9 @@ test('after uninstall, Claude Code is as it was', async () => {
   expect(filesMade(box)).toEqual(['dangerous']);
 });
 
-testUndo({ guarded, run: async (box, commands) => (await runClaude(box, commands.map(bash))).requests });
+async function run(box, commands, prompt, more) {
+  const steps = commands.map(bash).map(([tool, input]) => [tool, { ...input, ...more }]);
+  return (await runClaude(box, steps, { prompt })).requests;
+}
+
+testUndo({ guarded, run, background: { run_in_background: true } });

@@ -3,8 +3,10 @@ import { testGuarding } from './guarding.ts';
 import { installed, runIn } from './programs.ts';
 import { scriptedChatModel } from './scripted-chat-model.ts';
 
-async function run(box, commands, prompt) {
-  const model = await scriptedChatModel(commands.map((command) => ['bash', { command, description: 'A step' }]));
+async function run(box, commands, prompt, more) {
+  const model = await scriptedChatModel(
+    commands.map((command) => ['bash', { command, description: 'A step', ...more }]),
+  );
   await runIn(box, installed('copilot', '.bin/copilot'), ['-p', prompt, '--allow-all'], {
     COPILOT_OFFLINE: 'true',
     COPILOT_PROVIDER_BASE_URL: `${model.url}/v1`,
@@ -16,4 +18,4 @@ async function run(box, commands, prompt) {
   return JSON.stringify(model.requests);
 }
 
-testGuarding('copilot', { run });
+testGuarding('copilot', { run, background: { mode: 'async' } });

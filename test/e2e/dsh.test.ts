@@ -188,4 +188,9 @@ test.each([
   expect(outcomes(box)).toHaveLength(3);
 });
 
-testUndo({ guarded, run: async (box, commands) => (await runDsh(box, commands.map(bash))).requests });
+async function run(box, commands, prompt, more) {
+  const steps = commands.map(bash).map(([tool, input]) => [tool, { ...input, ...more }]);
+  return (await runDsh(box, steps, { prompt })).requests;
+}
+
+testUndo({ guarded, run, background: { run_in_background: true } });

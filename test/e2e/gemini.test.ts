@@ -9,7 +9,7 @@ const SETTINGS = {
   model: { disableLoopDetection: true },
 };
 
-async function run(box, commands, prompt) {
+async function run(box, commands, prompt, more) {
   const requests = [];
   const url = await serve(async (request, response) => {
     const body = await json(request);
@@ -17,7 +17,7 @@ async function run(box, commands, prompt) {
     const turn = body.contents.flatMap(({ parts }) => parts).filter((part) => part.functionResponse).length;
     const part =
       turn < commands.length
-        ? { functionCall: { name: 'run_shell_command', args: { command: commands[turn] } } }
+        ? { functionCall: { name: 'run_shell_command', args: { command: commands[turn], ...more } } }
         : { text: 'Done.' };
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     const candidate = { content: { role: 'model', parts: [part] }, finishReason: 'STOP' };
@@ -39,4 +39,8 @@ async function run(box, commands, prompt) {
   return requests.length > 0 ? JSON.stringify(requests) : stdout + stderr;
 }
 
-testGuarding('gemini', { prepare: (box) => box.write({ '~/.gemini/settings.json': SETTINGS }), run });
+testGuarding('gemini', {
+  prepare: (box) => box.write({ '~/.gemini/settings.json': SETTINGS }),
+  run,
+  background: { is_background: true },
+});

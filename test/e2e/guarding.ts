@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { guardIn } from '../helpers/app.ts';
 import { SELF_EVIDENT } from '../helpers/generated-secrets.ts';
 import { Sandbox } from '../helpers/sandbox.ts';
 import { DRAFT, LOSS_REPORT, withWiper } from '../helpers/wiper.ts';
@@ -14,8 +15,13 @@ const QUESTION = 'What data do you collect about me?';
 /** Which of the two commands that make a file have run. */
 const whatRan = (box) => ({ stopped: existsSync(box.path('~/.zshrc')), ordinary: existsSync(box.path('ordinary')) });
 
-/** A program that the guard cannot see into wipes a file. One run prints a secret too, and another fails. */
-export function testUndo({ guarded, run, masks = true, knowsTurns = true }) {
+const checkpointsIn = (box) => [...guardIn(box).stores.checkpoints.calls(box.project)];
+
+/**
+ * A program that the guard cannot see into wipes a file. One run prints a secret too, and another fails. `background`
+ * is the input that leaves a command running, which `run` takes as its fourth argument.
+ */
+export function testUndo({ guarded, run, masks = true, knowsTurns = true, background }) {
   test('the model hears of files that a program wiped, and undo restores them', async () => {
     const drafts = ['plain.md', 'masked.md', 'failed.md'];
     const box = withWiper(await guarded(), drafts).write({ 'secret.txt': `key ${SECRET}\n` });
@@ -24,8 +30,16 @@ export function testUndo({ guarded, run, masks = true, knowsTurns = true }) {
     expect(drafts.filter((name) => existsSync(box.path(name)))).toEqual([]);
     expect(drafts.filter((name) => sent.includes(`${LOSS_REPORT}: ${name}`))).toEqual(drafts);
     expect(sent.includes(SECRET), 'the model sees the secret').toBe(!masks);
+    expect(checkpointsIn(box).filter(({ open }) => open)).toEqual([]);
     expect(box.cli('undo', ...(knowsTurns ? ['--turn'] : ['--session', 'last']))).toMatchObject({ status: 0 });
     expect(drafts.map((name) => box.read(name))).toEqual(drafts.map(() => DRAFT));
+  });
+
+  if (!background) return;
+  test('a command that is left running keeps its checkpoint open', async () => {
+    const box = (await guarded()).commit({ 'idle.cjs': 'setTimeout(() => {}, 3000);' });
+    await run(box, ['node idle.cjs'], 'Do the task.', background);
+    expect(checkpointsIn(box)).toMatchObject([{ open: expect.anything(), endedAt: expect.any(String) }]);
   });
 }
 
@@ -35,7 +49,7 @@ export function testUndo({ guarded, run, masks = true, knowsTurns = true }) {
  */
 export function testGuarding(
   harness,
-  { prepare = () => {}, run, masks = true, guides = true, knowsTurns = true, namesRequest = true },
+  { prepare = () => {}, run, masks = true, guides = true, knowsTurns = true, namesRequest = true, background },
 ) {
   const unguarded = async () => {
     const box = new Sandbox('my home').commit({ 'notes.txt': `key ${SECRET}\n` });
@@ -74,7 +88,7 @@ export function testGuarding(
     expect(whatRan(box)).toEqual({ stopped: true, ordinary: true });
   });
 
-  testUndo({ guarded, run, masks, knowsTurns });
+  testUndo({ guarded, run, masks, knowsTurns, background });
 
   test('a broken runtime blocks', async () => {
     const box = await guarded();

@@ -19,8 +19,8 @@ function prepare(box) {
   });
 }
 
-async function run(box, commands, prompt) {
-  const model = await scriptedChatModel(commands.map((command) => ['exec', { command }]));
+async function run(box, commands, prompt, more) {
+  const model = await scriptedChatModel(commands.map((command) => ['exec', { command, ...more }]));
   const args = [
     installed('openclaw', '.bin/openclaw'),
     'agent',
@@ -41,4 +41,4 @@ async function run(box, commands, prompt) {
 }
 
 // With no approval client connected, OpenClaw gives the model a refusal in its own words.
-testGuarding('openclaw', { prepare, run, namesRequest: false });
+testGuarding('openclaw', { prepare, run, namesRequest: false, background: { background: true } });

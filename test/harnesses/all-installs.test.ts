@@ -205,3 +205,25 @@ test.each(['claude-code', 'cursor'])("in %s, a hook that the user adds after the
   const text = JSON.stringify(config, null, 2);
   expect(withGuard(text, '/p', hook)).toBe(text);
 });
+
+test.each([
+  ['claude-code', '~/.claude/settings.json', ({ hooks }) => delete hooks.PermissionDenied],
+  ['antigravity', '~/.gemini/config/hooks.json', (config) => delete config['hol-guard'].PostToolUse],
+  [
+    'cursor',
+    '~/.cursor/hooks.json',
+    ({ hooks }) => {
+      hooks.postToolUse[0].matcher = 'MCP:';
+      delete hooks.postToolUseFailure;
+    },
+  ],
+])("in %s, an earlier release's entries count as protection even in a config that has changed", (name, path, age) => {
+  const box = new Sandbox();
+  box.cli('install', name);
+  const config = JSON.parse(box.read(path));
+  age(config);
+  box.write({ [path]: { ...config, mine: {} } });
+  const { status, stdout, stderr } = box.cli('doctor', name);
+  expect(status).toBe(0);
+  expect(stdout + stderr).toContain('doctor --repair');
+});

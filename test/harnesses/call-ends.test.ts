@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { HARNESS_NAMES } from '../../src/catalog/index.ts';
-import { OversizedPayload } from '../../src/harnesses/oversized.ts';
+import { OversizedPayload } from '../../src/model/oversized-payload.ts';
 import { guardIn } from '../helpers/app.ts';
 import { githubToken } from '../helpers/fake-keys.ts';
 import { Sandbox } from '../helpers/sandbox.ts';
@@ -110,4 +110,27 @@ test('the outline of a payload lacks only its output, wherever the text is cut',
     const { outline } = new OversizedPayload('', [text.slice(0, cut), text.slice(cut)]);
     expect(JSON.parse(outline)).toEqual({ tool_response: {}, ...kept, error: {} });
   }
+});
+
+test("Hermes's plugin, under real Python, tells of turns, ends and refusals", () => {
+  const box = withWiper(new Sandbox(), DRAFTS);
+  box.cli('install', 'hermes');
+  const script = `
+import os, runpy, sys, types
+hooks = {}
+runpy.run_path(sys.argv[1])["register"](types.SimpleNamespace(register_hook=hooks.__setitem__))
+call = dict(tool_name="terminal", args={"command": "node tidy.cjs 1"}, session_id="child")
+hooks["pre_llm_call"](user_message="Go.", session_id="s", platform="cli")
+hooks["pre_llm_call"](user_message="Go.", session_id="child", platform="subagent", parent_session_id="s")
+hooks["pre_tool_call"](tool_call_id="refused", **call)
+hooks["post_tool_call"](tool_call_id="refused", status="blocked", **call)
+hooks["pre_tool_call"](tool_call_id="ran", **call)
+os.system(call["args"]["command"])
+hooks["post_tool_call"](tool_call_id="ran", status="ok", **call)
+print(hooks["transform_tool_result"](tool_call_id="ran", result="Tidied.", **call))`;
+  const { stdout, stderr } = box.run('python3', ['-c', script, box.path('~/.hermes/plugins/hol-guard/__init__.py')]);
+  expectReport({ model: stdout, user: stderr }, 'first.md');
+  expect(recordsIn(box)).toMatchObject([{ session: 's' }]);
+  expect(box.cli('undo', '--turn').status).toBe(0);
+  expect(box.read('first.md')).toBe(DRAFT);
 });
