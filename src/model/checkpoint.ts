@@ -15,9 +15,12 @@ export const LARGE_FILE_BYTES = 5 * MEGABYTE;
 
 export const GIT_MODES = { file: '100644', link: '120000', executable: '100755', submodule: '160000' } as const;
 
+/** What a file keeps when it is moved. A freed inode goes to the next new file, so its number alone proves nothing. */
+const identity = () => ({ inode: z.optional(z.number()), birth: z.optional(z.number()) });
+
 /** What tells a file that has not changed without reading it. */
 const stamp = () => ({
-  inode: z.optional(z.number()),
+  ...identity(),
   size: z.optional(z.number()),
   mtime: z.optional(z.number()),
   /** Absent if the file was read so soon after a write that a second write could have left the same times. */
@@ -49,7 +52,7 @@ const fileState = () =>
     z.object({
       kind: z.literal('folder'),
       mode: z.number(),
-      inode: z.optional(z.number()),
+      ...identity(),
       /** Too large to look into. */
       isLeftOut: z.optional(z.boolean()),
     }),

@@ -51,7 +51,7 @@ export class FileComparison {
       const path = childOf(top, name);
       if (this.after.files[path] !== undefined) return [];
       const stats = attempt(() => this.paths.statsAt(path));
-      const onDisk = stats ? unreadState(path, stats) : null;
+      const onDisk = unreadState(path, stats);
       const committed = committedState(top, difference.after);
       // A sparse checkout has no file here, and one that git cannot read may just not have been looked into.
       if (committed ? !onDisk : !after && onDisk) return [];

@@ -4,7 +4,7 @@ import { LARGE_FILE_BYTES, MAX_CALL_BYTES } from '../../model/checkpoint.ts';
 import { attempt } from '../../model/errors.ts';
 import type { CopyStore } from '../../model/stores.ts';
 import { encodePath } from '../../system/byte-paths.ts';
-import { hasSameStamp, isBefore } from '../../system/checkpoints/file-states.ts';
+import { hasSameStamp, isBefore, waitOutTick } from '../../system/checkpoints/file-states.ts';
 import { gitBlobId, gitBlobIdOfFile } from '../../system/hash.ts';
 
 /** What a checkpoint needs of the store. */
@@ -43,6 +43,8 @@ export class Copier {
   copied(path: string, state: StateOf<'file'>): StateOf<'file'> {
     const { keeper } = this.options;
     const { size = 0, ctime = 0 } = state;
+    // A large file is not read again for a whole turn, so its stamp has to be one that can be trusted.
+    if (size > LARGE_FILE_BYTES) waitOutTick(ctime);
     const readAt = Date.now();
     const keepSmall = (): string | undefined => {
       const content = attempt(() => readFileSync(encodePath(path)));

@@ -4,7 +4,7 @@ import { selectedBy } from '../../engine/write-scope.ts';
 import type { FileState, StateOf, WriteScope } from '../../model/checkpoint.ts';
 import { LARGE_FILE_BYTES, MAX_CALL_BYTES } from '../../model/checkpoint.ts';
 import { attempt } from '../../model/errors.ts';
-import { unreadState } from '../../system/checkpoints/file-states.ts';
+import { contentIdOf, statsAt } from '../../system/checkpoints/file-states.ts';
 import type { Copier } from './copier.ts';
 import type { CleanFile } from './named-paths.ts';
 import type { PathSurvey } from './survey.ts';
@@ -38,8 +38,7 @@ export function statesOf(sources: ContentSources, request: ContentRequest): Reco
   const states: Record<string, FileState | null> = {};
   const changed: UnreadFile[] = [];
   let keptLargeBytes = 0;
-  for (const [path, stats] of survey.found) {
-    const state = stats && (attempt(() => unreadState(path, stats)) ?? null);
+  for (const [path, state] of survey.found) {
     const clean = cleanFiles.get(path);
     if (state?.kind === 'folder' && survey.leftOut.has(path)) states[path] = { ...state, isLeftOut: true };
     else if (state?.kind !== 'file' || isShredded(path)) states[path] = state;
@@ -48,7 +47,7 @@ export function statesOf(sources: ContentSources, request: ContentRequest): Reco
       const unchanged = copier.unchanged(path, state);
       states[path] = unchanged ?? state;
       if (!unchanged) changed.push([path, state]);
-      else if (sizeOf([path, state]) > LARGE_FILE_BYTES) keptLargeBytes += sizeOf([path, state]);
+      else if ((state.size ?? 0) > LARGE_FILE_BYTES) keptLargeBytes += state.size ?? 0;
     }
   }
   if (changed.length > 0) Object.assign(states, copiedStates(changed, keptLargeBytes, sources, request));
@@ -60,11 +59,11 @@ function copiedStates(
   keptLargeBytes: number,
   { survey, copier, machine, largeCopies }: ContentSources,
   { scope, turnStart }: ContentRequest,
-): Record<string, FileState> {
+): Record<string, FileState | null> {
   const isNamed = selectedBy(scope.targets, machine);
   const isInMadeRepository = (path: string): boolean =>
     survey.madeRepositories.some((top) => isWithin(path, top, machine));
-  const states: Record<string, FileState> = {};
+  const states: Record<string, FileState | null> = {};
   const unnamedLarge: UnreadFile[] = [];
   for (const file of changed.toSorted((one, other) => sizeOf(one) - sizeOf(other))) {
     const [path, state] = file;
@@ -83,6 +82,10 @@ function copiedStates(
     const saved = isDue ? copier.copied(path, state) : copier.uncopied(path, state);
     if (saved.hash) largeCopies[path] = Date.now();
     states[path] = saved;
+  }
+  // Another program may have removed a file since it was listed.
+  for (const [path, state] of Object.entries(states)) {
+    if (contentIdOf(state) === undefined && !attempt(() => statsAt(path))) states[path] = null;
   }
   for (const path in largeCopies) if (!survey.found.get(path)) delete largeCopies[path];
   return states;

@@ -27,10 +27,9 @@ function partnerOf(
 
 /** What a file is known by after a move, the surest first. */
 function marksOf(state: FileState | null): string[] {
-  if (state?.kind === 'folder') return state.isLeftOut ? [`folder ${state.inode}`] : [];
+  if (state?.kind === 'folder') return state.isLeftOut ? [`folder ${state.inode}:${state.birth}`] : [];
   const id = contentIdOf(state);
   if (!hasContent(state)) return id ? [id] : [];
-  // A freed inode goes to the next new file, so its number alone proves nothing.
-  const identity = state.inode === undefined ? [] : [`${state.inode}:${state.size}:${state.mtime}`];
+  const identity = state.inode === undefined ? [] : [`${state.inode}:${state.birth || state.mtime}`];
   return id && state.size !== 0 ? [...identity, id] : identity;
 }

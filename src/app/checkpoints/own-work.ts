@@ -21,7 +21,8 @@ export class OwnWork {
   private readonly history = new Map<string, Step[]>();
   /** The contents that were there before the turn changed them. */
   private readonly earlierContents = new Set<string | undefined>();
-  private readonly moveDestinations = new Set<string | undefined>();
+  /** Where each moved file came from. */
+  private readonly moveSources = new Map<string, string>();
 
   constructor(
     private readonly guard: Guard,
@@ -57,7 +58,7 @@ export class OwnWork {
     const isOwnChange = isOwnChangeIn(files);
     for (const change of files) {
       const isOwn = isOfSession && isOwnChange(change);
-      this.moveDestinations.add(change.movedTo);
+      if (change.movedTo) this.moveSources.set(change.movedTo, change.path);
       this.history.set(change.path, [...(this.history.get(change.path) ?? []), { ...change, isOwn }]);
     }
   }
@@ -74,12 +75,20 @@ export class OwnWork {
   }
 
   private holdsEarlierContent({ path, after, isMovedIn }: Step): boolean {
-    // What came from another of the turn's files is judged by its content. Anything else is from who knows where.
-    if (isMovedIn && !this.moveDestinations.has(path)) return true;
+    if (isMovedIn && !this.cameFromOwnFile(path)) return true;
     const id = contentIdOf(after);
     const isEmptyFile = hasContent(after) && after.size === 0;
     const isBackAsItWas = id === contentIdOf(this.history.get(path)?.[0]?.before ?? null);
     return id !== undefined && !isEmptyFile && !isBackAsItWas && this.earlierContents.has(id);
+  }
+
+  private cameFromOwnFile(path: string, passed: readonly string[] = []): boolean {
+    const source = this.moveSources.get(path);
+    if (source === undefined || passed.includes(source)) return false;
+    const steps = this.history.get(source) ?? [];
+    const isOwn = ({ isOwn, isMovedIn }: Step): boolean =>
+      isOwn && (!isMovedIn || this.cameFromOwnFile(source, [...passed, path]));
+    return steps[0]?.before === null && steps.every(isOwn);
   }
 
   private isSaved(state: FileState): boolean {

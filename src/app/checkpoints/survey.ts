@@ -1,16 +1,14 @@
-import type { Stats } from 'node:fs';
 import type { Machine } from '../../engine/paths/machine.ts';
-import { isWithin } from '../../engine/paths/machine.ts';
 import { isBuildFolder, mayHoldOwnFiles } from '../../engine/paths/regenerable.ts';
 import { baseName, canonical, childOf } from '../../engine/paths/resolve.ts';
 import { isPreciousFile } from '../../engine/paths/secret-files.ts';
 import { oneOf } from '../../engine/word-lists.ts';
 import { isDisposable } from '../../engine/write-scope.ts';
-import type { Checkout, Checkpoint } from '../../model/checkpoint.ts';
+import type { Checkout, Checkpoint, FileState } from '../../model/checkpoint.ts';
 import { MAX_CALL_BYTES, MAX_CALL_FILES } from '../../model/checkpoint.ts';
 import { attempt } from '../../model/errors.ts';
 import { readCheckout } from '../../system/checkpoints/checkout.ts';
-import { isBefore, namesAt, StrictPaths, statsAt } from '../../system/checkpoints/file-states.ts';
+import { isBefore, namesAt, StrictPaths, statsAt, unreadState } from '../../system/checkpoints/file-states.ts';
 import { pathsIn } from '../../system/checkpoints/porcelain.ts';
 import type { CheckoutPlace } from '../../system/checkpoints/repository-reader.ts';
 import { RepositoryReader } from '../../system/checkpoints/repository-reader.ts';
@@ -46,7 +44,7 @@ export interface SurveySources {
 /** Finds the paths that a checkpoint must hold, without reading any file. */
 export class PathSurvey {
   /** Null for a path at which nothing stands. */
-  readonly found = new Map<string, Stats | null>();
+  readonly found = new Map<string, FileState | null>();
   readonly checkouts: Checkout[] = [];
   readonly repositories = new Set<string>();
   /** Repositories that the call has made. They are listed as plain files, and not copied. */
@@ -59,7 +57,11 @@ export class PathSurvey {
   private readonly disk = new LocalDisk();
   private readonly used = { entries: 0, bytes: 0 };
 
-  constructor(private readonly sources: SurveySources) {}
+  private readonly guardFolder: string;
+
+  constructor(private readonly sources: SurveySources) {
+    this.guardFolder = `${sources.machine.guardHome}/`;
+  }
 
   /** The workspace, and any other checkout that a call runs in. */
   addWorkspace(folders: readonly string[]): void {
@@ -76,9 +78,11 @@ export class PathSurvey {
   /** One path, and nothing below it. */
   addPath(path: string): void {
     if (this.found.has(path) || this.isGuardsOwn(path)) return;
-    const stats = attempt(() => this.paths.statsAt(path) ?? null);
-    if (stats === undefined) this.unread.push(path);
-    else this.found.set(path, stats);
+    try {
+      this.found.set(path, unreadState(path, this.paths.statsAt(path)));
+    } catch {
+      this.unread.push(path);
+    }
   }
 
   /** A tree that the call names. Its repositories are taken `whole` if their history is at stake too. */
@@ -137,7 +141,7 @@ export class PathSurvey {
       MAX_CALL_FILES,
     );
     // Git does not list a folder that has taken the place of a tracked file.
-    const replacing = changed.filter((path) => this.found.get(path)?.isDirectory());
+    const replacing = changed.filter((path) => this.found.get(path)?.kind === 'folder');
     this.addUnnamed([...replacing, ...untracked.map(inCheckout)], MAX_CALL_FILES);
     this.addUnnamed(ignored.map(inCheckout), MAX_IGNORED_ENTRIES, (folder) => this.skipsIgnored(folder));
     for (const submodule of index.submodules.map(inCheckout)) {
@@ -199,9 +203,9 @@ export class PathSurvey {
       used.entries += entries;
       used.bytes += bytes;
     }
-    for (const [path, stats] of walk.found) if (!this.isGuardsOwn(path)) this.found.set(path, stats);
+    for (const { path, state } of walk.found) if (!this.isGuardsOwn(path)) this.found.set(path, state);
     // A folder that the call names gets more room than it had before.
-    for (const [path] of this.leftOut.size > 0 ? walk.found : []) this.leftOut.delete(path);
+    for (const { path } of this.leftOut.size > 0 ? walk.found : []) this.leftOut.delete(path);
     for (const folder of walk.leftOut) this.leftOut.add(folder);
     this.unread.push(...walk.unread);
   }
@@ -214,6 +218,6 @@ export class PathSurvey {
 
   private isGuardsOwn(path: string): boolean {
     const { machine } = this.sources;
-    return isWithin(path, machine.guardHome, machine) || machine.guardFiles.includes(path);
+    return path.startsWith(this.guardFolder) || path === machine.guardHome || machine.guardFiles.includes(path);
   }
 }

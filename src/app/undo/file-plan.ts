@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { FileChange, FileState } from '../../model/checkpoint.ts';
+import type { FileState } from '../../model/checkpoint.ts';
 import { attempt, messageOf } from '../../model/errors.ts';
 import type { CopyStore } from '../../model/stores.ts';
 import { encodePath } from '../../system/byte-paths.ts';
@@ -14,6 +14,8 @@ import {
   StrictPaths,
 } from '../../system/checkpoints/file-states.ts';
 import { gitBlobId } from '../../system/hash.ts';
+import type { PathStep } from './path-history.ts';
+import { pathHistories } from './path-history.ts';
 import type { UndoStep } from './steps.ts';
 
 /** What an undo makes of one path. */
@@ -36,14 +38,9 @@ export interface FilePlanOptions {
   readonly force: boolean;
 }
 
-type PathStep = FileChange & Pick<UndoStep, 'isPresumed'>;
-
 /** Works out where each path ends up once the steps are taken back, parents first. It changes nothing. */
 export function planFiles(steps: readonly UndoStep[], options: FilePlanOptions): FilePlan[] {
-  const byPath = new Map<string, PathStep[]>();
-  for (const { files, isPresumed } of steps) {
-    for (const file of files) byPath.set(file.path, [...(byPath.get(file.path) ?? []), { ...file, isPresumed }]);
-  }
+  const byPath = pathHistories(steps);
   const paths = new StrictPaths();
   const plans = [...byPath.keys()].sort().map((path) => planPath(path, byPath.get(path) ?? [], paths, options));
   return withRenames(plans.filter((plan) => plan.isKept || plan.failure || changesPath(plan)));
@@ -63,7 +60,7 @@ function planPath(
   let current: FileState | null;
   try {
     const stats = paths.statsAt(path);
-    current = stats ? currentState(path, steps[0]?.after, stats) : null;
+    current = stats ? currentState(path, steps[0]?.afters[0], stats) : null;
   } catch (error) {
     return { path, kind: 'file', current: null, wanted: null, isKept: false, wasOnlySeen, failure: messageOf(error) };
   }
@@ -78,9 +75,10 @@ function planPath(
   let state = current;
   let isKept = false;
   for (const step of steps) {
-    const isInPlace = isSame(state, step.before) || (isFolder(state) && isFolder(step.before) && !isFolder(step.after));
+    const isInPlace =
+      isSame(state, step.before) || (isFolder(state) && isFolder(step.before) && !step.afters.some(isFolder));
     // A presumed change that the call did not name is as likely to be anyone's.
-    const isCallsBusiness = !step.isPresumed || step.isNamed === true;
+    const isCallsBusiness = !step.isPresumed || step.isNamed;
     if (isInPlace) isKept = false;
     else if (isAsLeft(state, step, isSame) || (force && isCallsBusiness) || isRefreshedIndex(step))
       [state, isKept] = [step.before, false];
@@ -99,13 +97,13 @@ function planPath(
 
 function isAsLeft(
   state: FileState | null,
-  { before, after, isPresumed }: PathStep,
+  { before, afters, isPresumed }: PathStep,
   isSame: typeof isSameState,
 ): boolean {
-  if (!isPresumed) return isSame(state, after) || (isFolder(state) && isFolder(after) && !isFolder(before));
-  return (
-    (before !== null && isMissingOrEmpty(state)) || (state !== null && after !== null && hasSameContent(state, after))
-  );
+  if (!isPresumed)
+    return afters.some((after) => isSame(state, after) || (isFolder(state) && isFolder(after) && !isFolder(before)));
+  const isAsExpected = afters.some((after) => state !== null && after !== null && hasSameContent(state, after));
+  return isAsExpected || (before !== null && isMissingOrEmpty(state));
 }
 
 /** Even `git status` rewrites the index of a repository that a call has made. */
@@ -147,7 +145,7 @@ function withRenames(plans: readonly FilePlan[]): FilePlan[] {
 }
 
 function identityOfState(state: FileState | null): string | undefined {
-  if (state?.kind === 'folder') return `folder ${state.inode}`;
+  if (state?.kind === 'folder') return `folder ${state.inode}:${state.birth}`;
   return hasContent(state) ? `${state.inode}:${state.size}:${state.mtime}` : undefined;
 }
 

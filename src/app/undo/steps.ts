@@ -19,18 +19,22 @@ export interface UndoStep extends Changes {
    * that is missing or empty counts as its doing too.
    */
   readonly isPresumed: boolean;
+  readonly startedAt: string;
+  readonly endedAt: string;
 }
 
 /** What the calls changed, the latest first. */
 export function stepsOf(guard: Guard, context: LocalContext, calls: readonly StoredCall[]): UndoStep[] {
-  const timed = calls.flatMap((call) => {
-    const { time, endedAt = time, changes, snapshot } = call;
-    const presumed = presumedStep(guard, context, call, calls);
-    const recorded = changes && !snapshot ? { ...withOwnMarked(changes), isPresumed: false } : undefined;
-    return [presumed, recorded].flatMap((step) => (step ? { step, endedAt } : []));
+  const steps = calls.flatMap((call) => {
+    const { time: startedAt, endedAt = startedAt, changes, snapshot } = call;
+    const presumed = presumedChanges(guard, context, call, calls);
+    return [
+      ...(presumed ? [{ ...presumed, isPresumed: true, startedAt: endedAt, endedAt }] : []),
+      ...(changes && !snapshot ? [{ ...withOwnMarked(changes), isPresumed: false, startedAt, endedAt }] : []),
+    ];
   });
   // Of two calls that overlap, the one that ends later has seen the other's changes too.
-  return timed.sort((one, other) => Date.parse(other.endedAt) - Date.parse(one.endedAt)).map(({ step }) => step);
+  return steps.sort((one, other) => Date.parse(other.endedAt) - Date.parse(one.endedAt));
 }
 
 function withOwnMarked(changes: Changes): Changes {
@@ -38,12 +42,12 @@ function withOwnMarked(changes: Changes): Changes {
   return { ...changes, files: changes.files.map((file) => (isOwn(file) ? { ...file, isNamed: true } : file)) };
 }
 
-function presumedStep(
+function presumedChanges(
   guard: Guard,
   context: LocalContext,
   call: StoredCall,
   selected: readonly StoredCall[],
-): UndoStep | undefined {
+): Changes | undefined {
   if (!call.snapshot && !call.open) return undefined;
   const later = callsSince(guard, call.workspace, call.time).filter(
     ({ id, undo }) => !undo && !selected.some((each) => each.id === id),
@@ -55,7 +59,7 @@ function presumedStep(
   const explained = new Set(foundIntact.map(({ path }) => path));
   const isOpenToIt = ({ path }: FileChange): boolean => !explained.has(path);
   const changes = call.snapshot ? snapshotChanges(call, context) : openCallChanges(guard, context, call, isOpenToIt);
-  return changes && { ...changes, files: changes.files.filter(isOpenToIt), isPresumed: true };
+  return changes && { ...changes, files: changes.files.filter(isOpenToIt) };
 }
 
 function snapshotChanges({ snapshot, changes }: StoredCall, { host }: LocalContext): Changes | undefined {

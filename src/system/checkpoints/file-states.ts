@@ -5,6 +5,7 @@ import type { FileState, StateOf } from '../../model/checkpoint.ts';
 import { GIT_MODES, MAX_CALL_BYTES } from '../../model/checkpoint.ts';
 import { attempt } from '../../model/errors.ts';
 import { decodePath, encodePath } from '../byte-paths.ts';
+import { pause } from '../clock.ts';
 import { gitBlobId, gitBlobIdOfFile } from '../hash.ts';
 
 const PERMISSION_BITS = 0o7777;
@@ -29,6 +30,11 @@ export function isBefore(fileTime: number, moment: number): boolean {
   return fileTime + (fileTime % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS) < moment;
 }
 
+/** Waits until a further write to a file that has just changed would show in its times. */
+export function waitOutTick(fileTime: number): void {
+  if (!isBefore(fileTime, Date.now())) pause(FINE_TICK_MS + 1);
+}
+
 /** Where the file system keeps no time of birth, the last change has to do. */
 export function isOlderThan({ birthtimeMs, ctimeMs }: Stats, moment: number): boolean {
   return isBefore(birthtimeMs || ctimeMs, moment);
@@ -42,14 +48,24 @@ export function stampOf(paths: readonly string[]): string | undefined {
 }
 
 /** A file's state but for its content. */
-function unreadFile({ mode, ino, size, mtimeMs, ctimeMs }: Stats): StateOf<'file'> {
-  return { kind: 'file', mode: mode & PERMISSION_BITS, inode: ino, size, mtime: mtimeMs, ctime: ctimeMs };
+function unreadFile({ mode, ino, birthtimeMs, size, mtimeMs, ctimeMs }: Stats): StateOf<'file'> {
+  return {
+    kind: 'file',
+    mode: mode & PERMISSION_BITS,
+    inode: ino,
+    birth: birthtimeMs,
+    size,
+    mtime: mtimeMs,
+    ctime: ctimeMs,
+  };
 }
 
-/** The state of whatever the stats describe, with no file read. Null for a pipe, a socket or a device. */
-export function unreadState(path: string, stats: Stats): FileState | null {
+/** The state of whatever the stats describe, with no file read. Null for nothing, and for a pipe, a socket or a device. */
+export function unreadState(path: string, stats: Stats | undefined): FileState | null {
+  if (!stats) return null;
   if (stats.isFile()) return unreadFile(stats);
-  if (stats.isDirectory()) return { kind: 'folder', mode: stats.mode & PERMISSION_BITS, inode: stats.ino };
+  if (stats.isDirectory())
+    return { kind: 'folder', mode: stats.mode & PERMISSION_BITS, inode: stats.ino, birth: stats.birthtimeMs };
   if (!stats.isSymbolicLink()) return null;
   return { kind: 'link', destination: decodePath(readlinkSync(encodePath(path), 'buffer')) };
 }
@@ -134,7 +150,7 @@ export class StrictPaths {
 
 /** What stands at a path now. A file is read only if it is not the `likely` one, by its stamp, and can be saved. */
 export function currentState(path: string, likely?: FileState | null, stats = statsAt(path)): FileState | null {
-  const state = stats ? unreadState(path, stats) : null;
+  const state = unreadState(path, stats);
   if (state?.kind !== 'file') return state;
   if (hasContent(likely) && hasSameStamp(likely, state)) return likely;
   if ((state.size ?? 0) > MAX_CALL_BYTES) return state;

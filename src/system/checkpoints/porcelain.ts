@@ -6,6 +6,9 @@ const NO_MODE = '000000';
 /** How many fields stand before the path. */
 const CHANGED_FIELDS = 8;
 const UNMERGED_FIELDS = 10;
+const TRACKED_LINE = /\0(?:1(?: [^ ]+){7}|u(?: [^ ]+){9}) ([^\0]+)/g;
+const UNTRACKED_LINE = /\0\? ([^\0]*[^\0/])/g;
+const IGNORED_LINE = /\0! ([^\0]*[^\0/])/g;
 const STAGED_LINE = /\0[1u] [^.]/;
 const BRANCH_HEADER = /# branch\.oid (?<commit>[^\0]+)\0# branch\.head (?<name>[^\0]+)\0/;
 
@@ -35,15 +38,8 @@ export function headIn(status: string): Head {
 }
 
 export function pathsIn(status: string): ListedPaths {
-  const listed = { tracked: [] as string[], untracked: [] as string[], ignored: [] as string[] };
-  for (const line of status.split('\0')) {
-    const kind = line.charAt(0);
-    if (kind === '?' || kind === '!')
-      listed[kind === '?' ? 'untracked' : 'ignored'].push(line.slice(2).replace(/\/$/, ''));
-    if (kind !== '1' && kind !== 'u') continue;
-    listed.tracked.push(afterFields(line, kind === '1' ? CHANGED_FIELDS : UNMERGED_FIELDS));
-  }
-  return listed;
+  const pathsBy = (line: RegExp): string[] => Array.from(status.matchAll(line), (match) => match[1] ?? '');
+  return { tracked: pathsBy(TRACKED_LINE), untracked: pathsBy(UNTRACKED_LINE), ignored: pathsBy(IGNORED_LINE) };
 }
 
 export function hasStagedChanges(status: string): boolean {
