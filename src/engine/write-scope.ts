@@ -40,7 +40,9 @@ export function writeScopeOf(call: ToolCall, effects: readonly Effect[], site: S
     folders: [...new Set([...runs.flatMap(({ folders }) => folders), ...discards.map(({ folder }) => folder)])].filter(
       isKnown,
     ),
-    namesRefs: discards.some(({ discard, cause }) => !('paths' in discard) && !cause.script),
+    namesRefs: discards.some(
+      ({ discard, cause }) => ['branch', 'ref', 'stash'].includes(discard.what) && !cause.script,
+    ),
     outlivesCall: local.some(({ kind, cause }) => kind === 'background' || detaches(cause.step?.program ?? '')),
   };
 }
@@ -77,6 +79,10 @@ function runsWriter(effects: readonly Effect[]): boolean {
   });
 }
 
+export function isDiscard({ use }: ScopeTarget): boolean {
+  return use === 'discard' || use === 'discard-edits';
+}
+
 export function isShredder({ step }: Cause): boolean {
   return shreds(step?.program ?? '');
 }
@@ -110,9 +116,10 @@ function usesOf(effect: Effect, topOf: ScopeSite['topOf']): Use[] {
 
 function discardedBy({ discard, folder }: EffectOf<'discard'>, topOf: ScopeSite['topOf']): Use[] {
   if (discard.what === 'worktree') return [[discard.tree, 'delete-tree']];
-  if (!('paths' in discard)) return [];
-  if (discard.paths.length === 0) return [[{ path: topOf(folder), glob: false }, 'discard']];
-  return discard.paths.map((target) => [target, 'discard']);
+  // A stash puts work away.
+  if (!('paths' in discard) || (discard.what === 'edits' && discard.stashes)) return [];
+  const targets = discard.paths.length > 0 ? discard.paths : [{ path: topOf(folder), glob: false }];
+  return targets.map((target) => [target, discard.what === 'edits' ? 'discard-edits' : 'discard']);
 }
 
 /** A package manager names its lockfile by being run. */

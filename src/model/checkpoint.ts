@@ -132,7 +132,18 @@ const scopeTarget = () =>
   z.object({
     path: z.string(),
     glob: z.boolean(),
-    use: z.enum(['write', 'delete', 'delete-tree', 'move', 'permissions', 'make-folder', 'discard', 'shred', 'lock']),
+    use: z.enum([
+      'write',
+      'delete',
+      'delete-tree',
+      'move',
+      'permissions',
+      'make-folder',
+      'discard',
+      'discard-edits',
+      'shred',
+      'lock',
+    ]),
     /** It stands in a script that the call runs. It is saved, but the call did not name it. */
     isInScript: z.optional(z.boolean()),
     /** The hash of what the call would write there. */

@@ -1,4 +1,5 @@
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
+import { gitFoldersOf } from '../engine/paths/git-layout.ts';
 import type { GitSetting } from '../formats/git-config.ts';
 import { parseGitConfig } from '../formats/git-config.ts';
 import type { LocalDisk } from './disk.ts';
@@ -28,13 +29,6 @@ export function identityOf(top: string, disk: LocalDisk): RepositoryIdentity {
     urls.find(({ name }) => name === `remote.${remote}.url`);
   const url = urlOf(upstream) ?? urlOf('origin') ?? urls[0];
   return { remote: url && withoutCredentials(url.value), branch };
-}
-
-/** A linked worktree or a submodule has a `.git` file that leads to its own folder, and a worktree shares the rest. */
-export function gitFoldersOf(top: string, disk: LocalDisk): { readonly own: string; readonly common: string } {
-  const pointer = /^gitdir: (.+)/.exec(disk.readText(join(top, '.git')) ?? '')?.[1];
-  const own = resolve(top, pointer ?? '.git');
-  return { own, common: resolve(own, disk.readText(join(own, 'commondir'))?.trim() ?? '.') };
 }
 
 /** A user name goes too, since a token can stand in its place; so does a query, which can hold one. */

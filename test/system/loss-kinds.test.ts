@@ -197,6 +197,7 @@ test('a secret file or database is lost when it is replaced whole', () => {
     ['mv .env .env.old && cp .env.example .env', []],
     ['cp -n .env.example .env', []],
     ['[ -f .env ] || cp .env.example .env', []],
+    ['if [[ ! -f .env ]]; then cp .env.example .env; fi', []],
     ['if [ ! -e .env ]; then cp .env.example .env; fi', []],
     ['cp .env.example src/.env', []],
     ['cp .env.example .env.local', []],

@@ -38,6 +38,15 @@ export class CheckoutComparison {
     return tracked ? tracked.committed : this.overlooked().get(path);
   }
 
+  /** For a real path that has changed. */
+  isTracked(path: string): boolean {
+    if (!path.startsWith(`${this.before.top}/`)) return false;
+    const name = path.slice(this.before.top.length + 1);
+    return [this.treeDifferences, this.trackedBefore(), this.trackedAfter(), this.overlooked()].some((each) =>
+      each?.has(name),
+    );
+  }
+
   /** What changed in git's own records. `keepPack` saves the commits that have lost their last ref. */
   change(keepPack: (pack: Buffer) => string | undefined, earlierPack: string | undefined): CheckoutChange {
     const { before, after } = this;

@@ -16,6 +16,7 @@ export class FileComparison {
     private readonly before: Checkpoint,
     private readonly after: Checkpoint,
     private readonly comparisons: readonly CheckoutComparison[],
+    private readonly workspace: string,
   ) {}
 
   changes(): FileChange[] {
@@ -78,7 +79,7 @@ export class FileComparison {
 
   /** Git does not list a folder whose files it tracks, and a moved folder is older than the call. */
   private foldersMadeFor(changes: readonly FileChange[]): FileChange[] {
-    const seen = new Set(changes.map(({ path }) => path));
+    const seen = new Set([this.workspace, ...this.before.repositories, ...changes.map(({ path }) => path)]);
     const made: FileChange[] = [];
     for (const { path, before, isMovedIn, followsHeadOf } of changes) {
       for (let folder = parentOf(path); before === null && !seen.has(folder); folder = parentOf(folder)) {

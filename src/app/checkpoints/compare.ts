@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
+import type { Machine } from '../../engine/paths/machine.ts';
 import { childOf } from '../../engine/paths/resolve.ts';
 import { selectedBy } from '../../engine/write-scope.ts';
-import type { Changes, Checkpoint, WriteScope } from '../../model/checkpoint.ts';
+import type { Changes, Checkpoint, FileChange, WriteScope } from '../../model/checkpoint.ts';
 import type { CheckoutPlace } from '../../system/checkpoints/repository-reader.ts';
 import { RepositoryReader } from '../../system/checkpoints/repository-reader.ts';
 import type { LocalContext } from '../review/local-context.ts';
@@ -37,11 +38,8 @@ export function changesBetween(
       );
     });
 
-  const isNamed = selectedBy(
-    scope.targets.filter(({ isInScript }) => !isInScript),
-    context.machine,
-  );
-  const files = new FileComparison(before, after, comparisons).changes();
+  const isNamed = namedBy(scope, comparisons, context.machine);
+  const files = new FileComparison(before, after, comparisons, context.workspace).changes();
   const checkouts = comparisons
     .filter((each) => !isCopied(each.before))
     .map((each) => each.change((pack) => copier.keep(pack), before.packs?.[each.before.top]))
@@ -51,8 +49,27 @@ export function changesBetween(
   const isLost = (each: CheckoutComparison): boolean =>
     !isCopied(each.before) && !existsSync(childOf(each.before.gitFolder, 'HEAD'));
   return {
-    files: files.map((file) => (isNamed(file.path) ? { ...file, isNamed: true } : file)),
+    files: files.map((file) => (isNamed(file) ? { ...file, isNamed: true } : file)),
     checkouts: checkouts.filter((change) => changesGit(change) || isUsed(change.top)),
     lostRepositories: comparisons.filter(isLost).map((each) => each.before.top),
   };
+}
+
+/** `git reset --hard` names every tracked file, but not what a program in the same call does to the others. */
+function namedBy(
+  { targets }: WriteScope,
+  comparisons: readonly CheckoutComparison[],
+  machine: Machine,
+): (change: FileChange) => boolean {
+  const written = targets.filter(({ isInScript }) => !isInScript);
+  const isSelected = selectedBy(
+    written.filter(({ use }) => use !== 'discard-edits'),
+    machine,
+  );
+  const isSelectedIfTracked = selectedBy(
+    written.filter(({ use }) => use === 'discard-edits'),
+    machine,
+  );
+  const isTracked = (path: string): boolean => comparisons.some((each) => each.isTracked(path));
+  return ({ path }) => isSelected(path) || (isSelectedIfTracked(path) && isTracked(path));
 }

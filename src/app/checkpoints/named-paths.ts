@@ -1,7 +1,9 @@
+import { gitFoldersOf } from '../../engine/paths/git-layout.ts';
 import type { Machine } from '../../engine/paths/machine.ts';
 import { isWithin } from '../../engine/paths/machine.ts';
 import { baseName, canonical, childOf } from '../../engine/paths/resolve.ts';
 import { fixedPart } from '../../engine/paths/target.ts';
+import { isDiscard } from '../../engine/write-scope.ts';
 import type { Checkout, ScopeTarget } from '../../model/checkpoint.ts';
 import { attempt } from '../../model/errors.ts';
 import { statsAt } from '../../system/checkpoints/file-states.ts';
@@ -9,7 +11,6 @@ import { matchesOf } from '../../system/checkpoints/glob-matches.ts';
 import type { BlobEntry } from '../../system/checkpoints/porcelain.ts';
 import { blobOfIndexLine, indexIn } from '../../system/checkpoints/porcelain.ts';
 import { LocalDisk } from '../../system/disk.ts';
-import { gitFoldersOf } from '../../system/repository.ts';
 import type { PathSurvey } from './survey.ts';
 
 /** Past this many folders in one checkout, git is asked for its whole list. */
@@ -48,7 +49,7 @@ export function addNamedPaths(
 function pathsOf(target: ScopeTarget, survey: PathSurvey, machine: Machine): string[] {
   const isInWorkspace = machine.workspace !== undefined && isWithin(fixedPart(target), machine.workspace, machine);
   // The workspace's own checkpoint covers the first two. A mode elsewhere is not worth a copy of, say, a private key.
-  if (target.use === 'discard' || target.use === 'lock' || (target.use === 'permissions' && !isInWorkspace)) return [];
+  if (isDiscard(target) || target.use === 'lock' || (target.use === 'permissions' && !isInWorkspace)) return [];
   if (!target.glob) return [target.path];
   const skips = (folder: string): boolean =>
     survey.isSkipped(folder) || ['.git', 'node_modules'].includes(baseName(folder));

@@ -5,7 +5,7 @@ import { childOf, isKnown } from '../../engine/paths/resolve.ts';
 import { fixedPart } from '../../engine/paths/target.ts';
 import { searchesAtAnyDepth } from '../../engine/rules/file-changes.ts';
 import type { ScopeSite } from '../../engine/write-scope.ts';
-import { selectedBy, targetsOf } from '../../engine/write-scope.ts';
+import { isDiscard, selectedBy, targetsOf } from '../../engine/write-scope.ts';
 import type { Checkpoint, ScopeTarget } from '../../model/checkpoint.ts';
 import { pathsIn } from '../../system/checkpoints/porcelain.ts';
 
@@ -70,7 +70,7 @@ export class Coverage {
       this.checkpoint.gaps.includes(folder) &&
       targets.some((target) => {
         const start = fixedPart(target);
-        const isUnwalked = target.glob || target.use === 'discard';
+        const isUnwalked = target.glob || isDiscard(target);
         return (
           isUnwalked &&
           (isWithin(start, folder, machine) || (searchesAtAnyDepth(target) && isWithin(folder, start, machine)))

@@ -1,3 +1,4 @@
+import { gitFoldersOf } from '../../engine/paths/git-layout.ts';
 import type { Machine } from '../../engine/paths/machine.ts';
 import { isBuildFolder, mayHoldOwnFiles } from '../../engine/paths/regenerable.ts';
 import { baseName, canonical, childOf } from '../../engine/paths/resolve.ts';
@@ -16,7 +17,6 @@ import type { WalkRules } from '../../system/checkpoints/tree-walk.ts';
 import { TreeWalk } from '../../system/checkpoints/tree-walk.ts';
 import { LocalDisk } from '../../system/disk.ts';
 import type { Git } from '../../system/git.ts';
-import { gitFoldersOf } from '../../system/repository.ts';
 import { projectRepositoryOf } from '../../system/workspace.ts';
 
 /** Every call looks at each of these files again, so ignored ones get less room than a person's untracked work. */

@@ -1,3 +1,4 @@
+import { gitFoldersOf } from '../../engine/paths/git-layout.ts';
 import { parentOf } from '../../engine/paths/resolve.ts';
 import type { CallRecord, CheckoutChange, FileState } from '../../model/checkpoint.ts';
 import { GIT_MODES } from '../../model/checkpoint.ts';
@@ -7,7 +8,6 @@ import type { BlobEntry } from '../../system/checkpoints/porcelain.ts';
 import { treeIn } from '../../system/checkpoints/porcelain.ts';
 import { LocalDisk } from '../../system/disk.ts';
 import type { Git } from '../../system/git.ts';
-import { gitFoldersOf } from '../../system/repository.ts';
 
 type SavedEntry = Snapshot['entries'][number];
 

@@ -1,5 +1,5 @@
 import { childOf, parentOf } from '../../engine/paths/resolve.ts';
-import { selectedBy } from '../../engine/write-scope.ts';
+import { isDiscard, selectedBy } from '../../engine/write-scope.ts';
 import type { Changes, CheckoutChange, Checkpoint, FileChange, FileState } from '../../model/checkpoint.ts';
 import { contentIdOf, isMissingOrEmpty } from '../../system/checkpoints/file-states.ts';
 import { pathsIn } from '../../system/checkpoints/porcelain.ts';
@@ -82,10 +82,7 @@ function openCallChanges(
   const taken = takeCheckpoint(guard, context, { scope, before, isTrial: true });
   const seen = changesBetween(before, taken, scope, context);
   const written = new Map(scope.targets.map(({ path, expected }) => [path, expected]));
-  const isDiscarded = selectedBy(
-    scope.targets.filter(({ use }) => use === 'discard'),
-    context.machine,
-  );
+  const isDiscarded = selectedBy(scope.targets.filter(isDiscard), context.machine);
   const hasEdits = editedPaths(taken.checkpoint);
   // A commit made since then also leaves a file without edits.
   const canBeDiscard = scope.namesRefs || !seen.checkouts.some(hasHeadMoved);
@@ -111,7 +108,8 @@ function openCallChanges(
   };
   // A call that was asked about has most likely been refused, unless something that it names is gone.
   const showsRun = (file: FileChange): boolean =>
-    file.isNamed === true && (isMissingOrEmpty(file.after) || contentIdOf(file.after) === contentIdOf(leftBy(file)));
+    (file.isNamed === true || isDiscarded(file.path)) &&
+    (isMissingOrEmpty(file.after) || contentIdOf(file.after) === contentIdOf(leftBy(file)));
   const hasRun = !wasStopped || seen.files.filter(isOpenToIt).some(showsRun);
   return {
     files: hasRun ? files : files.filter(({ isNamed }) => isNamed),

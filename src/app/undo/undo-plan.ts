@@ -1,10 +1,10 @@
+import { gitFoldersOf } from '../../engine/paths/git-layout.ts';
 import { childOf } from '../../engine/paths/resolve.ts';
 import type { Changes } from '../../model/checkpoint.ts';
 import { attempt, messageOf } from '../../model/errors.ts';
 import type { CheckoutPlace } from '../../system/checkpoints/repository-reader.ts';
 import { RepositoryWriter } from '../../system/checkpoints/repository-writer.ts';
 import { LocalDisk } from '../../system/disk.ts';
-import { gitFoldersOf } from '../../system/repository.ts';
 import { hasHeadMoved } from '../checkpoints/changes.ts';
 import { NOT_KEEPING } from '../checkpoints/copier.ts';
 import type { Guard } from '../guard.ts';

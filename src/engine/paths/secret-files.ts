@@ -4,7 +4,7 @@ import { oneOf, words } from '../word-lists.ts';
 import { hasWildcard, isBareWildcard, matchesWildcard } from './glob.ts';
 import { agentFiles } from './harness-files.ts';
 import { isSamePath, type Machine } from './machine.ts';
-import { childOf } from './resolve.ts';
+import { baseName, childOf } from './resolve.ts';
 import { containmentOf, isAtOrInside, locations, type PathSegments, segmentsOf, type Target } from './target.ts';
 
 /**
@@ -168,7 +168,11 @@ function isGuardSecret(target: Target, machine: Machine, recursive: boolean): bo
   );
 }
 
+/** A quick first test, since the whole one is slow for thousands of files. */
+const MAY_BE_SECRET = /env|key|secret|cred|rsa|id_|ed25519|\.p|rc$|state|vars|account|\.jks|\.kdbx|wallet/i;
+
 /** True for a secret file or a database: what is worth keeping even where git ignores it. */
 export function isPreciousFile(path: string, machine: Machine): boolean {
-  return isDatabaseFile(path) || secretKindOf({ path, glob: false }, machine) !== undefined;
+  if (isDatabaseFile(path)) return true;
+  return MAY_BE_SECRET.test(baseName(path)) && secretKindOf({ path, glob: false }, machine) !== undefined;
 }

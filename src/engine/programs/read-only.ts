@@ -10,7 +10,7 @@ const alwaysReads = oneOf(`
   arch b2sum basename bat cal cat cksum cmp column comm cut date df diff dig dirname du echo egrep expand expr false fgrep
   fmt fold free getent grep groups head hexdump host hostname id jq locale ls lsof md5 md5sum netstat nl nproc nslookup od
   paste pgrep ping printenv printf ps pwd readlink realpath rev seq sha1sum sha256sum sha512sum shasum sleep ss stat
-  strings tac tail test [ tr true tty type uname uptime wc whereis which who whoami zcat zgrep
+  strings tac tail test [ [[ tr true tty type uname uptime wc whereis which who whoami zcat zgrep
   dir findstr ver where`);
 
 /** They do nothing to files but start another program, which is judged in turn. */

@@ -2,7 +2,7 @@ import type { History } from '../../engine/interpreter/effect.ts';
 import { displayPath, isBelow, isWithin } from '../../engine/paths/machine.ts';
 import { isBuildFolder, isGeneratedFile, mayHoldOwnFiles } from '../../engine/paths/regenerable.ts';
 import { baseName, childOf, parentOf } from '../../engine/paths/resolve.ts';
-import { isDatabaseFile, secretKindOf } from '../../engine/paths/secret-files.ts';
+import { isPreciousFile } from '../../engine/paths/secret-files.ts';
 import type { Loss } from '../../engine/rules/context.ts';
 import { counted } from '../../model/display.ts';
 import type { Tip } from './refs.ts';
@@ -14,7 +14,6 @@ import type { WorkEntry } from './work.ts';
 
 /** A message names only a few files, so the search ends once it has this many. */
 const ENOUGH_LOST = 50;
-const MAY_BE_SECRET = /env|key|secret|cred|rsa|id_|ed25519|\.p|rc$|state|vars|account|\.jks|\.kdbx|wallet/i;
 
 /** The part of the disk that a command removes. */
 export interface Extent {
@@ -161,7 +160,7 @@ export class UnsavedWork {
     const folder = parentOf(movedFrom);
     const buildFolder = (): string | undefined => this.buildFolderAround(folder, search);
     if (state === 'untracked' && !isGeneratedFile(baseName(path)) && !buildFolder()) return true;
-    if (this.isPrecious(movedFrom)) {
+    if (isPreciousFile(movedFrom, this.survey.machine)) {
       const around = path === search.extent.start ? undefined : buildFolder();
       return (!around || mayHoldPreciousFiles(folder, around)) && !this.hasTwin(movedFrom);
     }
@@ -199,11 +198,6 @@ export class UnsavedWork {
     if (!this.sparesScratch) return false;
     const comesFromGit = isForeseen && isUncertain;
     return isWrittenByCall || (!comesFromGit && this.survey.isOwnScratch(movedFrom));
-  }
-
-  private isPrecious(path: string): boolean {
-    if (isDatabaseFile(path)) return true;
-    return MAY_BE_SECRET.test(baseName(path)) && secretKindOf({ path, glob: false }, this.survey.machine) !== undefined;
   }
 
   private shown(path: string): string {

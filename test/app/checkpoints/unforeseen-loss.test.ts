@@ -35,6 +35,17 @@ test.each([
   expect(box.cli('undo', /hol-guard undo (\w+)$/.exec(loss)[1]).status).toBe(0);
 });
 
+test('a discard names tracked files alone, and a stash names none', () => {
+  const lossIn = (announced, hidden) => {
+    const { box, agent } = project();
+    const call = agent.announce(`${announced}; make`);
+    byHand(box, `${announced}; ${hidden}`);
+    return call.end().loss;
+  };
+  expect(lossIn('git reset -q --hard', 'rm notes.md')).toContain('did not name: notes.md. ');
+  expect(lossIn('git stash -q', 'rm notes.md')).toContain('did not name: notes.md. ');
+});
+
 test('a committed script does not name what it deletes', () => {
   expect(project().agent.run('sh clean.sh').loss).toContain('notes.md');
 });

@@ -1,3 +1,4 @@
+import type { TestExpression } from 'unbash';
 import {
   type AndOr,
   type Case,
@@ -17,7 +18,7 @@ import { unite } from '../../interpreter/folders.ts';
 import { COSTS, LimitReached } from '../../interpreter/limits.ts';
 import type { ProcessContext } from '../../interpreter/process-context.ts';
 import { Pipe } from '../../interpreter/streams.ts';
-import { EMPTY, unknown, type Value, withoutOrigins } from '../../interpreter/value.ts';
+import { EMPTY, literal, unknown, type Value, withoutOrigins } from '../../interpreter/value.ts';
 import { UNKNOWN } from '../../paths/resolve.ts';
 import { readUnparsed } from '../unparsed.ts';
 import { runCommand } from './command.ts';
@@ -154,9 +155,28 @@ function run(shell: Shell, node: Node): Outcome {
       shell.scope.functions.own.set(node.name.value, { node, source: shell.source });
       return shell.stay();
     case 'TestCommand':
+      shell.runSubstitutions(node);
+      shell.invocation().asStep('[[', testedFiles(node.expression).map(literal));
+      return shell.stay();
     case 'ArithmeticCommand':
       shell.runSubstitutions(node);
       return shell.stay();
+  }
+}
+
+/** The words that tests such as `-f` are applied to, as written. */
+function testedFiles(expression: TestExpression): string[] {
+  switch (expression.type) {
+    case 'TestUnary':
+      return [expression.operand.value];
+    case 'TestLogical':
+      return expression.operands.flatMap(testedFiles);
+    case 'TestNot':
+      return testedFiles(expression.operand);
+    case 'TestGroup':
+      return testedFiles(expression.expression);
+    case 'TestBinary':
+      return [];
   }
 }
 
