@@ -30,7 +30,7 @@ const toolFields = fields({
 });
 const resultFields = fields({ ...CALL_FIELDS, tool_response: anything });
 const backgroundFields = fields({ tool_response: lenient(z.object({ backgroundTaskId: text })) });
-const submittedFields = fields({ prompt: note, source: note });
+const submittedFields = fields({ prompt: note });
 const displayFields = fields({ delta: anything });
 const rowFields = fields({ door: text, content: anything });
 
@@ -68,10 +68,9 @@ function afterTool(event: string, payload: unknown): HookEvent {
   };
 }
 
-/** Claude Code submits prompts of its own, as when a background task ends. Not every release gives their source. */
+/** Claude Code submits a prompt of its own when a background task ends, and only its text shows that. */
 function isInjected(payload: unknown): boolean {
-  const { prompt = '', source = 'user' } = submittedFields(payload);
-  return !['user', 'sdk'].includes(source) || prompt.startsWith('<task-notification>');
+  return submittedFields(payload).prompt?.startsWith('<task-notification>') ?? false;
 }
 
 function restoreMasks(payload: unknown, caller: Caller): HookEvent {
