@@ -32,9 +32,17 @@ export function allKinds(): string[] {
   return [...new Set([...GENERAL_KINDS, ...PERSONAL_KINDS, ...vendors])];
 }
 
-/** Finds the secrets in a text that `isWanted` accepts. The spans come in order and never overlap. */
-export function findSecrets(text: string, isWanted: (span: Span) => boolean = () => true): Span[] {
-  return mergeOverlaps(detect(text, DETECTORS).filter(isWanted));
+export interface SearchOptions {
+  /** Finds the values of the workspace's secret files. */
+  readonly knownValues?: Detector;
+  /** Drops the spans that are to stay unmasked. It gets them all at once, and before any are merged. */
+  wanted?(spans: readonly Span[]): readonly Span[];
+}
+
+/** Finds the secrets in a text. The spans come in order and never overlap. */
+export function findSecrets(text: string, { knownValues, wanted }: SearchOptions = {}): Span[] {
+  const spans = detect(text, knownValues ? [...DETECTORS, knownValues] : DETECTORS);
+  return mergeOverlaps(wanted && spans.length > 0 ? wanted(spans) : spans);
 }
 
 /** Finds only what is a credential by its shape alone, whatever stands around it. */

@@ -39,11 +39,13 @@ export class Redactor {
   }
 
   spans(text: string): Span[] {
-    let exempt: Exemptions | undefined;
-    return findSecrets(text, ({ start, end, kind }) => {
-      exempt ??= this.exemptions();
-      return !exempt.kinds?.includes(kind) && !exempt.values?.includes(text.slice(start, end));
-    });
+    const wanted = (spans: readonly Span[]): Span[] => {
+      const { kinds, values } = this.exemptions();
+      return spans.filter(
+        ({ start, end, kind }) => !kinds?.includes(kind) && !values?.includes(text.slice(start, end)),
+      );
+    };
+    return findSecrets(text, { wanted });
   }
 
   text(text: string): string {
