@@ -11,6 +11,7 @@ import type { Stores } from '../model/stores.ts';
 import { openStores } from '../store/index.ts';
 import { homeFolderOf } from '../system/account.ts';
 import { newKey } from '../system/ids.ts';
+import { KnownSecrets } from './masks/known-secrets.ts';
 
 const DEFAULT_FOLDER = '.hol-guard';
 const LONGEST_SANITIZED = 64 * 1024;
@@ -36,9 +37,16 @@ export function openGuard(caller: Caller, options: GuardOptions = {}): Guard {
 export class Guard {
   /** What `install` noted. The functions that change it go to the store. */
   readonly machineRecord = lazy(() => this.stores.installs.read());
+  readonly knownSecrets: KnownSecrets;
   readonly redactor = new Redactor(
     lazy(() => this.stores.maskKeys.stored() ?? this.stores.maskKeys.create()),
-    () => ({ kinds: this.settings.unmasked_kinds, values: this.settings.unmasked_values }),
+    {
+      knownValues: (text, spans) => this.knownSecrets.detector(text, spans),
+      spares:
+        () =>
+        ({ kind, value }) =>
+          this.settings.unmasked_kinds.includes(kind) || this.settings.unmasked_values.includes(value),
+    },
   );
   private readonly loaded = lazy(() => {
     const { stated, problem } = this.stores.settings.load();
@@ -54,7 +62,9 @@ export class Guard {
     readonly stores: Stores,
     readonly caller: Caller,
     readonly options: GuardOptions,
-  ) {}
+  ) {
+    this.knownSecrets = new KnownSecrets({ stores, cwd: caller.cwd, userHome: () => this.userHome });
+  }
 
   /** The same stores and caller for a later request, which sees what has changed since. */
   reopened(): Guard {

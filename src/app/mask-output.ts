@@ -1,4 +1,5 @@
 import { redactJson, withheldJson } from '../engine/redact/json.ts';
+import { secretFileDiffs } from '../engine/redact/known/diffs.ts';
 import { RedactionStream } from '../engine/redact/stream.ts';
 import { WITHHELD } from '../model/mask.ts';
 import { bestEffort } from './best-effort.ts';
@@ -23,7 +24,13 @@ export interface Output {
 export function maskOutput(guard: Guard, { harness, source, value, masksEverything, arrivesAsError }: Output): unknown {
   // An agent needs private addresses to reach a container, so they are masked only from `strict` up.
   const isStrict = (): boolean => ['strict', 'paranoid'].includes(guard.settings.security_level);
-  const redactor = guard.redactor.without(() => (masksEverything || isStrict() ? [] : ['private-ip']));
+  const redactor = guard.redactor.extended({
+    knownValues: secretFileDiffs,
+    spares:
+      () =>
+      ({ kind }) =>
+        kind === 'private-ip' && !masksEverything && !isStrict(),
+  });
   try {
     const masked = redactJson(redactor, value, MAX_OUTPUT_LENGTH);
     const isOnlyContacts = [...redactor.hits.keys()].every((kind) => kind === 'email' || kind === 'phone');

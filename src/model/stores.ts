@@ -119,15 +119,27 @@ export interface SettingsStore {
   save(text: string, check: (stated: StatedSettings) => void): void;
 }
 
-/**
- * A prompt that awaits its answer, a call that has passed, the folder that a session started in, a call that has a
- * checkpoint and has not ended, the time of a session's last prompt, or a loss that the model has yet to hear of.
- */
-export type NoteTopic = 'prompted' | 'passed' | 'started' | 'running' | 'turn' | 'untold';
+export type NoteTopic =
+  /** A prompt that awaits its answer. */
+  | 'prompted'
+  /** A call that has passed, and that the harness announces twice. */
+  | 'passed'
+  /** The folder that a session started in. */
+  | 'started'
+  /** A call that has a checkpoint, and has not ended. */
+  | 'running'
+  /** The time of a session's last prompt. */
+  | 'turn'
+  /** A loss that the model has yet to be told of. */
+  | 'untold'
+  /** The paths of a workspace's secret files. */
+  | 'secret-files';
 
 /** What one hook event leaves for a later one. */
 export interface NoteStore {
   leave(topic: NoteTopic, key: string, text?: string): void;
+  /** Adds to a note in one write, so that hooks which run at once lose nothing of each other's. */
+  append(topic: NoteTopic, key: string, text: string): void;
   read(topic: NoteTopic, key: string): string | undefined;
   /** Reads a note and removes it. */
   take(topic: NoteTopic, key: string): string | undefined;

@@ -1,4 +1,4 @@
-import { existsSync, rmSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, rmSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { NoteStore, NoteTopic } from '../model/stores.ts';
 import { DAY_MS } from '../model/time.ts';
@@ -16,6 +16,11 @@ export class NoteFiles implements NoteStore {
   leave(topic: NoteTopic, key: string, text = ''): void {
     if (!existsSync(this.folder)) makePrivateFolder(this.folder);
     writeFileSync(this.pathOf(topic, key), text, { mode: PRIVATE_FILE });
+  }
+
+  append(topic: NoteTopic, key: string, text: string): void {
+    if (!existsSync(this.folder)) makePrivateFolder(this.folder);
+    appendFileSync(this.pathOf(topic, key), text, { mode: PRIVATE_FILE });
   }
 
   read(topic: NoteTopic, key: string): string | undefined {

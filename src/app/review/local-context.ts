@@ -34,6 +34,7 @@ export function localContext(
   const real = (path: string): string => realPath(path, disk);
   const record = guard.machineRecord();
   const workspace = workspaceOf(guard.userHome, startFolder, disk);
+  for (const folder of new Set([workspace, real(cwd)])) guard.knownSecrets.lookIn(folder);
   const installations = Object.values(record?.installations ?? {});
   const logs = stores.auditLog.paths(logFolderOf(guard));
   const machine = describeMachine({

@@ -176,3 +176,10 @@ export function isPreciousFile(path: string, machine: Machine): boolean {
   if (isDatabaseFile(path)) return true;
   return MAY_BE_SECRET.test(baseName(path)) && secretKindOf({ path, glob: false }, machine) !== undefined;
 }
+
+/** Goes by a file's name alone. */
+export function isSecretFileName(name: string): boolean {
+  const folded = name.toLowerCase();
+  if (!MAY_BE_SECRET.test(folded) || folded.split(/[._-]/).some(isTemplateWord)) return false;
+  return kindByName(folded, { glob: false, fromRoot: [], fromHome: undefined }) !== undefined;
+}

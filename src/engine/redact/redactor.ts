@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { formatMask, MASK, MASK_START } from '../../model/mask.ts';
 import { findSecrets } from './find.ts';
-import type { Span } from './span.ts';
+import type { Detector, Span } from './span.ts';
 
 /** A tag names its value, and ends in a check that only the key's holder can make. */
 const IDENTITY_DIGITS = 8;
@@ -12,10 +12,17 @@ const MAX_CACHED_TAGS = 2000;
 /** Longer than any secret together with the text that shows it to be one. */
 export const CONTEXT_LENGTH = 20 * 1024;
 
-/** What is left unmasked. */
-export interface Exemptions {
-  readonly kinds?: readonly string[];
-  readonly values?: readonly string[];
+/** A secret as it was found. */
+export interface Found {
+  readonly kind: string;
+  readonly value: string;
+}
+
+export interface RedactorOptions {
+  readonly knownValues?: Detector;
+  /** Is shown all that a text holds, and returns a test for what is to stay unmasked. */
+  spares?(found: readonly Found[]): (each: Found) => boolean;
+  onMask?(found: Found, mask: string): void;
 }
 
 /** Replaces secrets with `[REDACTED:<kind>:<tag>]`. Equal values get equal tags, and no tag gives its value away. */
@@ -24,28 +31,35 @@ export class Redactor {
   readonly hits = new Map<string, number>();
   private readonly tags = new Map<string, string>();
 
-  /** Both are asked for only once there is something to mask. */
+  /** The key is asked for only once there is something to mask. */
   constructor(
     private readonly key: () => Uint8Array,
-    private readonly exemptions: () => Exemptions = () => ({}),
+    private readonly options: RedactorOptions = {},
   ) {}
 
-  /** A redactor with the same key and its own count of hits, which also leaves the given kinds alone. */
-  without(kinds: () => readonly string[]): Redactor {
-    return new Redactor(this.key, () => ({
-      ...this.exemptions(),
-      kinds: [...(this.exemptions().kinds ?? []), ...kinds()],
-    }));
+  /** A redactor with the same key and its own count of hits, which finds and spares what both options say. */
+  extended(more: RedactorOptions): Redactor {
+    const both = [this.options, more];
+    return new Redactor(this.key, {
+      onMask: more.onMask,
+      knownValues: (text, spans) => {
+        for (const { knownValues } of both) knownValues?.(text, spans);
+      },
+      spares: (found) => {
+        const tests = both.flatMap(({ spares }) => spares?.(found) ?? []);
+        return (each) => tests.some((isSpared) => isSpared(each));
+      },
+    });
   }
 
   spans(text: string): Span[] {
-    const wanted = (spans: readonly Span[]): Span[] => {
-      const { kinds, values } = this.exemptions();
-      return spans.filter(
-        ({ start, end, kind }) => !kinds?.includes(kind) && !values?.includes(text.slice(start, end)),
-      );
+    const { knownValues, spares } = this.options;
+    const foundAt = ({ start, end, kind }: Span): Found => ({ kind, value: text.slice(start, end) });
+    const wanted = (spans: readonly Span[]): readonly Span[] => {
+      const isSpared = spares?.(spans.map(foundAt));
+      return isSpared ? spans.filter((span) => !isSpared(foundAt(span))) : spans;
     };
-    return findSecrets(text, { wanted });
+    return findSecrets(text, { knownValues, wanted });
   }
 
   text(text: string): string {
@@ -68,7 +82,10 @@ export class Redactor {
       const end = Math.min(span.end, to);
       if (start >= end) continue;
       this.hits.set(span.kind, (this.hits.get(span.kind) ?? 0) + 1);
-      masked += text.slice(copied, start) + this.mask(span.kind, text.slice(start, end));
+      const value = text.slice(start, end);
+      const mask = this.mask(span.kind, value);
+      this.options.onMask?.({ kind: span.kind, value }, mask);
+      masked += text.slice(copied, start) + mask;
       copied = end;
     }
     return masked + text.slice(copied, to);
