@@ -1,6 +1,7 @@
 import type { ScopeTarget, WriteScope } from '../model/checkpoint.ts';
 import type { ToolCall } from '../model/tool-call.ts';
 import type { Cause, Effect, EffectOf, Step } from './interpreter/effect.ts';
+import type { Discard } from './interpreter/git-effects.ts';
 import { ANY_DEPTH } from './paths/glob.ts';
 import { lockfilesOf } from './paths/lockfiles.ts';
 import type { Machine } from './paths/machine.ts';
@@ -43,8 +44,14 @@ export function writeScopeOf(call: ToolCall, effects: readonly Effect[], site: S
     namesRefs: discards.some(
       ({ discard, cause }) => ['branch', 'ref', 'stash'].includes(discard.what) && !cause.script,
     ),
+    refs: discards.flatMap(({ discard }) => movedRefOf(discard) ?? []),
     outlivesCall: local.some(({ kind, cause }) => kind === 'background' || detaches(cause.step?.program ?? '')),
   };
+}
+
+function movedRefOf(discard: Discard): string | undefined {
+  if (discard.what === 'ref') return discard.name;
+  return discard.what === 'branch' ? `refs/heads/${discard.name}` : undefined;
 }
 
 function mayWriteUnseen(call: ToolCall, effects: readonly Effect[]): boolean {
@@ -91,9 +98,23 @@ export function isShredder({ step }: Cause): boolean {
 export function targetsOf(effect: Effect, { machine, topOf }: ScopeSite): ScopeTarget[] {
   const { script } = effect.cause;
   const isShredding = isShredder(effect.cause);
+  // What is moved out of Temp has to be moved back there.
+  const isRescued = effect.kind === 'move' && !isDisposable(effect.to, machine);
+  const cleans = effect.kind === 'discard' ? reachOfClean(effect.discard) : undefined;
   return usesOf(effect, topOf)
-    .filter(([target]) => isKnown(target.path) && !isDisposable(target, machine))
-    .map(([{ path, glob }, use]) => ({ path, glob, use: isShredding ? 'shred' : use, isInScript: script && true }));
+    .filter(([target]) => isKnown(target.path) && (isRescued || !isDisposable(target, machine)))
+    .map(([{ path, glob }, use]) => ({
+      path,
+      glob,
+      use: isShredding ? 'shred' : use,
+      isInScript: script && true,
+      cleans,
+    }));
+}
+
+function reachOfClean(discard: Discard): ScopeTarget['cleans'] {
+  if (discard.what !== 'untracked') return undefined;
+  return { ignored: discard.options.ignored !== 'keep', repositories: discard.options.force > 1 };
 }
 
 type Use = readonly [Target, ScopeTarget['use']];

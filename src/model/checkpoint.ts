@@ -53,8 +53,11 @@ const fileState = () =>
       kind: z.literal('folder'),
       mode: z.number(),
       ...identity(),
-      /** Too large to look into. */
-      isLeftOut: z.optional(z.boolean()),
+      /**
+       * Why its content is not listed: it is too large, ignored build output, filled by a tool, or a repository that is
+       * looked at on its own. Such a folder can still be moved back.
+       */
+      unlisted: z.optional(z.enum(['huge', 'build', 'installed', 'repository'])),
     }),
   ]);
 
@@ -86,7 +89,13 @@ export type Head = z.infer<ReturnType<typeof head>>;
 const stash = () => z.object({ commit: z.string(), message: z.string(), pack: z.optional(z.string()) });
 export type Stash = z.infer<ReturnType<typeof stash>>;
 
-const refChange = () => z.object({ name: z.string(), before: z.optional(z.string()), after: z.optional(z.string()) });
+const refChange = () =>
+  z.object({
+    name: z.string(),
+    before: z.optional(z.string()),
+    after: z.optional(z.string()),
+    isNamed: z.optional(z.boolean()),
+  });
 export type RefChange = z.infer<ReturnType<typeof refChange>>;
 
 /** Each side lists the path's entries in the index, as `<mode> <blob> <stage>`. */
@@ -146,6 +155,8 @@ const scopeTarget = () =>
     ]),
     /** It stands in a script that the call runs. It is saved, but the call did not name it. */
     isInScript: z.optional(z.boolean()),
+    /** For `git clean`: whether it takes ignored files, and nested checkouts. */
+    cleans: z.optional(z.object({ ignored: z.boolean(), repositories: z.boolean() })),
     /** The hash of what the call would write there. */
     expected: z.optional(z.string()),
   });
@@ -160,6 +171,8 @@ const writeScope = () =>
     folders: z.array(z.string()),
     /** It is seen to drop or move a branch or a stash. */
     namesRefs: z.boolean(),
+    /** The full names of the branches and tags that it is seen to move. */
+    refs: z.array(z.string()),
     /** It leaves a program running. */
     outlivesCall: z.boolean(),
   });
@@ -217,6 +230,8 @@ export const callRecord = () =>
     workspace: z.string(),
     summary: Redacted,
     session: z.optional(z.string()),
+    /** When the user last prompted that session. */
+    turn: z.optional(z.string()),
     /** The guard asked about it, so it may never have run. */
     wasStopped: z.optional(z.boolean()),
     /** Present until an event tells that the call has ended. */

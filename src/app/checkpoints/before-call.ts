@@ -1,3 +1,5 @@
+import type { Effect } from '../../engine/interpreter/effect.ts';
+import { isKnown } from '../../engine/paths/resolve.ts';
 import type { Verdict } from '../../engine/verdict.ts';
 import { isShredder, writeScopeOf } from '../../engine/write-scope.ts';
 import type { WriteScope } from '../../model/checkpoint.ts';
@@ -27,7 +29,7 @@ export interface Protection {
   /** What was saved, or why nothing could be, for the receipt. */
   readonly text?: string;
   /** How much of what the call was stopped for could be taken back. */
-  readonly covers: 'all' | 'part' | 'none';
+  readonly covers: 'all' | 'part' | 'workspace' | 'none';
   /** What the call is seen to destroy, and no copy holds. */
   readonly unsaved?: string;
   readonly notices: readonly string[];
@@ -73,7 +75,6 @@ export function checkpointBefore(guard: Guard, context: LocalContext, call: Revi
     );
     const lost = [...new Set(destroying.flatMap((effect) => coverage().unsavedBy(effect) ?? []))];
     const unsaved = lost.length > 0 ? listedPaths(lost, machine) : undefined;
-    const gaps = stoppedFor.map((effect) => effect && coverage().unsavedBy(effect));
     const cause = taken.copier.failure ? `: ${messageOf(taken.copier.failure)}` : '';
     const warnings =
       unsaved && !isStop(call.action)
@@ -82,7 +83,7 @@ export function checkpointBefore(guard: Guard, context: LocalContext, call: Revi
     return {
       state: isTrial ? 'would-save' : 'saved',
       text: isTrial ? undefined : `saved a checkpoint${unsaved ? `, without ${unsaved}` : ''}`,
-      covers: extentOf(gaps),
+      covers: extentOf(stoppedFor, coverage),
       unsaved,
       notices: [...leftOutNotices(taken, machine), ...warnings],
     };
@@ -93,10 +94,17 @@ export function checkpointBefore(guard: Guard, context: LocalContext, call: Revi
   }
 }
 
-/** `gaps` has, for each finding that stops the call, what is unsaved; undefined where a checkpoint is of no use. */
-function extentOf(gaps: readonly (readonly string[] | undefined)[]): Protection['covers'] {
-  if (gaps.every((gap) => gap === undefined)) return 'none';
-  return gaps.every((gap) => gap?.length === 0) ? 'all' : 'part';
+/** `stoppedFor` has the effect of each finding that stops the call. */
+function extentOf(stoppedFor: readonly (Effect | undefined)[], coverage: () => Coverage): Protection['covers'] {
+  const extentFor = (effect: Effect | undefined): Protection['covers'] => {
+    if (!effect || !isUndoable(effect)) return 'none';
+    const unsaved = coverage().unsavedBy(effect);
+    if (!unsaved) return 'target' in effect && !isKnown(effect.target.path) ? 'workspace' : 'none';
+    if (unsaved.length === 0) return 'all';
+    return coverage().savesNothingOf(effect) ? 'none' : 'part';
+  };
+  const [only = 'none', another] = new Set(stoppedFor.map(extentFor));
+  return another ? 'part' : only;
 }
 
 function openRecord(
@@ -114,6 +122,7 @@ function openRecord(
     ...key,
     summary: shortened(guard.sanitize(call.summary), MAX_SUMMARY),
     session: request.session,
+    turn: turnStartOf(guard, request.session),
     wasStopped: isStop(call.action),
     open: {
       checkpoint,

@@ -8,7 +8,7 @@ export function isEmpty({ files, checkouts, lostRepositories }: Changes): boolea
 /** False for a folder and for git's own files, which lists for people leave out. */
 export function isWorkFile({ path, before, after }: Pick<FileChange, 'path' | 'before' | 'after'>): boolean {
   const isFile = (state: FileState | null): boolean =>
-    state !== null && (state.kind !== 'folder' || state.isLeftOut === true);
+    state !== null && (state.kind !== 'folder' || state.unlisted !== undefined);
   return (isFile(before) || isFile(after)) && !path.includes('/.git/');
 }
 

@@ -48,7 +48,11 @@ export class CheckoutComparison {
   }
 
   /** What changed in git's own records. `keepPack` saves the commits that have lost their last ref. */
-  change(keepPack: (pack: Buffer) => string | undefined, earlierPack: string | undefined): CheckoutChange {
+  change(
+    keepPack: (pack: Buffer) => string | undefined,
+    earlierPack: string | undefined,
+    namedRefs: readonly string[],
+  ): CheckoutChange {
     const { before, after } = this;
     const { top, gitFolder } = before;
     const unchanged = { top, gitFolder, refs: [], droppedStashes: [], index: [], packs: [] };
@@ -61,7 +65,8 @@ export class CheckoutComparison {
     const tips = oldTips.filter((tip) => tip !== undefined);
     const lost = tips.length > 0 ? this.reader.pack(['--not', '--branches', '--tags', '--remotes'], tips) : undefined;
     // Other worktrees share the refs, so a branch that merely moved on may be another agent's.
-    const concernsCall = ({ name, before: old, after: tip }: RefChange): boolean =>
+    const concernsCall = ({ name, before: old, after: tip, isNamed }: RefChange): boolean =>
+      (isNamed === true && old !== undefined) ||
       name === head.before.branch ||
       name === head.after.branch ||
       (old !== undefined && (tip === undefined || (lost?.objects.includes(old) ?? Boolean(earlierPack))));
@@ -70,7 +75,9 @@ export class CheckoutComparison {
     return {
       ...unchanged,
       head,
-      refs: moved.filter(concernsCall),
+      refs: moved
+        .map((ref) => ({ ...ref, isNamed: namedRefs.includes(ref.name) || ref.name.startsWith('refs/tags/') }))
+        .filter(concernsCall),
       droppedStashes: before.refs.stashes.filter(({ commit }) => !remaining.has(commit)),
       index: before.status === after.status ? [] : this.indexChanges(),
       packs: [lost && keepPack(lost.bytes), earlierPack].filter((pack) => pack !== undefined),

@@ -2,10 +2,17 @@ import { childOf, parentOf } from '../../engine/paths/resolve.ts';
 import type { Checkpoint, FileChange, FileState, StateOf } from '../../model/checkpoint.ts';
 import { GIT_MODES } from '../../model/checkpoint.ts';
 import { attempt } from '../../model/errors.ts';
-import { isOlderThan, isSameState, StrictPaths, statsAt, unreadState } from '../../system/checkpoints/file-states.ts';
+import {
+  isOlderThan,
+  isSameState,
+  namesAt,
+  StrictPaths,
+  statsAt,
+  unreadState,
+} from '../../system/checkpoints/file-states.ts';
 import type { BlobEntry } from '../../system/checkpoints/porcelain.ts';
 import type { CheckoutComparison } from './compare-checkouts.ts';
-import { withMoves } from './moves.ts';
+import { withMoves, withUnlistedFolders } from './moves.ts';
 
 /** The files of one checkpoint against those of the next. */
 export class FileComparison {
@@ -21,8 +28,8 @@ export class FileComparison {
 
   changes(): FileChange[] {
     const changes = [...this.listedChanges(), ...this.comparisons.flatMap((each) => this.changesByCommit(each))];
-    const moved = withMoves(changes);
-    const kept = moved.flatMap((change) => this.ifCausedByCall(change) ?? []);
+    const moved = withUnlistedFolders(withMoves(changes));
+    const kept = moved.filter((change) => this.isCausedByCall(change));
     return [...kept, ...this.foldersMadeFor(kept)].sort((one, other) => (one.path < other.path ? -1 : 1));
   }
 
@@ -36,7 +43,7 @@ export class FileComparison {
 
   /** Undefined if there is no telling what stood there. */
   private unlistedBefore(path: string): FileState | null | undefined {
-    const isInGap = this.before.gaps.some((gap) => path === gap || path.startsWith(`${gap}/`));
+    const isInGap = this.before.gaps.some((gap) => path.startsWith(`${gap}/`));
     const comparison = this.comparisons.find(({ before }) => path.startsWith(`${before.top}/`));
     if (!comparison) return isInGap ? undefined : null;
     const { top } = comparison.before;
@@ -63,23 +70,26 @@ export class FileComparison {
     });
   }
 
-  /** A path can be new to the look and yet old, as when a folder is no longer ignored. Undo must not remove that. */
-  private ifCausedByCall(change: FileChange): FileChange | undefined {
-    if (change.before !== null || change.isMovedIn || change.followsHeadOf) return change;
-    const stats = attempt(() => statsAt(change.path));
-    if (!stats || !isOlderThan(stats, this.before.takenAt)) return change;
-    const wasSeenMissing = this.before.files[change.path] === null;
-    return wasSeenMissing || this.isInNewFolder(change.path) ? { ...change, isMovedIn: true } : undefined;
-  }
-
-  private isInNewFolder(path: string): boolean {
-    const parent = parentOf(path);
-    return parent !== path && (this.before.files[parent] === null || this.isInNewFolder(parent));
+  /**
+   * A path can be new to the look and yet old, as when a folder is no longer ignored, or has come from who knows where.
+   * Undo must not remove what it cannot put back.
+   */
+  private isCausedByCall({ path, before, isMovedIn, followsHeadOf }: FileChange): boolean {
+    if (before !== null || isMovedIn || followsHeadOf) return true;
+    const stats = attempt(() => statsAt(path));
+    return !stats || !isOlderThan(stats, this.before.takenAt);
   }
 
   /** Git does not list a folder whose files it tracks, and a moved folder is older than the call. */
   private foldersMadeFor(changes: readonly FileChange[]): FileChange[] {
     const seen = new Set([this.workspace, ...this.before.repositories, ...changes.map(({ path }) => path)]);
+    const created = new Set(changes.filter(({ before }) => before === null).map(({ path }) => path));
+    const holdsOnlyNew = (folder: string): boolean => {
+      const children = attempt(() => (this.paths.isFolder(folder) ? namesAt(folder) : undefined))?.map((name) =>
+        childOf(folder, name),
+      );
+      return children?.every((child) => created.has(child) || holdsOnlyNew(child)) ?? false;
+    };
     const made: FileChange[] = [];
     for (const { path, before, isMovedIn, followsHeadOf } of changes) {
       for (let folder = parentOf(path); before === null && !seen.has(folder); folder = parentOf(folder)) {
@@ -87,8 +97,7 @@ export class FileComparison {
         const stats = this.before.files[folder] ? undefined : attempt(() => statsAt(folder));
         if (!stats) break;
         const isNew = !isOlderThan(stats, this.before.takenAt) && stats.birthtimeMs > 0;
-        const wasMovedIn =
-          isMovedIn && this.after.files[folder] !== undefined && this.before.files[folder] === undefined;
+        const wasMovedIn = isMovedIn && holdsOnlyNew(folder);
         if (!isNew && !wasMovedIn) break;
         made.push({ path: folder, before: null, after: unreadState(folder, stats), isMovedIn: !isNew, followsHeadOf });
       }

@@ -42,12 +42,13 @@ export function changesBetween(
   const files = new FileComparison(before, after, comparisons, context.workspace).changes();
   const checkouts = comparisons
     .filter((each) => !isCopied(each.before))
-    .map((each) => each.change((pack) => copier.keep(pack), before.packs?.[each.before.top]))
+    .map((each) => each.change((pack) => copier.keep(pack), before.packs?.[each.before.top], scope.refs))
     .map((change) => ({ ...change, namesRefs: scope.namesRefs }));
   const isUsed = (top: string): boolean =>
     files.some((file) => file.before?.kind === 'committed' && file.before.checkout === top);
-  const isLost = (each: CheckoutComparison): boolean =>
-    !isCopied(each.before) && !existsSync(childOf(each.before.gitFolder, 'HEAD'));
+  const hasMoved = (top: string): boolean => files.some(({ path, movedTo }) => path === top && movedTo);
+  const isLost = ({ before: checkout }: CheckoutComparison): boolean =>
+    !isCopied(checkout) && !hasMoved(checkout.top) && !existsSync(childOf(checkout.gitFolder, 'HEAD'));
   return {
     files: files.map((file) => (isNamed(file) ? { ...file, isNamed: true } : file)),
     checkouts: checkouts.filter((change) => changesGit(change) || isUsed(change.top)),

@@ -40,8 +40,7 @@ export function statesOf(sources: ContentSources, request: ContentRequest): Reco
   let keptLargeBytes = 0;
   for (const [path, state] of survey.found) {
     const clean = cleanFiles.get(path);
-    if (state?.kind === 'folder' && survey.leftOut.has(path)) states[path] = { ...state, isLeftOut: true };
-    else if (state?.kind !== 'file' || isShredded(path)) states[path] = state;
+    if (state?.kind !== 'file' || isShredded(path)) states[path] = state;
     else if (clean) states[path] = { ...state, ...clean, kind: 'committed' };
     else {
       const unchanged = copier.unchanged(path, state);
@@ -68,8 +67,7 @@ function copiedStates(
   for (const file of changed.toSorted((one, other) => sizeOf(one) - sizeOf(other))) {
     const [path, state] = file;
     if (isInMadeRepository(path)) continue;
-    if (sizeOf(file) <= LARGE_FILE_BYTES || (turnStart !== undefined && isNamed(path)))
-      states[path] = copier.copied(path, state);
+    if (sizeOf(file) <= LARGE_FILE_BYTES || isNamed(path)) states[path] = copier.copied(path, state);
     else unnamedLarge.push(file);
   }
 

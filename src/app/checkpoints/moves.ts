@@ -27,9 +27,29 @@ function partnerOf(
 
 /** What a file is known by after a move, the surest first. */
 function marksOf(state: FileState | null): string[] {
-  if (state?.kind === 'folder') return state.isLeftOut ? [`folder ${state.inode}:${state.birth}`] : [];
+  if (state?.kind === 'folder') return state.unlisted || state.birth ? [`folder ${state.inode}:${state.birth}`] : [];
   const id = contentIdOf(state);
   if (!hasContent(state)) return id ? [id] : [];
   const identity = state.inode === undefined ? [] : [`${state.inode}:${state.birth || state.mtime}`];
-  return id && state.size !== 0 ? [...identity, id] : identity;
+  return id ? [...identity, id] : identity;
+}
+
+/**
+ * A folder whose content is not listed can only go back as a whole, so one that has moved stands for all that is in it.
+ * Where it has not, build output and repositories are no change in themselves.
+ */
+export function withUnlistedFolders(changes: readonly FileChange[]): FileChange[] {
+  const unlistedIn = (state: FileState | null): string | undefined =>
+    state?.kind === 'folder' ? state.unlisted : undefined;
+  const moved = changes.filter(({ before, movedTo }) => unlistedIn(before) && movedTo);
+  const ends = moved.flatMap(({ path, movedTo }) => [path, movedTo]);
+  const isLookedAtElsewhere = (state: FileState | null): boolean =>
+    ['build', 'repository'].includes(unlistedIn(state) ?? '');
+  return changes.flatMap((change) => {
+    const { path, before, after } = change;
+    if (ends.includes(path)) return change;
+    if (ends.some((folder) => path.startsWith(`${folder}/`))) return [];
+    if (isLookedAtElsewhere(before)) return after && after.kind !== 'folder' ? { ...change, before: null } : [];
+    return before === null && isLookedAtElsewhere(after) ? [] : change;
+  });
 }

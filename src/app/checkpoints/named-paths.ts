@@ -1,8 +1,8 @@
 import { gitFoldersOf } from '../../engine/paths/git-layout.ts';
 import type { Machine } from '../../engine/paths/machine.ts';
 import { isWithin } from '../../engine/paths/machine.ts';
-import { baseName, canonical, childOf } from '../../engine/paths/resolve.ts';
-import { fixedPart } from '../../engine/paths/target.ts';
+import { baseName, canonical, childOf, parentOf } from '../../engine/paths/resolve.ts';
+import { covers, fixedPart } from '../../engine/paths/target.ts';
 import { isDiscard } from '../../engine/write-scope.ts';
 import type { Checkout, ScopeTarget } from '../../model/checkpoint.ts';
 import { attempt } from '../../model/errors.ts';
@@ -11,7 +11,7 @@ import { matchesOf } from '../../system/checkpoints/glob-matches.ts';
 import type { BlobEntry } from '../../system/checkpoints/porcelain.ts';
 import { blobOfIndexLine, indexIn } from '../../system/checkpoints/porcelain.ts';
 import { LocalDisk } from '../../system/disk.ts';
-import type { PathSurvey } from './survey.ts';
+import type { PathSurvey, TreeReach } from './survey.ts';
 
 /** Past this many folders in one checkout, git is asked for its whole list. */
 const MAX_PATHSPECS = 50;
@@ -35,8 +35,9 @@ export function addNamedPaths(
   for (const target of targets) {
     for (const path of pathsOf(target, survey, machine)) {
       const isFolder = attempt(() => statsAt(path)?.isDirectory());
-      if (isFolder && reachesBelow(target, machine)) {
-        survey.addNamedTree(path, target.use === 'permissions' ? 'files' : 'whole');
+      const reach = isFolder ? reachOf(target, path, survey, machine) : undefined;
+      if (reach) {
+        survey.addNamedTree(path, reach);
         trees.push(path);
       } else survey.addPath(path);
     }
@@ -48,6 +49,7 @@ export function addNamedPaths(
 
 function pathsOf(target: ScopeTarget, survey: PathSurvey, machine: Machine): string[] {
   const isInWorkspace = machine.workspace !== undefined && isWithin(fixedPart(target), machine.workspace, machine);
+  if (target.cleans) return unlistedCleanedBy(target, target.cleans, survey, machine);
   // The workspace's own checkpoint covers the first two. A mode elsewhere is not worth a copy of, say, a private key.
   if (isDiscard(target) || target.use === 'lock' || (target.use === 'permissions' && !isInWorkspace)) return [];
   if (!target.glob) return [target.path];
@@ -58,10 +60,43 @@ function pathsOf(target: ScopeTarget, survey: PathSurvey, machine: Machine): str
   return matches ?? [];
 }
 
-function reachesBelow({ use, path }: ScopeTarget, machine: Machine): boolean {
-  // A write to a folder is a copy into it.
-  if (use === 'write') return !(machine.workspace && isWithin(path, machine.workspace, machine));
-  return use === 'delete-tree' || use === 'move' || use === 'permissions' || use === 'shred';
+/** `git clean` also takes folders that an ordinary checkpoint does not look into. */
+function unlistedCleanedBy(
+  target: ScopeTarget,
+  cleans: NonNullable<ScopeTarget['cleans']>,
+  survey: PathSurvey,
+  machine: Machine,
+): string[] {
+  const isIgnored = (path: string): boolean =>
+    survey.ignoredRoots.has(path) || (parentOf(path) !== path && isIgnored(parentOf(path)));
+  const isReached = (folder: string): boolean =>
+    covers(target, folder, machine) || isWithin(fixedPart(target), folder, machine);
+  const folders = [
+    ...survey.foldersThatAre('huge', 'installed'),
+    ...(cleans.repositories ? survey.foldersThatAre('repository') : []),
+  ];
+  return folders.filter((folder) => isReached(folder) && (cleans.ignored || !isIgnored(folder)));
+}
+
+/** Undefined where a use of a folder concerns only the folder itself. */
+function reachOf({ use }: ScopeTarget, folder: string, survey: PathSurvey, machine: Machine): TreeReach | undefined {
+  switch (use) {
+    case 'delete-tree':
+    case 'discard':
+    case 'shred':
+      return 'everything';
+    case 'move':
+      return 'history';
+    case 'permissions':
+      return 'files';
+    case 'write': {
+      // A write to a folder is a copy or a move, either into it or to where nothing was.
+      const isCovered = machine.workspace !== undefined && isWithin(folder, machine.workspace, machine);
+      return isCovered && !survey.wasMissing(folder) ? undefined : 'history';
+    }
+    default:
+      return undefined;
+  }
 }
 
 /** `git worktree remove` also takes the worktree's index and `HEAD`, which lie in the main repository. */
@@ -69,7 +104,7 @@ function addWorktreeRecords(survey: PathSurvey, trees: readonly string[]): void 
   const disk = new LocalDisk();
   for (const tree of trees) {
     const { own, common } = gitFoldersOf(tree, disk);
-    if (own !== common) survey.addNamedTree(canonical(own), 'whole');
+    if (own !== common) survey.addNamedTree(canonical(own), 'history');
   }
 }
 

@@ -2,7 +2,14 @@ import { isLockfile } from '../../engine/paths/lockfiles.ts';
 import { baseName } from '../../engine/paths/resolve.ts';
 import type { CallRecord, FileChange, FileState } from '../../model/checkpoint.ts';
 import { attempt } from '../../model/errors.ts';
-import { contentIdOf, currentState, hasContent, isSameState } from '../../system/checkpoints/file-states.ts';
+import {
+  contentIdOf,
+  currentState,
+  hasContent,
+  isBefore,
+  isSameState,
+  statsAt,
+} from '../../system/checkpoints/file-states.ts';
 import type { Git } from '../../system/git.ts';
 import type { Guard } from '../guard.ts';
 import { isOwnChangeIn } from './changes.ts';
@@ -21,6 +28,8 @@ export class OwnWork {
   private readonly history = new Map<string, Step[]>();
   /** The contents that were there before the turn changed them. */
   private readonly earlierContents = new Set<string | undefined>();
+  private readonly installedFolders: string[] = [];
+  private readonly callTimes: { start: number; end: number }[] = [];
   /** Where each moved file came from. */
   private readonly moveSources = new Map<string, string>();
 
@@ -45,6 +54,7 @@ export class OwnWork {
 
   /** True for a file that the agent created, or for its own small edit to a clean one, if the guard has a copy. */
   isScratch(path: string, git: Git, repository: string | undefined): boolean {
+    if (this.isInstalledByOwnCall(path)) return true;
     const state = this.history.has(path)
       ? attempt(() => currentState(path, this.history.get(path)?.at(-1)?.after))
       : undefined;
@@ -53,11 +63,25 @@ export class OwnWork {
     return first.before === null || (repository !== undefined && isSmallEdit(first, git, repository));
   }
 
-  private add({ changes }: CallRecord, isOfSession: boolean): void {
+  /** No checkpoint lists the files of an environment that a call has made, but one that names them saves them. */
+  private isInstalledByOwnCall(path: string): boolean {
+    const installed = this.installedFolders.some((folder) => path.startsWith(`${folder}/`));
+    const changedAt = installed ? attempt(() => statsAt(path))?.ctimeMs : undefined;
+    return (
+      changedAt !== undefined &&
+      this.callTimes.some(({ start, end }) => !isBefore(changedAt, start) && changedAt <= end + 1)
+    );
+  }
+
+  private add({ changes, time, endedAt = time }: CallRecord, isOfSession: boolean): void {
+    if (isOfSession) this.callTimes.push({ start: Date.parse(time), end: Date.parse(endedAt) });
     const files = changes?.files ?? [];
     const isOwnChange = isOwnChangeIn(files);
     for (const change of files) {
       const isOwn = isOfSession && isOwnChange(change);
+      const isInstalled =
+        !change.before && !change.isMovedIn && change.after?.kind === 'folder' && change.after.unlisted === 'installed';
+      if (isOwn && isInstalled) this.installedFolders.push(change.path);
       if (change.movedTo) this.moveSources.set(change.movedTo, change.path);
       this.history.set(change.path, [...(this.history.get(change.path) ?? []), { ...change, isOwn }]);
     }

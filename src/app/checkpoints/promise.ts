@@ -6,7 +6,8 @@ import { fixedPart } from '../../engine/paths/target.ts';
 import { searchesAtAnyDepth } from '../../engine/rules/file-changes.ts';
 import type { ScopeSite } from '../../engine/write-scope.ts';
 import { isDiscard, selectedBy, targetsOf } from '../../engine/write-scope.ts';
-import type { Checkpoint, ScopeTarget } from '../../model/checkpoint.ts';
+import type { Checkpoint, FileState, ScopeTarget } from '../../model/checkpoint.ts';
+import { contentIdOf } from '../../system/checkpoints/file-states.ts';
 import { pathsIn } from '../../system/checkpoints/porcelain.ts';
 
 /** True for an effect of the kind that a checkpoint can take back. */
@@ -39,6 +40,14 @@ export class Coverage {
     return this.unsavedIn(targets);
   }
 
+  /** True when nothing that the effect destroys has a copy. */
+  savesNothingOf(effect: Effect): boolean {
+    const isSelected = selectedBy(targetsOf(effect, this.site), this.site.machine);
+    const isSaved = ([path, state]: [string, FileState | null]): boolean =>
+      contentIdOf(state) !== undefined && isSelected(path);
+    return effect.kind !== 'discard' && !Object.entries(this.checkpoint.files).some(isSaved);
+  }
+
   private unsavedByDiscard(
     { discard, folder }: EffectOf<'discard'>,
     targets: readonly ScopeTarget[],
@@ -47,6 +56,8 @@ export class Coverage {
     if (!checkout || (discard.what === 'worktree' && targets.length === 0)) return undefined;
     if (discard.what === 'stash')
       return checkout.refs.stashes.filter(({ pack }) => !pack).map(({ message }) => message);
+    // Undo does not change git's settings, and so cannot widen a sparse checkout again.
+    if (discard.what === 'outside-cone') return [childOf(checkout.gitFolder, 'info/sparse-checkout')];
     if (discard.what === 'worktree' || !('paths' in discard)) return this.unsavedIn(targets);
     const { tracked, untracked, ignored } = pathsIn(checkout.status);
     const overlooked = checkout.index.overlooked.map(({ path }) => path);

@@ -5,7 +5,7 @@ import { baseName, canonical, childOf } from '../../engine/paths/resolve.ts';
 import { isPreciousFile } from '../../engine/paths/secret-files.ts';
 import { oneOf } from '../../engine/word-lists.ts';
 import { isDisposable } from '../../engine/write-scope.ts';
-import type { Checkout, Checkpoint, FileState } from '../../model/checkpoint.ts';
+import type { Checkout, Checkpoint, FileState, StateOf } from '../../model/checkpoint.ts';
 import { MAX_CALL_BYTES, MAX_CALL_FILES } from '../../model/checkpoint.ts';
 import { attempt } from '../../model/errors.ts';
 import { readCheckout } from '../../system/checkpoints/checkout.ts';
@@ -28,6 +28,11 @@ const isOperationState = oneOf(
   'MERGE_HEAD MERGE_MSG MERGE_MODE CHERRY_PICK_HEAD REVERT_HEAD REBASE_HEAD rebase-merge rebase-apply sequencer',
 );
 
+type Unlisted = NonNullable<StateOf<'folder'>['unlisted']>;
+
+/** How much of a named tree to take: also what tools have filled, also repositories' history, or neither. */
+export type TreeReach = 'everything' | 'history' | 'files';
+
 export interface SurveySources {
   readonly machine: Machine;
   readonly git: Git;
@@ -49,10 +54,11 @@ export class PathSurvey {
   readonly repositories = new Set<string>();
   /** Repositories that the call has made. They are listed as plain files, and not copied. */
   readonly madeRepositories: string[] = [];
-  readonly leftOut = new Set<string>();
+  /** The folders whose content is not listed, and why. */
+  readonly unlisted = new Map<string, Unlisted>();
   readonly unread: string[] = [];
-  /** Ignored build and cache folders. */
-  readonly buildFolders = new Set<string>();
+  /** Tells the paths that git ignores. */
+  readonly ignoredRoots = new Set<string>();
   private readonly paths = new StrictPaths();
   private readonly disk = new LocalDisk();
   private readonly used = { entries: 0, bytes: 0 };
@@ -85,15 +91,30 @@ export class PathSurvey {
     }
   }
 
-  /** A tree that the call names. Its repositories are taken `whole` if their history is at stake too. */
-  addNamedTree(root: string, repository: 'whole' | 'files'): void {
-    const skips = (folder: string): boolean => this.isSkipped(folder);
-    this.walk([root], { maxEntries: MAX_CALL_FILES, skips, isHuge: () => false, repository: () => repository });
-    if (!this.found.has(root) && this.paths.statsAt(root) === undefined) this.found.set(root, null);
+  addNamedTree(root: string, reach: TreeReach): void {
+    const isAtStake = (folder: string): boolean => {
+      const known = this.unlisted.get(folder);
+      return reach === 'everything' && (known ? known === 'installed' : !isBuildFolder(baseName(folder)));
+    };
+    this.walk([root], {
+      maxEntries: MAX_CALL_FILES,
+      unlistedByName: (folder) => (this.isSkipped(folder) ? 'build' : undefined),
+      toolFolder: (folder) => (isAtStake(folder) ? undefined : (this.unlisted.get(folder) ?? 'build')),
+      repository: () => (reach === 'files' ? 'files' : 'whole'),
+    });
   }
 
   isSkipped(folder: string): boolean {
-    return this.buildFolders.has(folder) || this.isGuardsOwn(folder);
+    return this.unlisted.get(folder) === 'build' || this.isGuardsOwn(folder);
+  }
+
+  /** True, in the look after a call, for a path that the call has made. */
+  wasMissing(path: string): boolean {
+    return this.sources.before?.files[path] === null;
+  }
+
+  foldersThatAre(...kinds: Unlisted[]): string[] {
+    return [...this.unlisted].filter(([, kind]) => kinds.includes(kind)).map(([folder]) => folder);
   }
 
   readerOf(place: CheckoutPlace): RepositoryReader {
@@ -138,22 +159,22 @@ export class PathSurvey {
     const operationState = (attempt(() => namesAt(gitFolder)) ?? []).filter(isOperationState);
     this.addUnnamed(
       operationState.map((name) => childOf(gitFolder, name)),
-      MAX_CALL_FILES,
+      'untracked',
     );
     // Git does not list a folder that has taken the place of a tracked file.
     const replacing = changed.filter((path) => this.found.get(path)?.kind === 'folder');
-    this.addUnnamed([...replacing, ...untracked.map(inCheckout)], MAX_CALL_FILES);
-    this.addUnnamed(ignored.map(inCheckout), MAX_IGNORED_ENTRIES, (folder) => this.skipsIgnored(folder));
+    this.addUnnamed([...replacing, ...untracked.map(inCheckout)], 'untracked');
+    for (const path of ignored) this.ignoredRoots.add(inCheckout(path));
+    this.addUnnamed(ignored.map(inCheckout), 'ignored');
     for (const submodule of index.submodules.map(inCheckout)) {
       if (this.disk.repositoryOf(submodule) === submodule) this.addRepository(submodule);
-      else this.addUnnamed([submodule], MAX_CALL_FILES);
+      else this.addUnnamed([submodule], 'untracked');
     }
   }
 
   private skipsIgnored(folder: string): boolean {
     const name = baseName(folder);
     if (!isBuildFolder(name)) return false;
-    this.buildFolders.add(folder);
     // A person may keep a `.env` or a database at the top of `build`.
     const names = mayHoldOwnFiles(name) ? (attempt(() => namesAt(folder)) ?? []) : [];
     const paths = names.slice(0, MAX_IGNORED_ENTRIES).map((each) => childOf(folder, each));
@@ -166,7 +187,7 @@ export class PathSurvey {
     const names = attempt(() => namesAt(top));
     if (!names) this.unread.push(top);
     const paths = (names ?? []).filter((name) => name !== '.git').map((name) => childOf(top, name));
-    this.addUnnamed(paths, MAX_CALL_FILES);
+    this.addUnnamed(paths, 'plain');
   }
 
   private addNewRepository(top: string, before: Checkpoint): void {
@@ -177,16 +198,24 @@ export class PathSurvey {
     // Taking an older repository's new objects for files that the call made would have undo destroy its history.
     if (!birth || isBefore(birth, before.takenAt)) return;
     this.madeRepositories.push(top);
-    this.addUnnamed([gitFolder], MAX_CALL_FILES);
+    this.addUnnamed([gitFolder], 'plain');
   }
 
-  private addUnnamed(roots: readonly string[], maxEntries: number, skipsToo?: (folder: string) => boolean): void {
+  /** `plain` is for where git has no say. */
+  private addUnnamed(roots: readonly string[], standing: 'untracked' | 'ignored' | 'plain'): void {
     const nested: string[] = [];
     const isFull = (): boolean => this.used.entries > MAX_UNNAMED_ENTRIES || this.used.bytes > MAX_CALL_BYTES;
     const rules: WalkRules = {
-      maxEntries,
-      skips: (folder) => this.isGuardsOwn(folder) || (skipsToo?.(folder) ?? false),
-      isHuge: (folder) => this.sources.knownHuge.has(folder) || isFull(),
+      maxEntries: standing === 'ignored' ? MAX_IGNORED_ENTRIES : MAX_CALL_FILES,
+      unlistedByName: (folder) => {
+        if (this.isGuardsOwn(folder) || (standing === 'ignored' && this.skipsIgnored(folder))) return 'build';
+        return this.sources.knownHuge.has(folder) || isFull() ? 'huge' : undefined;
+      },
+      // Where git does not ignore such a folder, it counts as work. It is too large to look at for every call.
+      toolFolder: (folder) => {
+        const isBuildOutput = standing === 'ignored' || (standing === 'plain' && isBuildFolder(baseName(folder)));
+        return isBuildOutput ? 'build' : 'installed';
+      },
       repository: (top) => {
         nested.push(top);
         return 'none';
@@ -203,10 +232,13 @@ export class PathSurvey {
       used.entries += entries;
       used.bytes += bytes;
     }
-    for (const { path, state } of walk.found) if (!this.isGuardsOwn(path)) this.found.set(path, state);
-    // A folder that the call names gets more room than it had before.
-    for (const { path } of this.leftOut.size > 0 ? walk.found : []) this.leftOut.delete(path);
-    for (const folder of walk.leftOut) this.leftOut.add(folder);
+    for (const { path, state } of walk.found) {
+      if (this.isGuardsOwn(path)) continue;
+      this.found.set(path, state);
+      if (state.kind !== 'folder') continue;
+      if (state.unlisted) this.unlisted.set(path, state.unlisted);
+      else this.unlisted.delete(path);
+    }
     this.unread.push(...walk.unread);
   }
 

@@ -53,7 +53,7 @@ export function takeCheckpoint(guard: Guard, context: LocalContext, request: Che
   const keepPack = (pack: Buffer): string | undefined => copier.keep(pack);
   const survey = new PathSurvey({ machine, git: host.git, deadline, earlierCheckouts, knownHuge, before, keepPack });
   if (isWhole) survey.addWorkspace(scope.folders);
-  const huge = [...survey.leftOut];
+  const huge = survey.foldersThatAre('huge');
   const cleanFiles = addNamedPaths(survey, scope.targets, machine);
   for (const path in before?.files) survey.addPath(path);
 
@@ -67,7 +67,7 @@ export function takeCheckpoint(guard: Guard, context: LocalContext, request: Che
       keeper,
       isKnown: !checksCopies && earlierCheckouts.some(({ status }) => status === checkout.status),
     });
-  const gaps = [...survey.unread, ...survey.leftOut];
+  const gaps = [...survey.unread, ...survey.foldersThatAre('huge', 'installed')];
   const checkpoint = { takenAt, files, checkouts: survey.checkouts, repositories: [...survey.repositories], gaps };
 
   if (isWhole && !isTrial) {

@@ -63,7 +63,9 @@ export function awaitAnswer(guard: Guard, stop: LiftableStop, receipt: Receipt, 
   const command = guardCommand(guard);
   const explanation = [
     ...findings.slice(0, 1).flatMap((worst) => explanationOf(worst, guard.sanitize)),
-    printable(guard.sanitize(undoLine(protection, `${command} undo ${shortId(receipt.id)}`))),
+    findings.every(({ effect }) => effect?.kind === 'undo')
+      ? 'Can be undone: yes. An undo first saves what it replaces.'
+      : printable(guard.sanitize(undoLine(protection, `${command} undo ${shortId(receipt.id)}`))),
   ];
   const action = receipt.action === 'ask' ? 'ask' : 'deny';
   const grants = grantsFor(guard, findings, { ...request, workspace });
@@ -83,9 +85,10 @@ export function awaitAnswer(guard: Guard, stop: LiftableStop, receipt: Receipt, 
 /** The line of a stop message that says whether the call can be undone. */
 function undoLine({ state, text, covers, unsaved }: Protection, undoCommand: string): string {
   if (state === 'failed') return `Can be undone: no, because ${text}.`;
-  if (covers === 'none') return 'Can be undone: not by the guard.';
   const gap = unsaved ? `, as no copy of ${unsaved} can be saved` : '';
-  const extent = covers === 'all' && !unsaved ? 'yes' : `only in part${gap}`;
+  if (covers === 'none') return `Can be undone: ${unsaved ? `no${gap}` : 'not by the guard'}.`;
+  const inFull = covers === 'workspace' ? 'only within the workspace' : 'yes';
+  const extent = covers === 'part' || unsaved ? `only in part${gap}` : inFull;
   return state === 'saved'
     ? `Can be undone: ${extent}. The guard saved a checkpoint: ${undoCommand}`
     : `Can be undone: ${extent}. The guard saves a checkpoint first if the call is approved.`;

@@ -50,6 +50,12 @@ export function changesPath({ current, wanted }: FilePlan): boolean {
   return current !== wanted;
 }
 
+/** Nothing need be saved or written then, which also works for a file that cannot be read. */
+export function changesOnlyMode({ current, wanted }: FilePlan): boolean {
+  if (isFolder(current) && isFolder(wanted)) return true;
+  return hasContent(current) && hasContent(wanted) && wanted.mode !== undefined && hasSameContent(current, wanted);
+}
+
 function planPath(
   path: string,
   steps: readonly PathStep[],
@@ -136,9 +142,9 @@ function differsInLineEnds(
 function withRenames(plans: readonly FilePlan[]): FilePlan[] {
   const leaving = new Map(plans.filter(changesPath).map(({ path, current }) => [identityOfState(current), path]));
   return plans.map((plan) => {
-    const { wanted, current } = plan;
-    const hasNoCopy = (wanted?.kind === 'file' && !wanted.hash) || (wanted?.kind === 'folder' && wanted.isLeftOut);
-    if (!changesPath(plan) || !hasNoCopy || (isFolder(wanted) && isFolder(current))) return plan;
+    const { wanted } = plan;
+    const hasNoCopy = (wanted?.kind === 'file' && !wanted.hash) || (wanted?.kind === 'folder' && wanted.unlisted);
+    if (!changesPath(plan) || !hasNoCopy || changesOnlyMode(plan)) return plan;
     const movedTo = leaving.get(identityOfState(wanted));
     return movedTo === undefined ? withoutCopy(plan) : { ...plan, movedTo };
   });
@@ -155,7 +161,7 @@ function withoutCopy(plan: FilePlan): FilePlan {
   if (wanted?.kind !== 'file' || !wanted.earlierHash || !isMissingOrEmpty(current))
     return { ...plan, wanted: current, failure: 'no copy of it was saved' };
   const earlier = { kind: 'file', mode: wanted.mode, hash: wanted.earlierHash } as const;
-  return { ...plan, wanted: earlier, failure: 'only an earlier version was saved, which is what comes back' };
+  return { ...plan, wanted: earlier, failure: 'its latest version was not saved, so an earlier one takes its place' };
 }
 
 function kindOfState(state: FileState | null): FilePlan['kind'] {

@@ -2,7 +2,7 @@ import { chmodSync, mkdirSync, renameSync, rmdirSync, symlinkSync, unlinkSync, w
 import { isWithin } from '../../engine/paths/machine.ts';
 import { childOf, parentOf } from '../../engine/paths/resolve.ts';
 import type { FileChange, FileState, StateOf } from '../../model/checkpoint.ts';
-import { attempt, messageOf } from '../../model/errors.ts';
+import { attempt, errorCodeOf, messageOf } from '../../model/errors.ts';
 import type { CopyStore } from '../../model/stores.ts';
 import { placeAtomically } from '../../system/atomic-write.ts';
 import { encodePath } from '../../system/byte-paths.ts';
@@ -20,7 +20,7 @@ import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../system/files.ts';
 import type { Keeper } from '../checkpoints/copier.ts';
 import { Copier } from '../checkpoints/copier.ts';
 import type { FilePlan } from './file-plan.ts';
-import { changesPath } from './file-plan.ts';
+import { changesOnlyMode, changesPath } from './file-plan.ts';
 import type { Restoration } from './restoration.ts';
 
 const USUAL_FOLDER_MODE = 0o755;
@@ -28,6 +28,8 @@ const BLOCKED = 'something else stands in its place, or in that of its folder';
 
 /** Carries out the plans for files. Nothing changes until `restore`. */
 export class FileRestorer {
+  /** Set once the system has refused something, such as a write to a full disk. */
+  mayPassLater = false;
   /** The plans that are still to be carried out, parents first. */
   private readonly pending: Set<FilePlan>;
   /** The paths whose files are moved back, and so need neither saving nor removing. */
@@ -40,11 +42,13 @@ export class FileRestorer {
     readonly plans: readonly FilePlan[],
     private readonly copies: CopyStore,
     private readonly repositoryAt: (top: string) => RepositoryWriter,
+    /** The checkouts whose commits this undo takes back too. */
+    private readonly rewound: ReadonlySet<string>,
   ) {
     this.pending = new Set(plans.filter(changesPath));
     this.moving = new Set(plans.map(({ movedTo }) => movedTo));
-    this.keepRepositoriesWhole();
     this.checkPlaces();
+    this.keepRepositoriesWhole();
   }
 
   /** Saves all that is about to be replaced or removed, and keeps what cannot be saved. Returns the changes to come. */
@@ -53,7 +57,10 @@ export class FileRestorer {
     for (const plan of this.pending) {
       const { path, current } = plan;
       const needsCopy =
-        current?.kind === 'file' && !this.moving.has(path) && !(current.hash && copier.isKept(current.hash));
+        current?.kind === 'file' &&
+        !this.moving.has(path) &&
+        !changesOnlyMode(plan) &&
+        !(current.hash && copier.isKept(current.hash));
       const state = needsCopy ? copier.copied(path, { ...current, hash: undefined }) : current;
       if (needsCopy && contentIdOf(state) === undefined) this.fail(plan, 'what is there now could not be saved first');
       else this.saved.set(plan, state);
@@ -83,7 +90,9 @@ export class FileRestorer {
 
   /** The plans whose content comes from git. */
   fromGit(): [FilePlan, StateOf<'committed'>][] {
-    return [...this.pending].flatMap((plan) => (plan.wanted?.kind === 'committed' ? [[plan, plan.wanted]] : []));
+    return [...this.pending].flatMap((plan) =>
+      plan.wanted?.kind === 'committed' && !changesOnlyMode(plan) ? [[plan, plan.wanted]] : [],
+    );
   }
 
   restore(): void {
@@ -92,7 +101,7 @@ export class FileRestorer {
       current !== null && !this.moving.has(path) && (wanted === null || isFolder(current) !== isFolder(wanted));
     // A folder must be open before anything in it can change.
     this.each(
-      (plan) => isFolder(plan.current) && isFolder(plan.wanted),
+      (plan) => isFolder(plan.current) && !this.moving.has(plan.path) && !this.leftFolders.has(plan),
       ({ path }) => chmodSync(encodePath(path), PRIVATE_FOLDER),
     );
     this.each(
@@ -109,37 +118,50 @@ export class FileRestorer {
       'deepest-first',
     );
     this.each(
-      ({ wanted, movedTo }) => wanted !== null && wanted.kind !== 'committed' && !movedTo,
+      (plan) => plan.wanted !== null && plan.wanted.kind !== 'committed' && !plan.movedTo && !changesOnlyMode(plan),
       (plan) => this.write(plan),
     );
     this.checkOut();
     this.each(
-      ({ wanted }) => isFolder(wanted),
+      (plan) => isFolder(plan.wanted) || changesOnlyMode(plan),
       (plan) => this.setMode(plan),
       'deepest-first',
     );
   }
 
   results(): Restoration[] {
-    return this.plans.flatMap((plan) => {
+    const all = this.plans.flatMap((plan): Restoration | [] => {
       const { path: name, kind, wanted, failure, isKept, wasOnlySeen } = plan;
       const about = { kind, name, wasOnlySeen };
       if (failure) return { ...about, result: 'failed', cause: failure };
-      if (isKept) return { ...about, result: 'kept-newer' };
-      if (!this.pending.has(plan)) return [];
+      if (isKept)
+        return {
+          ...about,
+          result: 'kept-newer',
+          cause: changesPath(plan) ? 'only the later calls are taken back' : undefined,
+        };
       if (this.leftFolders.has(plan)) return { ...about, result: 'left', cause: 'it holds other files' };
+      if (!this.pending.has(plan)) return [];
       return { ...about, result: wanted ? 'restored' : 'removed' };
     });
+    // Git's own files mean nothing to a reader, unless they fail.
+    return all.filter(({ name, result }) => !name.includes('/.git/') || result === 'failed');
   }
 
   /** A repository that a call made goes as a whole or not at all, since half of one is of no use. */
   private keepRepositoriesWhole(): void {
     const isRemoval = (plan: FilePlan): boolean => plan.wanted === null && this.pending.has(plan);
-    for (const { path } of this.plans.filter((plan) => plan.path.endsWith('/.git') && isRemoval(plan))) {
-      const top = this.plans.find((plan) => plan.path === parentOf(path) && isRemoval(plan))?.path ?? path;
-      const members = this.plans.filter((plan) => isWithin(plan.path, top, { ignoresCase: false }));
-      if (members.some(({ isKept, failure }) => isKept || failure))
-        for (const plan of members) this.pending.delete(plan);
+    const plansIn = (folder: string): FilePlan[] =>
+      this.plans.filter(({ path }) => isWithin(path, folder, { ignoresCase: false }));
+    for (const history of this.plans.filter((plan) => plan.path.endsWith('/.git') && isRemoval(plan))) {
+      const top = parentOf(history.path);
+      const members = plansIn(this.plans.some((plan) => plan.path === top && isRemoval(plan)) ? top : history.path);
+      if (!this.leftFolders.has(history) && !members.some(({ isKept, failure }) => isKept || failure)) continue;
+      const isOwn = this.rewound.has(top);
+      for (const plan of isOwn ? plansIn(history.path) : members) this.pending.delete(plan);
+      for (const plan of members.filter(({ path }) => path === top || path === history.path))
+        this.leftFolders.add(plan);
+      history.isKept = !isOwn;
     }
   }
 
@@ -186,6 +208,7 @@ export class FileRestorer {
         act(plan);
       } catch (error) {
         this.fail(plan, messageOf(error));
+        this.mayPassLater ||= errorCodeOf(error) !== undefined;
       }
     }
   }

@@ -10,13 +10,22 @@ export interface IndexPlan {
   isKept: boolean;
 }
 
+export interface StrandedTip {
+  readonly name: string;
+  readonly commit: string;
+  /** The ref is the call's own, and no other worktree's. */
+  readonly wasOwn: boolean;
+  /** It is not the ref that has moved on, but `HEAD` or a file. */
+  readonly isAsLeft: boolean;
+}
+
 /** Works out where one checkout's `HEAD`, refs, stashes and index end up, as changes are taken back one by one. */
 export class GitPlan {
   readonly index = new Map<string, IndexPlan>();
   /** Oldest first, so that storing them in order rebuilds the list. */
   readonly stashes: Stash[] = [];
   /** Old tips that cannot have their ref back, since it has moved on. */
-  readonly stranded: { readonly name: string; readonly commit: string; readonly wasCheckedOut: boolean }[] = [];
+  readonly stranded: StrandedTip[] = [];
   /** The call switched to another branch, and `HEAD` has moved again since. */
   isHeadKept = false;
   /** False if no change concerned a ref, so that git need not be asked about them. */
@@ -30,6 +39,8 @@ export class GitPlan {
   constructor(
     readonly repository: RepositoryWriter,
     private readonly force: boolean,
+    /** A file that follows `HEAD` has been edited since, and would carry the wrong commit's content along. */
+    private readonly isHeadPinned: boolean,
   ) {}
 
   get head(): Head {
@@ -64,28 +75,29 @@ export class GitPlan {
     const move = change.refs.find(({ name }) => name === before.branch);
     const isBranchAsLeft =
       !before.branch || [before.commit, move ? move.after : before.commit].includes(this.tips().get(before.branch));
-    if (isSameHead(this.head, after) && isBranchAsLeft) {
+    if (isSameHead(this.head, after) && isBranchAsLeft && !this.isHeadPinned) {
       this.rewoundHead = before;
       return true;
     }
     if (before.branch !== after.branch) this.isHeadKept = true;
     if (!before.branch && before.commit && hasHeadMoved(change))
-      this.stranded.push({ name: 'HEAD', commit: before.commit, wasCheckedOut: true });
+      this.stranded.push({ name: 'HEAD', commit: before.commit, wasOwn: true, isAsLeft: false });
     return false;
   }
 
-  /** A ref that the call made stays, and another worktree's branch is never moved. */
-  private takeBackRef({ name, before, after }: RefChange, { head }: CheckoutChange, isInStep: boolean): void {
+  /** A ref that the call made stays, and a branch that it neither names nor has checked out is never moved. */
+  private takeBackRef({ name, before, after, isNamed }: RefChange, { head }: CheckoutChange, isInStep: boolean): void {
     const tips = this.tips();
     const tip = tips.get(name);
     const wasCheckedOut = name === head?.before.branch || name === head?.after.branch;
-    const canMove = wasCheckedOut && isInStep && tip === after;
+    const canMove = tip === after && (wasCheckedOut ? isInStep : isNamed === true && name !== this.head.branch);
     if (tip === before) return;
     if (before === undefined) {
       // The first commit has been taken back.
       if (canMove && name === head?.before.branch) tips.delete(name);
     } else if (tip === undefined || canMove) tips.set(name, before);
-    else this.stranded.push({ name, commit: before, wasCheckedOut });
+    else
+      this.stranded.push({ name, commit: before, wasOwn: wasCheckedOut || isNamed === true, isAsLeft: tip === after });
   }
 
   private takeBackStashes(dropped: readonly Stash[]): void {

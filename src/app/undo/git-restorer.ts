@@ -17,6 +17,8 @@ interface Task {
 
 /** Carries out the plan for one checkout. No commit loses its last ref to an undo. */
 export class GitRestorer {
+  /** Set once git has found one of its files locked. */
+  mayPassLater = false;
   private readonly moves: RefChange[];
   private readonly staged: IndexPlan[];
   private readonly tasks: Task[];
@@ -47,7 +49,7 @@ export class GitRestorer {
     return {
       ...plan.repository.place,
       head: plan.hasReadRefs ? { before: plan.headNow(), after: plan.head } : undefined,
-      refs: this.moves,
+      refs: this.moves.map((move) => ({ ...move, isNamed: true })),
       droppedStashes: [],
       index: this.staged.map(({ path, current, wanted }) => ({
         path,
@@ -71,7 +73,8 @@ export class GitRestorer {
         run?.();
         return told;
       } catch (error) {
-        return told.map((each): Restoration => ({ ...each, result: 'failed', cause: messageOf(error) }));
+        this.mayPassLater ||= messageOf(error).includes('.lock');
+        return told.map((each): Restoration => ({ ...each, result: 'failed', cause: messageOf(error).split('\n')[0] }));
       }
     });
   }
@@ -84,7 +87,7 @@ export class GitRestorer {
       if (commit === undefined || repository.isHeld(commit, held)) return [];
       held.push(commit);
       const stem = name === 'HEAD' ? '' : `${shortName(name)}-`;
-      return [{ name: `refs/heads/${stem}${word}-${shortCommit(commit)}`, after: commit }];
+      return [{ name: `refs/heads/${stem}${word}-${shortCommit(commit)}`, after: `${commit}^{commit}` }];
     };
     const headNow = plan.headNow();
     const undone = [
@@ -120,12 +123,15 @@ export class GitRestorer {
       commits: [move.after],
       run: () => repository.moveRefs([move]),
     });
-    const stranded = plan.stranded.flatMap(({ name, commit, wasCheckedOut }): Task[] => {
+    const stranded = plan.stranded.flatMap(({ name, commit, wasOwn, isAsLeft }): Task[] => {
       const beside = branchFor(name, 'restored', commit).map(recreate);
       const isBeside = [...plan.tipsNow().keys()].some((each) => each.endsWith(`restored-${shortCommit(commit)}`));
       // Commits that were only added to have lost nothing, and cannot be taken back from under newer ones.
-      const isBuiltOn = beside.length === 0 && wasCheckedOut && !isBeside;
-      return isBuiltOn ? [{ told: [restoration('branch', shortName(name), 'kept-newer')] }] : beside;
+      const isBuiltOn = beside.length === 0 && wasOwn && !isBeside;
+      const cause = isAsLeft
+        ? 'check it out, with no edits to the files that the call changed, and undo the call by its id'
+        : undefined;
+      return isBuiltOn ? [{ told: [{ ...this.toldOf({ name }), result: 'kept-newer', cause }] }] : beside;
     });
     return [rewind, ...this.moves.filter((move) => !isOfHead(move)).map(recreate), ...stranded];
   }

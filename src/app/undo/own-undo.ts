@@ -1,12 +1,12 @@
 import { childOf } from '../../engine/paths/resolve.ts';
 import type { CheckoutChange, UndoSelection } from '../../model/checkpoint.ts';
-import { attempt } from '../../model/errors.ts';
+import { UserError } from '../../model/errors.ts';
 import type { ReviewRequest } from '../../model/review.ts';
 import { workspaceOf } from '../../system/workspace.ts';
 import { hasHeadMoved, isOwnChangeIn, isWorkFile } from '../checkpoints/changes.ts';
 import type { Guard } from '../guard.ts';
 import type { StoredCall } from './format-1.ts';
-import { isAmong, selectCalls } from './selection.ts';
+import { isAmong, selectCalls, workspaceToUndoIn } from './selection.ts';
 
 const LOOP = /\b(?:for|foreach|while|until|xargs|parallel|watch|find)\b/i;
 
@@ -20,9 +20,14 @@ export function isOwnUndo(
   // Each further `--last` would reach a call that has not been looked at.
   const runsOnce = call?.kind === 'shell' && call.command.match(/\bundo\b/g)?.length === 1 && !LOOP.test(call.command);
   if (session === undefined || !(runsOnce || selection.idPrefix !== undefined)) return false;
-  const workspace = workspaceOf(guard.userHome, folder);
-  const calls = attempt(() => selectCalls(guard, selection, { workspace, seemsToHaveRun: () => true }));
-  return calls?.every((each) => each.session === session && isAllNamed(each, selection.paths)) ?? false;
+  const workspace = workspaceToUndoIn(guard, workspaceOf(guard.userHome, folder));
+  try {
+    const calls = selectCalls(guard, selection, { workspace, seemsToHaveRun: () => true });
+    return calls.every((each) => each.session === session && isAllNamed(each, selection.paths));
+  } catch (error) {
+    // The undo itself will say that there is nothing to take back.
+    return error instanceof UserError;
+  }
 }
 
 function isAllNamed({ open, changes }: StoredCall, paths: readonly string[]): boolean {

@@ -1,8 +1,10 @@
 import { isWithin } from '../../engine/paths/machine.ts';
+import { parentOf } from '../../engine/paths/resolve.ts';
 import type { UndoSelection } from '../../model/checkpoint.ts';
 import { UserError } from '../../model/errors.ts';
 import { byIdPrefix } from '../../model/ids.ts';
 import { newestFirst, timeFrom } from '../../model/time.ts';
+import { LocalDisk } from '../../system/disk.ts';
 import { turnStartOf } from '../checkpoints/turns.ts';
 import type { Guard } from '../guard.ts';
 import type { StoredCall } from './format-1.ts';
@@ -30,6 +32,16 @@ export function* storedCalls({ stores: { checkpoints } }: Guard, workspace?: str
 
 function hasEnded({ endedAt }: StoredCall): boolean {
   return endedAt !== undefined;
+}
+
+/** Without git, a folder has no top to be found by, so the nearest one above it in which agents have worked counts. */
+export function workspaceToUndoIn(guard: Guard, workspace: string): string {
+  if (new LocalDisk().repositoryOf(workspace) === workspace) return workspace;
+  for (let folder = workspace; folder !== parentOf(folder); folder = parentOf(folder)) {
+    const [latest] = storedCalls(guard, folder);
+    if (latest && (folder === workspace || folder !== guard.userHome)) return folder;
+  }
+  return workspace;
 }
 
 /** The calls that an undo takes back, newest first. Throws if there is none. */
@@ -88,7 +100,9 @@ function lastTurn(guard: Guard, workspace: string): StoredCall[] {
   const calls = latest
     ? callsFrom(guard, workspace, latest.time).filter(({ session }) => session === latest.session)
     : [];
-  return orNothing(guard, workspace, calls, 'since the last prompt');
+  const [earlier] = calls.length === 0 ? storedCalls(guard, workspace) : [];
+  const hint = earlier?.turn ? ` For an earlier turn: hol-guard undo --since ${earlier.turn}` : '';
+  return orNothing(guard, workspace, calls, 'since the last prompt', hint);
 }
 
 function sessionCalls(guard: Guard, workspace: string, written: string): StoredCall[] {
@@ -127,11 +141,9 @@ function timeOf(written: string): string {
   return time;
 }
 
-function orNothing(guard: Guard, workspace: string, calls: StoredCall[], when: string): StoredCall[] {
+function orNothing(guard: Guard, workspace: string, calls: StoredCall[], when: string, hint = ''): StoredCall[] {
   if (calls.length > 0) return calls;
-  throw new UserError(
-    `No call has changed anything in ${guard.sanitize(workspace)} ${when}. "hol-guard undo" lists every call.`,
-  );
+  throw new UserError(`No call has changed anything in ${guard.sanitize(workspace)} ${when}.${hint}`);
 }
 
 /** A test of whether a path is, or lies in, one of those asked for. With none, all are. */

@@ -1,16 +1,9 @@
-import { childOf, parentOf } from '../../engine/paths/resolve.ts';
-import { isDiscard, selectedBy } from '../../engine/write-scope.ts';
-import type { Changes, CheckoutChange, Checkpoint, FileChange, FileState } from '../../model/checkpoint.ts';
-import { contentIdOf, isMissingOrEmpty } from '../../system/checkpoints/file-states.ts';
-import { pathsIn } from '../../system/checkpoints/porcelain.ts';
-import { hasHeadMoved, isOwnChangeIn } from '../checkpoints/changes.ts';
-import { changesBetween } from '../checkpoints/compare.ts';
-import { takeCheckpoint } from '../checkpoints/take.ts';
-import { callsSince } from '../checkpoints/turns.ts';
+import type { Changes } from '../../model/checkpoint.ts';
+import { isOwnChangeIn } from '../checkpoints/changes.ts';
 import type { Guard } from '../guard.ts';
 import type { LocalContext } from '../review/local-context.ts';
 import type { StoredCall } from './format-1.ts';
-import { expectedBy } from './format-1.ts';
+import { presumedChanges } from './presumed.ts';
 
 /** Changes to take back. */
 export interface UndoStep extends Changes {
@@ -40,96 +33,4 @@ export function stepsOf(guard: Guard, context: LocalContext, calls: readonly Sto
 function withOwnMarked(changes: Changes): Changes {
   const isOwn = isOwnChangeIn(changes.files);
   return { ...changes, files: changes.files.map((file) => (isOwn(file) ? { ...file, isNamed: true } : file)) };
-}
-
-function presumedChanges(
-  guard: Guard,
-  context: LocalContext,
-  call: StoredCall,
-  selected: readonly StoredCall[],
-): Changes | undefined {
-  if (!call.snapshot && !call.open) return undefined;
-  const later = callsSince(guard, call.workspace, call.time).filter(
-    ({ id, undo }) => !undo && !selected.some((each) => each.id === id),
-  );
-  // What a later call found intact was not destroyed by this one.
-  const foundIntact = later
-    .flatMap(({ changes }) => changes?.files ?? [])
-    .filter(({ before }) => !isMissingOrEmpty(before));
-  const explained = new Set(foundIntact.map(({ path }) => path));
-  const isOpenToIt = ({ path }: FileChange): boolean => !explained.has(path);
-  const changes = call.snapshot ? snapshotChanges(call, context) : openCallChanges(guard, context, call, isOpenToIt);
-  return changes && { ...changes, files: changes.files.filter(isOpenToIt) };
-}
-
-function snapshotChanges({ snapshot, changes }: StoredCall, { host }: LocalContext): Changes | undefined {
-  if (!snapshot || !changes) return undefined;
-  const expected = expectedBy(snapshot, host.git);
-  return {
-    ...changes,
-    files: changes.files.map((file) => ({ ...file, after: expectedState(expected.get(file.path)) })),
-  };
-}
-
-function openCallChanges(
-  guard: Guard,
-  context: LocalContext,
-  { open, wasStopped }: StoredCall,
-  isOpenToIt: (file: FileChange) => boolean,
-): Changes | undefined {
-  if (!open) return undefined;
-  const { scope, checkpoint: before } = open;
-  const taken = takeCheckpoint(guard, context, { scope, before, isTrial: true });
-  const seen = changesBetween(before, taken, scope, context);
-  const written = new Map(scope.targets.map(({ path, expected }) => [path, expected]));
-  const isDiscarded = selectedBy(scope.targets.filter(isDiscard), context.machine);
-  const hasEdits = editedPaths(taken.checkpoint);
-  // A commit made since then also leaves a file without edits.
-  const canBeDiscard = scope.namesRefs || !seen.checkouts.some(hasHeadMoved);
-
-  const leftBy = ({ path, after }: FileChange): FileState | null => {
-    const isAsGitLeftIt = canBeDiscard && isDiscarded(path) && !hasEdits(path);
-    return isAsGitLeftIt ? after : expectedState(written.get(path));
-  };
-  const files = seen.files
-    .filter(({ followsHeadOf }) => !followsHeadOf)
-    .map((file) => ({ ...file, after: leftBy(file) }));
-  const lostInGit = (change: CheckoutChange): CheckoutChange => {
-    const mayHaveDropped = scope.namesRefs || !wasStopped;
-    return {
-      ...change,
-      head: undefined,
-      refs: mayHaveDropped ? change.refs : [],
-      droppedStashes: mayHaveDropped ? change.droppedStashes : [],
-      index: change.index.filter(
-        ({ path, wasStaged }) => wasStaged && canBeDiscard && isDiscarded(childOf(change.top, path)),
-      ),
-    };
-  };
-  // A call that was asked about has most likely been refused, unless something that it names is gone.
-  const showsRun = (file: FileChange): boolean =>
-    (file.isNamed === true || isDiscarded(file.path)) &&
-    (isMissingOrEmpty(file.after) || contentIdOf(file.after) === contentIdOf(leftBy(file)));
-  const hasRun = !wasStopped || seen.files.filter(isOpenToIt).some(showsRun);
-  return {
-    files: hasRun ? files : files.filter(({ isNamed }) => isNamed),
-    checkouts: seen.checkouts.map(lostInGit),
-    lostRepositories: [],
-  };
-}
-
-function editedPaths({ checkouts }: Checkpoint): (path: string) => boolean {
-  const listed = checkouts.flatMap(({ top, status }) =>
-    Object.values(pathsIn(status))
-      .flat()
-      .map((path) => childOf(top, path)),
-  );
-  const paths = new Set(listed);
-  const isListed = (path: string): boolean => paths.has(path) || (parentOf(path) !== path && isListed(parentOf(path)));
-  return isListed;
-}
-
-/** Its mode is not known, and is never compared. */
-function expectedState(hash: string | undefined): FileState | null {
-  return hash === undefined ? null : { kind: 'file', mode: 0, hash };
 }

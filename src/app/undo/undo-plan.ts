@@ -34,12 +34,26 @@ export class UndoPlan {
   /** What cannot be taken back at all. */
   private readonly failures: Restoration[] = [];
 
-  constructor(
+  /** Git refuses to switch where that would carry an edit across, and so does an undo. */
+  static of(guard: Guard, context: LocalContext, steps: readonly UndoStep[], options: UndoOptions): UndoPlan {
+    const plan = new UndoPlan(guard, context, steps, options);
+    const kept = new Set(plan.filePlans.filter(({ isKept }) => isKept).map(({ path }) => path));
+    const pinned = steps.flatMap(({ files }) =>
+      files.filter(({ path }) => kept.has(path)).flatMap(({ followsHeadOf }) => followsHeadOf ?? []),
+    );
+    return pinned.length === 0 || options.paths.length > 0
+      ? plan
+      : new UndoPlan(guard, context, steps, options, new Set(pinned));
+  }
+
+  private constructor(
     private readonly guard: Guard,
     private readonly context: LocalContext,
     steps: readonly UndoStep[],
-    { paths, force }: UndoOptions,
+    options: UndoOptions,
+    private readonly pinned: ReadonlySet<string> = new Set(),
   ) {
+    const { paths, force } = options;
     const { copies } = guard.stores.checkpoints;
     const isWanted = isAmong(paths);
     const places = new Map(
@@ -55,13 +69,24 @@ export class UndoPlan {
       ...step,
       files: step.files.filter(({ path, followsHeadOf }) => isWanted(path) && !outOfStep.get(step)?.has(followsHeadOf)),
     }));
-    this.files = new FileRestorer(planFiles(fileSteps, { copies, force }), copies, (top) => this.repositoryAt(top));
+    const rewound = [...places.keys()].filter((top) => ![...outOfStep.values()].some((tops) => tops.has(top)));
+    this.files = new FileRestorer(
+      planFiles(fileSteps, { copies, force }),
+      copies,
+      (top) => this.repositoryAt(top),
+      new Set(rewound),
+    );
     for (const top of new Set(steps.flatMap(({ lostRepositories }) => lostRepositories).filter(isWanted)))
       this.failures.push({ kind: 'repository', name: top, result: 'failed', cause: 'its .git folder was destroyed' });
   }
 
   get filePlans(): readonly FilePlan[] {
     return this.files.plans;
+  }
+
+  /** True if what failed was in the way only for now. */
+  get mayPassLater(): boolean {
+    return [this.files, ...this.checkouts].some(({ mayPassLater }) => mayPassLater);
   }
 
   repositoryAt(top: string): RepositoryWriter {
@@ -95,7 +120,7 @@ export class UndoPlan {
     outOfStep: ReadonlyMap<UndoStep, Set<string | undefined>>,
   ): void {
     const { top } = repository.place;
-    const plan = new GitPlan(repository, force);
+    const plan = new GitPlan(repository, force, this.pinned.has(top));
     const isWanted = isAmong(paths);
     try {
       for (const step of steps) {

@@ -19,7 +19,7 @@ import { diffOfUndo } from './diff.ts';
 import type { StoredCall } from './format-1.ts';
 import type { Restoration } from './restoration.ts';
 import { isBack } from './restoration.ts';
-import { isAmong, selectCalls, storedCalls } from './selection.ts';
+import { isAmong, selectCalls, storedCalls, workspaceToUndoIn } from './selection.ts';
 import { stepsOf } from './steps.ts';
 import { UndoPlan } from './undo-plan.ts';
 
@@ -31,6 +31,7 @@ export interface CallSummary extends Pick<CallRecord, 'id' | 'time' | 'summary'>
   readonly session?: Redacted;
   /** False while no event has told of its end. What it changed is then not known. */
   readonly hasEnded: boolean;
+  readonly isUndone: boolean;
   readonly fileCount: number;
   readonly refCount: number;
 }
@@ -45,7 +46,9 @@ export interface UndoRequest extends UndoSelection {
 
 export interface UndoResult {
   /** Newest first. */
-  readonly calls: readonly Pick<CallRecord, 'id' | 'summary'>[];
+  readonly calls: readonly Pick<CallSummary, 'id' | 'summary' | 'hasEnded'>[];
+  /** Where they ran, if that is not here. */
+  readonly elsewhere?: Redacted;
   readonly changes: readonly Restoration[];
   /** The id by which this undo can be undone, if it changed anything. */
   readonly undoId?: string;
@@ -55,9 +58,11 @@ export interface UndoResult {
 /** The latest calls and undos that there is something to take back of, newest first. */
 export function listUndoable(guard: Guard, named: string | undefined, limit: number): CallSummary[] {
   const summaries: CallSummary[] = [];
+  const undone = new Set<string>();
   for (const call of storedCalls(guard, namedWorkspace(guard, named))) {
     if (summaries.length >= limit) break;
     const { id, time, summary, changes, open } = call;
+    if (!undone.has(id)) for (const each of call.undo?.calls ?? []) undone.add(each);
     if (!open && (!changes || isEmpty(changes))) continue;
     const refCounts = changes?.checkouts.map(({ refs, droppedStashes }) => refs.length + droppedStashes.length) ?? [];
     summaries.push({
@@ -67,6 +72,7 @@ export function listUndoable(guard: Guard, named: string | undefined, limit: num
       workspace: guard.sanitize(call.workspace),
       session: guard.sanitizeIfGiven(call.session),
       hasEnded: changes !== undefined,
+      isUndone: undone.has(id),
       fileCount: changes?.files.filter(isWorkFile).length ?? 0,
       refCount: refCounts.reduce((sum, count) => sum + count, 0),
     });
@@ -84,15 +90,16 @@ export function undo(guard: Guard, request: UndoRequest): UndoResult {
   const paths = request.paths.map((path) => realPathOfName(guard, path));
   const contextAt = (workspace: string): LocalContext => localContext(guard, { cwd: workspace, masksOutput: false });
   const planFor = (calls: readonly StoredCall[], context: LocalContext, isForced: boolean): UndoPlan =>
-    new UndoPlan(guard, context, stepsOf(guard, context, calls), { paths, force: isForced });
+    UndoPlan.of(guard, context, stepsOf(guard, context, calls), { paths, force: isForced });
   let tried = 0;
   const seemsToHaveRun = (call: StoredCall): boolean => {
     if (++tried > MAX_OPEN_CALLS_TRIED) return false;
-    // A snapshot cannot tell a program's output from newer work, and says so.
-    const isSign = ({ result }: Restoration): boolean => result !== 'kept-newer' || call.snapshot !== undefined;
+    // Where a file that the call names has changed, the call is not passed over, unless it was most likely refused.
+    const isSign = ({ result }: Restoration): boolean => result !== 'kept-newer' || !call.wasStopped;
     return planFor([call], contextAt(call.workspace), false).preview().some(isSign);
   };
-  const workspace = namedWorkspace(guard, request.workspace) ?? currentWorkspace(guard, undefined);
+  const workspace =
+    namedWorkspace(guard, request.workspace) ?? workspaceToUndoIn(guard, currentWorkspace(guard, undefined));
   const calls = selectCalls(guard, { ...request, paths }, { workspace, force, seemsToHaveRun });
   const context = contextAt(calls[0]?.workspace ?? workspace);
   const plan = planFor(calls, context, force);
@@ -104,7 +111,9 @@ export function undo(guard: Guard, request: UndoRequest): UndoResult {
     name: guard.sanitize(shownPath(change.name, context.machine)),
     cause: guard.sanitizeIfGiven(change.cause),
   }));
-  return { ...done, calls: calls.map(({ id, summary }) => ({ id, summary })), changes, diff };
+  const elsewhere = context.workspace === workspace ? undefined : guard.sanitize(context.workspace);
+  const summaries = calls.map(({ id, summary, endedAt }) => ({ id, summary, hasEnded: endedAt !== undefined }));
+  return { ...done, calls: summaries, elsewhere, changes, diff };
 }
 
 /** A link that is named stands for itself. */
@@ -141,7 +150,10 @@ function carryOut(
     paths.length === 0 || (call.changes?.files.filter(isWorkFile).every(({ path }) => isAmong(paths)(path)) ?? false);
   store.put({
     ...record,
-    undo: { calls: calls.filter(isWhole).map(({ id }) => id), isComplete: changes.every(isBack) },
+    undo: {
+      calls: calls.filter((call) => isWhole(call) && !plan.mayPassLater).map(({ id }) => id),
+      isComplete: changes.every(isBack),
+    },
   });
 
   const count = (...results: Restoration['result'][]): number =>

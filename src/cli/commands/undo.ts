@@ -98,56 +98,79 @@ function clearAll(guard: Guard, { dryRun = false, json }: UndoCommandOptions): v
 
 function list(guard: Guard, { workspace: named, json, limit }: UndoCommandOptions): void {
   const calls = listUndoable(guard, named, limit);
-  const row = ({ id, time, hasEnded, fileCount, refCount, session, workspace, summary }: CallSummary): string[] => [
-    shortId(id),
-    localTime(time),
-    ...[fileCount, refCount].map((count) => (hasEnded ? String(count) : '?')),
-    shortId(session ?? ''),
-    workspace,
-    summary,
-  ];
-  const item = ({ id, time, hasEnded, fileCount, refCount, session, workspace, summary }: CallSummary): object => ({
-    receipt_id: id,
-    timestamp: time,
-    session_id: session ?? null,
-    workspace,
-    summary,
-    ended: hasEnded,
-    files: fileCount,
-    refs: refCount,
-  });
-  if (json) printJson({ items: calls.map(item) });
+  if (json) printJson({ items: calls.map(callJson) });
   else if (calls.length > 0)
-    printTable(['Id', 'Time', 'Files', 'Refs', 'Session', 'Workspace', 'Call'], calls.map(row));
+    printTable(['Id', 'Time', 'Files', 'Refs', 'Session', 'Workspace', 'Call'], calls.map(rowOf));
+  else if (!guard.settings.checkpoints) print('Nothing to undo, since checkpoints are off.');
   else print(`Nothing to undo. What a guarded agent changes can be taken back for ${MAX_AGE_DAYS} days.`);
+}
+
+function rowOf({
+  id,
+  time,
+  hasEnded,
+  isUndone,
+  fileCount,
+  refCount,
+  session,
+  workspace,
+  summary,
+}: CallSummary): string[] {
+  const counts = [fileCount, refCount].map((count) => (hasEnded ? String(count) : '?'));
+  const marks = `${isUndone ? '(undone) ' : ''}${hasEnded ? '' : '(not seen to end) '}`;
+  return [shortId(id), localTime(time), ...counts, shortId(session ?? ''), workspace, marks + summary];
+}
+
+function callJson(call: CallSummary): object {
+  return {
+    receipt_id: call.id,
+    timestamp: call.time,
+    session_id: call.session ?? null,
+    workspace: call.workspace,
+    summary: call.summary,
+    ended: call.hasEnded,
+    undone: call.isUndone,
+    files: call.fileCount,
+    refs: call.refCount,
+  };
 }
 
 function restore(guard: Guard, operands: ReturnType<typeof undoOperands>, options: UndoCommandOptions): void {
   const isPlan = Boolean(options.dryRun || options.diff);
   const result = undo(guard, { ...options, ...operands });
-  const { calls, changes, undoId, diff } = result;
+  const { calls, changes, elsewhere, diff } = result;
   if (!changes.every(isBack)) process.exitCode = EXIT.failure;
   if (options.json) {
     printJson(resultJson(result, isPlan));
     return;
   }
 
-  const summaries = abridged(calls.map(({ summary }) => `${isPlan ? 'Plan for' : 'Undoing'}: ${printable(summary)}`));
-  print(...summaries, ...linesOf(changes, isPlan));
+  const title = ({ summary, hasEnded }: UndoResult['calls'][number]): string =>
+    `${isPlan ? 'Plan for' : 'Undoing'}: ${printable(summary)}${hasEnded ? '' : ' (not seen to end, so it may not have run)'}`;
+  print(
+    ...abridged(calls.map(title)),
+    ...(elsewhere ? [`In ${printable(elsewhere)}:`] : []),
+    ...linesOf(changes, isPlan),
+  );
   if (changes.length === 0) print('Everything is in place already.');
   if (diff?.length) print('', ...diff.map(diffLine));
+  for (const line of waysOn(guard, result, operands.paths)) print(line);
+}
+
+function waysOn(guard: Guard, { calls, changes, undoId }: UndoResult, paths: readonly string[]): string[] {
   const command = `${guardCommand(guard)} undo`;
-  const isForceable = ({ kind, result }: Restoration): boolean =>
-    result === 'kept-newer' && kind !== 'HEAD' && kind !== 'branch';
   const [only] = calls;
-  if (changes.some(isForceable)) {
-    const again =
-      only && calls.length === 1 && operands.paths.length === 0
-        ? `${command} ${shortId(only.id)} --force`
-        : 'add --force';
-    print(`To replace the newer content too: ${again}`);
-  }
-  if (undoId) print(`To take this undo back: ${command} ${shortId(undoId)}`);
+  const again = only && calls.length === 1 && paths.length === 0 ? `${command} ${shortId(only.id)}` : undefined;
+  const isForceable = (change: Restoration): boolean => change.result === 'kept-newer' && isPath(change);
+  return [
+    ...(changes.some(isForceable) ? [`To replace the newer content too: ${again ?? 'add'} --force`] : []),
+    ...(again && changes.some(({ result }) => result === 'failed') ? [`To try again: ${again}`] : []),
+    ...(undoId ? [`To take this undo back: ${command} ${shortId(undoId)}`] : []),
+  ];
+}
+
+function isPath({ kind }: Restoration): boolean {
+  return ['file', 'folder', 'link', 'staged'].includes(kind);
 }
 
 function resultJson({ calls, changes, undoId, diff }: UndoResult, isPlan: boolean): object {
@@ -168,7 +191,6 @@ function linesOf(changes: readonly Restoration[], isPlan: boolean): string[] {
     return printable(`  ${(isPlan ? PLANNED : DONE)[result]} ${noun} ${name}${cause ? `: ${cause}` : doubt}`);
   };
   const isPlain = ({ result }: Restoration): boolean => result === 'restored' || result === 'removed';
-  const isPath = ({ kind }: Restoration): boolean => ['file', 'folder', 'link', 'staged'].includes(kind);
   const paths = changes.filter((change) => isPlain(change) && isPath(change)).map(line);
   const others = changes.filter((change) => !isPlain(change) || !isPath(change)).map(line);
   return [...(isPlan ? paths : abridged(paths)), ...others];

@@ -97,7 +97,7 @@ test('a large file that no call names is copied once a turn, and that copy is be
   expect(agent.runHidden('rm data/dev.db').loss).toContain('No current copy was saved of data/dev.db');
   expect(box.cli('undo', '--last')).toMatchObject({
     status: 1,
-    stdout: expect.stringContaining('only an earlier version'),
+    stdout: expect.stringContaining('an earlier one takes its place'),
   });
   expect(statSync(box.path('data/dev.db')).size).toBe(6 * MEGABYTE);
 
@@ -113,7 +113,8 @@ test('a stop says from what was stored whether it can be undone, and a file too 
   expect(promise('rm -rf src')).toMatch(/^yes. The guard saved a checkpoint: hol-guard undo \w{8}$/);
   expect(promise('git push -f')).toBe('not by the guard.');
   expect(promise('rm -rf src; git push -f')).toMatch(/^only in part/);
-  expect(promise('rm -rf "$SOMEWHERE"')).toBe('not by the guard.');
+  expect(promise('rm -rf "$SOMEWHERE"')).toMatch(/^only within the workspace/);
+  expect(promise('rm big/video.mov')).toMatch(/^no, as no copy of big\/video.mov/);
   expect(promise('git clean -fd')).toMatch(/^only in part, as no copy of big\/video.mov/);
 
   agent.run('mv big/video.mov .');

@@ -11,6 +11,8 @@ test.each([
   [['mkdir try', 'echo x > try/a.py'], 'rm -rf try'],
   [['mkdir try && cd try && seq 3 | split -l 1'], 'rm -rf try'],
   [['echo a > t1.py', 'echo b >> t1.py', 'mkdir try', 'mv t1.py try/'], 'rm -r try'],
+  [['cp -r src src.bak'], 'rm -rf src.bak'],
+  [['mkdir env && touch env/pyvenv.cfg && date > env/lib.py'], 'rm -rf env'],
   [['echo rows > test.db'], 'rm test.db'],
   [['echo x > try.py'], 'git clean -f try.py'],
   [['echo debug >> src/a.ts'], 'git checkout -- src/a.ts'],

@@ -153,3 +153,43 @@ test('taking a checkpoint writes nothing into the repository', () => {
   agent.announce('git branch -D spike; git stash clear; git reset --hard').end();
   expect(listing()).toBe(before);
 });
+
+test('a branch or an annotated tag that the call moves by force is moved back', () => {
+  const { box, agent } = repository();
+  byHand(box, 'git tag -a v1 -m notes HEAD~1; git branch old HEAD~1');
+  const before = box.git('for-each-ref');
+  agent.run('git tag -f v1; git branch -f old main');
+  expect(box.cli('undo', '--last').status).toBe(0);
+  expect(box.git('for-each-ref')).toBe(before);
+});
+
+test("a switch is not taken back over an edit to one of the other branch's files", () => {
+  const { box, agent } = repository();
+  agent.run('git checkout -q spike');
+  box.write({ c: 'edited' });
+  expect(box.cli('undo', '--last').status).toBe(1);
+  expect(box.git('branch', '--show-current')).toBe('spike\n');
+});
+
+test('an undo that a lock got in the way of is what --last tries again', () => {
+  const { box, agent } = repository();
+  const before = stateOf(box);
+  agent.run('git restore -SW a');
+  box.write({ '.git/index.lock': '' });
+  expect(box.cli('undo', '--last').status).toBe(1);
+  byHand(box, 'rm .git/index.lock');
+  expect(box.cli('undo', '--last').status).toBe(0);
+  expect(stateOf(box)).toEqual(before);
+});
+
+test.each([
+  ['a person', (box) => byHand(box, 'git add .; git commit -qm first'), 1],
+  ['the agent', (_, agent) => agent.run('git add .; git commit -qm first'), 0],
+])('a repository that a call made stays whole once %s has committed to it', (_, commit, status) => {
+  const box = new Sandbox().write({ a: 'a' });
+  const agent = new Agent(box).prompt();
+  agent.run('git init -q');
+  commit(box, agent);
+  expect(box.cli('undo', '--turn').status).toBe(status);
+  expect(box.git('log', '--all', '--format=%s')).toBe('first\n');
+});

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Agent, byHand, copiesOf, treeOf } from '../../helpers/agent.ts';
-import { Sandbox } from '../../helpers/sandbox.ts';
+import { CLI, Sandbox } from '../../helpers/sandbox.ts';
 
 function workedOn() {
   const box = new Sandbox().commit({ 'src/a.ts': 'a', 'src/b.ts': 'b', '.gitignore': '.env\nnode_modules\ndist\n' });
@@ -275,4 +275,97 @@ test('--clear removes every copy, and refuses to be given a workspace', () => {
   expect(box.cli('undo', '--clear', '--workspace', '.').status).toBe(2);
   expect(box.json('undo', '--clear').cleared).toBe(1);
   expect(copiesOf(box)).toEqual([]);
+});
+
+test.each([
+  ['an ignored build folder', 'mkdir dist; echo built > dist/i.js', 'mv dist dist.old'],
+  [
+    'a folder with dependencies and build output',
+    'mkdir -p src/dist src/node_modules/x; date | tee src/dist/i src/node_modules/x/i',
+    'git mv src lib',
+  ],
+  [
+    'a nested checkout',
+    'git init -q tool; date > tool/t; git -C tool add .; git -C tool commit -qm t',
+    'mv tool moved',
+  ],
+])('%s is moved back, whether or not the call names it', (_, setUp, command) => {
+  const { box, agent } = workedOn();
+  byHand(box, `${setUp}; sleep 0.03`);
+  const before = treeOf(box.project);
+  for (const run of ['run', 'runHidden']) {
+    expect(agent[run](command).loss).toBeUndefined();
+    expect(box.cli('undo', '--last').status).toBe(0);
+    expect(treeOf(box.project)).toEqual(before);
+  }
+});
+
+test('a file that was moved in goes back to Temp, and stays if its old place is not known', () => {
+  const { box, agent } = workedOn();
+  byHand(box, 'echo one > ../../one; echo two > ../../two; sleep 0.03');
+  agent.run('mv ../../one .');
+  agent.runHidden('mv ../../two .');
+  expect(box.cli('undo', '--turn').status).toBe(0);
+  expect(box.read('../../one')).toBe('one\n');
+  expect(box.read('two')).toBe('two\n');
+});
+
+test.each([
+  [
+    'a nested checkout',
+    'git init -q tool; date > tool/t; git -C tool add .; git -C tool commit -qm t',
+    'git clean -ffd',
+  ],
+  [
+    'an ignored worktree',
+    'git worktree add -q trees/w -b w; echo trees >> .git/info/exclude; date > trees/w/src/b.ts',
+    'git clean -ffdx',
+  ],
+  ['a Python environment', 'mkdir tool; touch tool/pyvenv.cfg; date > tool/main.py', 'rm -rf tool'],
+  ['a cache folder that git does not ignore', 'mkdir tool; touch tool/CACHEDIR.TAG; date > tool/mine', 'git clean -fd'],
+])('the promise for %s is kept', (_, setUp, command) => {
+  const { box, agent } = workedOn();
+  byHand(box, setUp);
+  const before = treeOf(box.project);
+  expect(agent.run(command).reason).toContain('Can be undone: yes');
+  expect(box.cli('undo', '--last').status).toBe(0);
+  expect(treeOf(box.project)).toEqual(before);
+});
+
+test('a named file over 5 MB is stepped back like any other', () => {
+  const { box, agent } = workedOn();
+  box.write({ 'big.bin': Buffer.alloc(6_000_000) });
+  for (const line of ['x', 'y']) agent.run(`echo ${line} >> big.bin`);
+  for (const size of [6_000_002, 6_000_000]) {
+    expect(box.cli('undo', '--last').status).toBe(0);
+    expect(box.read('big.bin')).toHaveLength(size);
+  }
+});
+
+test('a refused reset does not bring back what a person has since stashed or committed away', () => {
+  for (const work of ['git stash -q', 'git mv src lib; git commit -qam moved']) {
+    const { box, agent } = workedOn();
+    agent.announce('git reset --hard');
+    byHand(box, work);
+    box.cli('undo', '--last');
+    expect(box.git('status', '--short', 'src/a.ts')).toBe('');
+  }
+});
+
+test('--last does not pass over a call whose result it cannot tell from newer work', () => {
+  const { box, agent } = workedOn();
+  agent.write('src/b.ts', 'B');
+  agent.announce('sed -i s/i/X/ notes.txt');
+  box.write({ 'notes.txt': 'mXne' });
+  expect(box.cli('undo', '--last')).toMatchObject({ status: 1, stdout: expect.stringContaining('may not have run') });
+  expect(box.cli('undo', '--last', '--force').status).toBe(0);
+  expect(box.read('notes.txt')).toBe('mine');
+  expect(box.read('src/b.ts')).toBe('B');
+});
+
+test('without git, a subfolder finds the calls of its project', () => {
+  const box = new Sandbox().write({ 'src/notes.txt': 'mine' });
+  new Agent(box).run('rm src/notes.txt');
+  expect(box.run(process.execPath, [CLI, 'undo', '--last'], { cwd: box.path('src') }).status).toBe(0);
+  expect(box.read('src/notes.txt')).toBe('mine');
 });
