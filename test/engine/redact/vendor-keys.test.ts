@@ -16,15 +16,38 @@ test.each(VENDOR_FORMATS)('a key of kind $kind is masked whole, in any surroundi
   }
 });
 
+test('a key that its vendor has lengthened is never masked only in part', () => {
+  const more = randomText(24, 1);
+  const partlyMasked = VENDOR_FORMATS.flatMap((format) => {
+    const key = vendorKey(format, 1).replace(/=+$/, '');
+    const longer = [key + more, `${key}_${more}`, `${key}-${more}`, `${key}.${more}`];
+    return longer.map((each) => redactor.text(each)).filter((text) => /REDACTED.*\]./.test(text));
+  });
+  expect(partlyMasked).toEqual([]);
+});
+
+test.each([
+  'commit 4b1d07c5a6e2f3b8d9c0a1e4f7b2c5d8e1f4a7b0c3',
+  'vcr_configurationForRecordedRequests',
+  'rnd_generateUniformDistributionSample',
+  're_compiled_patternForMatchingHeaderLines',
+  'fw_updateFirmwareImageFromStorage',
+  'type="clm54217:AgencyIdentificationCodeContentType"',
+  'bucket-0f3a9c1d7e5b4a2c8d6f0e1b3a5c7d9e-us-east-1',
+  'https://hooks.zapier.com/hooks/catch/<id>/<code>',
+])('%s only starts like a key', (text) => {
+  expect(redactor.text(text)).toBe(text);
+});
+
 test('every prefix of every format has a sample in helpers/vendor-keys.ts', () => {
   const hasSample = (kind, prefix) =>
-    VENDOR_FORMATS.some((format) => format.kind === kind && vendorKey(format, 1).startsWith(prefix));
+    VENDOR_FORMATS.some((format) => format.kind === kind && vendorKey(format, 1).includes(prefix));
   const missing = FORMATS.flatMap(({ kind, prefixes }) => prefixes.filter((prefix) => !hasSample(kind, prefix)));
   expect(missing).toEqual([]);
 });
 
-test('there are at least 50 kinds of vendor key', () => {
-  expect(new Set(FORMATS.map(({ kind }) => kind)).size).toBeGreaterThanOrEqual(50);
+test('there are at least 110 kinds of vendor key', () => {
+  expect(new Set(FORMATS.map(({ kind }) => kind)).size).toBeGreaterThanOrEqual(110);
 });
 
 test("AWS's secret key is masked where it follows its access key", () => {
