@@ -27,16 +27,17 @@ export interface AnsweredRequest extends Pick<RequestAnswer, 'decision'> {
   readonly grants: readonly Grant[];
 }
 
-function openIn(collection: Collection<ApprovalRequest>, workspace?: Redacted): ApprovalRequest[] {
+function openIn(guard: Guard, collection: Collection<ApprovalRequest>, workspace?: Redacted): ApprovalRequest[] {
   return collection
     .all()
     .filter((request) => !isExpired(request) && (workspace === undefined || request.workspace === workspace))
+    .map(guard.remasking.mask)
     .sort(newestFirst);
 }
 
 /** The requests that wait for an answer, newest first. It changes nothing. */
 export function listRequests(guard: Guard, workspace?: string): ApprovalRequest[] {
-  return openIn(guard.stores.requests, workspaceFilter(guard, workspace));
+  return openIn(guard, guard.stores.requests, workspaceFilter(guard, workspace));
 }
 
 export function findRequest(guard: Guard, idPrefix: string): ApprovalRequest {
@@ -46,7 +47,7 @@ export function findRequest(guard: Guard, idPrefix: string): ApprovalRequest {
 /** Approves or rejects a request. A rejection can also take back an approval that no retry has used. */
 export function answerRequest(guard: Guard, idPrefix: string, answer: RequestAnswer): AnsweredRequest {
   closeExpiredRequests(guard);
-  const unused = answer.decision === 'deny' ? openIn(guard.stores.approvals) : [];
+  const unused = answer.decision === 'deny' ? openIn(guard, guard.stores.approvals) : [];
   const request = byIdPrefix([...listRequests(guard), ...unused], idPrefix, 'open request');
   const scopes = answer.remember ? request.grants : [];
   if (!scopes)
@@ -70,7 +71,7 @@ export function answerRequest(guard: Guard, idPrefix: string, answer: RequestAns
 export function clearRequests(guard: Guard, workspace?: string): number {
   closeExpiredRequests(guard);
   const filter = workspaceFilter(guard, workspace);
-  const requests = [...openIn(guard.stores.approvals, filter), ...openIn(guard.stores.requests, filter)];
+  const requests = [...openIn(guard, guard.stores.approvals, filter), ...openIn(guard, guard.stores.requests, filter)];
   for (const request of requests) reject(guard, request);
   return requests.length;
 }

@@ -7,6 +7,7 @@ import { applyInstall, planInstall } from './install/apply-install.ts';
 import { upgradeNotices } from './install/health.ts';
 import { installationsOf } from './install/installations.ts';
 import { survey } from './inventory/survey.ts';
+import { rewriteRecords } from './receipts.ts';
 import type { HarnessStatus } from './status.ts';
 import { statusesOf } from './status.ts';
 import { currentWorkspace } from './workspace.ts';
@@ -57,7 +58,7 @@ async function repair(guard: Guard, harnesses: readonly Harness[], build: string
       failures.push(`Could not repair ${harness.title}: ${guard.sanitize(messageOf(error))}`);
     }
   }
-  return failures;
+  return [...failures, ...rewriteRecords(guard)];
 }
 
 async function lastCallsOf(guard: Guard, statuses: readonly HarnessStatus[]): Promise<Map<string, string | undefined>> {

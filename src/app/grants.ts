@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { harnessNamed } from '../catalog/index.ts';
+import { secretsOfCommand } from '../engine/call-secrets/index.ts';
 import { withHome } from '../engine/paths/tilde.ts';
 import { RULES } from '../engine/rules/index.ts';
 import { isOverridable } from '../engine/rules/rule.ts';
@@ -49,7 +50,7 @@ export function listGrants(guard: Guard, filter: GrantFilter): Grant[] {
   const { idPrefix, artifactId } = filter;
   const harness = filter.harness && harnessNamed(filter.harness);
   const workspace = workspaceFilter(guard, filter.workspace);
-  const all = grantsInForce(guard);
+  const all = grantsInForce(guard).map(guard.remasking.mask);
   return (idPrefix === undefined ? all : [byIdPrefix(all, idPrefix, 'grant')]).filter(
     (grant) =>
       (harness === undefined || grant.harness === harness) &&
@@ -73,6 +74,7 @@ export function addGrant(guard: Guard, request: GrantRequest): Grant {
   const { action, rule, paths = [], commands = [], scope, workspace, expiresInHours } = request;
   const located = (path: string): string =>
     realPath(resolve(startFolderOf(guard, workspace), withHome(path, guard.userHome)));
+  for (const command of commands) guard.callSecrets.add(secretsOfCommand(command), command);
   const targets = [...paths.map(located), ...commands].map(guard.sanitize);
   const isEverywhere = (scope === 'harness' || scope === 'global') && workspace === undefined;
   return saveGrant(guard, {

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
-import { withTilde } from '../engine/paths/tilde.ts';
+import { CallSecrets } from '../engine/call-secrets/search.ts';
+import { withHome, withTilde } from '../engine/paths/tilde.ts';
 import { Redactor } from '../engine/redact/redactor.ts';
 import type { Caller } from '../model/caller.ts';
 import { lazy } from '../model/lazy.ts';
@@ -7,11 +8,13 @@ import type { Redacted, Sanitizer } from '../model/redacted.ts';
 import type { RecordReader } from '../model/search.ts';
 import type { Settings, StatedSettings } from '../model/settings.ts';
 import { DEFAULT_SETTINGS } from '../model/settings.ts';
-import type { Stores } from '../model/stores.ts';
+import type { Remasking, Stores } from '../model/stores.ts';
 import { openStores } from '../store/index.ts';
 import { homeFolderOf } from '../system/account.ts';
 import { newKey } from '../system/ids.ts';
 import { KnownSecrets } from './masks/known-secrets.ts';
+import { maskerOfRecords } from './records/mask-again.ts';
+import { rewriteSteps } from './records/rewrite.ts';
 
 const DEFAULT_FOLDER = '.hol-guard';
 const LONGEST_SANITIZED = 64 * 1024;
@@ -38,16 +41,25 @@ export class Guard {
   /** What `install` noted. The functions that change it go to the store. */
   readonly machineRecord = lazy(() => this.stores.installs.read());
   readonly knownSecrets: KnownSecrets;
+  /** The secrets written in the call, or the configs, that this request is about. */
+  readonly callSecrets = new CallSecrets();
   readonly redactor = new Redactor(
     lazy(() => this.stores.maskKeys.stored() ?? this.stores.maskKeys.create()),
     {
-      knownValues: (text, spans) => this.knownSecrets.detector(text, spans),
+      knownValues: (text, spans) => {
+        this.knownSecrets.detector(text, spans);
+        this.callSecrets.detector(text, spans);
+      },
       spares:
         () =>
         ({ kind, value }) =>
           this.settings.unmasked_kinds.includes(kind) || this.settings.unmasked_values.includes(value),
     },
   );
+  readonly remasking: Remasking = {
+    mask: maskerOfRecords(this.redactor),
+    rewrite: () => rewriteSteps(this.stores, this.remasking.mask, this.logFolder),
+  };
   private readonly loaded = lazy(() => {
     const { stated, problem } = this.stores.settings.load();
     const { overrides } = this.options;
@@ -79,11 +91,16 @@ export class Guard {
 
   /** The receipts, events and inventory as they are now. */
   records(): RecordReader {
-    return this.stores.search.reader(this.options.onBacklog);
+    return this.stores.search.reader(this.remasking, this.options.onBacklog);
   }
 
   get userHome(): string {
     return this.home();
+  }
+
+  /** The folder of the audit logs. */
+  get logFolder(): string {
+    return withHome(this.settings.log_dir, this.userHome);
   }
 
   get settings(): Settings {

@@ -108,8 +108,8 @@ export function localMcpTools(guard: Guard, workspace: string | undefined): McpT
 }
 
 /** Starting early spares the first search most of its wait. If this fails, that search says why. */
-export async function prepareSearch({ stores }: Guard, isWanted: () => boolean): Promise<void> {
-  await orNotice(stores.search.readAhead(isWanted));
+export async function prepareSearch({ stores, remasking }: Guard, isWanted: () => boolean): Promise<void> {
+  await orNotice(stores.search.readAhead(remasking, isWanted));
 }
 
 function harnessLabel(harness: string): Item['harness'] {

@@ -4,6 +4,7 @@ import { UserError } from '../model/errors.ts';
 import { publicDigits } from '../model/public-id.ts';
 import type { ReceiptEntry } from '../model/receipt-entry.ts';
 import type { EventEntry, ReceiptFilter, RecordReader } from '../model/search.ts';
+import { bestEffort } from './best-effort.ts';
 import type { Guard } from './guard.ts';
 import { workspaceFilter } from './workspace.ts';
 
@@ -49,6 +50,11 @@ export function pruneReceipts({ stores }: Guard, before: string): number {
   const removed = stores.journal.prune(before);
   stores.search.discard();
   return removed;
+}
+
+/** Does any rewrite that is due, and returns what to tell the user if it fails. */
+export function rewriteRecords(guard: Guard): readonly string[] {
+  return bestEffort('mask earlier records again', () => [...guard.remasking.rewrite()]).notices;
 }
 
 export function listEvents(guard: Guard, name: string | undefined, limit: number): Promise<EventEntry[]> {

@@ -1,4 +1,3 @@
-import { withHome } from '../engine/paths/tilde.ts';
 import { RULES } from '../engine/rules/index.ts';
 import { isStop } from '../model/decision.ts';
 import { shortened } from '../model/display.ts';
@@ -96,17 +95,12 @@ export function recordReceipt(guard: Guard, draft: ReceiptDraft, id = newId()): 
   return receipt;
 }
 
-/** The folder of the audit logs. */
-export function logFolderOf(guard: Guard): string {
-  return withHome(guard.settings.log_dir, guard.userHome);
-}
-
 /** Writes a receipt to the audit logs. The journal has it already. */
 export function logVerdict(guard: Guard, receipt: Receipt): void {
   const concernsGuard =
     receipt.rule === FAILURE_RULE || RULES.some(({ id, protectsGuard }) => protectsGuard && id === receipt.rule);
   const isAlert = isStop(receipt.action) || receipt.liftedBy !== undefined || concernsGuard;
-  guard.stores.auditLog.write(logFolderOf(guard), verdictEvent(receipt), isAlert ? 'alert' : 'routine');
+  guard.stores.auditLog.write(guard.logFolder, verdictEvent(receipt), isAlert ? 'alert' : 'routine');
 }
 
 /** Records an event in the journal and the logs. */
@@ -118,7 +112,7 @@ export function recordEvent<Name extends keyof EventDetails>(
 ): void {
   const event = { ...stamp(), name, harness, details };
   guard.stores.journal.append({ type: 'event', ...event });
-  guard.stores.auditLog.write(logFolderOf(guard), event, name === 'approval' ? 'alert' : 'routine');
+  guard.stores.auditLog.write(guard.logFolder, event, name === 'approval' ? 'alert' : 'routine');
 }
 
 /** Records what became of a stop. */

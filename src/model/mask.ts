@@ -1,3 +1,6 @@
+/** Raised by a release that finds secrets which the last one missed, so that stored records are masked again. */
+export const MASKING_VERSION = 1;
+
 /** How every mask begins. Looking for this first spares most texts the pattern. */
 export const MASK_START = '[REDACTED:';
 

@@ -18,6 +18,7 @@ export interface Stores {
   readonly journal: Journal;
   readonly auditLog: AuditLog;
   readonly search: RecordSearch;
+  readonly rewriter: RecordRewriter;
   /** Requests that wait for an answer, by fingerprint. */
   readonly requests: Collection<ApprovalRequest>;
   /** Approved requests, by fingerprint, until a retry takes them. */
@@ -52,15 +53,34 @@ export interface AuditLog {
   paths(folder: string): string[];
   /** An alert is an event that someone may need to act on. */
   write(folder: string, event: GuardEvent, importance: 'alert' | 'routine'): void;
+  /** Rewrites the files that are no longer appended to. False if another process got in the way. */
+  maskAgain(folder: string, mask: MaskAgain): boolean;
+}
+
+/** Masks a stored record, or a line that cannot be parsed, as the present detectors would have. */
+export type MaskAgain = <Stored>(stored: Stored) => Stored;
+
+export interface RecordRewriter {
+  /** Rewrites each past day of the journal that is due, and then calls `maskRest` until that returns true. */
+  steps(mask: MaskAgain, maskRest: () => boolean): Iterable<void>;
+}
+
+/** What a reader does about records from before the present detectors. */
+export interface Remasking {
+  readonly mask: MaskAgain;
+  /** The steps of any rewrite that is due. */
+  rewrite(): Iterable<void>;
 }
 
 export interface RecordSearch {
   /** `onBacklog` is called between the steps of any catching up that a question has to wait for. */
-  reader(onBacklog?: () => void): RecordReader;
+  reader(remasking: Remasking, onBacklog?: () => void): RecordReader;
   /** Catches up ahead of the first question, for as long as that is wanted. */
-  readAhead(isWanted: () => boolean): Promise<void>;
+  readAhead(remasking: Remasking, isWanted: () => boolean): Promise<void>;
   /** Forgets all that is derived from the journal. */
   discard(): void;
+  /** The same, if another version derived it. */
+  discardIfOutdated(): void;
 }
 
 /** Small documents by name, which any number of processes may add and remove at once. */

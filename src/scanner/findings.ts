@@ -1,5 +1,8 @@
+import { secretsOfCommand } from '../engine/call-secrets/index.ts';
+import { CallSecrets } from '../engine/call-secrets/search.ts';
 import { Redactor } from '../engine/redact/redactor.ts';
 import { lineAt } from '../formats/lines.ts';
+import { secretsOfConfig } from '../harnesses/inventory/secrets.ts';
 import { printable, shortened } from '../model/display.ts';
 import { newKey } from '../system/ids.ts';
 import { compareSeverities, isAtLeast, type ScanRule, type ScanSeverity } from './rule.ts';
@@ -7,6 +10,10 @@ import { compareSeverities, isAtLeast, type ScanRule, type ScanSeverity } from '
 const EXCERPT_LENGTH = 200;
 const MAX_TEXT_LENGTH = 500;
 const MAX_PER_RULE_AND_FILE = 20;
+const COMMAND_REACH = 1000;
+const LINE_END = /(?<!\\\r?)\n/;
+const QUOTED = /(["'`])(.*?)\1/g;
+const BEFORE_COMMAND = /^[\s$>#*-]*(?:\w+: )?/;
 
 export interface ScanFinding {
   readonly rule: ScanRule;
@@ -37,6 +44,7 @@ export class ScanFindings {
   private readonly counts = new Map<string, number>();
   private readonly key = newKey();
   private readonly redactor = new Redactor(() => this.key);
+  private readonly configSecrets = new Map<string, CallSecrets>();
 
   add(rule: ScanRule, { path, text }: SourceFile, details: FindingDetails = {}): void {
     const { at = 0, severity = rule.severity } = details;
@@ -44,14 +52,15 @@ export class ScanFindings {
 
     const index = typeof at === 'number' ? at : indexOfWords(text, at);
     const line = lineAt(text, index);
-    const description = this.safe(details.description ?? `${rule.title}.`);
+    const redactor = this.redactorAt({ path, text }, index);
+    const description = this.safe(details.description ?? `${rule.title}.`, redactor);
     const subject = rule.sharesFindings ? description : rule.id;
     // With no text there are no lines to tell findings apart.
     const identity = JSON.stringify([subject, path, text === '' ? description : line]);
     const known = this.byIdentity.get(identity);
     if (known && isAtLeast(known.severity, severity)) return;
 
-    const excerpt = this.excerptAt(text, index);
+    const excerpt = excerptAt(redactor, text, index);
     this.byIdentity.set(identity, { rule, severity, description, path: this.safe(path), line, excerpt });
   }
 
@@ -66,8 +75,21 @@ export class ScanFindings {
   }
 
   /** Text from the target, masked, shortened and printable. */
-  safe(text: string): string {
-    return printable(shortened(this.redactor.text(text), MAX_TEXT_LENGTH));
+  safe(text: string, redactor = this.redactor): string {
+    return printable(shortened(redactor.text(text), MAX_TEXT_LENGTH));
+  }
+
+  /** Also knows the secrets in the file's settings, and those of any command on the line. */
+  private redactorAt({ path, text }: SourceFile, index: number): Redactor {
+    if (text === '') return this.redactor;
+    const inConfig = this.configSecrets.get(path) ?? new CallSecrets().add(secretsOfConfig(path, text), text);
+    this.configSecrets.set(path, inConfig);
+    const line = commandAround(text, index);
+    const onLine = new CallSecrets().add(
+      commandsOn(line).flatMap((command) => secretsOfCommand(command)),
+      line,
+    );
+    return this.redactor.extended({ knownValues: inConfig.detector }).extended({ knownValues: onLine.detector });
   }
 
   private countOneMore(key: string): number {
@@ -75,13 +97,29 @@ export class ScanFindings {
     this.counts.set(key, count);
     return count;
   }
+}
 
-  private excerptAt(text: string, index: number): string {
-    const earliest = Math.max(index - EXCERPT_LENGTH / 2, 0);
-    const start = earliest + text.slice(earliest, index).lastIndexOf('\n') + 1;
-    const [line = ''] = text.slice(start, start + EXCERPT_LENGTH).split('\n');
-    return printable(this.redactor.excerpt(text, start, start + line.length).trim());
-  }
+function excerptAt(redactor: Redactor, text: string, index: number): string {
+  const earliest = Math.max(index - EXCERPT_LENGTH / 2, 0);
+  const start = earliest + text.slice(earliest, index).lastIndexOf('\n') + 1;
+  const [line = ''] = text.slice(start, start + EXCERPT_LENGTH).split('\n');
+  return printable(redactor.excerpt(text, start, start + line.length).trim());
+}
+
+/** The line at an index, with those that a backslash joins to it. */
+function commandAround(text: string, index: number): string {
+  const before = text
+    .slice(Math.max(index - COMMAND_REACH, 0), index)
+    .split(LINE_END)
+    .at(-1);
+  const [after] = text.slice(index, index + COMMAND_REACH).split(LINE_END);
+  return `${before}${after}`;
+}
+
+/** The line itself, less any prompt or YAML key, and each command that prose or code may quote on it. */
+function commandsOn(line: string): string[] {
+  const quoted = [...line.matchAll(QUOTED)].map(([, , inner = '']) => inner).filter((inner) => inner.includes(' '));
+  return [line.replace(BEFORE_COMMAND, ''), ...quoted];
 }
 
 /** Words from a parsed file may be written there with escapes or other quotes, so a single word may have to do. */

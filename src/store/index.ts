@@ -11,6 +11,7 @@ import { InstallFiles } from './installs.ts';
 import { JournalFiles } from './journal.ts';
 import { MaskKeyFile } from './mask-key.ts';
 import { NoteFiles } from './notes.ts';
+import { RewriterOfFiles } from './rewriter.ts';
 import { RuntimeFiles } from './runtime.ts';
 import { SearchIndex } from './search/search-index.ts';
 import { SecretCopyFile } from './secret-copies.ts';
@@ -25,6 +26,7 @@ export function openStores(folder: string): Stores {
     journal,
     auditLog: new AuditLogFiles(folder),
     search: new SearchIndex(at('index.db'), journal),
+    rewriter: new RewriterOfFiles(at('masked.json'), journal),
     requests: new Documents(at('approvals', 'waiting'), ApprovalRequest),
     approvals: new Documents(at('approvals', 'approved'), ApprovalRequest),
     grants: new Documents(at('grants'), Grant),

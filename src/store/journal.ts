@@ -2,15 +2,23 @@ import { closeSync, existsSync, openSync, readSync, rmSync, statSync, writeSync 
 import { join } from 'node:path';
 import { parseIfJson } from '../formats/json.ts';
 import { UserError } from '../model/errors.ts';
+import { isJsonObject } from '../model/json.ts';
+import { MASKING_VERSION } from '../model/mask.ts';
 import { FORMAT_VERSION, isFromLaterFormat, JournalRecord } from '../model/records.ts';
-import type { Journal } from '../model/stores.ts';
+import type { Journal, MaskAgain } from '../model/stores.ts';
+import { MINUTE_MS } from '../model/time.ts';
 import { writeAtomically } from '../system/atomic-write.ts';
 import { now } from '../system/clock.ts';
 import { makePrivateFolder, namesIn, PRIVATE_FILE } from '../system/files.ts';
+import { rewriteLines } from '../system/rewrite-lines.ts';
 
 const FILE_NAME = /^\d{4}-\d\d-\d\d\.jsonl$/;
 const CHUNK_BYTES = 1024 * 1024;
 const NEWLINE = 0x0a;
+/** A hook that began before midnight may append a little after it. */
+const LAST_APPEND_MS = 5 * MINUTE_MS;
+/** How a line ends that was masked by the present detectors. */
+const MASKED_LINE_END = `,"masking":${MASKING_VERSION}}`;
 
 /** A stretch of one journal file, in bytes. */
 export interface Stretch {
@@ -42,9 +50,12 @@ export class JournalFiles implements Journal {
     for (const [file, size] of this.sizes()) {
       if (file >= firstKept) break;
       let kept = '';
-      for (const { records } of this.chunks({ file, start: 0, end: size })) {
-        removed += records.filter(({ type }) => type === 'receipt').length;
-        kept += records.filter(isInventoryRecord).map(lineOf).join('');
+      for (const { bytes } of this.wholeLines({ file, start: 0, end: size })) {
+        for (const line of bytes.toString('utf8').split('\n')) {
+          const record = parseRecord(line, file);
+          if (record?.type === 'receipt') removed++;
+          else if (record && isInventoryRecord(record)) kept += `\n${line}\n`;
+        }
       }
       if (kept === '') rmSync(join(this.folder, file));
       else writeAtomically(join(this.folder, file), kept);
@@ -60,15 +71,37 @@ export class JournalFiles implements Journal {
     return new Map(files.sort().map((file) => [file, sizeOf(file)]));
   }
 
+  /** The same for the files that nothing appends to any more. */
+  pastSizes(): Map<string, number> {
+    const firstOpen = dayOf(new Date(Date.parse(now()) - LAST_APPEND_MS).toISOString());
+    return new Map([...this.sizes()].filter(([file]) => file < firstOpen));
+  }
+
+  /** Tells a file from the one that it has replaced, in which the same records lay elsewhere. */
+  identityOf(file: string): string {
+    return String(statSync(`${this.folder}/${file}`, { throwIfNoEntry: false })?.ino);
+  }
+
+  /** Rewrites a past file, and returns its size, unless another process got in the way. `onDue` comes before any change. */
+  maskAgain(file: string, mask: MaskAgain, onDue: () => void): number | undefined {
+    const path = join(this.folder, file);
+    const isDone = rewriteLines(path, (line) => {
+      if (line.endsWith(MASKED_LINE_END)) return line;
+      onDue();
+      return maskedLine(line, mask);
+    });
+    return isDone ? statSync(path).size : undefined;
+  }
+
   hasWholeLine(stretch: Stretch): boolean {
     return !this.wholeLines(stretch).next().done;
   }
 
   /** The records in a stretch, some at a time, each lot with the position after it. */
-  *chunks(stretch: Stretch): Generator<{ records: JournalRecord[]; end: number }> {
+  *chunks(stretch: Stretch, mask: MaskAgain): Generator<{ records: JournalRecord[]; end: number }> {
     for (const { bytes, end } of this.wholeLines(stretch)) {
       const lines = bytes.toString('utf8').split('\n');
-      yield { records: lines.flatMap((line) => parseRecord(line, stretch.file) ?? []), end };
+      yield { records: lines.flatMap((line) => parseRecord(line, stretch.file, mask) ?? []), end };
     }
   }
 
@@ -91,7 +124,20 @@ export class JournalFiles implements Journal {
 
 /** The leading newline closes any line that a killed writer left torn. */
 export function lineOf(record: JournalRecord): string {
-  return `\n${JSON.stringify({ v: FORMAT_VERSION, ...record })}\n`;
+  return `\n${JSON.stringify({ v: FORMAT_VERSION, ...record, masking: MASKING_VERSION })}\n`;
+}
+
+function isMasked(stored: unknown): boolean {
+  return isJsonObject(stored) && typeof stored.masking === 'number' && stored.masking >= MASKING_VERSION;
+}
+
+/** Fields and kinds of record that this version does not know are kept. */
+function maskedLine(line: string, mask: MaskAgain): string {
+  const stored = parseIfJson(line);
+  if (!isJsonObject(stored)) return mask(line);
+  if (isMasked(stored) || isFromLaterFormat(stored)) return line;
+  const { masking: _earlier, ...record } = stored;
+  return JSON.stringify({ ...mask(record), masking: MASKING_VERSION });
 }
 
 function dayOf(time: string): string {
@@ -113,10 +159,11 @@ function bytesAt(path: string, offset: number, length: number): Buffer {
 }
 
 /** Undefined for a blank, torn or damaged line, since one such line must not keep the rest from being read. */
-function parseRecord(line: string, file: string): JournalRecord | undefined {
+function parseRecord(line: string, file: string, mask?: MaskAgain): JournalRecord | undefined {
   if (line.length <= 1) return undefined;
   const stored = parseIfJson(line);
   if (isFromLaterFormat(stored))
     throw new UserError(`The journal file ${file} was written by a newer hol-guard. Upgrade to read it.`);
-  return JournalRecord.safeParse(stored).data;
+  const record = JournalRecord.safeParse(stored).data;
+  return record && mask && !isMasked(stored) ? mask(record) : record;
 }

@@ -1,9 +1,11 @@
 import { createTwoFilesPatch } from 'diff';
+import { secretsOfConfig } from '../../harnesses/inventory/secrets.ts';
 import { UserError } from '../../model/errors.ts';
 import type { Guard } from '../guard.ts';
 import { harnessesNamed, projectSiteOf } from '../harnesses.ts';
 import type { HarnessSurvey } from '../inventory/survey.ts';
 import { survey } from '../inventory/survey.ts';
+import { rewriteRecords } from '../receipts.ts';
 import { currentWorkspace } from '../workspace.ts';
 import { applyInstall, planInstall } from './apply-install.ts';
 import { applyUninstall, planUninstall } from './apply-uninstall.ts';
@@ -50,6 +52,7 @@ export async function install(guard: Guard, request: InstallRequest, build: stri
   const warnings = [
     ...obstacles.map((obstacle) => `The guard will not run here: ${obstacle}`),
     ...found.flatMap((each) => each.warnings),
+    ...(request.dryRun ? [] : rewriteRecords(guard)),
   ];
   return resultOf(guard, plans, warnings);
 }
@@ -82,6 +85,7 @@ function resultOf(guard: Guard, plans: readonly ConfigChange[], warnings: readon
 function diffOf(guard: Guard, { path, before, after }: ConfigChange): string {
   if (before === after) return '';
   const patch = createTwoFilesPatch(path, path, before ?? '', after ?? '');
+  for (const text of [before, after]) if (text) guard.callSecrets.add(secretsOfConfig(path, text), text);
   // The library starts with an index line and a rule, which git's patches do not have.
   return guard.redactor.text(patch.slice(patch.indexOf('--- ')));
 }

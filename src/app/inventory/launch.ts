@@ -40,7 +40,8 @@ export async function checkLaunch(guard: Guard, request: LaunchRequest): Promise
   const { name, title, program } = harnessCalled(request.harness);
   const { workspace, warnings } = detect(guard, request);
   const held = await holdChanges(guard, name, workspace);
-  const commandLine = [program, ...request.args].map(guard.sanitize);
+  const { args } = guard.remasking.mask({ command: program, args: request.args });
+  const commandLine = [program, ...args].map(guard.sanitize);
   const check = { harness: name, title, commandLine, held, drift: await driftOf(guard, name, workspace), warnings };
   if (held.length > 0 || request.dryRun) return check;
 

@@ -1,7 +1,6 @@
 import { discover } from '../../harnesses/discover.ts';
 import type { Detection, Harness } from '../../harnesses/harness.ts';
 import type { Artifact, RedactedArtifact } from '../../model/records.ts';
-import type { Redacted, Sanitizer } from '../../model/redacted.ts';
 import type { Guard } from '../guard.ts';
 import { harnessesNamed, projectSiteOf } from '../harnesses.ts';
 
@@ -35,23 +34,18 @@ export function surveyAll(guard: Guard, name: string | undefined, workspace: str
   });
 }
 
-function sanitized({ sanitize, sanitizeIfGiven }: Guard, artifact: Artifact): RedactedArtifact {
+/** Each artifact's secrets are its own, so that one entry never changes how another is shown. */
+function sanitized({ sanitize, sanitizeIfGiven, remasking }: Guard, artifact: Artifact): RedactedArtifact {
+  const { command, args, url } = remasking.mask({ command: artifact.command, args: artifact.args, url: artifact.url });
   return {
     ...artifact,
     id: sanitize(artifact.id),
     name: sanitize(artifact.name),
     configPath: sanitize(artifact.configPath),
-    command: sanitizeIfGiven(artifact.command),
-    args: artifact.args?.map((arg, at, args) => sanitizedArgument(sanitize, arg, args[at - 1])),
-    url: sanitizeIfGiven(artifact.url),
+    command: sanitizeIfGiven(command),
+    args: args?.map(sanitize),
+    url: sanitizeIfGiven(url),
     transport: sanitizeIfGiven(artifact.transport),
     publisher: sanitizeIfGiven(artifact.publisher),
   };
-}
-
-/** An argument is a secret by the flag before it: `--token`, `abc123`. */
-function sanitizedArgument(sanitize: Sanitizer, arg: string, previous = ''): Redacted {
-  const flag = /^--[\w-]+$/.test(previous) ? `${previous} ` : '';
-  const together = sanitize(flag + arg);
-  return together.startsWith(flag) ? (together.slice(flag.length) as Redacted) : sanitize(arg);
 }

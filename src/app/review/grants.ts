@@ -12,6 +12,7 @@ import type { ToolCall } from '../../model/tool-call.ts';
 import { describeCall } from '../../model/tool-call.ts';
 import { grantsInForce } from '../grants.ts';
 import type { Guard } from '../guard.ts';
+import { maskedOutsideMasks } from '../records/mask-again.ts';
 
 /** The call that grants are matched against. */
 export interface GrantedCall {
@@ -66,9 +67,13 @@ export function withGrants(guard: Guard, verdict: Verdict, granted: GrantedCall)
       (grant.artifact === undefined || namesTool(grant.artifact, granted)),
   );
   const judge = (finding: JudgedFinding): JudgedFinding => {
+    // An earlier version may have stored the target with fewer masks.
+    const isTarget = (stored: string): boolean => {
+      const target = targetOf(guard, finding, granted.call);
+      return stored === target || maskedOutsideMasks(guard.redactor, stored) === target;
+    };
     const covering = grants.filter(
-      ({ rule = finding.rule.id, targets }) =>
-        rule === finding.rule.id && (targets?.includes(targetOf(guard, finding, granted.call)) ?? true),
+      ({ rule = finding.rule.id, targets }) => rule === finding.rule.id && (targets?.some(isTarget) ?? true),
     );
     if (covering.some(({ action }) => action === 'deny')) return { ...finding, action: 'deny' };
     const isLifted = isStop(finding.action) && isOverridable(finding.rule);

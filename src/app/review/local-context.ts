@@ -9,7 +9,6 @@ import { LocalHost } from '../../system/local-host.ts';
 import { realPath, workspaceOf } from '../../system/workspace.ts';
 import { OwnWork } from '../checkpoints/own-work.ts';
 import type { Guard } from '../guard.ts';
-import { logFolderOf } from '../recording.ts';
 import { isOwnUndo } from '../undo/own-undo.ts';
 
 /** A review's context on this machine, where the disk and git can be asked. */
@@ -36,7 +35,7 @@ export function localContext(
   const workspace = workspaceOf(guard.userHome, startFolder, disk);
   for (const folder of new Set([workspace, real(cwd)])) guard.knownSecrets.lookIn(folder);
   const installations = Object.values(record?.installations ?? {});
-  const logs = stores.auditLog.paths(logFolderOf(guard));
+  const logs = stores.auditLog.paths(guard.logFolder);
   const machine = describeMachine({
     workspace,
     home: real(guard.userHome),

@@ -45,7 +45,7 @@ export function wayForward(action: JudgedFinding['action'], approveCommand: stri
 }
 
 /** The call as a receipt holds it: no file contents, not even those typed into a here-document. */
-export function summaryOf(call: ToolCall, { effects }: Verdict): string {
+export function summaryOf(call: ToolCall, { effects }: Pick<Verdict, 'effects'>): string {
   if (call.kind === 'external') return JSON.stringify(call.input ?? {}, withoutContent);
   if (call.kind === 'patch')
     return effects.flatMap((effect) => ('target' in effect ? `${effect.kind} ${effect.target.path}` : [])).join(', ');

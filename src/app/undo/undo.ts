@@ -68,7 +68,7 @@ export function listUndoable(guard: Guard, named: string | undefined, limit: num
     summaries.push({
       id,
       time,
-      summary,
+      summary: guard.remasking.mask({ summary }).summary,
       workspace: guard.sanitize(call.workspace),
       session: guard.sanitizeIfGiven(call.session),
       hasEnded: changes !== undefined,
@@ -112,7 +112,9 @@ export function undo(guard: Guard, request: UndoRequest): UndoResult {
     cause: guard.sanitizeIfGiven(change.cause),
   }));
   const elsewhere = context.workspace === workspace ? undefined : guard.sanitize(context.workspace);
-  const summaries = calls.map(({ id, summary, endedAt }) => ({ id, summary, hasEnded: endedAt !== undefined }));
+  const summaries = calls.map(({ id, summary, endedAt }) =>
+    guard.remasking.mask({ id, summary, hasEnded: endedAt !== undefined }),
+  );
   return { ...done, calls: summaries, elsewhere, changes, diff };
 }
 

@@ -18,6 +18,8 @@ export interface Readers {
 /** The state of reading one tool call: the effects so far, the files it has touched, and the work left to spend. */
 export class Analysis {
   readonly effects: Effect[] = [];
+  /** Each value that a shell gives to a variable. */
+  readonly assignments: [name: string, value: Value][] = [];
   readonly files: Files;
   readonly git = {
     /** The `alias.*` settings that the call has made, by lower-case key. */

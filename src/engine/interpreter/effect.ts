@@ -30,7 +30,7 @@ export interface Write {
 }
 
 export type UncausedEffect =
-  | { readonly kind: 'run'; readonly folders: readonly string[] }
+  | { readonly kind: 'run'; readonly folders: readonly string[]; readonly stdin: { read(): Value } }
   /** A program is left running when the call ends. */
   | { readonly kind: 'background' }
   | { readonly kind: 'read'; readonly target: Target }

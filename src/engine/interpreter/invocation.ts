@@ -239,11 +239,11 @@ export class Invocation {
   }
 
   /** Starts a named program or built-in command, which custom rules can then match. */
-  asStep(program: string, args: readonly Value[]): Invocation {
+  asStep(program: string, args: readonly Value[], stdin: Pick<Stream, 'read'> = this.context.stdin): Invocation {
     const { context } = this;
     const step = { program, args, parent: context.cause.step };
     const invocation = new Invocation(this.analysis, { ...context, cause: { ...context.cause, step } }, program, args);
-    invocation.emit({ kind: 'run', folders: context.folders });
+    invocation.emit({ kind: 'run', folders: context.folders, stdin });
     return invocation;
   }
 

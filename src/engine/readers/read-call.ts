@@ -45,10 +45,15 @@ export interface ReadOptions {
 
 /** Turns a tool call into its effects. */
 export function readCall(toolCall: ToolCall, options: ReadOptions): Effect[] {
+  return analyseCall(toolCall, options).effects;
+}
+
+/** All that reading a tool call finds. */
+export function analyseCall(toolCall: ToolCall, options: ReadOptions): Analysis {
   const invocation = invocationOf(toolCall, options);
   const { analysis, context } = invocation;
   analysis.withinLimits(context.cause, () => read(invocation, toolCall));
-  return analysis.effects;
+  return analysis;
 }
 
 /** Every folder that a lasting shell may be in after a command; unknown if the command cannot be read to its end. */

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { attempt } from '../../model/errors.ts';
 import { makePrivateFolder, PRIVATE_FILE } from '../../system/files.ts';
 import { Database } from './database.ts';
+import { INDEX_VERSION, versionOfIndex } from './schema.ts';
 
 const DAMAGED = /malformed|not a database|corrupt|no such (?:table|column)|vtable constructor/i;
 const UNWRITABLE = /EACCES|EPERM|EROFS|ENOSPC|readonly database|unable to open|disk is full|disk I\/O error/i;
@@ -34,8 +35,21 @@ export class IndexFile {
     for (const suffix of ['', '-wal', '-shm']) rmSync(this.path + suffix, { force: true });
   }
 
-  /** Another process may have replaced the file since it was opened. */
+  /** Dropping its tables would leave their text in the file's free pages, and that text may be masked by now. */
+  discardIfOutdated(): void {
+    if (existsSync(this.path)) this.use(() => undefined);
+  }
+
   private database(): Database {
+    const database = this.connected();
+    if ([0, INDEX_VERSION].includes(versionOfIndex(database))) return database;
+    // Another process may have put a new file in its place already.
+    if (statSync(this.path, { throwIfNoEntry: false })?.ino === this.open?.inode) this.discard();
+    return this.connected();
+  }
+
+  /** Another process may have replaced the file since it was opened. */
+  private connected(): Database {
     const inode = statSync(this.path, { throwIfNoEntry: false })?.ino;
     if (this.open && this.open.inode === inode) return this.open.database;
     this.close();

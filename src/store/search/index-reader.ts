@@ -3,8 +3,9 @@ import { InventoryEntry } from '../../model/inventory.ts';
 import { ReceiptEntry } from '../../model/receipt-entry.ts';
 import { GuardEvent, verdictEvent } from '../../model/records.ts';
 import type { EventEntry, Filter, Order, ReceiptFilter, RecordReader } from '../../model/search.ts';
+import type { Remasking } from '../../model/stores.ts';
 import type { JournalFiles } from '../journal.ts';
-import { readJournalStep } from './catch-up.ts';
+import { readJournalStep, rewriteIfDue } from './catch-up.ts';
 import type { Database } from './database.ts';
 import type { IndexFile } from './index-file.ts';
 import { longWordsOf, receiptQuery, wordsOf } from './query.ts';
@@ -18,10 +19,12 @@ const LIMIT = 'LIMIT CAST(? AS INTEGER)';
 export class IndexReader implements RecordReader {
   /** The database that has been brought up to date. A damaged one is replaced, and then the new one has not. */
   private caughtUp: Database | undefined;
+  private rewritten: Promise<void> | undefined;
 
   constructor(
     private readonly file: IndexFile,
     private readonly journal: JournalFiles,
+    private readonly remasking: Remasking,
     private readonly onBacklog?: () => void,
   ) {}
 
@@ -69,6 +72,11 @@ export class IndexReader implements RecordReader {
   /** Trigrams take most of the time to build, so a question that searches for no words does not wait for them. */
   private async ask<Answer>(question: (database: Database) => Answer, searchedText?: string): Promise<Answer> {
     const needsTrigrams = longWordsOf(searchedText).length > 0;
+    this.rewritten ??= rewriteIfDue(this.remasking, () => {
+      this.onBacklog?.();
+      return true;
+    });
+    await this.rewritten;
     for (;;) {
       const result = this.file.use((database) => {
         const isBehind = this.readJournal(database) || (needsTrigrams && addTrigramsStep(database));
@@ -82,7 +90,7 @@ export class IndexReader implements RecordReader {
 
   /** Takes one step, and returns true if another may be needed. */
   private readJournal(database: Database): boolean {
-    if (database !== this.caughtUp && readJournalStep(database, this.journal)) return true;
+    if (database !== this.caughtUp && readJournalStep(database, this.journal, this.remasking.mask)) return true;
     this.caughtUp = database;
     return false;
   }

@@ -1,11 +1,19 @@
+import { MASKING_VERSION } from '../../model/mask.ts';
 import type { Database } from './database.ts';
 
+const SCHEMA_VERSION = 5;
+
 /** The index is only a cache: an index of any other version is thrown away and rebuilt. */
-export const INDEX_VERSION = 4;
+export const INDEX_VERSION = SCHEMA_VERSION * 1000 + MASKING_VERSION;
+
+/** Zero for a file that has no tables yet. */
+export function versionOfIndex(database: Database): number {
+  return database.rows<{ user_version: number }>('PRAGMA user_version')[0]?.user_version ?? 0;
+}
 
 const TABLES = {
   /** How many bytes of each journal file have been read. */
-  progress: '(file TEXT PRIMARY KEY, position INTEGER NOT NULL)',
+  progress: '(file TEXT PRIMARY KEY, position INTEGER NOT NULL, identity TEXT NOT NULL)',
   receipts: `(
     number INTEGER PRIMARY KEY, digits BLOB NOT NULL UNIQUE, id TEXT NOT NULL, time TEXT NOT NULL, harness TEXT NOT NULL,
     action TEXT NOT NULL, workspace TEXT NOT NULL, own INTEGER NOT NULL, entry TEXT NOT NULL)`,

@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import type { RecordReader } from '../../model/search.ts';
-import type { RecordSearch } from '../../model/stores.ts';
+import type { RecordSearch, Remasking } from '../../model/stores.ts';
 import type { JournalFiles } from '../journal.ts';
-import { readJournalStep } from './catch-up.ts';
+import { readJournalStep, rewriteIfDue } from './catch-up.ts';
 import type { Database } from './database.ts';
 import { IndexFile } from './index-file.ts';
 import { IndexReader } from './index-reader.ts';
@@ -19,15 +19,21 @@ export class SearchIndex implements RecordSearch {
     this.file = new IndexFile(path);
   }
 
-  reader(onBacklog?: () => void): RecordReader {
-    return new IndexReader(this.file, this.journal, onBacklog);
+  reader(remasking: Remasking, onBacklog?: () => void): RecordReader {
+    return new IndexReader(this.file, this.journal, remasking, onBacklog);
   }
 
-  async readAhead(isWanted: () => boolean): Promise<void> {
+  async readAhead(remasking: Remasking, isWanted: () => boolean): Promise<void> {
     // With nothing to read, no index is made.
     if (this.journal.sizes().size === 0) return;
-    const step = (database: Database): boolean => readJournalStep(database, this.journal) || addTrigramsStep(database);
+    await rewriteIfDue(remasking, isWanted);
+    const step = (database: Database): boolean =>
+      readJournalStep(database, this.journal, remasking.mask) || addTrigramsStep(database);
     while (isWanted() && this.file.use(step)) await setImmediate();
+  }
+
+  discardIfOutdated(): void {
+    this.file.discardIfOutdated();
   }
 
   discard(): void {

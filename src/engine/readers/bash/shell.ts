@@ -135,6 +135,7 @@ export class Shell implements WordSource {
 
   assignAll(name: string, alternatives: Alternatives): void {
     const held = alternatives.map((values) => values.map((value) => asHeld(name, value)));
+    for (const [value] of alternatives) if (value) this.analysis.assignments.push([name, value]);
     this.scope.set(name, { alternatives: distinct(held), exported: this.exportsAll || undefined });
   }
 

@@ -81,6 +81,7 @@ const set: Builtin = (invocation, rest, state) => {
   if (equals > 0) {
     const value = flag ? unknown(invocation.stdin.origins) : pieceOf(rest, plain.slice(equals + 1));
     state.variables.set(plain.slice(0, equals).toUpperCase(), value);
+    invocation.analysis.assignments.push([plain.slice(0, equals), value]);
   } else {
     // With nothing to assign, `set` lists the variables whose names start so.
     const prefix = plain.trim();

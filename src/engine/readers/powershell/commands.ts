@@ -66,7 +66,7 @@ export function runNamed(session: Session, runner: Runner, { name, given, input 
   const known = cmdletNamed(plainName);
   if (!known || meansProgram(plainName, args, session)) return runProgram(session, name, args, input);
 
-  const invocation = session.invocation().asStep(known.fullName, args);
+  const invocation = session.invocation().asStep(known.fullName, args, input && { read: () => textOf(input, '\n') });
   const bound = bind(given, known.cmdlet);
   const isWhatIf = bound.has('whatif')
     ? isTrue(bound.get('whatif'))

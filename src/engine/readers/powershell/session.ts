@@ -72,6 +72,7 @@ export class Session {
     const isShared = name.startsWith('env:') || OUTERMOST_SCOPE_PREFIX.test(written);
     const scope = isShared ? this.scopes[0] : this.scopes.at(-1);
     if (!READ_ONLY.includes(name)) scope?.set(name, data);
+    if (data.values[0]) this.analysis.assignments.push([name, data.values[0]]);
   }
 
   /** Runs a function's body, whose variables go when it ends. */
