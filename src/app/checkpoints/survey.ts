@@ -8,8 +8,16 @@ import { isDisposable } from '../../engine/write-scope.ts';
 import type { Checkout, Checkpoint, FileState, StateOf } from '../../model/checkpoint.ts';
 import { MAX_CALL_BYTES, MAX_CALL_FILES } from '../../model/checkpoint.ts';
 import { attempt } from '../../model/errors.ts';
+import { lazy } from '../../model/lazy.ts';
 import { readCheckout } from '../../system/checkpoints/checkout.ts';
-import { isBefore, namesAt, StrictPaths, statsAt, unreadState } from '../../system/checkpoints/file-states.ts';
+import {
+  isBefore,
+  isOlderThan,
+  namesAt,
+  StrictPaths,
+  statsAt,
+  unreadState,
+} from '../../system/checkpoints/file-states.ts';
 import { pathsIn } from '../../system/checkpoints/porcelain.ts';
 import type { CheckoutPlace } from '../../system/checkpoints/repository-reader.ts';
 import { RepositoryReader } from '../../system/checkpoints/repository-reader.ts';
@@ -62,6 +70,10 @@ export class PathSurvey {
   private readonly paths = new StrictPaths();
   private readonly disk = new LocalDisk();
   private readonly used = { entries: 0, bytes: 0 };
+  private readonly inodesLeftOutBefore = lazy(() => {
+    const states = Object.values(this.sources.before?.files ?? {});
+    return new Set(states.flatMap((state) => (state?.kind === 'folder' && state.unlisted ? [state.inode] : [])));
+  });
 
   private readonly guardFolder: string;
 
@@ -174,12 +186,20 @@ export class PathSurvey {
 
   private skipsIgnored(folder: string): boolean {
     const name = baseName(folder);
-    if (!isBuildFolder(name)) return false;
+    if (!isBuildFolder(name) || this.wasWork(folder)) return false;
     // A person may keep a `.env` or a database at the top of `build`.
     const names = mayHoldOwnFiles(name) ? (attempt(() => namesAt(folder)) ?? []) : [];
     const paths = names.slice(0, MAX_IGNORED_ENTRIES).map((each) => childOf(folder, each));
     for (const path of paths) if (isPreciousFile(path, this.sources.machine)) this.addPath(path);
     return true;
+  }
+
+  /** True, in the look after a call, for an older folder that was not left out before: a move has made it look like output. */
+  private wasWork(folder: string): boolean {
+    const { before } = this.sources;
+    const stats = before && attempt(() => statsAt(folder));
+    if (!before || !stats || !isOlderThan(stats, before.takenAt)) return false;
+    return !this.inodesLeftOutBefore().has(stats.ino);
   }
 
   /** A folder that git does not describe. It is never left out as a whole. */

@@ -21,6 +21,7 @@ import type { Keeper } from '../checkpoints/copier.ts';
 import { Copier } from '../checkpoints/copier.ts';
 import type { FilePlan } from './file-plan.ts';
 import { changesOnlyMode, changesPath } from './file-plan.ts';
+import { addFoldersAbove } from './path-history.ts';
 import type { Restoration } from './restoration.ts';
 
 const USUAL_FOLDER_MODE = 0o755;
@@ -195,9 +196,7 @@ export class FileRestorer {
 
   private foldersToFill(): Set<string> {
     const folders = new Set<string>();
-    for (const { path, wanted } of this.pending) {
-      for (let folder = parentOf(path); wanted && !folders.has(folder); folder = parentOf(folder)) folders.add(folder);
-    }
+    for (const { path, wanted } of this.pending) if (wanted) addFoldersAbove(path, folders);
     return folders;
   }
 

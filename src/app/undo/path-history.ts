@@ -1,3 +1,4 @@
+import { parentOf } from '../../engine/paths/resolve.ts';
 import type { Changes, FileChange, FileState } from '../../model/checkpoint.ts';
 import { isSameState } from '../../system/checkpoints/file-states.ts';
 import type { UndoStep } from './steps.ts';
@@ -5,25 +6,34 @@ import type { UndoStep } from './steps.ts';
 /** What one call did to a path, or several that ran at the same time. */
 export interface PathStep extends Pick<FileChange, 'path' | 'before'>, Omit<UndoStep, keyof Changes> {
   readonly isNamed: boolean;
-  /** How each of them saw it when it ended. */
+  /** How each of them saw it when it ended, and what later calls may have made of that unseen. */
   readonly afters: readonly (FileState | null)[];
 }
 
 /** Each path's steps, the latest first. */
 export function pathHistories(steps: readonly UndoStep[]): Map<string, PathStep[]> {
   const histories = new Map<string, PathStep[]>();
+  const emptiedLater = new Set<string>();
   for (const { files, isPresumed, startedAt, endedAt } of steps) {
     for (const { path, before, after, isNamed = false } of files) {
       const history = histories.get(path) ?? [];
-      const step = { path, before, afters: [after], isNamed, isPresumed, startedAt, endedAt };
+      // Git does not list a folder whose files it tracks, so no record tells that it went with the last of them.
+      const mayHaveGone = after?.kind === 'folder' && emptiedLater.has(path);
+      const afters = mayHaveGone ? [after, null] : [after];
+      const step = { path, before, afters, isNamed, isPresumed, startedAt, endedAt };
       const later = history.at(-1);
       const overlaps = later && !later.isPresumed && !isPresumed && later.startedAt < endedAt;
       if (overlaps) history[history.length - 1] = merged(later, step);
       else history.push(step);
       histories.set(path, history);
     }
+    for (const { path, before, after } of files) if (before && !after) addFoldersAbove(path, emptiedLater);
   }
   return histories;
+}
+
+export function addFoldersAbove(path: string, folders: Set<string>): void {
+  for (let folder = parentOf(path); !folders.has(folder); folder = parentOf(folder)) folders.add(folder);
 }
 
 /** Calls that overlap see each other's changes, even half done, so only where they began and ended counts. */

@@ -53,6 +53,38 @@ describe('a call is taken back to identical bytes, modes and links', () => {
   ])('%s, hidden in a program', (command) => check((agent) => agent.runHidden(command)));
 });
 
+test.each([
+  [
+    'a file',
+    'rm notes.txt; mkdir notes.txt; echo x > notes.txt/x; git add notes.txt; git commit -qm folder',
+    'notes.txt',
+  ],
+  ['a mode', 'chmod 700 docs', 'docs'],
+])('%s comes back where git has since removed a folder with its last file', (_, command, folder) => {
+  const box = new Sandbox().commit({ 'docs/a.md': 'a' }).write({ 'notes.txt': 'mine' });
+  const agent = new Agent(box).prompt();
+  const before = treeOf(box.project);
+  agent.run(command);
+  agent.runHidden(`git rm -rq ${folder}`);
+  expect(box.cli('undo', '--turn').status).toBe(0);
+  expect(treeOf(box.project)).toEqual(before);
+});
+
+test.each([
+  ['runHidden', 'mv build data'],
+  ['runHidden', 'mv src data'],
+  ['runHidden', 'mv src dist'],
+  ['run', 'mv src data'],
+])('work that is moved to where it looks like build output leaves no copy there: %s %s', (how, command) => {
+  const files = { 'build/make.sh': 'make', 'src/build/compile.ts': 'compile', '.gitignore': 'data\ndist\n' };
+  const box = new Sandbox().commit(files).write({ 'src/build/new.ts': 'new', 'data/out/made.js': 'output' });
+  const agent = new Agent(box).prompt();
+  const before = treeOf(box.project);
+  agent[how](command);
+  expect(box.cli('undo', '--last').status).toBe(0);
+  expect(treeOf(box.project)).toEqual(before);
+});
+
 test('a folder that the call names comes back with its empty folders and private modes', () => {
   const { box, agent } = workedOn();
   byHand(box, 'mkdir src/empty; chmod 600 src/b.ts');
