@@ -1,7 +1,7 @@
 import fastGlob from 'fast-glob';
 
 /** The peers' own files are full of sample secrets and dangerous commands, unlike ordinary code. */
-const PEERS = ['**/*{secretlint,safety-net}*/**'];
+export const PEERS = ['**/*{secretlint,safety-net}*/**'];
 
 export interface CorpusFile {
   readonly path: string;

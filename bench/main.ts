@@ -6,6 +6,7 @@ import { benchGrowth } from './growth.ts';
 import { benchHarnesses } from './harnesses.ts';
 import { benchEvents, benchHook } from './hook.ts';
 import { benchDsh, benchPlugins } from './in-process.ts';
+import { benchMasks } from './masks.ts';
 import { benchMcp } from './mcp.ts';
 import { benchRedaction } from './redaction.ts';
 import { benchLargeCommands, benchReview } from './review.ts';
@@ -25,6 +26,7 @@ const SECTIONS: Record<string, (sandbox: Sandbox) => unknown> = {
   commands: benchCommands,
   large: benchLargeCommands,
   growth: benchGrowth,
+  masks: benchMasks,
   mcp: benchMcp,
   redaction: benchRedaction,
   scan: benchScan,

@@ -1,24 +1,46 @@
+import { decodedRuns } from './base64.ts';
+import { chineseFields } from './detectors/chinese-fields.ts';
+import { cookies } from './detectors/cookies.ts';
+import { passwordHashes, pgpassLines, sqlPasswords } from './detectors/databases.ts';
 import { emailAddresses } from './detectors/email-addresses.ts';
-import { chineseFields, namedFields } from './detectors/fields.ts';
+import { namedFields } from './detectors/fields.ts';
 import { FORMATS } from './detectors/formats.ts';
 import { privateAddresses } from './detectors/ip-addresses.ts';
-import { authorizationHeaders, passwordFlags, urlPasswords } from './detectors/logins.ts';
+import { authorizationHeaders, passwordFlags } from './detectors/logins.ts';
 import { internationalPhones, personalNumbers } from './detectors/numbers.ts';
 import { privateKeys } from './detectors/private-keys.ts';
+import { markedRecords, secretData } from './detectors/records.ts';
+import { dataSourceNames, signedUrls, urlLogins } from './detectors/urls.ts';
 import { vendorKeys } from './detectors/vendor-keys.ts';
+import { unescapedStrings, withoutControls } from './escapes.ts';
 import { keywordDetector } from './keyword-search.ts';
 import type { Detector, Span } from './span.ts';
 
 /** Where two find the same text, the earlier one names its kind. */
-const DETECTORS: readonly Detector[] = [
+const CREDENTIALS: readonly Detector[] = [
   privateKeys,
-  keywordDetector([vendorKeys, authorizationHeaders, urlPasswords, passwordFlags, namedFields]),
+  keywordDetector([
+    vendorKeys,
+    authorizationHeaders,
+    urlLogins,
+    dataSourceNames,
+    passwordFlags,
+    passwordHashes,
+    pgpassLines,
+    sqlPasswords,
+    namedFields,
+    signedUrls,
+    cookies,
+    markedRecords,
+    secretData,
+  ]),
   chineseFields,
-  internationalPhones,
-  personalNumbers,
-  emailAddresses,
-  privateAddresses,
 ];
+
+const PERSONAL_DATA: readonly Detector[] = [internationalPhones, personalNumbers, emailAddresses, privateAddresses];
+
+/** How many encodings deep a secret is looked for, as in base64 within a string within a string. */
+const MAX_DEPTH = 3;
 
 const ISSUED_CREDENTIALS: readonly Detector[] = [privateKeys, keywordDetector([vendorKeys])];
 
@@ -41,13 +63,43 @@ export interface SearchOptions {
 
 /** Finds the secrets in a text. The spans come in order and never overlap. */
 export function findSecrets(text: string, { knownValues, wanted }: SearchOptions = {}): Span[] {
-  const spans = detect(text, knownValues ? [...DETECTORS, knownValues] : DETECTORS);
+  const credentials = knownValues ? [...CREDENTIALS, knownValues] : CREDENTIALS;
+  const spans = search(text, [...credentials, ...PERSONAL_DATA], credentials, MAX_DEPTH);
   return mergeOverlaps(wanted && spans.length > 0 ? wanted(spans) : spans);
 }
 
 /** Finds only what is a credential by its shape alone, whatever stands around it. */
 export function findIssuedCredentials(text: string): Span[] {
   return mergeOverlaps(detect(text, ISSUED_CREDENTIALS));
+}
+
+/** Runs `detectors` on the text as a terminal shows it, and `inner` on whatever is encoded in it. */
+function search(text: string, detectors: readonly Detector[], inner: readonly Detector[], depth: number): Span[] {
+  const plain = withoutControls(text);
+  const shown = plain?.text ?? text;
+  const spans = detect(shown, detectors);
+  for (const view of depth > 0 ? [unescapedStrings(shown), decodedRuns(shown)] : []) {
+    if (view.text === '') continue;
+    const found = search(view.text, inner, inner, depth - 1).map((span) => ({ ...span, ...view.sourceOf(span) }));
+    for (const span of withoutRepeats(found)) addByLine(shown, span, spans);
+  }
+  if (!plain) return spans;
+  // Colour may be all that parts a key from the word before it.
+  return [...spans.map((span) => ({ ...span, ...plain.sourceOf(span) })), ...detect(text, ISSUED_CREDENTIALS)];
+}
+
+/** Many spans may lead back to one long run of base64. */
+function withoutRepeats(spans: readonly Span[]): Iterable<Span> {
+  return new Map(spans.map((span) => [`${span.start} ${span.end} ${span.kind}`, span])).values();
+}
+
+/** Each line gets its own mask, so that line numbers stay true. */
+function addByLine(text: string, span: Span, spans: Span[]): void {
+  let { start } = span;
+  for (const { length } of text.slice(start, span.end).split('\n')) {
+    if (length > 0) spans.push({ ...span, start, end: start + length });
+    start += length + 1;
+  }
 }
 
 function detect(text: string, detectors: readonly Detector[]): Span[] {

@@ -1,7 +1,9 @@
+import { isJsonObject, type JsonObject } from '../../model/json.ts';
 import { WITHHELD } from '../../model/mask.ts';
-import { CHINESE_FIELD_HINTS, FIELD_KEYWORDS } from './detectors/fields.ts';
+import { CHINESE_FIELD_HINTS } from './detectors/chinese-fields.ts';
+import { isNameKey, isValueKey } from './detectors/records.ts';
+import { FIELD_KEYWORDS, meaningOf } from './field-names.ts';
 import type { Redactor } from './redactor.ts';
-import { isSecretName } from './secret-names.ts';
 import type { Range } from './span.ts';
 
 /** These say what shape a result has, and a harness drops a replacement of the wrong shape. */
@@ -11,6 +13,9 @@ const MEDIA_KEYS = ['data', 'base64', 'blob'];
 /** Shorter text under a media key may well be a secret. */
 const MIN_MEDIA_LENGTH = 1000;
 const NOT_BASE64 = /[^A-Za-z0-9+/=]/;
+
+const LONGEST_NAME = 200;
+const QUOTES = ['"', "'", '`'];
 
 /** Where a sequence of keys leads. List positions are left out, so all items of a list share their fields. */
 class Field {
@@ -37,13 +42,14 @@ class Column {
   private readonly label: string | undefined;
 
   constructor(key: string) {
-    this.label = namesSecret(key) ? key : undefined;
+    this.label = namesSecret(key) ? key.replace(/[ /:]/g, '_') : undefined;
   }
 
   add(value: string): void {
-    if (this.label) this.text += `${this.label}: "`;
+    const quote = QUOTES.find((each) => !value.includes(each)) ?? '"';
+    if (this.label) this.text += `${this.label}: ${quote}`;
     this.cells.push({ start: this.text.length, end: this.text.length + value.length });
-    this.text += this.label ? `${value}"\n` : `${value}\n`;
+    this.text += this.label ? `${value}${quote}\n` : `${value}\n`;
   }
 
   /** The strings in the order of their adding, or undefined if none holds a secret. */
@@ -102,14 +108,43 @@ function columnsOf(value: unknown, root: Field): Map<Field, Column> {
   return columns;
 }
 
+type Replace = (text: string, field: Field) => string;
+
 /** Rebuilds a value with each string replaced, other than encoded media. */
-function replaceStrings(value: unknown, field: Field, replace: (text: string, field: Field) => string): unknown {
+function replaceStrings(value: unknown, field: Field, replace: Replace): unknown {
   if (typeof value === 'string') return isEncodedMedia(value, field) ? value : replace(value, field);
   if (Array.isArray(value)) return value.map((item) => replaceStrings(item, field, replace));
   if (typeof value !== 'object' || value === null) return value;
+  const record = value as JsonObject;
   return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key, replaceStrings(item, field.child(key), replace)]),
+    Object.entries(record).map(([key, item]) => [key, replaceMember(record, key, item, field, replace)]),
   );
+}
+
+/** A member goes by its key, unless the record names it in another way. */
+function replaceMember(record: JsonObject, key: string, item: unknown, field: Field, replace: Replace): unknown {
+  const { kind, columns } = record;
+  if (isValueKey(key)) return replaceStrings(item, field.child(nameOfValue(record, field) ?? key), replace);
+  if (kind === 'Secret' && (key === 'data' || key === 'stringData') && isJsonObject(item)) {
+    const secrets = field.child('secret');
+    return Object.fromEntries(
+      Object.entries(item).map(([name, each]) => [name, replaceStrings(each, secrets, replace)]),
+    );
+  }
+  if (key !== 'columns' && Array.isArray(columns) && Array.isArray(item) && item.every(Array.isArray)) {
+    const fields = columns.map((column) => field.child(key).child(String(isJsonObject(column) ? column.name : column)));
+    return item.map((row) => row.map((cell, at) => replaceStrings(cell, fields[at] ?? field.child(key), replace)));
+  }
+  return replaceStrings(item, field.child(key), replace);
+}
+
+/** The secret's name that a record's `value` goes by: that in a sibling such as `name`, or the record's own key. */
+function nameOfValue(record: JsonObject, field: Field): string | undefined {
+  if (record.Type === 'SecureString' || record.sensitive === true) return 'password';
+  const names = Object.entries(record).flatMap(([key, name]) =>
+    isNameKey(key) && typeof name === 'string' ? [name] : [],
+  );
+  return [...names, field.key].find(namesSecret);
 }
 
 /** A chance match inside an image would break it. */
@@ -118,7 +153,8 @@ function isEncodedMedia(text: string, { key }: Field): boolean {
 }
 
 function namesSecret(key: string): boolean {
+  if (key.length > LONGEST_NAME) return false;
   const folded = key.toLowerCase();
-  if (folded === 'authorization' || CHINESE_FIELD_HINTS.some((hint) => key.includes(hint))) return true;
-  return FIELD_KEYWORDS.some((keyword) => folded.includes(keyword)) && isSecretName(key);
+  if (/(?:authorization|cookie)$/.test(folded) || CHINESE_FIELD_HINTS.some((hint) => key.includes(hint))) return true;
+  return FIELD_KEYWORDS.some((keyword) => folded.includes(keyword)) && meaningOf(key) !== undefined;
 }

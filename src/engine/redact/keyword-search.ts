@@ -23,20 +23,32 @@ const HASH_FACTOR = 0x9e3779b1;
 const HASH_BITS = 16;
 const BYTE_VALUES = 256;
 
-/** Runs up to eight readers in one pass over the text, which is several times faster than a pattern for each. */
+/** The first three characters of a window. */
+const SHORT_WINDOW = 0xffffff;
+
+interface KeywordTable {
+  /** By a window's hash, whether a keyword may start with it. */
+  readonly mayStart: Uint8Array;
+  /** By the start of a keyword, one bit for every reader that has one which starts that way. */
+  readonly readerBits: ReadonlyMap<number, number>;
+}
+
+/** Runs up to 30 readers in one pass over the text, which is several times faster than a pattern for each. */
 export function keywordDetector(readers: readonly KeywordReader[]): Detector {
   const keywordTable = lazy(() => tableOf(readers));
   return (text, spans) => {
     if (isShort(text) && !holdsKeyword(text, readers)) return;
-    const table = keywordTable();
+    const { mayStart, readerBits } = keywordTable();
     const bytes = Buffer.from(text, 'latin1');
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const states = readers.map(({ read }, order) => ({ read, bit: bitOf(order), from: 0, found: [] as Span[] }));
 
-    for (let at = nextHit(table, view, 0); at >= 0; at = nextHit(table, view, at + 1)) {
-      const readerBits = table[hashAt(view, at)] ?? 0;
+    for (let at = nextHit(mayStart, view, 0); at >= 0; at = nextHit(mayStart, view, at + 1)) {
+      const window = view.getInt32(at, LITTLE_ENDIAN) | FOLD_CASE;
+      const bits = (readerBits.get(window) ?? 0) | (readerBits.get(window & SHORT_WINDOW) ?? 0);
+      if (bits === 0) continue;
       for (const state of states) {
-        if (readerBits & state.bit && at >= state.from) state.from = state.read(text, at, state.found) ?? at;
+        if (bits & state.bit && at >= state.from) state.from = state.read(text, at, state.found) ?? at;
       }
     }
     // Reader by reader, so that the first of two which find the same text names its kind.
@@ -52,23 +64,20 @@ function holdsKeyword(text: string, readers: readonly KeywordReader[]): boolean 
   return readers.some(({ keywords }) => keywords().some((keyword) => folded.includes(keyword.toLowerCase())));
 }
 
-/** For the hash of each window, a byte with one bit for every reader that has a keyword which starts that way. */
-function tableOf(readers: readonly KeywordReader[]): Uint8Array {
-  const table = new Uint8Array(2 ** HASH_BITS);
+function tableOf(readers: readonly KeywordReader[]): KeywordTable {
+  const mayStart = new Uint8Array(2 ** HASH_BITS);
+  const readerBits = new Map<number, number>();
   for (const [order, { keywords }] of readers.entries()) {
-    for (const window of keywords().flatMap(windowsStartedBy)) {
-      const hash = hashOf(window);
-      table[hash] = (table[hash] ?? 0) | bitOf(order);
+    for (const keyword of keywords()) {
+      const window = Buffer.from(keyword.padEnd(WINDOW)).readInt32LE() | FOLD_CASE;
+      const start = keyword.length < WINDOW ? window & SHORT_WINDOW : window;
+      readerBits.set(start, (readerBits.get(start) ?? 0) | bitOf(order));
+      // A keyword of three characters may be followed by any byte.
+      const lastBytes = keyword.length < WINDOW ? BYTE_VALUES : 1;
+      for (let lastByte = 0; lastByte < lastBytes; lastByte++) mayStart[hashOf(start | (lastByte << 24))] = 1;
     }
   }
-  return table;
-}
-
-/** A keyword of three characters may be followed by any byte. */
-function windowsStartedBy(keyword: string): number[] {
-  const start = Buffer.from(keyword.padEnd(WINDOW, '\0')).readInt32LE();
-  if (keyword.length >= WINDOW) return [start];
-  return Array.from({ length: BYTE_VALUES }, (_, lastByte) => start | (lastByte << 24));
+  return { mayStart, readerBits };
 }
 
 function bitOf(order: number): number {

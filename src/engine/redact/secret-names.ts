@@ -13,7 +13,7 @@ const isDescriptiveEnding = oneOf(
 
 /** True for names such as `API_TOKEN` and `dbPassword`, and false for `TOKEN_FILE` or `MAX_TOKENS`. */
 export function isSecretName(name: string): boolean {
-  const parts = partsOf(name);
+  const parts = wordsOf(name);
   const last = parts.at(-1) ?? '';
   if (isDescriptiveEnding(last) || (last === 'pass' && parts.length === 1)) return false;
   if (parts.some(isSecretWord) || last.endsWith('password')) return true;
@@ -28,13 +28,14 @@ const isCursorWord = oneOf(`
 
 /** Tokens that only mark a place in a list or a request, such as `NextToken`. They open nothing. */
 export function isCursorName(name: string): boolean {
-  const [qualifier = '', last] = partsOf(name).slice(-2);
+  const [qualifier = '', last] = wordsOf(name).slice(-2);
   if (last !== 'token') return false;
   // AWS's `ClientToken` makes a request idempotent, while a `client_token` is a login.
   return qualifier === 'client' ? name === 'ClientToken' : isCursorWord(qualifier);
 }
 
-function partsOf(name: string): string[] {
+/** The words of a name, in small letters. */
+export function wordsOf(name: string): string[] {
   const spaced = name.replace(/([a-z])([A-Z])/g, '$1 $2');
   return spaced.toLowerCase().split(/[^a-z0-9]+/);
 }

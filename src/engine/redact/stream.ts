@@ -1,4 +1,7 @@
 import { keyLinesBefore } from './detectors/private-keys.ts';
+import { firstValueAwaitingName } from './detectors/records.ts';
+import { headerOfOpenTable } from './detectors/tables.ts';
+import { withoutControls } from './escapes.ts';
 import { CONTEXT_LENGTH, type Redactor } from './redactor.ts';
 
 /** The most text that a stream holds back. */
@@ -9,7 +12,7 @@ const HIGH_SURROGATE = /[\ud800-\udbff]/;
 /** Masks text that arrives in pieces, with the same result as masking it whole. */
 export class RedactionStream {
   private pending = '';
-  /** The end of what has been released, kept when it had to be cut in the middle of a line. */
+  /** The end of what has been released, which may name a secret that is yet to come. */
   private context = '';
 
   constructor(private readonly redactor: Redactor) {}
@@ -17,23 +20,24 @@ export class RedactionStream {
   /** Returns the text that no later piece can change. */
   write(piece: string): string {
     this.pending += piece;
-    if (!piece.includes('\n') && this.pending.length <= MAX_HOLD_BACK) return '';
-    const cut = lastSafeLineStart(this.pending);
-    return this.pending.length - cut > MAX_HOLD_BACK ? this.releaseMidLine() : this.releaseLines(cut);
+    if (!piece.includes('\n') && !piece.includes('\0') && this.pending.length <= MAX_HOLD_BACK) return '';
+    const lines = this.pending.slice(0, lineStartOf(this.pending, this.pending.length));
+    const cut = settledLength(lines);
+    return this.pending.length - cut > MAX_HOLD_BACK ? this.releaseMidLine() : this.releaseLines(lines, cut);
   }
 
   end(): string {
-    return this.releaseLines(this.pending.length);
+    return this.releaseLines(this.pending, this.pending.length);
   }
 
-  /** Releases text up to a point that no secret crosses. */
-  private releaseLines(length: number): string {
+  /** Releases the start of the pending lines, in the light of them all. */
+  private releaseLines(lines: string, length: number): string {
     if (length === 0) return '';
     const from = this.context.length;
-    const text = this.context + this.pending.slice(0, length);
+    const text = this.context + lines;
     this.pending = this.pending.slice(length);
-    this.context = '';
-    return this.redactor.masked(text, this.redactor.spans(text), from, text.length);
+    this.context = contextOf(text.slice(0, from + length));
+    return this.redactor.masked(text, this.redactor.spans(text), from, from + length);
   }
 
   /** Releases all but the end, in which a secret may have begun. It splits neither a secret nor a character. */
@@ -46,22 +50,32 @@ export class RedactionStream {
     const characterEnd = HIGH_SURROGATE.test(text.charAt(wanted - 1)) ? wanted + 1 : wanted;
     const to = crossing?.end ?? characterEnd;
     this.pending = text.slice(to);
-    this.context = text.slice(Math.max(to - CONTEXT_LENGTH, 0), to);
+    this.context = contextOf(text.slice(0, to));
     return this.redactor.masked(text, spans, from, to);
   }
 }
 
-/** Only a private key spans lines, so any line start outside one is a safe place to cut. */
-function lastSafeLineStart(text: string): number {
-  let cut = lineStartOf(text, text.length);
-  // A line may end one key and begin the next, so this goes back until no key is open.
-  for (;;) {
-    const firstKeyLine = keyLinesBefore(text, cut).at(-1);
-    if (firstKeyLine) cut = lineStartOf(text, firstKeyLine.start);
-    const openKey = startOfKeyOpenAt(text, cut);
-    if (openKey === undefined || text.length - cut > MAX_HOLD_BACK) return cut;
-    cut = lineStartOf(text, openKey);
-  }
+/** The end of a text, after the header of any table that is still going on. */
+function contextOf(released: string): string {
+  const from = released.length - CONTEXT_LENGTH;
+  if (from <= 0) return released;
+  const cut = lineStartOf(released, from);
+  if (from - cut > CONTEXT_LENGTH) return released.slice(from);
+  const dropped = released.slice(0, cut);
+  return headerOfOpenTable(withoutControls(dropped)?.text ?? dropped) + released.slice(cut);
+}
+
+/** How much of some whole lines no later line can show to be secret. */
+function settledLength(lines: string): number {
+  const plain = withoutControls(lines);
+  const text = plain?.text ?? lines;
+  const start = Math.min(
+    keyLinesBefore(text, text.length).at(-1)?.start ?? text.length,
+    startOfKeyOpenAt(text, text.length) ?? text.length,
+    firstValueAwaitingName(text) ?? text.length,
+  );
+  if (start === text.length) return lines.length;
+  return lineStartOf(lines, plain?.sourceOf({ start, end: start + 1 }).start ?? start);
 }
 
 function startOfKeyOpenAt(text: string, lineStart: number): number | undefined {
@@ -71,5 +85,5 @@ function startOfKeyOpenAt(text: string, lineStart: number): number | undefined {
 }
 
 function lineStartOf(text: string, index: number): number {
-  return index <= 0 ? 0 : text.lastIndexOf('\n', index - 1) + 1;
+  return index <= 0 ? 0 : Math.max(text.lastIndexOf('\n', index - 1), text.lastIndexOf('\0', index - 1)) + 1;
 }

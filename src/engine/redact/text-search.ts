@@ -33,7 +33,7 @@ export function eachOccurrence(text: string, needle: string, visit: (index: numb
   for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + 1)) visit(at);
 }
 
-/** Up to `length` characters before `index`, on the same line. Detectors look no further, so text can be cut at lines. */
+/** Up to `length` characters before `index`, on the same line. */
 export function lineBefore(text: string, index: number, length: number): string {
   const before = text.slice(Math.max(index - length, 0), index);
   return before.slice(before.lastIndexOf('\n') + 1);

@@ -6,6 +6,7 @@ import { MAX_HOLD_BACK, RedactionStream } from '../../../src/engine/redact/strea
 import { WITHHELD } from '../../../src/model/mask.ts';
 import { githubToken, randomText } from '../../helpers/fake-keys.ts';
 import { FIELDS, password, privateKey, SELF_EVIDENT } from '../../helpers/generated-secrets.ts';
+import { DISGUISES, PRINTED_SECRETS } from '../../helpers/printed-secrets.ts';
 
 const SEEDED = { seed: 20270102, numRuns: Number(process.env.PROPERTY_RUNS ?? 500) };
 const redactor = new Redactor(() => Buffer.from('test key'));
@@ -16,6 +17,10 @@ const fragment = fc.oneof(
   seed.map(githubToken),
   fc.tuple(fc.constantFrom(...Object.values(SELF_EVIDENT)), seed).map(([make, each]) => make(each)),
   fc.tuple(fc.constantFrom(...FIELDS.password), seed).map(([field, each]) => field(password(each))),
+  fc.constantFrom(...PRINTED_SECRETS).map(({ text }) => `\n${text}\n`),
+  fc
+    .tuple(fc.constantFrom(...PRINTED_SECRETS), fc.constantFrom(...Object.values(DISGUISES)))
+    .map(([{ text }, disguise]) => disguise(text)),
   fc.record({ seed, cutFromStart: fc.nat(3), cutFromEnd: fc.nat(3) }).map(partOfKey),
 );
 const text = fc.array(fragment, { maxLength: 20 }).map((parts) => parts.join(''));
@@ -60,7 +65,21 @@ test('so it does for a line far longer than the hold-back', () => {
   fc.assert(property, { ...SEEDED, numRuns: 10 });
 });
 
-test.each(['a', 'a b\n', `${randomText(64)}\n`, `-----BEGIN ${'PRIVATE'} KEY-----\n`])(
+test.each(['name,password\n', ' name | password\n------+---------\n'])(
+  'so it does for a long table under %j',
+  (header) => {
+    const rows = Array.from(
+      { length: 3000 },
+      (_, at) => `user${header.includes('|') ? ' | ' : ','}${randomText(30, at + 1)}7\n`,
+    );
+    const whole = `text\n${header}${rows.join('')}`;
+    const masked = streamed(whole, [5000]);
+    expect(masked === redactor.text(whole)).toBe(true);
+    expect(masked.split('\n').at(-2)).toContain('[REDACTED:password');
+  },
+);
+
+test.each(['a', 'value: a\n', 'a b\n', `${randomText(64)}\n`, `-----BEGIN ${'PRIVATE'} KEY-----\n`])(
   'a stream of %j holds back a bounded amount',
   (piece) => {
     const stream = new RedactionStream(redactor);

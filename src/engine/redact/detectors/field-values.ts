@@ -1,68 +1,113 @@
 import { lazy } from '../../../model/lazy.ts';
 import { oneOf } from '../../word-lists.ts';
+import type { Meaning } from '../field-names.ts';
 import { isPlaceholder } from '../placeholders.ts';
 import { matchesAny } from '../text-search.ts';
 
-export type FieldKind = 'password' | 'secret';
+/**
+ * How a value is written, from the form that is surely data to the one that may well be code:
+ * - `data`: an environment variable, an element's text, or the value in a record;
+ * - `quoted`: a string, which may also be a label or a message;
+ * - `setting`: the rest of a line after `name:`, which may also be a type or a description;
+ * - `bare`: anything else, which may be the name of a variable.
+ */
+export type ValueForm = 'data' | 'quoted' | 'setting' | 'bare';
 
-/** A value is `literal` where the syntax shows that it is text. A `bare` one may be the name of a variable. */
-export type ValueForm = 'literal' | 'bare';
-
-const MIN_LENGTH: Readonly<Record<FieldKind, number>> = { password: 4, secret: 8 };
+const MIN_LENGTH: Readonly<Record<Meaning['kind'], number>> = { password: 4, secret: 8 };
 
 const isTypeOrKeyword = oneOf(`
   string str text number int bool boolean true false null none nil undefined required optional any unknown object
-  bytes yes no on off include omit inherit hidden empty write read value default test prompt auto`);
+  bytes yes no on off include omit inherit hidden empty write read value default test prompt auto enabled disabled
+  never void password passwd pass secret token passphrase varchar bytea unset (null) masked filtered sensitive
+  files compat encrypted`);
 
 const NEVER_SECRET = [
-  /^(?:[~.]{0,2}\/[\w.-]+\/[a-z]|[~.]{1,2}\/)/, // a path
-  /^(?:https?|arn):/, // a URL, or an Amazon resource name
-  /[^ -~]/, // text that is not printable ASCII
-  /^[\^~]?\d+\.\d+\.\d+(?:-[\w.]+)?$/, // a version
+  /^(?:[~.]{0,2}\/[\w.-]+\/[a-z.][\w.-]*(?:\/|$)|[~.]{1,2}\/|\/[a-z]+$|\/(?:home|Users|tmp|etc|var)\/|[A-Z]:\\)/, // a path
+  /^(?:[a-z][a-z+]{1,12}:\/\/|(?:https?|arn|urn):)/, // a URL, or a resource's name
+  /^[\^~>=v]{0,2}\d+\.\d+\.[\dx]+(?:-[\w.]+)?$/, // a version
   /^0x[\dA-Fa-f]{1,8}$/, // a short hexadecimal constant
   /^\^.*\$$|\[(?:a-z|A-Z|0-9)|\\[dws][+*]/, // a regular expression
+  /^\d{4}-\d\d-\d\d(?:$|[T ]\d)/, // a date
+  /^[\w./-]+\.(?:json|ya?ml|pem|key|txt|[cm]?[jt]s|py|html|md|p12|crt)$/, // a file's name
+  /^(?:-----BEGIN|ENC\[|!\w+ |sha\d+[-:]|ssh-(?:rsa|ed))/, // a PEM marker, encrypted text, a YAML tag, a digest, a public key
+  /^[^\p{L}\d]*$/u, // a rule, or a row of dots
 ];
 
 /** `x-amz-security-token`, `a1B2c3_metricToken` */
 const NAME_OF_TOKEN = /[a-z_-][Tt]oken$/;
+const NOT_ASCII = /[^ -~]/;
+const MIN_POSSIBLE_LENGTH = 8;
 
 /** Judges the value of a field whose name says that it holds a password or a secret. */
-export function isSecretValue(value: string, kind: FieldKind, form: ValueForm): boolean {
-  if (value.length < MIN_LENGTH[kind] || isPlaceholder(value) || isTypeOrKeyword(value.toLowerCase())) return false;
-  if (matchesAny(NEVER_SECRET, value) || isTypeName(value)) return false;
-  if (kind === 'secret') return !NAME_OF_TOKEN.test(value) && (looksRandom(value) || looksLikeKey(value));
-  return looksRandom(value) || looksLikePassword(value, form);
+export function isSecretValue(value: string, { kind, isClear }: Meaning, form: ValueForm): boolean {
+  if (value.length < MIN_LENGTH[kind] || isTypeOrKeyword(value.toLowerCase())) return false;
+  if (form === 'bare' && /[({]\)?[({]|\(\)/.test(value)) return false;
+  if (form !== 'bare' && isLongAndRandom(value)) return true;
+  if (!isClear && !isKey(value)) return false;
+  if (isPlaceholder(value) || matchesAny(NEVER_SECRET, value)) return false;
+  if (!isClear) return true;
+  if (form === 'data') return !CONSTANT_NAME.test(value) && !/^-{1,2}[a-z-]+$/.test(value);
+  if (value.includes(' ')) return form !== 'bare' && isPassphrase(value, form);
+  if (isKey(value)) return true;
+  if (form === 'bare' && (kind === 'secret' || isTypeName(value))) return false;
+  return isChosenWord(value, form);
 }
 
 export function hasLetterAndDigit(value: string): boolean {
   return /\d/.test(value) && /[A-Za-z]/.test(value);
 }
 
-function looksLikeKey(value: string): boolean {
-  return hasLetterAndDigit(value) && !value.includes(' ') && !isIdentifier(value);
+/** True for what a program generated, as opposed to a name or a word. */
+export function isKey(value: string): boolean {
+  if (value.length < MIN_POSSIBLE_LENGTH || value.includes(' ') || NOT_ASCII.test(value)) return false;
+  if (!looksRandom(value) && (!hasLetterAndDigit(value) || isIdentifier(value))) return false;
+  return !NAME_OF_TOKEN.test(value) && !isTypeName(value);
 }
 
-const NEVER_PASSWORD = [
-  /^[A-Z]+_[A-Z_]+$/, // a constant's name
-  /^-/, // the next flag
-  /[a-z:] [a-z]/, // a phrase
-];
-const WORD_FOR_PASSWORD = /pass|secret|pwd/i;
+/** As WordPress and Django make their keys: from all of ASCII, so that by chance they may look like anything. */
+function isLongAndRandom(value: string): boolean {
+  if (value.length < 48 || value.length > 64 || /[A-Za-z]{9}|[a-z]{5}.*[a-z]{5}|\\|[^ -~]/.test(value)) return false;
+  return new Set(value).size >= 32 && new Set(value.match(/[^\w ]/g)).size >= 10 && !/a-z|A-Z|0-9/.test(value);
+}
+
+const CONSTANT_NAME = /^[A-Z][A-Z\d]*_[A-Z_]+$/;
+const WORD_FOR_SECRET = /pass|secret|pwd|token|key|credential|auth/i;
 /** No variable's name has these inside it. */
 const SYMBOL_IN_WORD = /\w[!@#$%^&*]/;
 const PLAIN_NAME = /^[A-Za-z_$]+$/;
+const SMALL_WORDS = /^\p{Ll}+(?:[_-]\p{Ll}+)*$/u;
+/** `mysecretpassword` and `super-secret`, as opposed to `new_password` or `client_secret`. */
+const WEAK_PASSWORD = /^(?:my|super|top|very|dev|root|admin)[\w-]*$/;
 
-function looksLikePassword(value: string, form: ValueForm): boolean {
-  const hasDigit = /\d/.test(value);
-  const namesItself = !hasDigit && WORD_FOR_PASSWORD.test(value);
-  if (namesItself || matchesAny(NEVER_PASSWORD, value)) return false;
-  if (form === 'literal') return true;
-  return hasDigit || (SYMBOL_IN_WORD.test(value) && !PLAIN_NAME.test(value));
+/** True for one word that a person chose, as opposed to a label or a variable. */
+function isChosenWord(value: string, form: ValueForm): boolean {
+  if (CONSTANT_NAME.test(value) || value.startsWith('-')) return false;
+  if (/\d/.test(value) || (SYMBOL_IN_WORD.test(value) && !PLAIN_NAME.test(value))) return true;
+  if (form === 'bare' || NOT_ASCII.test(value) || isTypeName(value)) return false;
+  if (WORD_FOR_SECRET.test(value) && !WEAK_PASSWORD.test(value)) return false;
+  return form === 'quoted' || SMALL_WORDS.test(value);
+}
+
+/** Few descriptions or messages do without one of these. */
+const isWordOfProse = oneOf(`
+  a an the is are was be to of for in if or not no must should will can with from when that this by as used use using
+  enter required optional invalid string str bytes none null new await typeof character de la le du des est`);
+const PLAIN_WORD = /^[\p{L}\d][\p{L}\d'!?#@$%&*-]*$/u;
+const MIN_PHRASE_WORDS = 3;
+
+function isPassphrase(value: string, form: ValueForm): boolean {
+  const words = value.split(' ');
+  if (!words.every((word) => PLAIN_WORD.test(word))) return false;
+  if (words.some((word) => isWordOfProse(word.toLowerCase()))) return false;
+  if (form === 'quoted' && /\d/.test(value)) return true;
+  return words.length >= MIN_PHRASE_WORDS && !WORD_FOR_SECRET.test(value) && !NOT_ASCII.test(value);
 }
 
 const QUALIFIED_NAME = /^[A-Za-z][\w.:]*[A-Za-z]\d?$/;
 /** A word, an acronym, or any one other character. */
 const PART_OF_NAME = /[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])|./g;
+/** Three or more words, of which one is long. */
+const CAMEL_CASE = /^(?=.*[a-z]{4})[A-Za-z][a-z]+(?:[A-Z][a-z]+){2,}$/;
 const MIN_WORD_LENGTH = 3;
 const MIN_WORDS = 3;
 const MIN_SHARE_IN_WORDS = 0.8;
@@ -70,8 +115,9 @@ const MIN_SHARE_IN_WORDS = 0.8;
 /** Three or more real words run together, as in `ListApiKeysV2`. */
 function isTypeName(value: string): boolean {
   if (!QUALIFIED_NAME.test(value)) return false;
+  if (CAMEL_CASE.test(value)) return true;
   const parts = value.match(PART_OF_NAME) ?? [];
-  const realWords = parts.filter((part) => part.length >= MIN_WORD_LENGTH && /[aeiouy]/.test(part));
+  const realWords = parts.filter((part) => part.length >= MIN_WORD_LENGTH && /[aeiouy]/i.test(part));
   return realWords.length >= MIN_WORDS && realWords.join('').length >= value.length * MIN_SHARE_IN_WORDS;
 }
 
@@ -103,7 +149,7 @@ const NAME = String.raw`[A-Za-z_$][\w$]*`;
 const ACCESS = String.raw`(?:[?!]?\.|->|::)`;
 /** What may follow a call's opening bracket, where the value was cut off at the first space or quote. */
 const ARGUMENTS = [
-  String.raw`[\w.$([+-]*$`, // still open
+  String.raw`[\w.$([{+-]*$`, // still open
   String.raw`.*[)\]>](?:\.\w+)*(?:\(\w*)?$`, // closed, with perhaps a chain after it
   String.raw`[\w[\]()]*(?:\}|==)`, // ending a block, or compared with something
 ].join('|');
@@ -112,7 +158,7 @@ const codePatterns = lazy(() => [
   /^[([{]/, // a list, an object or a group
   /^\$\w+$/, // a variable
   new RegExp(String.raw`^[!@*&]?${NAME}(?:${ACCESS}[\w$#]+)*[([<](?:${ARGUMENTS})`), // a call, an index or a generic type
-  new RegExp(String.raw`^${NAME}(?:${ACCESS}[A-Za-z_$#]\w{0,23})+[)\]}.]*$`), // a member
+  new RegExp(String.raw`^${NAME}(?:${ACCESS}[A-Za-z_$#]\w{0,23})+(?:[+-]\d)?[)\]}.]*$`), // a member
 ]);
 const LONGEST_EXPRESSION = 200;
 

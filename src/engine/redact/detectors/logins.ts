@@ -3,32 +3,23 @@ import type { KeywordReader } from '../keyword-search.ts';
 import { isPlaceholder } from '../placeholders.ts';
 import type { Span } from '../span.ts';
 import { lineBefore } from '../text-search.ts';
-import { hasLetterAndDigit } from './field-values.ts';
+import { hasLetterAndDigit, isKey } from './field-values.ts';
 
 /** What documentation writes for a password, or a port. */
 const GENERIC_PASSWORD = /^(?:pass(?:word|wd)?|pwd|pw|secret|token|bar|x-oauth-basic|\d{1,5})$/i;
 
 /** Adds the password that a sticky pattern finds at `index`, as the group with which its match ends. */
-function addPasswordAt(text: string, pattern: RegExp, index: number, spans: Span[]): void {
-  const [match, password] = matchAt(text, pattern, index) ?? [];
+export function addPasswordAt(text: string, pattern: RegExp, index: number, spans: Span[]): void {
+  const [match, ...groups] = matchAt(text, pattern, index) ?? [];
+  const password = groups.find(Boolean);
   if (!match || !password || isPlaceholder(password) || GENERIC_PASSWORD.test(password)) return;
   const end = index + match.length;
   spans.push({ start: end - password.length, end, kind: 'password' });
 }
 
-/** `://user:password`, before `@host`. */
-const URL_PASSWORD = /:\/\/[^\s/:@"'<>]{0,64}:([^\s/"'<>]{1,256})(?=@[\w[])/y;
-
-export const urlPasswords: KeywordReader = {
-  keywords: () => ['://'],
-  read(text, index, spans) {
-    addPasswordAt(text, URL_PASSWORD, index, spans);
-    return undefined;
-  },
-};
-
 /** `Bearer ` alone, or as the group the header's name with its scheme. */
-const BEFORE_CREDENTIAL = /bearer |(authorization[^\w\n]{1,6}(?:bearer|basic|token) )/iy;
+const BEFORE_CREDENTIAL =
+  /bearer |(authorization[^\w\n]{1,6}(?:(?:bearer|basic|token|api-?key|key|bot|ssws|splunk|negotiate|ntlm|oauth) )?)/iy;
 const CREDENTIAL = /[\w.~+/-]{8,6000}={0,2}/y;
 /** "Bearer" is also a word of prose, so without the header's name it takes more to be a credential. */
 const MIN_LONE_BEARER_LENGTH = 20;
@@ -41,42 +32,49 @@ export const authorizationHeaders: KeywordReader = {
     if (before === undefined) return undefined;
     const start = index + before.length;
     const value = matchAt(text, CREDENTIAL, start)?.[0] ?? '';
-    const isCredential = header
+    const isCredential = /[a-z] $/i.test(header?.slice('authorization'.length) ?? '')
       ? hasLetterAndDigit(value) || MIXED_CASE.test(value)
-      : hasLetterAndDigit(value) && value.length >= MIN_LONE_BEARER_LENGTH;
+      : isKey(value) && value.length >= MIN_LONE_BEARER_LENGTH;
     if (isCredential && !isPlaceholder(value)) spans.push({ start, end: start + value.length, kind: 'authorization' });
     return start;
   },
 };
 
 interface PasswordFlag {
-  /** Text that every such command holds. Looking for it first spares most lines the patterns. */
-  readonly hint: string;
   /** Tested on the command as far as the flag. */
   readonly program: RegExp;
-  /** Its group is the password. */
+  /** Sticky. It ends where the password starts. */
   readonly flag: RegExp;
 }
 
-/** Programs that take a password by a short flag. */
+/** Programs that take a password by a flag whose name does not say so, as `ps` or a log shows them. */
 const PASSWORD_FLAGS: readonly PasswordFlag[] = [
-  { hint: 'curl', program: /\bcurl\b/, flag: / (?:-u ?|--user[= ])["']?[^\s:"']{0,64}:([^\s"']{3,256})/y },
-  { hint: 'mysql', program: /\bmysql\w{0,8}\b/, flag: / -p["']?([^\s"']{3,256})/y },
-  { hint: 'sshpass', program: /\bsshpass$/, flag: / -p ?["']?([^\s"']{3,256})/y },
-  { hint: 'redis-cli', program: /\bredis-cli\b/, flag: / -a ["']?([^\s"']{3,256})/y },
-  { hint: ' login', program: /\b(?:docker|podman|helm registry|az) login\b/, flag: / -p ["']?([^\s"']{3,256})/y },
+  { program: /\bcurl\b/, flag: / (?:-u ?|--(?:proxy-)?user[= ])["']?[^\s:"']{0,64}:/iy },
+  { program: /\b(?:mysql|mariadb|7z)[\w-]{0,8}\b/, flag: / -p/y },
+  { program: /\bsshpass$/, flag: / -p ?/y },
+  { program: /\b(?:redis|valkey)-cli\b/, flag: / -a /y },
+  {
+    program: /\b(?:docker|podman|registry|az|oc|cf) login\b|\bmongo(?:sh|dump|restore|export|import)?(?: |$)/,
+    flag: / -p /y,
+  },
+  { program: /\b(?:sqlcmd|bcp|mosquitto_[ps]ub|ipmitool|zip|unzip)\b/, flag: / -P ?/y },
+  { program: /\bldap[a-z]{3,8}\b/, flag: / -w /y },
+  { program: /\b(?:smbclient|rpcclient)\b/, flag: / -U ?[^\s%]{1,64}%/y },
+  { program: /\bopenssl\b/, flag: / -pass(?:in|out|word)? pass:/y },
 ];
+const ARGUMENT = /'([^'\n]{3,256})(?=')|"([^"\n]{3,256})(?=")|([^\s"'`\\-][^\s"'`\\]{2,255})/y;
 const LONGEST_COMMAND = 400;
 
 export const passwordFlags: KeywordReader = {
-  keywords: () => [' -p', ' -u', ' -a ', ' --user'],
+  keywords: () => [' -p', ' -u', ' -a ', ' -w ', ' --user', ' --proxy-user'],
   read(text, index, spans) {
     if (!text.startsWith(' -', index)) return undefined;
     const line = lineBefore(text, index, LONGEST_COMMAND);
-    const commandStart = Math.max(line.lastIndexOf('|'), line.lastIndexOf(';')) + 1;
+    const commandStart = Math.max(line.lastIndexOf('|'), line.lastIndexOf(';'), line.lastIndexOf('&&')) + 1;
     const command = line.slice(commandStart);
-    for (const { hint, program, flag } of PASSWORD_FLAGS) {
-      if (command.includes(hint) && program.test(command)) addPasswordAt(text, flag, index, spans);
+    for (const { program, flag } of PASSWORD_FLAGS) {
+      const written = matchAt(text, flag, index)?.[0];
+      if (written && program.test(command)) addPasswordAt(text, ARGUMENT, index + written.length, spans);
     }
     return undefined;
   },

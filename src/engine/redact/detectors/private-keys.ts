@@ -1,6 +1,7 @@
 import { matchAt } from '../../cursor.ts';
+import { lineFrom, nearLineStart } from '../lines.ts';
 import type { Detector, Span } from '../span.ts';
-import { eachOccurrence, lineBefore } from '../text-search.ts';
+import { eachOccurrence } from '../text-search.ts';
 
 const MARKER = /-----(BEGIN|END) [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----/y;
 /** The end marker after a gap, which has taken its dashes. */
@@ -8,7 +9,7 @@ const END_AFTER_GAP = /END [A-Z0-9 ]{0,24}PRIVATE KEY/y;
 
 const GAP_PARTS = [
   /\\{1,2}[nr]/, // a written-out line break
-  /[\s"'`,;.#>*-]/, // white space, quotes, and the marks of lists, comments and diffs
+  /[ \t\r"'`,;.#>*-]/, // white space, quotes, and the marks of lists, comments and diffs
   /\+(?=\s|["'])/, // joining two strings
   /\d{1,6}[\t:→-]/, // a line number
 ];
@@ -18,15 +19,16 @@ const GAP = new RegExp(`(?:${GAP_PARTS.map(({ source }) => source).join('|')}){0
 const HEADER = /(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,120}/y;
 const MAX_HEADERS_LENGTH = 500;
 const KEY_LINE = /[A-Za-z0-9+/=]{1,8192}/y;
-/** A line that holds nothing but key text, as its group, after any line number. */
-const BARE_KEY_LINE = /^[\s\d:→"'-]{0,20}?([A-Za-z0-9+/=]{1,80})["',\s]{0,4}$/;
+/** A line that holds nothing but key text, as its group, perhaps in quotes. */
+const BARE_KEY_LINE = /^["']?([A-Za-z0-9+/=]{1,80})["',\s]{0,4}$/;
 
 /** After a begin marker, any line of this length belongs to the key. */
 const MIN_LINE_AFTER_MARKER = 20;
 /** Without one, it takes a line as long as encoders make them. */
 const MIN_FULL_LINE = 60;
-const LONGEST_LINE = 120;
 const MAX_LINES = 200;
+const MAX_GAP_LINES = 4;
+const FULL_WIDTHS = [64, 70, 76];
 
 /**
  * Masks the body of a PEM or PGP private key, even if either end is cut off. Each line gets its own mask, so line
@@ -37,7 +39,7 @@ export const privateKeys: Detector = (text, spans) => {
   eachOccurrence(text, '-----', (at) => {
     const [marker = '', side] = matchAt(text, MARKER, at) ?? [];
     if (side === 'BEGIN') spans.push(...keyLinesAfter(text, at + marker.length));
-    if (side === 'END') spans.push(...keyLinesBefore(text, at - lineBefore(text, at, LONGEST_LINE).length));
+    if (side === 'END') spans.push(...keyLinesBefore(text, nearLineStart(text, at) ?? at));
   });
 };
 
@@ -67,8 +69,21 @@ function afterHeaders(text: string, markerEnd: number): number {
   return at;
 }
 
+/** Passes what stands between two lines of a key, with whatever a tool has put before each line. */
 function afterGap(text: string, index: number): number {
-  return index + (matchAt(text, GAP, index)?.[0].length ?? 0);
+  let at = index;
+  for (let lines = 0; lines < MAX_GAP_LINES; lines++) {
+    at += matchAt(text, GAP, at)?.[0].length ?? 0;
+    if (text[at] !== '\n') break;
+    at = keyStartOn(text, at + 1);
+  }
+  return at;
+}
+
+/** A plus sign is a diff's mark only if the line is one character too long for base64. */
+function keyStartOn(text: string, lineStart: number): number {
+  const { start, end } = lineFrom(text, lineStart);
+  return text[start - 1] === '+' && FULL_WIDTHS.includes(end - start + 1) ? start - 1 : start;
 }
 
 /** True at the end marker, or at PGP's checksum. */
@@ -85,12 +100,13 @@ export function keyLinesBefore(text: string, lineStart: number): Span[] {
   const lines: Span[] = [];
   let lineEnd = lineStart - 1;
   while (lineEnd > 0 && lines.length < MAX_LINES) {
-    const line = lineBefore(text, lineEnd, LONGEST_LINE);
-    const start = lineEnd - line.length;
-    const isTooLong = line.length === LONGEST_LINE && start > 0;
-    const key = isTooLong ? undefined : BARE_KEY_LINE.exec(line)?.[1];
+    const start = nearLineStart(text, lineEnd);
+    if (start === undefined) break;
+    const contentStart = keyStartOn(text, start);
+    const line = text.slice(contentStart, lineEnd);
+    const key = BARE_KEY_LINE.exec(line)?.[1];
     if (key === undefined || (key.length < MIN_FULL_LINE && lines.length > 0)) break;
-    const keyStart = start + line.indexOf(key);
+    const keyStart = contentStart + line.indexOf(key);
     lines.push({ start: keyStart, end: keyStart + key.length, kind: 'private-key' });
     lineEnd = start - 1;
   }

@@ -1,0 +1,75 @@
+import { matchAt } from '../cursor.ts';
+import { View } from './view.ts';
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what a terminal's codes are made of
+const CONTROL = /\0|\x1b(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)/g;
+
+/** The text as a terminal shows it: without colour, and with a line break for each NUL. Undefined if it has neither. */
+export function withoutControls(text: string): View | undefined {
+  if (!text.includes('\x1b') && !text.includes('\0')) return undefined;
+  const view = new View(text);
+  let copied = 0;
+  for (const { 0: control, index } of text.matchAll(CONTROL)) {
+    view.copy(copied, index);
+    copied = index + control.length;
+    if (control === '\0') view.add('\n', index, copied);
+  }
+  view.copy(copied, text.length);
+  return view;
+}
+
+/** The escapes that hide structure: a line break, a tab, a quote, a slash, or ASCII by its number. */
+const TELLING_ESCAPE = /\\(?:[nt"/]|u00[0-7])/y;
+const ESCAPE = /\\(?:u[\dA-Fa-f]{4}|x[\dA-Fa-f]{2}|[nrt"'/\\])/g;
+const ESCAPED_LETTERS: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t' };
+/** Shorter strings, such as `"\n"`, have no room for a name and a secret. */
+const MIN_STRING_LENGTH = 14;
+
+/** What the strings that hold escapes stand for, as JSON and most languages write them. */
+export function unescapedStrings(text: string): View {
+  const view = new View(text);
+  let end = 0;
+  let at = text.indexOf('\\');
+  while (at >= 0) {
+    if (matchAt(text, TELLING_ESCAPE, at)) {
+      const start = startOfString(text, at, end);
+      end = endOfString(text, at);
+      if (end - start >= MIN_STRING_LENGTH) addUnescaped(view, text.slice(start, end), start);
+    }
+    at = text.indexOf('\\', Math.max(at + 2, end));
+  }
+  return view;
+}
+
+function isEdge(character: string | undefined): boolean {
+  return character === '"' || character === '\n';
+}
+
+function startOfString(text: string, index: number, earliest: number): number {
+  let start = index;
+  while (start > earliest && !isEdge(text[start - 1])) start--;
+  return start;
+}
+
+function endOfString(text: string, index: number): number {
+  let end = index;
+  while (end < text.length && !isEdge(text[end])) end += text[end] === '\\' && text[end + 1] !== '\n' ? 2 : 1;
+  return Math.min(end, text.length);
+}
+
+function addUnescaped(view: View, written: string, offset: number): void {
+  let copied = offset;
+  for (let found = matchAt(written, ESCAPE, 0); found; found = ESCAPE.exec(written)) {
+    const start = offset + found.index;
+    view.copy(copied, start);
+    copied = start + found[0].length;
+    view.add(characterOf(found[0]), start, copied);
+  }
+  view.copy(copied, offset + written.length);
+  view.separate(offset + written.length);
+}
+
+function characterOf(sequence: string): string {
+  if (sequence.length > 2) return String.fromCharCode(Number.parseInt(sequence.slice(2), 16));
+  return ESCAPED_LETTERS[sequence.charAt(1)] ?? sequence.charAt(1);
+}

@@ -1,0 +1,80 @@
+import { expect, test } from 'vitest';
+import { findSecrets } from '../../../src/engine/redact/find.ts';
+import { redactJson } from '../../../src/engine/redact/json.ts';
+import { Redactor } from '../../../src/engine/redact/redactor.ts';
+import { privateKey } from '../../helpers/generated-secrets.ts';
+import { DISGUISES, PRINTED_SECRETS } from '../../helpers/printed-secrets.ts';
+
+const redactor = new Redactor(() => Buffer.from('test key'));
+const found = (text, options?) => findSecrets(text, options).map(({ start, end }) => text.slice(start, end));
+
+test.each(PRINTED_SECRETS)('masks the value alone in $text', ({ text, secret }) => {
+  expect(found(text)).toEqual([secret]);
+});
+
+test.each(Object.entries(DISGUISES))('the same secrets are masked under %s', (_name, disguise) => {
+  const shown = PRINTED_SECRETS.filter(({ text, secret }) => redactor.text(disguise(text)).includes(secret.slice(-9)));
+  expect(shown.filter(({ secret }) => secret !== 'postgres').map(({ text }) => text)).toEqual([]);
+});
+
+test.each(Object.entries(DISGUISES))('a private key is masked line by line under %s', (_name, disguise) => {
+  const { body, lines } = privateKey(30);
+  expect(found(disguise(lines.join('\n')))).toEqual(body);
+  expect(found(disguise(['…', ...lines.slice(2)].join('\n')))).toEqual(body.slice(1));
+});
+
+test('a known value is found through colour, escapes and base64, and judged where it stands in the text', () => {
+  const knownValues = (text, spans) => {
+    const start = text.indexOf('tulip/garden');
+    if (start >= 0) spans.push({ start, end: start + 12, kind: 'secret' });
+  };
+  const encoded = Buffer.from('it was tulip/garden all along').toString('base64');
+  for (const written of ['tulip\x1b[1m/garden', 'tulip\\/garden', encoded]) {
+    const text = `\x1b[32mprinted: ${written} (1 row)`;
+    const wanted = (spans) => spans.filter(({ start, end }) => text.slice(start, end) === written);
+    expect(found(text, { knownValues, wanted })).toEqual([written]);
+  }
+});
+
+test('in wrapped base64, the lines that hold a secret are masked', () => {
+  const lines = Buffer.from(`${'# note\n'.repeat(14)}DB_PASSWORD=Xk29fLq8Zr41\n`)
+    .toString('base64')
+    .match(/.{1,76}/g);
+  expect(found(lines.join('\n'))).toEqual(lines.slice(1));
+});
+
+test.each([
+  (value) => [
+    { name: 'HOME_PAGE', value: 'Yk29fLq8Zr42' },
+    { value, name: 'DB_PASSWORD' },
+  ],
+  (value) => ({ Parameter: { Name: '/app/db', Type: 'SecureString', Value: value } }),
+  (value) => ({ adminPassword: { value } }),
+  (value) => ({ kind: 'Secret', data: { db: value } }),
+  (value) => ({ columns: ['name', 'password'], rows: [['Yk29fLq8Zr42', value]] }),
+])('in a structured result, a value goes by the name beside it: %#', (resultWith) => {
+  for (const value of ['Xk29fLq8Zr41', 'Xk29"fLq8Zr41']) {
+    const masked = JSON.stringify(redactJson(redactor, resultWith(value))).replace(/\[REDACTED.*?\]/g, 'mask');
+    expect(masked).toBe(JSON.stringify(resultWith('mask')));
+  }
+});
+
+test.each([
+  'PASSWORD_FILE=/run/secrets/db',
+  'PASSWORD_MIN_LENGTH=1024',
+  'TOKEN_URL=https://example.com/oauth2/token',
+  'bypass=Xk29fLq8Zr41',
+  'secretName: tls-cert-2024',
+  '- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: db\n      key: password\n- name: B\n  value: plain1234',
+  'kind: ConfigMap\ndata:\n  mode: production\n  color: lavender',
+  '| password | varchar(255) | NO |',
+  '| `password` | The password to log in with |',
+  ' Column   | Type\n----------+------\n password | character varying(255)',
+  '    password: Password used for the proxy.',
+  'fields = ("password", "username")',
+  'connect(\n    password=db_password,\n    token=token,\n)',
+  '  --password PASSWORD  the password to use',
+  'Cookie: theme=dark; _ga=GA1.2.1234567890.1234567890',
+  'http://localhost:3000/users/@me',
+  'each row is identified by "name"',
+])('%j is left alone', (text) => expect(found(text)).toEqual([]));
