@@ -15,8 +15,10 @@ const SHOWN_LENGTH = 50;
 export function benchMasks(): void {
   for (const folder of FOLDERS) {
     heading(`Masks in ${folder}`);
-    const options = { cwd: folder, ignore: PEERS, absolute: true, stats: true, followSymbolicLinks: false };
-    const files = fastGlob.sync(SOURCE_FILES, options).filter(({ stats }) => (stats?.size ?? 0) <= MEBIBYTE);
+    const options = { cwd: folder, ignore: PEERS, absolute: true, followSymbolicLinks: false };
+    const files = fastGlob
+      .sync(SOURCE_FILES, { ...options, stats: true })
+      .filter(({ stats }) => (stats?.size ?? 0) <= MEBIBYTE);
     const counts = files.map(({ path }) => listMasks(path)).filter((count) => count > 0);
     row('files', String(files.length));
     row('files with a mask', String(counts.length), `${counts.reduce((sum, count) => sum + count, 0)} masks`);

@@ -15,20 +15,20 @@ export interface KeywordReader {
 
 /** The search reads this many characters at a time, as one 32-bit integer. */
 const WINDOW = 4;
-const LITTLE_ENDIAN = true;
 /** One bit tells an ASCII capital from its small letter. */
 const FOLD_CASE = 0x20202020;
-/** 2^32 divided by the golden ratio, as in Fibonacci hashing. */
-const HASH_FACTOR = 0x9e3779b1;
-const HASH_BITS = 16;
-const BYTE_VALUES = 256;
+/** Enough to tell the letters apart, in either case. */
+const LETTER_BITS = 5;
+const LETTER_MASK = 2 ** LETTER_BITS - 1;
+const TRIGRAMS = 2 ** (3 * LETTER_BITS);
+const ANY_LETTER = -1;
 
 /** The first three characters of a window. */
 const SHORT_WINDOW = 0xffffff;
 
 interface KeywordTable {
-  /** By a window's hash, whether a keyword may start with it. */
-  readonly mayStart: Uint8Array;
+  /** By three letters, one bit for every fourth letter with which they start a keyword. */
+  readonly mayStart: Int32Array;
   /** By the start of a keyword, one bit for every reader that has one which starts that way. */
   readonly readerBits: ReadonlyMap<number, number>;
 }
@@ -40,11 +40,10 @@ export function keywordDetector(readers: readonly KeywordReader[]): Detector {
     if (isShort(text) && !holdsKeyword(text, readers)) return;
     const { mayStart, readerBits } = keywordTable();
     const bytes = Buffer.from(text, 'latin1');
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const states = readers.map(({ read }, order) => ({ read, bit: bitOf(order), from: 0, found: [] as Span[] }));
 
-    for (let at = nextHit(mayStart, view, 0); at >= 0; at = nextHit(mayStart, view, at + 1)) {
-      const window = view.getInt32(at, LITTLE_ENDIAN) | FOLD_CASE;
+    for (let at = nextHit(mayStart, bytes, 0); at >= 0; at = nextHit(mayStart, bytes, at + 1)) {
+      const window = bytes.readInt32LE(at) | FOLD_CASE;
       const bits = (readerBits.get(window) ?? 0) | (readerBits.get(window & SHORT_WINDOW) ?? 0);
       if (bits === 0) continue;
       for (const state of states) {
@@ -65,16 +64,16 @@ function holdsKeyword(text: string, readers: readonly KeywordReader[]): boolean 
 }
 
 function tableOf(readers: readonly KeywordReader[]): KeywordTable {
-  const mayStart = new Uint8Array(2 ** HASH_BITS);
+  const mayStart = new Int32Array(TRIGRAMS);
   const readerBits = new Map<number, number>();
   for (const [order, { keywords }] of readers.entries()) {
     for (const keyword of keywords()) {
       const window = Buffer.from(keyword.padEnd(WINDOW)).readInt32LE() | FOLD_CASE;
       const start = keyword.length < WINDOW ? window & SHORT_WINDOW : window;
       readerBits.set(start, (readerBits.get(start) ?? 0) | bitOf(order));
-      // A keyword of three characters may be followed by any byte.
-      const lastBytes = keyword.length < WINDOW ? BYTE_VALUES : 1;
-      for (let lastByte = 0; lastByte < lastBytes; lastByte++) mayStart[hashOf(start | (lastByte << 24))] = 1;
+      const trigram = trigramOf(window);
+      const fourthLetters = keyword.length < WINDOW ? ANY_LETTER : bitOf(keyword.charCodeAt(WINDOW - 1) & LETTER_MASK);
+      mayStart[trigram] = (mayStart[trigram] ?? 0) | fourthLetters;
     }
   }
   return { mayStart, readerBits };
@@ -84,19 +83,22 @@ function bitOf(order: number): number {
   return 1 << order;
 }
 
-function hashOf(window: number): number {
-  return Math.imul(window | FOLD_CASE, HASH_FACTOR) >>> (32 - HASH_BITS);
-}
-
-function hashAt(view: DataView, index: number): number {
-  return hashOf(view.getInt32(index, LITTLE_ENDIAN));
+function trigramOf(window: number): number {
+  return (
+    ((window & LETTER_MASK) << (2 * LETTER_BITS)) |
+    (((window >> 8) & LETTER_MASK) << LETTER_BITS) |
+    ((window >> 16) & LETTER_MASK)
+  );
 }
 
 /** The next index at which a keyword may start, or -1. */
-function nextHit(table: Uint8Array, view: DataView, from: number): number {
-  const last = view.byteLength - WINDOW;
-  for (let at = from; at <= last; at++) {
-    if (table[hashAt(view, at)] !== 0) return at;
+function nextHit(table: Int32Array, bytes: Uint8Array, from: number): number {
+  const { length } = bytes;
+  let trigram = 0;
+  for (let at = from; at < length; at++) {
+    const letter = (bytes[at] ?? 0) & LETTER_MASK;
+    if (((table[trigram] ?? 0) >> letter) & 1 && at - from >= WINDOW - 1) return at - (WINDOW - 1);
+    trigram = ((trigram << LETTER_BITS) | letter) & (TRIGRAMS - 1);
   }
   return -1;
 }
