@@ -29,10 +29,9 @@ export function decodedText(run: string): string | undefined {
 }
 
 /** What the runs of base64 in a text stand for, where that is text. */
-export function decodedRuns(text: string): View {
+export function decodedRuns(text: string, bytes: Uint8Array): View {
   const view = new View(text);
   if (text.length < MIN_RUN) return view;
-  const bytes = Buffer.from(text, 'latin1');
   for (let at = nextRun(bytes, 0); at >= 0; ) {
     // A diff's mark is a character of base64 too, but no text starts with it.
     const start = text[at] === '+' ? at + 1 : at;

@@ -1,12 +1,14 @@
 import { matchAt } from '../cursor.ts';
+import { lowBytesOf } from './text-search.ts';
 import { View } from './view.ts';
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what a terminal's codes are made of
 const CONTROL = /\0|\x1b(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)/g;
 
 /** The text as a terminal shows it: without colour, and with a line break for each NUL. Undefined if it has neither. */
-export function withoutControls(text: string): View | undefined {
-  if (!text.includes('\x1b') && !text.includes('\0')) return undefined;
+export function withoutControls(text: string, bytes = lowBytesOf(text)): View | undefined {
+  const holds = (control: string): boolean => bytes.includes(control.charCodeAt(0)) && text.includes(control);
+  if (!holds('\x1b') && !holds('\0')) return undefined;
   const view = new View(text);
   let copied = 0;
   for (const { 0: control, index } of text.matchAll(CONTROL)) {

@@ -44,7 +44,7 @@ const isDescriptiveEnding = oneOf(`
   command cmd env var variable param location store host port user username email domain scheme source manager
   strength min max rounds encoder encryption authentication title placeholder hint description fingerprint sock
   class index uid guid oid alias region audience issuer scope scopes realm backend driver stdin address mint sha
-  checksum changed used days time date helper plugin strategy namespace`);
+  result check checksum changed used days time date helper plugin strategy namespace`);
 /** These tell one secret from another, or say how it is written. */
 const isVariantEnding = oneOf(`
   prod production dev development staging stage test live local qa uat old new current previous primary secondary

@@ -15,11 +15,12 @@ import { vendorKeys } from './detectors/vendor-keys.ts';
 import { unescapedStrings, withoutControls } from './escapes.ts';
 import { keywordDetector } from './keyword-search.ts';
 import type { Detector, Span } from './span.ts';
+import { lowBytesOf } from './text-search.ts';
 
 /** Where two find the same text, the earlier one names its kind. */
 const CREDENTIALS: readonly Detector[] = [
-  privateKeys,
   keywordDetector([
+    privateKeys,
     vendorKeys,
     authorizationHeaders,
     urlLogins,
@@ -42,7 +43,7 @@ const PERSONAL_DATA: readonly Detector[] = [internationalPhones, personalNumbers
 /** How many encodings deep a secret is looked for, as in base64 within a string within a string. */
 const MAX_DEPTH = 3;
 
-const ISSUED_CREDENTIALS: readonly Detector[] = [privateKeys, keywordDetector([vendorKeys])];
+const ISSUED_CREDENTIALS: readonly Detector[] = [keywordDetector([privateKeys, vendorKeys])];
 
 /** The kinds of the detectors that go by no vendor's format. */
 const GENERAL_KINDS = ['private-key', 'authorization', 'password', 'secret'];
@@ -75,10 +76,12 @@ export function findIssuedCredentials(text: string): Span[] {
 
 /** Runs `detectors` on the text as a terminal shows it, and `inner` on whatever is encoded in it. */
 function search(text: string, detectors: readonly Detector[], inner: readonly Detector[], depth: number): Span[] {
-  const plain = withoutControls(text);
+  const rawBytes = lowBytesOf(text);
+  const plain = withoutControls(text, rawBytes);
   const shown = plain?.text ?? text;
-  const spans = detect(shown, detectors);
-  for (const view of depth > 0 ? [unescapedStrings(shown), decodedRuns(shown)] : []) {
+  const bytes = plain ? lowBytesOf(shown) : rawBytes;
+  const spans = detect(shown, detectors, bytes);
+  for (const view of depth > 0 ? [unescapedStrings(shown), decodedRuns(shown, bytes)] : []) {
     if (view.text === '') continue;
     const found = search(view.text, inner, inner, depth - 1).map((span) => ({ ...span, ...view.sourceOf(span) }));
     for (const span of withoutRepeats(found)) addByLine(shown, span, spans);
@@ -102,9 +105,9 @@ function addByLine(text: string, span: Span, spans: Span[]): void {
   }
 }
 
-function detect(text: string, detectors: readonly Detector[]): Span[] {
+function detect(text: string, detectors: readonly Detector[], bytes = lowBytesOf(text)): Span[] {
   const spans: Span[] = [];
-  for (const detector of detectors) detector(text, spans);
+  for (const detector of detectors) detector(text, spans, bytes);
   return spans;
 }
 

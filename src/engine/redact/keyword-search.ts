@@ -1,6 +1,6 @@
 import { lazy } from '../../model/lazy.ts';
 import type { Detector, Span } from './span.ts';
-import { isShort } from './text-search.ts';
+import { isShort, lowBytesOf } from './text-search.ts';
 
 /** Finds secrets that start at, or follow, one of a few keywords. */
 export interface KeywordReader {
@@ -36,10 +36,9 @@ interface KeywordTable {
 /** Runs up to 30 readers in one pass over the text, which is several times faster than a pattern for each. */
 export function keywordDetector(readers: readonly KeywordReader[]): Detector {
   const keywordTable = lazy(() => tableOf(readers));
-  return (text, spans) => {
+  return (text, spans, bytes = lowBytesOf(text)) => {
     if (isShort(text) && !holdsKeyword(text, readers)) return;
     const { mayStart, readerBits } = keywordTable();
-    const bytes = Buffer.from(text, 'latin1');
     const states = readers.map(({ read }, order) => ({ read, bit: bitOf(order), from: 0, found: [] as Span[] }));
 
     for (let at = nextHit(mayStart, bytes, 0); at >= 0; at = nextHit(mayStart, bytes, at + 1)) {

@@ -9,5 +9,8 @@ export interface Span extends Range {
   readonly kind: string;
 }
 
-/** Adds the spans that it finds in `text`, in any order. It takes time in proportion to the text. */
-export type Detector = (text: string, spans: Span[]) => void;
+/**
+ * Adds the spans that it finds in `text`, in any order. It takes time in proportion to the text. `bytes` is
+ * `lowBytesOf(text)`, where the caller has that already.
+ */
+export type Detector = (text: string, spans: Span[], bytes?: Buffer) => void;

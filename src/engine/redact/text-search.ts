@@ -13,6 +13,11 @@ export function isShort(text: string): boolean {
   return text.length <= SHORT_TEXT;
 }
 
+/** One byte for each character. These are much quicker to search, though a character beyond Latin-1 may look like any. */
+export function lowBytesOf(text: string): Buffer {
+  return Buffer.from(text, 'latin1');
+}
+
 export function isDigitAt(text: string, index: number): boolean {
   const code = text.charCodeAt(index);
   return code >= ZERO && code <= NINE;

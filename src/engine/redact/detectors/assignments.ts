@@ -201,7 +201,10 @@ function readNextWord(text: string, at: number, name: Name, spans: Span[]): numb
     const quoted = quotedAt(text, at);
     const word = wordAt(text, at);
     // In a usage line or a sentence, a flag is followed by a word in capitals or by more words.
-    const isProse = /^[A-Z_]+$/.test(word.text) || /^ [a-z]/.test(text.substr(at + word.text.length, 2));
+    const isProse =
+      /^[A-Z_]+$/.test(word.text) ||
+      /\b(?:the|and|or|with|a) $/.test(before) ||
+      /^ [a-z]/.test(text.substr(at + word.text.length, 2));
     return addSecret(quoted ?? word, meaning, quoted || (!isProse && at === name.end + 1) ? 'quoted' : 'bare', spans);
   }
   if (!isComma && text[at] === "'" && /^password$/i.test(name.text) && /\b(?:user|role|with|login)\b/i.test(before)) {

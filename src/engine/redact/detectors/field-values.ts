@@ -35,18 +35,25 @@ const NEVER_SECRET = [
 
 /** `x-amz-security-token`, `a1B2c3_metricToken` */
 const NAME_OF_TOKEN = /[a-z_-][Tt]oken$/;
+const UNLIKE_KEY = [
+  /[[\]{}\\;<>]|^#/, // code, a pattern or a colour
+  /abcdefgh|ABCDEFGH/, // an alphabet
+  /_[a-z]+(?:[A-Z][a-z]+)+$/, // a generated class name
+];
+/** `writeKey$1`, as bundlers rename variables. */
+const RENAMED_VARIABLE = /[a-z]{2}\$(?:\d{1,2}|[a-z]{4}[A-Za-z]*)$/;
 const NOT_ASCII = /[^ -~]/;
 const MIN_POSSIBLE_LENGTH = 8;
 
 /** Judges the value of a field whose name says that it holds a password or a secret. */
 export function isSecretValue(value: string, { kind, isClear }: Meaning, form: ValueForm): boolean {
   if (value.length < MIN_LENGTH[kind] || isTypeOrKeyword(value.toLowerCase())) return false;
-  if (form === 'bare' && /[({]\)?[({]|\(\)/.test(value)) return false;
+  if (form === 'bare' && (/\([({)]/.test(value) || RENAMED_VARIABLE.test(value))) return false;
   if (form !== 'bare' && isLongAndRandom(value)) return true;
-  if (!isClear && !isKey(value)) return false;
+  if ((!isClear && !isKey(value)) || CONSTANT_NAME.test(value)) return false;
   if (isPlaceholder(value) || matchesAny(NEVER_SECRET, value)) return false;
-  if (!isClear) return true;
-  if (form === 'data') return !CONSTANT_NAME.test(value) && !/^-{1,2}[a-z-]+$/.test(value);
+  if (!isClear) return !matchesAny(UNLIKE_KEY, value);
+  if (form === 'data') return !/^-{1,2}[a-z-]+$/.test(value);
   if (value.includes(' ')) return form !== 'bare' && isPassphrase(value, form);
   if (isKey(value)) return true;
   if (form === 'bare' && (kind === 'secret' || isTypeName(value))) return false;
@@ -70,7 +77,7 @@ function isLongAndRandom(value: string): boolean {
   return new Set(value).size >= 32 && new Set(value.match(/[^\w ]/g)).size >= 10 && !/a-z|A-Z|0-9/.test(value);
 }
 
-const CONSTANT_NAME = /^[A-Z][A-Z\d]*_[A-Z_]+$/;
+const CONSTANT_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z]+\d{0,3})*_+[A-Z]+_*$/;
 const WORD_FOR_SECRET = /pass|secret|pwd|token|key|credential|auth/i;
 /** No variable's name has these inside it. */
 const SYMBOL_IN_WORD = /\w[!@#$%^&*]/;
@@ -81,7 +88,7 @@ const WEAK_PASSWORD = /^(?:my|super|top|very|dev|root|admin)[\w-]*$/;
 
 /** True for one word that a person chose, as opposed to a label or a variable. */
 function isChosenWord(value: string, form: ValueForm): boolean {
-  if (CONSTANT_NAME.test(value) || value.startsWith('-')) return false;
+  if (value.startsWith('-')) return false;
   if (/\d/.test(value) || (SYMBOL_IN_WORD.test(value) && !PLAIN_NAME.test(value))) return true;
   if (form === 'bare' || NOT_ASCII.test(value) || isTypeName(value)) return false;
   if (WORD_FOR_SECRET.test(value) && !WEAK_PASSWORD.test(value)) return false;
@@ -91,7 +98,7 @@ function isChosenWord(value: string, form: ValueForm): boolean {
 /** Few descriptions or messages do without one of these. */
 const isWordOfProse = oneOf(`
   a an the is are was be to of for in if or not no must should will can with from when that this by as used use using
-  enter required optional invalid string str bytes none null new await typeof character de la le du des est`);
+  enter required optional invalid string str bytes none null new typeof character de la le du des est`);
 const PLAIN_WORD = /^[\p{L}\d][\p{L}\d'!?#@$%&*-]*$/u;
 const MIN_PHRASE_WORDS = 3;
 

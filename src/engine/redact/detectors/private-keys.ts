@@ -1,7 +1,7 @@
 import { matchAt } from '../../cursor.ts';
+import type { KeywordReader } from '../keyword-search.ts';
 import { lineFrom, nearLineStart } from '../lines.ts';
-import type { Detector, Span } from '../span.ts';
-import { eachOccurrence } from '../text-search.ts';
+import type { Span } from '../span.ts';
 
 const MARKER = /-----(BEGIN|END) [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----/y;
 /** The end marker after a gap, which has taken its dashes. */
@@ -34,13 +34,16 @@ const FULL_WIDTHS = [64, 70, 76];
  * Masks the body of a PEM or PGP private key, even if either end is cut off. Each line gets its own mask, so line
  * numbers stay true and a part of the key is masked as it is in the whole.
  */
-export const privateKeys: Detector = (text, spans) => {
-  if (!text.includes('PRIVATE KEY')) return;
-  eachOccurrence(text, '-----', (at) => {
+export const privateKeys: KeywordReader = {
+  keywords: () => ['-BEGIN ', '-END '],
+  read(text, index, spans) {
+    // The keyword starts at the last of five dashes.
+    const at = Math.max(index - 4, 0);
     const [marker = '', side] = matchAt(text, MARKER, at) ?? [];
     if (side === 'BEGIN') spans.push(...keyLinesAfter(text, at + marker.length));
     if (side === 'END') spans.push(...keyLinesBefore(text, nearLineStart(text, at) ?? at));
-  });
+    return undefined;
+  },
 };
 
 function keyLinesAfter(text: string, markerEnd: number): Span[] {
