@@ -1,6 +1,7 @@
 import type { SecretUse } from '../programs/secrets/declare.ts';
 import { words as listed } from '../word-lists.ts';
 import { settingValues } from './by-name.ts';
+import { looksRandom } from './names.ts';
 import type { CallSecret } from './secret.ts';
 import { linesOf, partAfter, partMatching, partOf } from './secret.ts';
 
@@ -35,12 +36,12 @@ export class SecretArguments {
   }
 
   secrets(use: SecretUse, start: number, stdin: () => string): CallSecret[] {
-    const { word: pattern, separator = ':' } = use;
+    const { word: pattern, inputLine, separator = ':' } = use;
     const keywords = listed(use.keywords ?? '');
     const isKeyword = (word: string): boolean =>
       keywords.some((keyword) => (keyword.endsWith('.') ? word.startsWith(keyword) : word === keyword));
     const afterVerb = this.words.slice(start);
-    return [
+    const found = [
       ...this.valuesOf(use.options, use),
       ...this.valuesOf(use.attached, use, { takesNext: false }),
       ...this.valuesOf(use.logins, use).flatMap((login) => secretOfLogin(login, separator)),
@@ -49,7 +50,9 @@ export class SecretArguments {
       ...(use.settings ? afterVerb.flatMap((word) => partMatching(word, SETTING)) : []),
       ...(pattern ? afterVerb.flatMap((word) => partMatching(word, pattern)) : []),
       ...(use.stdin ? secretsOfInput(use.stdin, stdin()) : []),
+      ...(inputLine ? linesOf(stdin()).flatMap((line) => partMatching(line, inputLine)) : []),
     ];
+    return use.onlyRandom ? found.filter(({ value }) => looksRandom(value)) : found;
   }
 
   private hasOption(option: string): boolean {
@@ -81,6 +84,16 @@ export class SecretArguments {
     const secret = operands.at(operand);
     return secret ? [secret] : [];
   }
+}
+
+/** A wrapper's words, up to the program that it starts. */
+export function ownWords(
+  words: readonly CallSecret[],
+  { options = '', valued = '' }: SecretUse,
+): readonly CallSecret[] {
+  const takingValues = listed(`${options} ${valued}`);
+  const end = words.findIndex(({ value, lead }) => !value.startsWith('-') && !takingValues.includes(lead));
+  return end < 0 ? words : words.slice(0, end);
 }
 
 /** Where an option's value starts in a word, if the word gives that option. */

@@ -1,4 +1,4 @@
-import { isJsonObject } from '../../model/json.ts';
+import { entriesOf, isJsonObject } from '../../model/json.ts';
 import { oneOf } from '../word-lists.ts';
 import { secretsInWord, secretsOfVariable } from './by-name.ts';
 import type { CallSecret } from './secret.ts';
@@ -32,6 +32,8 @@ export function secretsInData(data: unknown, readCommand: CommandReader): CallSe
       const members = Object.entries(value);
       found.push(secretsOfCommands(members, readCommand));
       const labels = textsUnder(members, isLabelKey);
+      // Every value of a Kubernetes secret is one.
+      for (const [, text] of entriesOf(value.stringData)) visit(text, 'secret', depth + 1);
       for (const [name, member] of members) {
         const names = isValueKey(folded(name)) ? [name, ...labels.map(withoutFieldWords)] : [name];
         for (const each of names) visit(member, each, depth + 1);

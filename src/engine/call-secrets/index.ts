@@ -1,23 +1,28 @@
+import { parseIfJson } from '../../formats/json.ts';
 import { shellQuoted } from '../../formats/shell-words.ts';
 import { attempt } from '../../model/errors.ts';
 import { lazy } from '../../model/lazy.ts';
 import type { Dialect, ToolCall } from '../../model/tool-call.ts';
+import { describeCall } from '../../model/tool-call.ts';
 import type { Analysis } from '../interpreter/analysis.ts';
 import type { EffectOf } from '../interpreter/effect.ts';
 import { literal, texts } from '../interpreter/value.ts';
 import { describeMachine } from '../paths/machine.ts';
+import { childOf } from '../paths/resolve.ts';
 import { programName } from '../programs/names.ts';
+import { COMMON_HINT, COMMON_USES } from '../programs/secrets/common.ts';
 import { secretUsesOf } from '../programs/secrets/index.ts';
 import { programNamed } from '../programs/tables.ts';
 import { analyseCall } from '../readers/read-call.ts';
 import { findSecrets } from '../redact/find.ts';
 import { isPersonalKind } from '../redact/kinds.ts';
 import { words as listed, oneOf } from '../word-lists.ts';
-import { readsSecretInput, secretsByName, secretsOfVariable } from './by-name.ts';
-import { SecretArguments } from './by-program.ts';
+import { readsSecretInput, secretFilesIn, secretsByName, secretsOfVariable } from './by-name.ts';
+import { ownWords, SecretArguments } from './by-program.ts';
 import { secretsInData } from './in-data.ts';
 import type { CallSecret } from './secret.ts';
 import { asWords, linesOf, partOf } from './secret.ts';
+import { unrunCommandsIn } from './unrun.ts';
 
 /** No record shows more of a call than this, so the rest is not searched. */
 const MAX_CHARACTERS = 256 * 1024;
@@ -36,7 +41,16 @@ const HOME = '/home/user';
 const anyMachine = lazy(() => describeMachine({ home: HOME, workspace: `${HOME}/project` }));
 
 /** The secrets that are written in a call which has been read. */
-export function secretsOfCall(call: ToolCall, { effects, assignments }: Analysis): CallSecret[] {
+export function secretsOfCall(call: ToolCall, analysis: Analysis): CallSecret[] {
+  const found = secretsOfReading(call, analysis);
+  if (call.kind !== 'shell' && call.kind !== 'code') return found;
+  const programsRun = new Set(analysis.effects.map(({ cause }) => cause.step?.program ?? ''));
+  const unrun = unrunCommandsIn(describeCall(call).slice(0, MAX_CHARACTERS), programsRun);
+  const dialect = call.kind === 'shell' ? call.dialect : 'bash';
+  return [...found, ...unrun.flatMap((command) => secretsOfReading(...readStatically(dialect, command)))];
+}
+
+function secretsOfReading(call: ToolCall, { effects, assignments, files }: Analysis): CallSecret[] {
   const found = [call.kind === 'external' ? secretsOfData(call.input) : []];
   const hasNestedQuoting = call.kind === 'shell' && NESTED_QUOTING.test(call.command);
   let characters = 0;
@@ -46,6 +60,10 @@ export function secretsOfCall(call: ToolCall, { effects, assignments }: Analysis
     // A script on disk must not use up what the rest of the call needs.
     if (!effect.cause.script) characters += args.reduce((sum, { length }) => sum + length, 0);
     found.push(secretsOfRun(effect.cause.step.program, args, () => inputOf(effect)));
+    for (const file of secretFilesIn(asWords(args))) {
+      const path = file.startsWith('/') ? file : childOf(effect.folders[0] ?? '', file);
+      found.push(linesOf(files.writtenAt(path)?.text.slice(0, LONGEST_WORD) ?? ''));
+    }
     if (hasNestedQuoting && !effect.cause.script) found.push(asWords(args).flatMap(secretsUnderQuoting));
   }
   for (const [name, { text }] of assignments)
@@ -58,11 +76,12 @@ export function secretsOfCommand(command: string, args: readonly string[] = []):
   const line = [command, ...args.map(shellQuoted)].join(' ');
   const dialects: Dialect[] = LOOKS_LIKE_POWERSHELL.test(line) ? ['bash', 'powershell'] : ['bash'];
   if (/^set "?\w+=/i.test(line)) dialects.push('cmd');
-  const machine = anyMachine();
-  return dialects.flatMap((dialect) => {
-    const call = { kind: 'shell', dialect, command: line } as const;
-    return secretsOfCall(call, analyseCall(call, { machine, folder: `${HOME}/project` }));
-  });
+  return dialects.flatMap((dialect) => secretsOfCall(...readStatically(dialect, line)));
+}
+
+function readStatically(dialect: Dialect, command: string): [ToolCall, Analysis] {
+  const call: ToolCall = { kind: 'shell', dialect, command };
+  return [call, analyseCall(call, { machine: anyMachine(), folder: `${HOME}/project` })];
 }
 
 /** The secrets in a tool's arguments or a parsed config. */
@@ -88,7 +107,8 @@ function secretsOfRun(program: string, args: readonly string[], stdin: () => str
     wrappedAt < 0 ? [] : secretsByTable(nameOf(args[wrappedAt] ?? ''), words.slice(wrappedAt + 1), stdin).found;
   // `setx NAME VALUE` is its own verb.
   const named = secretsByName([{ value: program, lead: '' }, ...words], harmless);
-  return [...found, ...wrapped, ...named, ...(readsSecretInput(words) ? linesOf(stdin()) : [])];
+  const inJson = args.flatMap((arg) => (/^[[{]\s*["{]/.test(arg) ? secretsInData(parseIfJson(arg), () => []) : []));
+  return [...found, ...wrapped, ...named, ...inJson, ...(readsSecretInput(words) ? linesOf(stdin()) : [])];
 }
 
 function secretsByTable(
@@ -97,14 +117,14 @@ function secretsByTable(
   stdin: () => string,
 ): { found: CallSecret[]; harmless: string[] } {
   const table = secretUsesOf(program);
-  if (!table) return { found: [], harmless: [] };
-  const given = new SecretArguments(words, table.ignoresCase);
-  const applying = table.uses.flatMap((use) => {
+  const uses = table?.uses ?? (words.some(({ value }) => COMMON_HINT.test(value)) ? COMMON_USES : []);
+  const applying = uses.flatMap((use) => {
+    const given = new SecretArguments(use.wraps ? ownWords(words, use) : words, table?.ignoresCase ?? false);
     const start = given.startFor(use);
-    return start === undefined ? [] : { use, start };
+    return start === undefined ? [] : { use, given, start };
   });
   return {
-    found: applying.flatMap(({ use, start }) => given.secrets(use, start, stdin)),
+    found: applying.flatMap(({ use, given, start }) => given.secrets(use, start, stdin)),
     harmless: applying.flatMap(({ use }) => listed(`${use.harmless ?? ''} ${use.attached ?? ''}`)),
   };
 }

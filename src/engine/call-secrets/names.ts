@@ -37,6 +37,7 @@ const isSwitchValue = oneOf(`
   oauth oauth2 oidc token password trust md5 scram-sha-256 stdin prompt include omit same-origin`);
 const PATH = /^(?:\.{1,2}[\\/]|~[\\/]|\/(?:[a-z]+|Users)\/|[A-Za-z]:[\\/]|(?:fileb?|op|env):|@[\w./-]+\.\w+$)/;
 const FILE_NAME = /^[\w./-]+\.(?:json|ya?ml|toml|txt|pem|key|env|p12|pfx|[jt]sx?|py|sh|md|conf|ini|enc|gpg)$/;
+const SHORTEST_RANDOM = 6;
 const SMALL_NUMBER = /^\d{1,3}$/;
 /** What follows a name in code: `token = read(file)`, `password=args.password`. */
 const CODE = /^[=\s]|^[A-Za-z_][\w.]*[([].*[)\],;]$|^(?:os|process|self|args|config|settings|env|secrets|var)\.\w/s;
@@ -49,4 +50,15 @@ export function pointsElsewhere(value: string): boolean {
 /** A name is weaker evidence than a program's manual, so the value must not look like anything else. */
 export function mayBeSecret(value: string): boolean {
   return !isSwitchValue(value.toLowerCase()) && ![FILE_NAME, SMALL_NUMBER, CODE].some((shape) => shape.test(value));
+}
+
+/** Mixed as a password is, and not as a port, a version or a name. */
+export function looksRandom(value: string): boolean {
+  const classes = [/[a-z]/, /[A-Z]/, /\d/, /[!#$%&*+?@^]/].filter((characters) => characters.test(value));
+  const isHex = /^[\da-f]{16,}$/.test(value);
+  return (
+    value.length >= SHORTEST_RANDOM &&
+    !/[\s/]/.test(value) &&
+    (classes.length >= 3 || isHex || /^(?:[a-z]*[A-Z]){4}[a-z]/.test(value))
+  );
 }

@@ -12,6 +12,8 @@ const UNQUOTED_RUN = /\\\r?\n|([^\\'"`^$%]+)/g;
 const BETWEEN_LEAD_AND_VALUE = /[\s=:,]/g;
 /** A mask, which may have been cut short. */
 const ANY_MASK = /\[REDACTED:[a-z\d:-]*[\]…]?/g;
+/** JSON, or a password such as `$ecret9`, which a shell was given in single quotes. */
+const ONLY_LIKE_TEMPLATE = /^\{"|^\$[A-Z]?[a-z]+[A-Z]*\d/;
 const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
 /** Such a password may well be the name of a user, a database or a folder too. */
 const ORDINARY_WORDS = /^[a-z _./-]+$/;
@@ -89,7 +91,7 @@ export function outsideMasks<Span extends Range>(text: string, spans: readonly S
 /** The parts of a value that are written out, and neither unknown nor masked already. */
 function piecesOf({ value, lead }: CallSecret): CallSecret[] {
   const pieces = value.replace(ANY_MASK, UNKNOWN).split(/[\0\r\n]/);
-  if (pointsElsewhere(value) || (!value.startsWith('{"') && isPlaceholder(pieces.join('')))) return [];
+  if (pointsElsewhere(value) || (!ONLY_LIKE_TEMPLATE.test(value) && isPlaceholder(pieces.join('')))) return [];
   return pieces.flatMap((piece, at) =>
     pieces.length === 1 || piece.length >= SHORTEST_PIECE ? { value: piece, lead: at === 0 ? lead : '' } : [],
   );

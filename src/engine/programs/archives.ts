@@ -98,7 +98,7 @@ const compress: Handler = (invocation, options, files) => {
 
 export const ARCHIVE_PROGRAMS: ProgramTable = {
   'tar gtar bsdtar': tar,
-  zip: program({ valued: '-x --exclude -i -P -b' }, zip),
+  zip: program({ valued: '-x --exclude -i -P --password -b' }, zip),
   unzip: program({ valued: '-d -x -P', dryRun: '-l -t -v -Z' }, unzip),
   '7z 7za 7zz rar': verbs(
     {

@@ -48,6 +48,8 @@ test.each([
   ['unzip -P "$1"\'$Xk29fLq8^\' a.zip', 'unzip -P "$1"\'█\' a.zip'],
   ['chpasswd <<EOF\nann:Xk29fLq8\nbob:Zr41mmQp\nEOF', 'chpasswd <<EOF\nann:█\nbob:█\nEOF'],
   ['mongosh -p \\\n  Xk29\\\nfLq8 shop', 'mongosh -p \\\n  █ shop'],
+  ['deployer -u ann -p Xk29fLq8 --key Zr41mmQpXk29', 'deployer -u ann -p █ --key █'],
+  ["mongosh -p '$ummer2026'", "mongosh -p '█'"],
   ['X_TOKEN=notes rm -r notes', 'X_TOKEN=█ rm -r notes'],
 ])('%j is recorded as %j', (command, expected) => {
   expect(recorded(command)).toBe(expected);

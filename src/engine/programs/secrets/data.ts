@@ -7,11 +7,16 @@ export const dataSecrets = (): SecretTable => ({
   },
   'mysql_upgrade mariadb-upgrade mariadb-check mariadb-import mariadb-show': { attached: '-p --password' },
   'mysqladmin mariadb-admin': { attached: '-p --password', keywords: 'password' },
+  mysql_config_editor: { stdin: 'all' },
+  'sqlite3 sqlcipher': { word: /pragma (?:re)?key ?= ?["']([^"']+)/i },
   'mycli mydumper myloader xtrabackup mariabackup mytop': { options: '-p' },
   'psql pg_dump pg_dumpall pg_restore pg_basebackup createdb dropdb createuser': { harmless: '--password' },
-  'mongo mongosh mongodump mongorestore mongoexport mongoimport mongostat mongotop mongofiles': { options: '-p' },
+  'mongo mongosh mongodump mongorestore mongoexport mongoimport mongostat mongotop mongofiles': {
+    options: '-p',
+    word: /(?:\.(?:auth|changeUserPassword)\([^,)]{1,80},|\bpwd:) *["']([^"']+)/,
+  },
   'redis-cli valkey-cli keydb-cli redis-benchmark valkey-benchmark iredis': [
-    { options: '-a', keywords: 'requirepass masterauth' },
+    { options: '-a', keywords: 'requirepass masterauth', inputLine: /^auth (?:\S+ )?(\S+)$/i },
     { when: 'auth', operand: -1, valued: '-h -p -n -u' },
     { when: 'acl setuser', word: /^[><](.+)/ },
   ],

@@ -24,6 +24,12 @@ export interface SecretUse {
   readonly word?: RegExp;
   /** Standard input is all secret, or only its first line, or it has lines of `name:secret` or `name=secret`. */
   readonly stdin?: 'all' | 'first-line' | 'logins' | 'settings';
+  /** Tried on each line of standard input, as `word` is. */
+  readonly inputLine?: RegExp;
+  /** Set where the first operand begins another program's command line. */
+  readonly wraps?: boolean;
+  /** Set where the row is a guess, so that only a value that looks like a password counts. */
+  readonly onlyRandom?: boolean;
   /** Letters that may come before a secret's option in a cluster: `-su`. */
   readonly flags?: string;
   /** Set where `-name` is one option, so that nothing is ever attached to a letter. */

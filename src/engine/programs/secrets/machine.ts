@@ -4,9 +4,9 @@ const SAMBA_LOGIN = { logins: '-U --user', separator: '%' } as const;
 
 /** Accounts, keys, archives and the network. */
 export const machineSecrets = (): SecretTable => ({
-  sudo: { when: '-S|--stdin', stdin: 'first-line' },
-  'su kinit': { stdin: 'first-line' },
-  'passwd smbpasswd vncpasswd kpasswd saslpasswd2 pdbedit grub-mkpasswd-pbkdf2 argon2': { stdin: 'all' },
+  sudo: { when: '-S|--stdin', stdin: 'first-line', wraps: true, valued: '-u -g -p --user --prompt' },
+  'su kinit realm adcli': { stdin: 'first-line' },
+  'passwd smbpasswd vncpasswd kpasswd saslpasswd2 htdigest pdbedit grub-mkpasswd-pbkdf2 argon2': { stdin: 'all' },
   'chpasswd chgpasswd newusers': { stdin: 'logins' },
   'useradd usermod groupadd groupmod': { options: '-p', flags: 'mMrUNo' },
   mkpasswd: { operand: 0, stdin: 'all', valued: '-m --method -S --salt -R --rounds' },
@@ -15,6 +15,13 @@ export const machineSecrets = (): SecretTable => ({
   doveadm: { when: 'pw', options: '-p' },
   x11vnc: { options: '-storepasswd', noClusters: true },
   'samba-tool': [SAMBA_LOGIN, { when: 'user create|user add', operand: 1 }],
+  hdiutil: { when: '-stdinpass', stdin: 'all' },
+  keyctl: [
+    { when: 'add', operand: 2 },
+    { when: 'padd', stdin: 'all' },
+  ],
+  drush: { when: 'upwd|user:password', operand: 1 },
+  'pro ua': { when: 'attach', operand: 0 },
   dscl: { when: '-passwd|-authonly', operandsFrom: 2 },
   security: [
     { when: 'add-generic-password|add-internet-password', options: '-w -p' },
@@ -60,11 +67,16 @@ export const machineSecrets = (): SecretTable => ({
   ab: { logins: '-A -P' },
   hey: { logins: '-a' },
   'httpx websocat wscat': { logins: '--auth --basic-auth' },
-  sshpass: { options: '-p' },
+  sshpass: { options: '-p', wraps: true, valued: '-f -d -P' },
+  sshfs: { when: 'password_stdin', stdin: 'all' },
+  ftp: { inputLine: /^\s*(?:quote )?(?:user \S+|pass) (.+)/i },
+  base64: { inputLine: /^[\w.@-]+:([^\s/]\S*)$/ },
+  expect: { word: /assword[^\n]{0,40}?\s{0,20}send (?:-- )?"([^"\\]+)/ },
   'plink pscp psftp putty': { options: '-pw', noClusters: true },
-  lftp: { logins: '-u --user', separator: ',' },
+  lftp: { logins: '-u --user', separator: ',', word: /\bopen -u [^\s,]+,(\S+)/ },
   'ncftp ncftpget ncftpput ncftpls yt-dlp youtube-dl rdesktop': { options: '-p' },
-  'smbclient rpcclient smbcacls smbget smbtree winexe wmic': SAMBA_LOGIN,
+  smbclient: { ...SAMBA_LOGIN, operand: 1, valued: '-U --user -c -W -I -p -m -A -D -L -d -s -n -t -T' },
+  'rpcclient smbcacls smbget smbtree winexe wmic': SAMBA_LOGIN,
   'xfreerdp xfreerdp3 wlfreerdp wfreerdp': { options: '/p /gp /pth' },
   'evil-winrm smbmap nxc netexec': { options: '-p' },
   rclone: [

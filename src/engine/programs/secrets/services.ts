@@ -13,10 +13,10 @@ export const serviceSecrets = (): SecretTable => ({
   ],
   'helm oras crane regctl cosign ko apptainer singularity argocd cf conda anaconda': LOGIN,
   skopeo: [LOGIN, { logins: '--creds --src-creds --dest-creds' }],
-  'kubectl oc k kubecolor microk8s k3s': [
-    LOGIN,
-    { when: 'create secret', word: /^(?:--from-literal=)?[\w.][\w.-]*=(.+)/ },
-  ],
+  'kubectl oc k kubecolor microk8s': [LOGIN, { when: 'create secret', word: /^(?:--from-literal=)?[\w.][\w.-]*=(.+)/ }],
+  'k3s rke2': { when: 'agent|server', options: '-t' },
+  'gitlab-runner': { when: 'register|unregister', options: '-r -t' },
+  conan: { when: 'login|user', options: '-p' },
   kubeseal: { when: '--raw', stdin: 'all' },
   kubeadm: { options: '--certificate-key' },
   aws: [
@@ -31,7 +31,11 @@ export const serviceSecrets = (): SecretTable => ({
     { when: 'containerapp secret', settings: true },
     { when: 'devops login', stdin: 'all' },
   ],
-  gcloud: [{ when: 'secrets create|versions add', stdin: 'all' }, { harmless: '--secret' }],
+  gcloud: [
+    { when: 'secrets create|versions add', stdin: 'all' },
+    { when: 'activate-refresh-token', operand: 1 },
+    { harmless: '--secret' },
+  ],
   'ibmcloud jfrog jf': LOGIN,
   doctl: { options: '-t' },
   gh: { when: 'secret set', options: '-b --body', stdin: 'all' },
@@ -47,7 +51,7 @@ export const serviceSecrets = (): SecretTable => ({
     { when: 'write', word: /^(?:value|plaintext|secret_id|jwt)=(.+)/ },
     {
       when: 'login|operator unseal|unwrap|token lookup|token renew|token revoke',
-      word: /^([^=-][^=]{11,}=*)$/,
+      word: /^([^=:-][^=:]{11,}=*)$/,
       stdin: 'all',
     },
   ],
