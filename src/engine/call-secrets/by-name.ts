@@ -1,5 +1,5 @@
 import { oneOf } from '../word-lists.ts';
-import { looksRandom, mayBeSecret, namesSecret } from './names.ts';
+import { hintsAtSecret, looksRandom, mayBeSecret, namesSecret } from './names.ts';
 import type { CallSecret } from './secret.ts';
 import { linesOf, partAfter, partMatching, partOf } from './secret.ts';
 
@@ -33,6 +33,7 @@ const isSecretInQuery = oneOf('key sig signature');
 
 /** `harmless` names options that only sound secret. */
 export function secretsByName(words: readonly CallSecret[], harmless: readonly string[]): CallSecret[] {
+  if (!words.some(({ value }) => value.includes('@') || value.includes('sig') || hintsAtSecret(value))) return [];
   const found: CallSecret[] = [];
   let isSetting = false;
   for (const word of words) {
@@ -97,6 +98,7 @@ export function secretsOfVariable(name: string, value: string): CallSecret[] {
 /** True where an option says that a secret comes on standard input. */
 export function readsSecretInput(words: readonly CallSecret[]): boolean {
   return words.some(({ value, lead }) => {
+    if (!hintsAtSecret(value) && !hintsAtSecret(lead)) return false;
     const isFileOption = SECRET_FILE_OPTION.test(value) || SECRET_FILE_OPTION.test(`${lead} ${value}`);
     return STDIN_OPTION.test(value) || isFileOption || (value === '-' && namesSecret(lead));
   });
@@ -106,7 +108,7 @@ export function readsSecretInput(words: readonly CallSecret[]): boolean {
 export function secretFilesIn(words: readonly CallSecret[]): string[] {
   return words.flatMap(({ value, lead }) => {
     const [option = '', file] = value.startsWith('--') ? value.split('=') : [lead, value];
-    return file && SECRET_FILE_NAME.test(option) ? file : [];
+    return file && option.startsWith('--') && SECRET_FILE_NAME.test(option) ? file : [];
   });
 }
 

@@ -10,7 +10,7 @@ import { literal, texts } from '../interpreter/value.ts';
 import { describeMachine } from '../paths/machine.ts';
 import { childOf } from '../paths/resolve.ts';
 import { programName } from '../programs/names.ts';
-import { COMMON_HINT, COMMON_USES } from '../programs/secrets/common.ts';
+import { COMMON_HINTS, COMMON_USES } from '../programs/secrets/common.ts';
 import { secretUsesOf } from '../programs/secrets/index.ts';
 import { programNamed } from '../programs/tables.ts';
 import { analyseCall } from '../readers/read-call.ts';
@@ -34,8 +34,10 @@ const MAX_WRAPPER_WORDS = 12;
 const NESTED_QUOTING = /\\["'$]|'"|"'/;
 const LOOKS_LIKE_POWERSHELL = /\$env:|^\$\w+ ?=|\b[A-Z][a-z]+(?:To)?-[A-Z][a-z]/m;
 
-/** Their arguments are patterns, which name secrets without holding any. */
-const isSearch = oneOf('grep egrep fgrep rg ag ack find fd sed awk select-string findstr [[ [ test');
+/** Their arguments are paths, or patterns that name secrets without holding any. */
+const takesNoSecret = oneOf(`
+  grep egrep fgrep rg ag ack find fd sed awk select-string findstr [[ [ test ls cat head tail wc sort uniq cut tr diff
+  mkdir rm cp mv touch stat du pwd which sleep`);
 
 const HOME = '/home/user';
 const anyMachine = lazy(() => describeMachine({ home: HOME, workspace: `${HOME}/project` }));
@@ -56,6 +58,7 @@ function secretsOfReading(call: ToolCall, { effects, assignments, files }: Analy
   let characters = 0;
   for (const effect of effects) {
     if (effect.kind !== 'run' || !effect.cause.step || characters > MAX_CHARACTERS) continue;
+    if (takesNoSecret(effect.cause.step.program)) continue;
     const args = texts(effect.cause.step.args.slice(0, MAX_WORDS)).map((text) => text.slice(0, LONGEST_WORD));
     // A script on disk must not use up what the rest of the call needs.
     if (!effect.cause.script) characters += args.reduce((sum, { length }) => sum + length, 0);
@@ -99,7 +102,6 @@ function inputOf({ stdin }: EffectOf<'run'>): string {
 }
 
 function secretsOfRun(program: string, args: readonly string[], stdin: () => string): CallSecret[] {
-  if (isSearch(program)) return [];
   const words = asWords([program, ...args]).slice(1);
   const { found, harmless } = secretsByTable(program, words, stdin);
   const wrappedAt = wrappedProgramAt(program, args);
@@ -107,7 +109,9 @@ function secretsOfRun(program: string, args: readonly string[], stdin: () => str
     wrappedAt < 0 ? [] : secretsByTable(nameOf(args[wrappedAt] ?? ''), words.slice(wrappedAt + 1), stdin).found;
   // `setx NAME VALUE` is its own verb.
   const named = secretsByName([{ value: program, lead: '' }, ...words], harmless);
-  const inJson = args.flatMap((arg) => (/^[[{]\s*["{]/.test(arg) ? secretsInData(parseIfJson(arg), () => []) : []));
+  const inJson = args.flatMap((arg) =>
+    arg.startsWith('{') || arg.startsWith('[') ? secretsInData(parseIfJson(arg), () => []) : [],
+  );
   return [...found, ...wrapped, ...named, ...inJson, ...(readsSecretInput(words) ? linesOf(stdin()) : [])];
 }
 
@@ -117,7 +121,7 @@ function secretsByTable(
   stdin: () => string,
 ): { found: CallSecret[]; harmless: string[] } {
   const table = secretUsesOf(program);
-  const uses = table?.uses ?? (words.some(({ value }) => COMMON_HINT.test(value)) ? COMMON_USES : []);
+  const uses = table?.uses ?? (words.some(({ value }) => COMMON_HINTS.includes(value)) ? COMMON_USES : []);
   const applying = uses.flatMap((use) => {
     const given = new SecretArguments(use.wraps ? ownWords(words, use) : words, table?.ignoresCase ?? false);
     const start = given.startFor(use);

@@ -1,7 +1,6 @@
 import { isCursorName } from '../redact/secret-names.ts';
 import { oneOf } from '../word-lists.ts';
 
-/** Nearly every word of an ordinary command fails this, and is spared the rest. */
 const HINT = /pass|pw|token|secret|key|auth|cred|psk|pin|otp|pat|cookie|bearer|jwt|mnemonic/i;
 const LONGEST_NAME = 120;
 const SECRET_ENDING =
@@ -20,9 +19,14 @@ const isHarmlessQualifier = oneOf(`
   no ask prompt with without use has is skip show print list generate require allow enable disable reset force
   must first second single two multi render max min num per eos bos pad unk sep cls mask stop pull gpio`);
 
+/** Nearly every word of an ordinary command fails this, and is spared the rest. */
+export function hintsAtSecret(word: string): boolean {
+  return HINT.test(word);
+}
+
 /** True for the name of an option, a setting or a variable whose value is itself a secret. */
 export function namesSecret(name: string): boolean {
-  if (name.length > LONGEST_NAME || !HINT.test(name) || isCursorName(name)) return false;
+  if (name.length > LONGEST_NAME || !hintsAtSecret(name) || isCursorName(name)) return false;
   const spaced = name.replace(/([a-z])([A-Z])/g, '$1 $2').toLowerCase();
   const parts = spaced.split(/[^a-z0-9]+/).filter(Boolean);
   const last = parts.pop()?.replace(/\d$/, '') ?? '';

@@ -1,7 +1,7 @@
 import type { SecretUse } from './declare.ts';
 
-/** A word that each of the common uses needs. */
-export const COMMON_HINT = /^(?:login|signin|secrets?|secrets?:set|-[uU])$/;
+/** Each of the common uses needs one of these words. */
+export const COMMON_HINTS = ['login', 'signin', 'secret', 'secrets', 'secret:set', 'secrets:set', '-u', '-U'];
 
 /** Habits that many programs share, for those that have no row. */
 export const COMMON_USES: readonly SecretUse[] = [

@@ -6,8 +6,9 @@ import { machineSecrets } from './machine.ts';
 import { serviceSecrets } from './services.ts';
 import { windowsSecrets } from './windows.ts';
 
-const posixTable = lazy(() => ({ ...dataSecrets(), ...machineSecrets(), ...serviceSecrets() }));
 const windowsTable = lazy(windowsSecrets);
+/** Each is built when a search first gets as far, so the one with the most used programs comes first. */
+const TABLES = [lazy(serviceSecrets), lazy(machineSecrets), lazy(dataSecrets), windowsTable];
 
 export interface SecretUses {
   readonly uses: readonly SecretUse[];
@@ -16,9 +17,11 @@ export interface SecretUses {
 
 /** Where the program of a name takes secrets, if we know of any. */
 export function secretUsesOf(program: string): SecretUses | undefined {
-  const posix = entryIn(posixTable(), program);
-  const entry = posix ?? entryIn(windowsTable(), program);
-  return entry && { uses: [entry].flat(), ignoresCase: posix === undefined };
+  for (const table of TABLES) {
+    const entry = entryIn(table(), program);
+    if (entry) return { uses: [entry].flat(), ignoresCase: table === windowsTable };
+  }
+  return undefined;
 }
 
 function entryIn(table: SecretTable, program: string): SecretTable[string] | undefined {
