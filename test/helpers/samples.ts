@@ -16,6 +16,9 @@ export const SAMPLES = {
 export const SECRET_SAMPLES = [
   'password: "a1B2c3D4" token=sk-ant-a1 --api-key x9 <secret>q</secret> 密码：a1b2',
   'curl -u a:b1 https://u:p@h.io/a Authorization: Bearer eyJa.eyJb.c mysql -pa1',
+  '- name: DB_PASSWORD\n  value: a1\ndata:\n  b: YWJjZGVmZ2g=\nsecrets:\n  c: |\n    d\npassword    e # f\n',
+  " id | token\n----+------\n 1 | a\n\nid,password\n1,b\nINSERT INTO t (a, secret) VALUES (1, 'c');",
+  '\x1b[32mCookie: sid=a; b=c\0{"log":"PASSWORD=a b\\n"} ?u=a%3Db cGFzc3dvcmQ9YWJjZDEyMzQK $6$a$b',
   'a.b+c@d-e.f.com 10.1.2.3 fd00::1 +44 20 7946 0000 4111 1111 1111 1111 13800138000',
   `-----BEGIN ${'PRIVATE'} KEY-----\nProc-Type: 4\nAAAA\\nBBBB=\n-----END ${'PRIVATE'} KEY-----\n`,
 ];

@@ -36,9 +36,28 @@ export function unescapedStrings(text: string): View {
     if (matchAt(text, TELLING_ESCAPE, at)) {
       const start = startOfString(text, at, end);
       end = endOfString(text, at);
-      if (end - start >= MIN_STRING_LENGTH) addUnescaped(view, text.slice(start, end), start);
+      if (end - start >= MIN_STRING_LENGTH) addUnescaped(view, text.slice(start, end), start, ESCAPE);
     }
     at = text.indexOf('\\', Math.max(at + 2, end));
+  }
+  return view;
+}
+
+/** `=`, `:` or a quote, as a URL or HTML writes it. */
+const TELLING_CODE = /%(?:3[ADad]|22)|&(?:quot|#34);/g;
+const CODE = /%[2-7][\dA-Fa-f]|&(?:quot|#34);/g;
+const REST_OF_WORD = /[^\s"'<>]+(?: &[^\s"'<>]+){0,100}/y;
+
+/** What the words stand for that hold a URL's or HTML's escapes, such as a URL within a URL. */
+export function unescapedWords(text: string): View {
+  const view = new View(text);
+  if (!['%3', '%22', '&quot;', '&#34;'].some((code) => text.includes(code))) return view;
+  let end = 0;
+  for (let found = matchAt(text, TELLING_CODE, 0); found; found = matchAt(text, TELLING_CODE, end)) {
+    let start = found.index;
+    while (start > end && !/[\s"'<>]/.test(text.charAt(start - 1))) start--;
+    end = found.index + (matchAt(text, REST_OF_WORD, found.index)?.[0].length ?? 1);
+    addUnescaped(view, text.slice(start, end), start, CODE);
   }
   return view;
 }
@@ -59,9 +78,9 @@ function endOfString(text: string, index: number): number {
   return Math.min(end, text.length);
 }
 
-function addUnescaped(view: View, written: string, offset: number): void {
+function addUnescaped(view: View, written: string, offset: number, escapes: RegExp): void {
   let copied = offset;
-  for (let found = matchAt(written, ESCAPE, 0); found; found = ESCAPE.exec(written)) {
+  for (let found = matchAt(written, escapes, 0); found; found = escapes.exec(written)) {
     const start = offset + found.index;
     view.copy(copied, start);
     copied = start + found[0].length;
@@ -72,6 +91,7 @@ function addUnescaped(view: View, written: string, offset: number): void {
 }
 
 function characterOf(sequence: string): string {
-  if (sequence.length > 2) return String.fromCharCode(Number.parseInt(sequence.slice(2), 16));
+  if (sequence.startsWith('&')) return '"';
+  if (sequence.length > 2) return String.fromCharCode(Number.parseInt(sequence.replace(/^(?:%|\\.)/, ''), 16));
   return ESCAPED_LETTERS[sequence.charAt(1)] ?? sequence.charAt(1);
 }

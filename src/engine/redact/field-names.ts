@@ -15,20 +15,24 @@ const POSSIBLE_PASSWORD: Meaning = { kind: 'password', isClear: false };
 
 /** Every name that has a meaning holds one of these. */
 export const FIELD_KEYWORDS =
-  'pass pwd _pw .pw -pw bindpw rootpw psk secret token key cred auth salt pepper _pat mnemonic'.split(' ');
+  'pass pwd _pw .pw -pw bindpw rootpw psk secret token key cred auth salt pepper _pat mnemonic pw: pw= sessid sessionid'.split(
+    ' ',
+  );
 
 const PASSWORD_WORD = /(?:passw(?:or)?d|passphrase|passcode|pwd|^(?:bind|root)?pw|^psk|^mnemonic)$/;
 const PASS_WORD = /^(?:ssh|db|pg|sql|require|store|key|root|admin|user|smtp|mail|ftp|bind|proxy|tls)pass$|^masterauth$/;
 const SECRET_WORD =
   /secret$|^(?:api|access|secret|private|priv|master|auth|app|license)key$|^(?:api|auth|access)token$/;
-const isWeakWord = oneOf('secrets credential credentials creds auth salt pepper pat');
+const isWeakWord = oneOf(
+  'secrets passwords tokens credential credentials creds auth salt pepper pat sessionid phpsessid',
+);
 
 const isTokenQualifier = oneOf('access auth api refresh bearer bot admin secret service personal deploy root');
 const isKeyQualifier = oneOf(`
-  api access secret private signing encryption encrypt master auth license preshared shared hmac jwt aes crypto`);
+  api access secret private signing encryption decryption encrypt master auth license preshared shared hmac jwt aes crypto`);
 const isPossibleKeyQualifier = oneOf(`
   service role app application deploy account client subscription session unseal recovery admin server write consumer
-  webhook sign cipher storage primary secondary tls ssh functions function integration routing ingest`);
+  validation webhook sign cipher storage primary secondary tls ssh functions function integration routing ingest`);
 const isPlainQualifier = oneOf(`
   public pub publishable cache sort foreign partition issue project jira idempotency object config translation gpg
   host row range hash`);
@@ -37,7 +41,7 @@ const isDescriptiveStart = oneOf(`
   is has no use show hide max min num invalid missing wrong incorrect forgot err error msg label lbl enable allow ask
   prompt skip existing`);
 /** After it, these make the name that of something about the secret. */
-const isDescriptiveEnding = oneOf(`
+export const isDescriptiveEnding = oneOf(`
   file files filename path dir name names id ids url uri endpoint count limit length len size type types kind ttl set
   present status arn header prefix suffix usage ref policy field label prompt message msg error regex pattern format
   algorithm alg method mode provider expiry expires expiration lifetime timeout at age version enabled required
@@ -84,6 +88,7 @@ function readName(name: string): Meaning | undefined {
 
 function meaningOfWord(word: string, before: readonly string[], isVariable: boolean): Meaning | undefined {
   const qualifier = before.at(-1) ?? '';
+  if (word === 'pw' && qualifier.length < 2 && !isVariable) return POSSIBLE_SECRET;
   if (PASSWORD_WORD.test(word) || PASS_WORD.test(word)) return PASSWORD;
   if (word === 'pass') return isVariable || PASS_WORD.test(`${qualifier}pass`) ? PASSWORD : POSSIBLE_PASSWORD;
   if (SECRET_WORD.test(word)) return SECRET;

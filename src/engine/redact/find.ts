@@ -6,13 +6,13 @@ import { emailAddresses } from './detectors/email-addresses.ts';
 import { namedFields } from './detectors/fields.ts';
 import { FORMATS } from './detectors/formats.ts';
 import { privateAddresses } from './detectors/ip-addresses.ts';
-import { authorizationHeaders, passwordFlags } from './detectors/logins.ts';
+import { authorizationHeaders, loginCalls, passwordFlags } from './detectors/logins.ts';
 import { internationalPhones, personalNumbers } from './detectors/numbers.ts';
 import { privateKeys } from './detectors/private-keys.ts';
 import { markedRecords, secretData } from './detectors/records.ts';
 import { dataSourceNames, signedUrls, urlLogins } from './detectors/urls.ts';
 import { vendorKeys } from './detectors/vendor-keys.ts';
-import { unescapedStrings, withoutControls } from './escapes.ts';
+import { unescapedStrings, unescapedWords, withoutControls } from './escapes.ts';
 import { keywordDetector } from './keyword-search.ts';
 import type { Detector, Span } from './span.ts';
 import { lowBytesOf } from './text-search.ts';
@@ -26,6 +26,7 @@ const CREDENTIALS: readonly Detector[] = [
     urlLogins,
     dataSourceNames,
     passwordFlags,
+    loginCalls,
     passwordHashes,
     pgpassLines,
     sqlPasswords,
@@ -81,7 +82,7 @@ function search(text: string, detectors: readonly Detector[], inner: readonly De
   const shown = plain?.text ?? text;
   const bytes = plain ? lowBytesOf(shown) : rawBytes;
   const spans = detect(shown, detectors, bytes);
-  for (const view of depth > 0 ? [unescapedStrings(shown), decodedRuns(shown, bytes)] : []) {
+  for (const view of depth > 0 ? [unescapedStrings(shown), unescapedWords(shown), decodedRuns(shown, bytes)] : []) {
     if (view.text === '') continue;
     const found = search(view.text, inner, inner, depth - 1).map((span) => ({ ...span, ...view.sourceOf(span) }));
     for (const span of withoutRepeats(found)) addByLine(shown, span, spans);

@@ -19,8 +19,8 @@ const WINDOW = 4;
 const FOLD_CASE = 0x20202020;
 /** Enough to tell the letters apart, in either case. */
 const LETTER_BITS = 5;
-const LETTER_MASK = 2 ** LETTER_BITS - 1;
-const TRIGRAMS = 2 ** (3 * LETTER_BITS);
+const LETTER_MASK = 0b11111;
+const TRIGRAMS = 1 << (3 * LETTER_BITS);
 const ANY_LETTER = -1;
 
 /** The first three characters of a window. */

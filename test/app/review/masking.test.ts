@@ -67,6 +67,12 @@ test('redact filters text byte for byte, and JSON by its keys', () => {
     password: expect.stringContaining('[REDACTED'),
     n: 1,
   });
+  expect(redact(box, 'A=1\0DB_PASSWORD=hunter2x\0B=2\0').stdout.split('\0')).toEqual([
+    'A=1',
+    expect.stringMatching(/^DB_PASSWORD=\[REDACTED:password:\w+\]$/),
+    'B=2',
+    '',
+  ]);
   expect(redact(box, Buffer.from(githubToken(), 'utf16le'))).toMatchObject({
     status: 1,
     stdout: '',

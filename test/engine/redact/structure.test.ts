@@ -36,6 +36,10 @@ test('a known value is found through colour, escapes and base64, and judged wher
   }
 });
 
+test('a column is masked past rows that look like its header', () => {
+  expect(found('user,password\nann,mysecret\nbob,Xk29fLq8Zr41\n')).toEqual(['mysecret', 'Xk29fLq8Zr41']);
+});
+
 test('in wrapped base64, the lines that hold a secret are masked', () => {
   const lines = Buffer.from(`${'# note\n'.repeat(14)}DB_PASSWORD=Xk29fLq8Zr41\n`)
     .toString('base64')
@@ -63,6 +67,9 @@ test.each([
   'PASSWORD_FILE=/run/secrets/db',
   'PASSWORD_MIN_LENGTH=1024',
   'TOKEN_URL=https://example.com/oauth2/token',
+  'isinstance(private_key, Ed25519PublicKey)',
+  'Rotate the API token in 3f786850e387550fdab836ed7e6dc881de23001b',
+  'type Kind = "PASSWORD" || "PHONE"',
   'bypass=Xk29fLq8Zr41',
   'secretName: tls-cert-2024',
   '- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: db\n      key: password\n- name: B\n  value: plain1234',

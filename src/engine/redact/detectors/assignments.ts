@@ -3,7 +3,7 @@ import { oneOf } from '../../word-lists.ts';
 import { isInCapitals, type Meaning } from '../field-names.ts';
 import { afterSpace, type Line, lineStartedAt } from '../lines.ts';
 import type { Range, Span } from '../span.ts';
-import { looksLikeCode, type ValueForm } from './field-values.ts';
+import { isScrambled, looksLikeCode, type ValueForm } from './field-values.ts';
 import { addBlockScalar, addSecret, quotedAt, restOfLine, startsBlockScalar, type Value } from './values.ts';
 
 /** The name of a secret, where it stands in a text. */
@@ -21,6 +21,7 @@ type ValueReader = (text: string, at: number, name: Name, spans: Span[]) => numb
 const SEPARATORS: readonly (readonly [separator: RegExp, read: ValueReader])[] = [
   [/(?:: ?[\w&'[\]. ]{2,24}| string|\[\d*\]) ?= ?(?=[bru]?["'`])/y, readString], // a declaration with a type
   [/\\?["']?\]?[ \t]{0,40}(?::=|=>|\?=|[:=](?![:=~>]))[ \t]{0,40}/y, readAssigned],
+  [/(?:["'][\])])? ?(?:\|\||\?\?)=? ?(?=["'])/y, readString], // a default value
   [
     / (?:is set to|(?:is \w{1,12} )?for [^\s:]{1,64}(?: [^\s:]{1,64})?(?: is|:)|is|was|set to|\d{1,2}:|\(\w{1,12}\):):? +/y,
     readProse,
@@ -105,6 +106,8 @@ function readAssigned(text: string, at: number, name: Name, spans: Span[]): numb
     return undefined;
   }
   const setting = line && restOfLine(text, at, line);
+  if (setting && isScrambled(setting.text) && !/[,;]/.test(setting.text))
+    return addSecret(setting, meaning, 'data', spans);
   if (!line || !setting || ENDS_LIKE_CODE.test(setting.text)) return readBare(text, at, name, spans);
   const form = formOfSetting(separator, name, line);
   const isWhole = !looksLikeCode(setting.text) && !/[;&]\w+=/.test(setting.text);
@@ -118,10 +121,10 @@ function settingLineOf(text: string, { start, before }: Name): Line | undefined 
   return lineStartedAt(text, start - (BEFORE_SETTING.exec(before)?.[0].length ?? 0));
 }
 
-/** Code has `name = variable` too, and `name=variable` among a call's arguments, which are indented. */
+/** Code has `name = variable` too, but nearly always indented. */
 function formOfSetting(separator: string, name: Name, { indent }: Line): ValueForm {
   if (separator.startsWith(': ')) return isInCapitals(name.text) ? 'quoted' : 'setting';
-  return separator === '=' && indent <= 1 ? 'setting' : 'bare';
+  return separator.trim() === '=' && indent <= 1 ? 'setting' : 'bare';
 }
 
 const isCommand = oneOf(`
@@ -147,7 +150,7 @@ function isFlag({ text }: Name): boolean {
 }
 
 const ELEMENT_TEXT = /[^<\n]{1,4096}?(?=<\/|\]\]>)/y;
-const BEFORE_ELEMENT = /<(?:\w+:)?$|<[\w:]+ (?:name|key)=["'][\w.:]*$/;
+const BEFORE_ELEMENT = /<(?:\w+:)?$|<[\w:]+ (?:name|key)=["'][\w.:]*$/i;
 
 function readElement(text: string, at: number, name: Name, spans: Span[]): number | undefined {
   return BEFORE_ELEMENT.test(name.before) ? readElementText(text, at, name, spans) : undefined;
@@ -191,7 +194,7 @@ function readNextCell(text: string, at: number, name: Name, spans: Span[]): numb
 
 /** `.netrc`, or a command that sets a named value. */
 const BEFORE_NAME_AND_WORD =
-  /(?:\b(?:login \S+|machine \S+|set|setx|setenv|set-env|config|ENV)|#define| -[gU]?x) +(?:\S*[.:])?$/;
+  /(?:\b(?:login \S+|machine \S+|set|setx|[sS]et[eE]nv|set-env|config|ENV|\w+_(?:param|header)|enable)|#define| -[gU]?x) +(?:\S*[.:])?$/;
 
 /** Only white space parts a name from its value in a flag, in SQL, in aligned output and in some settings files. */
 function readNextWord(text: string, at: number, name: Name, spans: Span[]): number | undefined {
@@ -207,7 +210,12 @@ function readNextWord(text: string, at: number, name: Name, spans: Span[]): numb
       /^ [a-z]/.test(text.substr(at + word.text.length, 2));
     return addSecret(quoted ?? word, meaning, quoted || (!isProse && at === name.end + 1) ? 'quoted' : 'bare', spans);
   }
-  if (!isComma && text[at] === "'" && /^password$/i.test(name.text) && /\b(?:user|role|with|login)\b/i.test(before)) {
+  if (
+    !isComma &&
+    text[at] === "'" &&
+    /^password$/i.test(name.text) &&
+    /\b(?:user|role|with|login|using)\b/i.test(before)
+  ) {
     return readString(text, at, name, spans);
   }
   const line = settingLineOf(text, name);

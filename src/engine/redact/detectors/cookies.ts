@@ -1,7 +1,7 @@
 import { matchAt } from '../../cursor.ts';
 import { POSSIBLE_SECRET } from '../field-names.ts';
 import type { KeywordReader } from '../keyword-search.ts';
-import { REACH } from '../lines.ts';
+import { afterSpace, REACH } from '../lines.ts';
 import type { Span } from '../span.ts';
 import { addSecret } from './values.ts';
 
@@ -25,7 +25,9 @@ export const cookies: KeywordReader = {
     if (entry) return addCookie(entry, spans);
     const before = matchAt(text, BEFORE_COOKIES, index)?.[0];
     if (before === undefined) return undefined;
-    let at = index + before.length;
+    // Node prints the header's values as a list, one on a line.
+    const afterBreak = afterSpace(text, index + before.length);
+    let at = text[afterBreak] === "'" ? afterBreak + 1 : index + before.length;
     for (let cookie = matchAt(text, COOKIE, at); cookie && at - index < REACH / 2; cookie = matchAt(text, COOKIE, at)) {
       at = addCookie(cookie, spans);
     }

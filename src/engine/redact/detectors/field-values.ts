@@ -49,7 +49,7 @@ const MIN_POSSIBLE_LENGTH = 8;
 export function isSecretValue(value: string, { kind, isClear }: Meaning, form: ValueForm): boolean {
   if (value.length < MIN_LENGTH[kind] || isTypeOrKeyword(value.toLowerCase())) return false;
   if (form === 'bare' && (/\([({)]/.test(value) || RENAMED_VARIABLE.test(value))) return false;
-  if (form !== 'bare' && isLongAndRandom(value)) return true;
+  if (form !== 'bare' && (isLongAndRandom(value) || (isClear && isScrambled(value)))) return true;
   if ((!isClear && !isKey(value)) || CONSTANT_NAME.test(value)) return false;
   if (isPlaceholder(value) || matchesAny(NEVER_SECRET, value)) return false;
   if (!isClear) return !matchesAny(UNLIKE_KEY, value);
@@ -69,6 +69,25 @@ export function isKey(value: string): boolean {
   if (value.length < MIN_POSSIBLE_LENGTH || value.includes(' ') || NOT_ASCII.test(value)) return false;
   if (!looksRandom(value) && (!hasLetterAndDigit(value) || isIdentifier(value))) return false;
   return !NAME_OF_TOKEN.test(value) && !isTypeName(value);
+}
+
+const MIN_GENERATED_LENGTH = 12;
+const MAX_SHARE_IN_WORDS = 0.5;
+
+/** A stricter test than `isKey`, for where the syntax says little: random letters of both cases, so no digest or UUID. */
+export function isGenerated(value: string): boolean {
+  if (value.length < MIN_GENERATED_LENGTH || !looksRandom(value) || !/[a-z]/.test(value) || !/[A-Z]/.test(value))
+    return false;
+  const inWords = realWordsIn(value).join('').length;
+  if (/(?:Key|Token|Secret|Password|Config)s?$/.test(value)) return false;
+  return inWords <= value.length * MAX_SHARE_IN_WORDS && !/^[A-Za-z]{2,}\d*_\w+$/.test(value) && isKey(value);
+}
+
+/** A generated password with punctuation, which by chance may look like code or a template. */
+export function isScrambled(value: string): boolean {
+  if (value.length < MIN_GENERATED_LENGTH || /[a-z]{4}|[A-Z_]{6}|[\s"'`\\]|^(?:\$[{(]|\{\{|\^)|a-z|0-9/.test(value))
+    return false;
+  return /[!@#%^&*?]/.test(value) && /[a-z]/.test(value) && /[A-Z]/.test(value) && new Set(value).size >= 10;
 }
 
 /** As WordPress and Django make their keys: from all of ASCII, so that by chance they may look like anything. */
@@ -123,9 +142,13 @@ const MIN_SHARE_IN_WORDS = 0.8;
 function isTypeName(value: string): boolean {
   if (!QUALIFIED_NAME.test(value)) return false;
   if (CAMEL_CASE.test(value)) return true;
-  const parts = value.match(PART_OF_NAME) ?? [];
-  const realWords = parts.filter((part) => part.length >= MIN_WORD_LENGTH && /[aeiouy]/i.test(part));
+  const realWords = realWordsIn(value);
   return realWords.length >= MIN_WORDS && realWords.join('').length >= value.length * MIN_SHARE_IN_WORDS;
+}
+
+function realWordsIn(value: string): string[] {
+  const parts = value.match(PART_OF_NAME) ?? [];
+  return parts.filter((part) => part.length >= MIN_WORD_LENGTH && /[aeiouy]|^[AEIOU][a-z]/.test(part));
 }
 
 /** A step between small letters, capitals and digits. The one from a word's first capital does not count. */

@@ -1,12 +1,15 @@
 import { MASK_START } from '../../../model/mask.ts';
 import { matchAt } from '../../cursor.ts';
-import { FIELD_KEYWORDS, meaningOf } from '../field-names.ts';
+import { FIELD_KEYWORDS, meaningOf, POSSIBLE_SECRET } from '../field-names.ts';
 import type { KeywordReader } from '../keyword-search.ts';
 import type { Span } from '../span.ts';
 import { lineBefore, matchesAny } from '../text-search.ts';
 import { type Name, readValueAfter } from './assignments.ts';
+import { isGenerated } from './field-values.ts';
+import { readGroupUnder, readKeysNear } from './nearby-keys.ts';
 import { readRecordNamedBy } from './records.ts';
 import { readColumnUnder } from './tables.ts';
+import { addSecret } from './values.ts';
 
 const LONGEST_NAME = 80;
 const REST_OF_NAME = /.[\w-]{0,80}/y;
@@ -29,10 +32,22 @@ export const namedFields: KeywordReader = { keywords: () => FIELD_KEYWORDS, read
 function readField(text: string, index: number, spans: Span[]): number | undefined {
   const end = index + (matchAt(text, REST_OF_NAME, index)?.[0].length ?? 0);
   const name = nameAround(text, index, end);
-  if (!name || name.before.endsWith(MASK_START) || matchesAny(BEFORE_OTHER_NAME, name.before)) return end;
+  if (!name) return readPlainKey(text, index, spans) ?? end;
+  if (name.before.endsWith(MASK_START) || matchesAny(BEFORE_OTHER_NAME, name.before)) return end;
   if (readColumnUnder(text, name, spans)) return end;
   readRecordNamedBy(text, name, spans);
-  return readValueAfter(text, name, spans) ?? end;
+  readGroupUnder(text, name, spans);
+  return readValueAfter(text, name, spans) ?? readKeysNear(text, name, spans) ?? end;
+}
+
+/** A field called just `key`, with as the group a value that is as long as keys are. */
+const PLAIN_KEY = /(?<![\w-])key["']? ?[:=] ?["']?([\w+/-]{20,100}={0,2})(?![\w+/=.(-])/iy;
+
+/** Most keys of that name are those of a map or a cache, which are words or hexadecimal. */
+function readPlainKey(text: string, index: number, spans: Span[]): number | undefined {
+  const [field, value] = matchAt(text, PLAIN_KEY, index) ?? [];
+  if (!field || !value || !isGenerated(value)) return undefined;
+  return addSecret({ start: index + field.length - value.length, text: value }, POSSIBLE_SECRET, 'data', spans);
 }
 
 /** The name that a keyword is part of, if it is that of a secret. */

@@ -1,9 +1,11 @@
 import { matchAt } from '../../cursor.ts';
+import { PASSWORD } from '../field-names.ts';
 import type { KeywordReader } from '../keyword-search.ts';
 import { isPlaceholder } from '../placeholders.ts';
 import type { Span } from '../span.ts';
 import { lineBefore } from '../text-search.ts';
 import { hasLetterAndDigit, isKey } from './field-values.ts';
+import { addSecret, quotedAt } from './values.ts';
 
 /** What documentation writes for a password, or a port. */
 const GENERIC_PASSWORD = /^(?:pass(?:word|wd)?|pwd|pw|secret|token|bar|x-oauth-basic|\d{1,5})$/i;
@@ -60,13 +62,15 @@ const PASSWORD_FLAGS: readonly PasswordFlag[] = [
   { program: /\b(?:sqlcmd|bcp|mosquitto_[ps]ub|ipmitool|zip|unzip)\b/, flag: / -P ?/y },
   { program: /\bldap[a-z]{3,8}\b/, flag: / -w /y },
   { program: /\b(?:smbclient|rpcclient)\b/, flag: / -U ?[^\s%]{1,64}%/y },
+  { program: /\blftp\b/, flag: / -u [^\s,]{1,64},/y },
+  { program: /\bhtpasswd$/, flag: / -[a-zA-Z]{0,3}b[a-zA-Z]{0,3} \S{1,200} \S{1,64} /y },
   { program: /\bopenssl\b/, flag: / -pass(?:in|out|word)? pass:/y },
 ];
 const ARGUMENT = /'([^'\n]{3,256})(?=')|"([^"\n]{3,256})(?=")|([^\s"'`\\-][^\s"'`\\]{2,255})/y;
 const LONGEST_COMMAND = 400;
 
 export const passwordFlags: KeywordReader = {
-  keywords: () => [' -p', ' -u', ' -a ', ' -w ', ' --user', ' --proxy-user'],
+  keywords: () => [' -p', ' -u', ' -a ', ' -w ', ' -b', ' -cb', ' --user', ' --proxy-user'],
   read(text, index, spans) {
     if (!text.startsWith(' -', index)) return undefined;
     const line = lineBefore(text, index, LONGEST_COMMAND);
@@ -77,5 +81,17 @@ export const passwordFlags: KeywordReader = {
       if (written && program.test(command)) addPasswordAt(text, ARGUMENT, index + written.length, spans);
     }
     return undefined;
+  },
+};
+
+/** Calls that take a password by position: a user and a password, or PowerShell's `ConvertTo-SecureString`. */
+const LOGIN_CALL =
+  /(?:login|auth|credentials?) ?=? ?\( ?["'][^"'\n]{1,80}["'], ?(?=["'])|rtTo-SecureString (?:-\w+ ){0,3}(?=["'])/iy;
+
+export const loginCalls: KeywordReader = {
+  keywords: () => ['login', 'auth', 'credential', 'rtTo-Secure'],
+  read(text, index, spans) {
+    const call = matchAt(text, LOGIN_CALL, index)?.[0];
+    return call ? addSecret(quotedAt(text, index + call.length), PASSWORD, 'quoted', spans) : undefined;
   },
 };

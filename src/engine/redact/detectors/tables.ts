@@ -31,8 +31,8 @@ export function readColumnUnder(text: string, name: Name, spans: Span[]): boolea
   if (readInsert(text, lineStart, name, spans)) return true;
   const table = tableFrom(text, lineStart);
   const column = table?.columns.findLastIndex(({ start }) => start <= name.start) ?? -1;
-  if (!table || column < 0) return false;
-  for (const { cells } of rowsOf(text, table)) addSecret(cells[column], name.meaning, 'quoted', spans);
+  if (!table || !namesSecret(table.columns[column])) return false;
+  for (const { cells } of rowsOf(text, table, column)) addSecret(cells[column], name.meaning, 'quoted', spans);
   // Without a rule, the line may as well be a name and its value.
   return table.lastHeaderLine.lineStart !== lineStart;
 }
@@ -43,8 +43,9 @@ export function headerOfOpenTable(text: string): string {
   while (lineStart < text.length) {
     const table = tableFrom(text, lineStart);
     let { next } = table?.lastHeaderLine ?? lineFrom(text, lineStart);
-    if (table && namesSecret(table.columns)) {
-      for (const { line } of rowsOf(text, table)) next = line.next;
+    const column = table?.columns.findIndex(namesSecret) ?? -1;
+    if (table && column >= 0) {
+      for (const { line } of rowsOf(text, table, column)) next = line.next;
       if (next >= text.length) return text.slice(lineStart, table.lastHeaderLine.next);
     }
     lineStart = next;
@@ -52,23 +53,19 @@ export function headerOfOpenTable(text: string): string {
   return '';
 }
 
-function namesSecret(cells: readonly Value[]): boolean {
-  return cells.every(({ text }) => COLUMN_NAME.test(text)) && cells.some(({ text }) => meaningOf(text));
+function namesSecret(cell: Value | undefined): boolean {
+  return cell !== undefined && COLUMN_NAME.test(cell.text) && meaningOf(cell.text) !== undefined;
 }
 
-/** The rows, as far as one that does not fit or that repeats the header. Rules count as rows without cells. */
-function* rowsOf(text: string, table: Table): Generator<{ line: Line; cells: readonly Value[] }> {
+/** The rows, as far as one that does not fit. Rules count as rows without cells. */
+function* rowsOf(text: string, table: Table, column: number): Generator<{ line: Line; cells: readonly Value[] }> {
   for (const line of linesAfter(text, table.lastHeaderLine, Number.POSITIVE_INFINITY)) {
     const cells = isRule(text, line) ? [] : table.cellsOf(line);
     if (!cells || line.next - line.lineStart > REACH) return;
-    // Such a line starts a table of its own, so no line is read more often than a header has columns.
-    if (namesSecret(cells) && cells.some((cell, at) => isSameSecretColumn(cell, table.columns[at]))) return;
     yield { line, cells };
+    // A row that heads this column anew takes over, so no line is read more often than a header has columns.
+    if (namesSecret(cells[column]) && tableFrom(text, line.lineStart)) return;
   }
-}
-
-function isSameSecretColumn(cell: Value, column: Value | undefined): boolean {
-  return cell.text === column?.text && meaningOf(cell.text) !== undefined;
 }
 
 function isRule(text: string, { start, end }: Line): boolean {

@@ -39,14 +39,14 @@ export const dataSourceNames: KeywordReader = {
 
 /** A parameter whose name tells nothing outside a URL, with its value as the group. */
 const PARAMETER =
-  /(?:[?&;](?:key|sig|signature|code|hmac|jwt)|-signature|;jsessionid)=([\w%+/.~=-]{15,2048}[\w=+/-])/iy;
+  /(?:[?&;](?:key|sig|signature|code|hmac|jwt|appid)|-signature|;jsessionid)=([\w%+/.~=-]{15,2048}[\w=+/-])/iy;
 
 export const signedUrls: KeywordReader = {
   keywords: () => [
     '-signature=',
     ';sig=',
     ';jsessionid=',
-    ...['key', 'sig', 'code', 'hmac', 'jwt'].flatMap((name) => [`?${name}`, `&${name}`]),
+    ...['key', 'sig', 'code', 'hmac', 'jwt', 'appid'].flatMap((name) => [`?${name}`, `&${name}`]),
   ],
   read(text, index, spans) {
     const [parameter, value] = matchAt(text, PARAMETER, index) ?? [];

@@ -16,7 +16,7 @@ const QUOTED = /([bruN@]?("""|\\?["'`]))((?:(?!\2)(?:\\.|[^\\\n])|(?<=[^'])''(?=
 /** In `"password: " + value + "!"`, what looks quoted is the code between two strings. */
 const CODE_AFTER_STRING = /^(?:\s|[,)][\s;)]|[+.]\$?[\w.]+[+.]$)/;
 const BLOCK_SCALAR = /[|>][+-]?\r?\n/y;
-const COMMENT = / +(?:#|\/\/) /;
+const COMMENT = / (?:#|\/\/) /;
 
 export function quotedAt(text: string, index: number): Value | undefined {
   const [, opening, , quoted] = matchAt(text, QUOTED, index) ?? [];
@@ -28,7 +28,7 @@ export function quotedAt(text: string, index: number): Value | undefined {
 export function restOfLine(text: string, start: number, { end }: Line): Value {
   const rest = text.slice(start, end);
   const comment = rest.search(COMMENT);
-  return { start, text: comment < 0 ? rest : rest.slice(0, comment) };
+  return { start, text: comment < 0 ? rest : rest.slice(0, comment).trimEnd() };
 }
 
 /** Adds a span if the value is a secret, and returns its end. */
