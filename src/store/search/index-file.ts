@@ -37,7 +37,8 @@ export class IndexFile {
 
   /** Dropping its tables would leave their text in the file's free pages, and that text may be masked by now. */
   discardIfOutdated(): void {
-    if (existsSync(this.path)) this.use(() => undefined);
+    // Without SQLite there is no telling which version made it.
+    if (existsSync(this.path) && !attempt(() => this.database())) this.discard();
   }
 
   private database(): Database {
