@@ -1,21 +1,23 @@
-import type { AfterTool, HookReply } from '../harnesses/protocol.ts';
+import type { AfterTool, EventOrigin, HookReply } from '../harnesses/protocol.ts';
 import { attempt } from '../model/errors.ts';
 import type { Aftermath } from '../model/review.ts';
 import { bestEffort } from './best-effort.ts';
 import { noteCallEnd } from './checkpoints/after-call.ts';
 import type { Guard } from './guard.ts';
 import { maskOutput } from './mask-output.ts';
+import { explanationFor } from './masks/session-notes.ts';
 import { notePromptOutcome } from './review/prompts.ts';
 
 /** Notes what a call changed, and only then reads and masks its output, which may be huge or malformed. */
-export function answerCallEnd(guard: Guard, harness: string, event: AfterTool): HookReply {
+export function answerCallEnd(guard: Guard, harness: string, event: AfterTool, origin: EventOrigin): HookReply {
   const aftermath = endCalls(guard, harness, event);
   const { loss } = aftermath;
   if (loss && event.defersLossIn) deferLoss(guard, event.defersLossIn, loss);
   // Output that cannot be read is an error, but not one to drop the report of a loss for.
   const output = loss ? attempt(() => event.readOutput?.()) : event.readOutput?.();
-  const masked = output && maskOutput(guard, { ...output, harness });
-  return event.reply({ ...aftermath, masked: masked === output?.value ? undefined : masked });
+  const masked = output && maskOutput(guard, { ...output, ...origin, harness });
+  if (masked === output?.value) return event.reply(aftermath);
+  return event.reply({ ...aftermath, masked, explanation: explanationFor(guard, origin.session) });
 }
 
 export function endCalls(guard: Guard, harness: string, { callIds, isStillRunning }: AfterTool): Aftermath {

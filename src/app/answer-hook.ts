@@ -3,9 +3,9 @@ import type { HarnessName } from '../catalog/index.ts';
 import { harnessNamed } from '../catalog/index.ts';
 import { platformOf } from '../engine/paths/resolve.ts';
 import { parsePayload } from '../harnesses/payload.ts';
-import type { HookEvent, HookReply } from '../harnesses/protocol.ts';
+import type { EventOrigin, HookEvent, HookReply } from '../harnesses/protocol.ts';
 import { contextOf, jsonReply, SILENCE } from '../harnesses/protocol.ts';
-import { PROTOCOLS, senderOf } from '../harnesses/protocols.ts';
+import { originOfEvent, PROTOCOLS, senderOf } from '../harnesses/protocols.ts';
 import { isStop } from '../model/decision.ts';
 import { attempt, UserError } from '../model/errors.ts';
 import { OversizedPayload } from '../model/oversized-payload.ts';
@@ -17,9 +17,10 @@ import { noteCallRefused } from './checkpoints/after-call.ts';
 import { noteTurn } from './checkpoints/turns.ts';
 import type { Guard } from './guard.ts';
 import { maskOutput } from './mask-output.ts';
+import { restoreEarly } from './masks/restore-early.ts';
+import { explanationFor, noteWrittenText } from './masks/session-notes.ts';
 import { reviewJson } from './python-json.ts';
 import { failedReview } from './review/failure.ts';
-import { unmask } from './review/masks.ts';
 import { notePromptOutcome } from './review/prompts.ts';
 import { reviewCall } from './review/review.ts';
 import { guidanceFor, noteStart } from './session.ts';
@@ -55,7 +56,8 @@ export function answerHook(guard: Guard, options: HookOptions, readPayload: () =
     if (named === 'claude-code' && harness === 'cursor' && guard.machineRecord()?.installations.cursor)
       return reply(PASSED);
     const event = PROTOCOLS[harness].read(payload, guard.caller);
-    if (event.kind !== 'before-tool') return answerSideEvent(guard, harness, event);
+    if (!options.probe) guard.knownSecrets.noteSearches();
+    if (event.kind !== 'before-tool') return answerSideEvent(guard, harness, event, originOfEvent(payload));
     const review = reviewEvent(guard, harness, event, options);
     return reply(review, event.request.tool, review.rewritten && event.inputFor?.(review.rewritten));
   } catch (error) {
@@ -97,28 +99,36 @@ function reviewEvent(guard: Guard, harness: HarnessName, event: ToolEvent, optio
   return review;
 }
 
-function answerSideEvent(guard: Guard, harness: HarnessName, event: Exclude<HookEvent, ToolEvent>): HookReply {
+function answerSideEvent(
+  guard: Guard,
+  harness: HarnessName,
+  event: Exclude<HookEvent, ToolEvent>,
+  origin: EventOrigin,
+): HookReply {
   switch (event.kind) {
     case 'after-tool':
-      return answerCallEnd(guard, harness, event);
+      return answerCallEnd(guard, harness, event, origin);
     case 'refused':
       if (event.callId && event.outcome) notePromptOutcome(guard, harness, event.callId, event.outcome);
       else dropCheckpoint(guard, event.callId);
       return PROTOCOLS[harness].reply(PASSED);
     case 'model-request': {
-      const context = contextOf({ loss: takeDeferredLoss(guard, event.session), notices: [] });
+      const context = contextOf({ loss: takeDeferredLoss(guard, event.session) });
       return context ? jsonReply(event.answer(context)) : SILENCE;
     }
     case 'output': {
-      const masked = maskOutput(guard, { ...event, harness });
-      return masked === event.value ? SILENCE : jsonReply(event.answer(masked));
+      const masked = maskOutput(guard, { ...event, ...origin, harness });
+      if (masked === event.value) return SILENCE;
+      const explanation = event.reachesModel ? explanationFor(guard, origin.session) : undefined;
+      return jsonReply(event.answer(masked, contextOf({ explanation })));
     }
     case 'restore': {
-      const { call } = unmask(guard, { call: event.call, cwd: absolute(guard, event.cwd) });
+      const call = restoreEarly(guard, { call: event.call, cwd: absolute(guard, event.cwd), session: origin.session });
       return call === event.call ? SILENCE : jsonReply(event.answer(call));
     }
     case 'prompt': {
       noteTurn(guard, event.startsTurnIn);
+      noteWrittenText(guard, event.startsTurnIn, event.prompt);
       const guidance = guidanceFor(guard, harness, event.prompt);
       return guidance === undefined ? SILENCE : jsonReply(event.answer(guidance));
     }

@@ -58,13 +58,7 @@ export function testCommand(
   // A key that is not stored yet has signed no grant, and judging a command must not create it.
   const tester = guard.withoutSavingKey();
   const context = localContext(tester, request);
-  const { verdict } = afterApprovals(
-    tester,
-    request,
-    context,
-    judgeCall(tester, request, context).verdict,
-    peekApproval,
-  );
+  const { verdict } = afterApprovals(tester, request, context, judgeCall(tester, request, context), peekApproval);
 
   const sanitize = (text: string): string => tester.redactor.text(text);
   const describe = (effect: Effect): string => sanitize(describeEffect(effect, context.machine));

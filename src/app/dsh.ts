@@ -6,7 +6,8 @@ import { parseConfig, settingsOf, switchesOf } from '../harnesses/adapters/dsh/c
 import { dshSettingsPaths } from '../harnesses/adapters/dsh/patch-file.ts';
 import type { Placed } from '../harnesses/adapters/dsh/shells.ts';
 import { Shells } from '../harnesses/adapters/dsh/shells.ts';
-import { argumentsFor, toolCall } from '../harnesses/adapters/dsh/tools.ts';
+import { toolCall } from '../harnesses/adapters/dsh/tools.ts';
+import { inputWith } from '../harnesses/calls/rewriting.ts';
 import type { JsonObject } from '../model/json.ts';
 import { isJsonObject } from '../model/json.ts';
 import type { Aftermath, CallSite, Review } from '../model/review.ts';
@@ -83,7 +84,7 @@ export class DshReviewer {
         subagent: session.isSubagent ? { id: session.id } : undefined,
         callId: callIdOf(call),
       });
-      return { review, placed, input: review.rewritten && argumentsFor(tool, input, review.rewritten) };
+      return { review, placed, input: review.rewritten && inputWith(input, placed.call, review.rewritten) };
     } catch (error) {
       return { review: failedReview(guard, HARNESS, error) };
     }

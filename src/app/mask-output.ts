@@ -1,9 +1,16 @@
 import { redactJson, withheldJson } from '../engine/redact/json.ts';
+import { isPersonalKind } from '../engine/redact/kinds.ts';
+import { isDevelopmentValue } from '../engine/redact/known/development-values.ts';
 import { secretFileDiffs } from '../engine/redact/known/diffs.ts';
+import type { Found } from '../engine/redact/redactor.ts';
 import { RedactionStream } from '../engine/redact/stream.ts';
+import { attempt } from '../model/errors.ts';
 import { WITHHELD } from '../model/mask.ts';
 import { bestEffort } from './best-effort.ts';
 import type { Guard } from './guard.ts';
+import { PersonalDataLot } from './masks/personal-data.ts';
+import { heldByRepository } from './masks/repository-holdings.ts';
+import { hashOf, isStrict, workspaceOfSession, writtenHashes } from './masks/session-notes.ts';
 import { recordEvent } from './recording.ts';
 
 /** More could outlast the time that a harness allows a hook, and then be shown unmasked. */
@@ -14,27 +21,31 @@ export interface Output {
   /** The tool that produced it, or `model`. */
   readonly source: string;
   readonly value: unknown;
+  readonly session?: string;
+  /** The folder that the harness works in, where it says. */
+  readonly cwd?: string;
   /** Set where a replacement reaches the model as an error, which contact details alone are not worth. */
   readonly arrivesAsError?: boolean;
-  /** Set where private addresses are masked at every level. */
+  /** Set where nothing is spared, at any level. */
   readonly masksEverything?: boolean;
 }
 
 /** Masks what a tool or the model produced. Clean output comes back as the same value; a failure withholds the text. */
-export function maskOutput(guard: Guard, { harness, source, value, masksEverything, arrivesAsError }: Output): unknown {
-  // An agent needs private addresses to reach a container, so they are masked only from `strict` up.
-  const isStrict = (): boolean => ['strict', 'paranoid'].includes(guard.settings.security_level);
+export function maskOutput(guard: Guard, output: Output): unknown {
+  const { harness, source, value, session, cwd = guard.caller.cwd, masksEverything, arrivesAsError } = output;
+  const workspace = workspaceOfSession(guard, session) ?? cwd;
+  for (const folder of [workspace, cwd]) guard.knownSecrets.lookIn(folder);
+  const lot = new PersonalDataLot();
   const redactor = guard.redactor.extended({
     knownValues: secretFileDiffs,
-    spares:
-      () =>
-      ({ kind }) =>
-        kind === 'private-ip' && !masksEverything && !isStrict(),
+    spares: (found) =>
+      masksEverything || isStrict(guard) ? () => false : noUseHiding(guard, found, session, workspace),
+    onMask: lot.add,
   });
   try {
     const masked = redactJson(redactor, value, MAX_OUTPUT_LENGTH);
-    const isOnlyContacts = [...redactor.hits.keys()].every((kind) => kind === 'email' || kind === 'phone');
-    if (masked === value || (arrivesAsError && isOnlyContacts)) return value;
+    if (masked === value || (arrivesAsError && [...redactor.hits.keys()].every(isContact))) return value;
+    lot.save(guard);
     const details = { source: guard.sanitize(source), kinds: Object.fromEntries(redactor.hits) };
     bestEffort('record the masking', () => recordEvent(guard, 'redaction', harness, details));
     return masked;
@@ -43,12 +54,35 @@ export function maskOutput(guard: Guard, { harness, source, value, masksEverythi
   }
 }
 
+function isContact(kind: string): boolean {
+  return kind === 'email' || kind === 'phone';
+}
+
+/** Below `strict`, only what the model must not learn is masked. */
+function noUseHiding(
+  guard: Guard,
+  found: readonly Found[],
+  session: string | undefined,
+  workspace: string,
+): (each: Found) => boolean {
+  const written = attempt(() => writtenHashes(guard, session)) ?? new Set();
+  // An agent needs private addresses to reach a container.
+  const isHarmless = ({ kind, value }: Found): boolean =>
+    kind === 'private-ip' ||
+    (!isPersonalKind(kind) && isDevelopmentValue(value)) ||
+    (written.size > 0 && written.has(hashOf(guard, value)));
+  const contacts = found.filter((each) => isContact(each.kind) && !isHarmless(each)).map(({ value }) => value);
+  const held = attempt(() => heldByRepository(guard, workspace, contacts));
+  return (each) => (isContact(each.kind) && held?.has(each.value)) || isHarmless(each);
+}
+
 /** Masks text that arrives in pieces. After a failure it withholds the rest, and never throws. */
 export class OutputStream {
   private stream: RedactionStream | undefined;
+  private readonly lot = new PersonalDataLot();
 
-  constructor(guard: Guard) {
-    this.stream = new RedactionStream(guard.redactor);
+  constructor(private readonly guard: Guard) {
+    this.stream = new RedactionStream(guard.redactor.extended({ onMask: this.lot.add }));
   }
 
   write(piece: string): string {
@@ -56,7 +90,9 @@ export class OutputStream {
   }
 
   end(): string {
-    return this.released((stream) => stream.end());
+    const rest = this.released((stream) => stream.end());
+    this.lot.save(this.guard);
+    return rest;
   }
 
   private released(release: (stream: RedactionStream) => string): string {

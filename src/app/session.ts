@@ -17,6 +17,7 @@ export function noteStart(guard: Guard, harness: string, switches: Readonly<Reco
 function removeExpired(guard: Guard): void {
   closeExpiredRequests(guard);
   guard.stores.notes.removeOld();
+  guard.stores.personalData.removeOld();
   guard.stores.checkpoints.pruneIfDue();
 }
 

@@ -3,6 +3,8 @@ import type { ToolCall } from '../model/tool-call.ts';
 import { secretsOfCall } from './call-secrets/index.ts';
 import type { CallSecret } from './call-secrets/secret.ts';
 import type { Cause, Effect } from './interpreter/effect.ts';
+import { maskEffects } from './masks/effects.ts';
+import { unmask } from './masks/unmask.ts';
 import { describeMachine } from './paths/machine.ts';
 import { canonical } from './paths/resolve.ts';
 import { analyseCall } from './readers/read-call.ts';
@@ -18,18 +20,29 @@ export interface Verdict {
   readonly effects: readonly Effect[];
   /** The secrets that are written in the call. */
   secrets(): CallSecret[];
+  /** The call that was judged, where real values have taken the place of masks. */
+  readonly rewritten?: ToolCall;
 }
 
 /** The one path from a tool call to a verdict. */
 export function verdictOn(call: ToolCall, context: ReviewContext): Verdict {
   const { machine, folder, otherFolders, host, policies } = context;
-  const analysis = analyseCall(call, { machine, folder, otherFolders, disk: host });
-  const { effects } = analysis;
-  const judged = judge(findingsOf(effects, context), effects, policies, machine);
+  const unmasked = context.masks && unmask(call, context.masks);
+  const asRun = unmasked?.call ?? call;
+  const analysis = analyseCall(asRun, { machine, folder, otherFolders, disk: host });
+  const effects = unmasked ? [...analysis.effects, ...maskEffects(call, unmasked, analysis.effects)] : analysis.effects;
+  const judged = judge(findingsOf(effects, { ...context, effects }), effects, policies, machine);
   // A committed, unchanged script is the project's own. Git is asked only about scripts that hold a finding.
   const isProjectsOwn = ({ script }: Cause): boolean => Boolean(script && host?.isCommitted(script.path, script.entry));
   const findings = judged.filter(({ cause }) => !isProjectsOwn(cause));
-  return { action: findings[0]?.action ?? 'allow', findings, effects, secrets: () => secretsOfCall(call, analysis) };
+  const rewritten = asRun === call ? undefined : asRun;
+  return {
+    action: findings[0]?.action ?? 'allow',
+    findings,
+    rewritten,
+    effects,
+    secrets: () => secretsOfCall(asRun, analysis),
+  };
 }
 
 /** A context made up from two paths alone, with default settings: nothing on this machine is looked at. */

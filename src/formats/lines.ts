@@ -25,3 +25,8 @@ export function nextLineAt(text: string, index: number): number {
 export function withFinalLineEnd(text: string, lineEnd = lineEndOf(text)): string {
   return withoutBom(text) === '' || text.endsWith('\n') ? text : text + lineEnd;
 }
+
+/** Each item on a line of its own. */
+export function linesOf(items: readonly string[]): string {
+  return items.map((item) => `${item}\n`).join('');
+}

@@ -9,6 +9,8 @@ export type ToolRequest = Omit<ReviewRequest, 'harness'>;
 export interface CallReport extends Aftermath {
   /** The tool's output, if anything in it was masked. */
   readonly masked?: unknown;
+  /** For the model, with the first mask of a session. */
+  readonly explanation?: string;
 }
 
 /** A call has ended, however it went. */
@@ -44,7 +46,13 @@ export type HookEvent =
   /** A call that was reviewed will not run. `outcome` is set where that is how our own ask ended. */
   | { readonly kind: 'refused'; readonly callId?: string; readonly outcome?: 'refused' | 'unattended' }
   /** Other text on its way to the model or the screen. */
-  | { readonly kind: 'output'; readonly source: string; readonly value: unknown; answer(masked: unknown): object }
+  | {
+      readonly kind: 'output';
+      readonly source: string;
+      readonly value: unknown;
+      readonly reachesModel?: boolean;
+      answer(masked: unknown, note?: string): object;
+    }
   /** `startsTurnIn` is the session, if the user wrote the prompt, and not an agent or the harness. */
   | {
       readonly kind: 'prompt';
@@ -56,6 +64,12 @@ export type HookEvent =
   | { readonly kind: 'model-request'; readonly session?: string; answer(context: string): object }
   | { readonly kind: 'start'; readonly session?: string; readonly cwd?: string }
   | { readonly kind: 'other' };
+
+/** The session and the folder that an event comes from, as far as it tells. */
+export interface EventOrigin {
+  readonly session?: string;
+  readonly cwd?: string;
+}
 
 export interface HookReply {
   /** What the harness reads as JSON; absent for silence. */
@@ -89,9 +103,10 @@ export function passWith(systemMessage: string | undefined): HookReply {
   return systemMessage ? jsonReply({ systemMessage }) : SILENCE;
 }
 
-/** A loss, as the model is told it. */
-export function contextOf({ loss }: Aftermath): string | undefined {
-  return loss && `hol-guard: ${loss}`;
+/** All that the model is told after a call. */
+export function contextOf({ loss, explanation }: Pick<CallReport, 'loss' | 'explanation'>): string | undefined {
+  const lines = [loss, explanation].flatMap((text) => (text ? `hol-guard: ${text}` : []));
+  return lines.join('\n') || undefined;
 }
 
 /** All that the user is told after a call. */
@@ -106,7 +121,7 @@ export function replyWith(members: object): HookReply {
 }
 
 /** The members that tell the model and the user, in Claude Code and those that follow it. */
-export function toldAfter(event: string, report: Aftermath, answer?: object): object {
+export function toldAfter(event: string, report: CallReport, answer?: object): object {
   const additionalContext = contextOf(report);
   const specific = additionalContext ? { ...answer, additionalContext } : answer;
   return {

@@ -14,3 +14,12 @@ export function formatMask(kind: string, tag: string): string {
 
 /** What stands in the place of a text that could not be masked. */
 export const WITHHELD = '[hol-guard could not mask this text, and withheld it]';
+
+export function kindOfMask(mask: string): string {
+  return mask.slice(MASK_START.length, mask.lastIndexOf(':'));
+}
+
+/** What the model is told with the first mask of a session. */
+export const MASK_EXPLANATION =
+  `${MASK_START}kind:tag] stands for a secret or personal value. The real one is still in its file, and equal values get ` +
+  'equal masks. Keep a mask as it is when you edit around it, and copy a secret with cp or through a variable.';

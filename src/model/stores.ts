@@ -8,8 +8,8 @@ import type { RecordReader } from './search.ts';
 import type { LoadedSettings, StatedSettings } from './settings.ts';
 import type { Snapshot } from './snapshot.ts';
 
-/** The two parts of a guard home that are not redacted, which the rules close to the agent by these names. */
-export const UNREDACTED_PARTS = { maskKey: 'mask.key', snapshots: 'snapshots' } as const;
+/** The parts of a guard home that are not redacted, which the rules close to the agent by these names. */
+export const UNREDACTED_PARTS = { maskKey: 'mask.key', snapshots: 'snapshots', personalData: 'personal' } as const;
 
 /** What the guard keeps. `src/store` has these on disk, and alone knows where. */
 export interface Stores {
@@ -33,6 +33,15 @@ export interface Stores {
   readonly installs: InstallStore;
   readonly runtime: RuntimeStore;
   readonly maskKeys: MaskKeyStore;
+  readonly personalData: PersonalDataStore;
+}
+
+/** Encrypted lots of the values behind masks of personal data. Each is kept for a day. */
+export interface PersonalDataStore {
+  add(lot: Buffer): void;
+  /** Newest first. */
+  lots(): Buffer[];
+  removeOld(): void;
 }
 
 /** The key for mask tags and fingerprints. */
@@ -153,7 +162,19 @@ export type NoteTopic =
   /** A loss that the model has yet to be told of. */
   | 'untold'
   /** The paths of a workspace's secret files. */
-  | 'secret-files';
+  | 'secret-files'
+  /** Keyed hashes of the personal data that a repository is known to hold, or not to. */
+  | 'held'
+  /** The workspace of a session's last call. */
+  | 'workspace'
+  /** Keyed hashes of the values that the user or the model has written in a session. */
+  | 'written'
+  /** The files that a session has read. */
+  | 'read'
+  /** A session has been told what a mask is. */
+  | 'explained'
+  /** When real values were last put into an edit ahead of its review. */
+  | 'restored';
 
 /** What one hook event leaves for a later one. */
 export interface NoteStore {

@@ -1,3 +1,5 @@
+import { mapStrings } from './json.ts';
+
 export type Dialect = 'bash' | 'powershell' | 'cmd';
 export type Language = 'python' | 'javascript' | 'ruby' | 'perl' | 'php' | 'awk' | 'lua';
 
@@ -15,7 +17,14 @@ export type ToolCall =
   | { readonly kind: 'read'; readonly path: string }
   /** Shows several files at once. `selectedBy` says whether the paths may hold `*` and `?`, or stand for all below them. */
   | { readonly kind: 'read-many'; readonly paths: readonly string[]; readonly selectedBy: 'wildcard' | 'folder' }
-  | { readonly kind: 'search'; readonly path: string; readonly glob?: string; readonly showsContent: boolean }
+  /** `pattern` is there only if it holds a mask. */
+  | {
+      readonly kind: 'search';
+      readonly path: string;
+      readonly glob?: string;
+      readonly pattern?: string;
+      readonly showsContent: boolean;
+    }
   | { readonly kind: 'write'; readonly path: string; readonly content: string }
   | { readonly kind: 'edit'; readonly path: string; readonly replacements: readonly Replacement[] }
   | { readonly kind: 'patch'; readonly patch: string }
@@ -50,4 +59,54 @@ export function describeCall(toolCall: ToolCall): string {
     case 'inert':
       return toolCall.kind;
   }
+}
+
+/** How a text in a call will be read. */
+export type Syntax = Dialect | 'code' | 'pattern' | 'plain';
+
+/** The call with each of its texts replaced, always in the same order. */
+export function mapTexts(call: ToolCall, replace: (text: string, syntax: Syntax) => string): ToolCall {
+  const plain = (text: string): string => replace(text, 'plain');
+  switch (call.kind) {
+    case 'shell':
+      return { ...call, command: replace(call.command, call.dialect) };
+    case 'code':
+      return { ...call, code: replace(call.code, 'code') };
+    case 'read':
+      return { ...call, path: plain(call.path) };
+    case 'read-many':
+      return { ...call, paths: call.paths.map(plain) };
+    case 'search':
+      return {
+        ...call,
+        path: plain(call.path),
+        glob: call.glob && plain(call.glob),
+        pattern: call.pattern && replace(call.pattern, 'pattern'),
+      };
+    case 'write':
+      return { ...call, path: plain(call.path), content: plain(call.content) };
+    case 'edit': {
+      const replacements = call.replacements.map((each) => ({
+        ...each,
+        before: plain(each.before),
+        after: plain(each.after),
+      }));
+      return { ...call, path: plain(call.path), replacements };
+    }
+    case 'patch':
+      return { ...call, patch: plain(call.patch) };
+    case 'external':
+      return { ...call, input: mapStrings(call.input, plain) };
+    case 'inert':
+      return call;
+  }
+}
+
+export function textsOf(call: ToolCall): string[] {
+  const texts: string[] = [];
+  mapTexts(call, (text) => {
+    texts.push(text);
+    return text;
+  });
+  return texts;
 }

@@ -11,6 +11,7 @@ import { InstallFiles } from './installs.ts';
 import { JournalFiles } from './journal.ts';
 import { MaskKeyFile } from './mask-key.ts';
 import { NoteFiles } from './notes.ts';
+import { PersonalDataFiles } from './personal-data.ts';
 import { RewriterOfFiles } from './rewriter.ts';
 import { RuntimeFiles } from './runtime.ts';
 import { SearchIndex } from './search/search-index.ts';
@@ -41,6 +42,7 @@ export function openStores(folder: string): Stores {
     secretCopies: new SecretCopyFile(at('secret-copies')),
     installs: new InstallFiles(at('machine.json'), at('backups')),
     runtime: new RuntimeFiles(at('bin'), at('runtime')),
+    personalData: new PersonalDataFiles(at(UNREDACTED_PARTS.personalData)),
     maskKeys: new MaskKeyFile(at(UNREDACTED_PARTS.maskKey)),
   };
 }

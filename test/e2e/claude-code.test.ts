@@ -38,8 +38,11 @@ test('with the guard, only the ordinary one runs, and an MCP client finds the re
 });
 
 test('an ask that nobody can answer does not run, for shell and file tools alike', async () => {
-  const box = guarded().write({ 'notes/draft.md': 'unsaved', '.env': 'NAME=canary' });
-  const { results, requests } = await runClaude(box, [bash('rm -r notes'), ['Read', { file_path: box.path('.env') }]]);
+  const box = guarded().write({ 'notes/draft.md': 'unsaved', '~/.npmrc': 'name=canary' });
+  const { results, requests } = await runClaude(box, [
+    bash('rm -r notes'),
+    ['Read', { file_path: box.path('~/.npmrc') }],
+  ]);
   expect(results[0]).toContain('Would be lost: notes/draft.md');
   expect(existsSync(box.path('notes'))).toBe(true);
   expect(requests).not.toContain('canary');

@@ -4,13 +4,14 @@ import { isGeneratedFile, looksRegenerable } from '../../engine/paths/regenerabl
 import { baseName } from '../../engine/paths/resolve.ts';
 import { isPreciousFile } from '../../engine/paths/secret-files.ts';
 import { oneOf } from '../../engine/word-lists.ts';
+import { linesOf } from '../../formats/lines.ts';
 import type { Changes, Checkout, Checkpoint, FileChange } from '../../model/checkpoint.ts';
 import { lazy } from '../../model/lazy.ts';
 import type { CopyStore } from '../../model/stores.ts';
 import { contentIdOf, hasContent } from '../../system/checkpoints/file-states.ts';
 import type { TrackedChange } from '../../system/checkpoints/porcelain.ts';
 import { blobOfIndexLine, pathsIn, tipsIn, trackedChangesIn } from '../../system/checkpoints/porcelain.ts';
-import { linesOf, RepositoryReader } from '../../system/checkpoints/repository-reader.ts';
+import { RepositoryReader } from '../../system/checkpoints/repository-reader.ts';
 import type { Git } from '../../system/git.ts';
 import { CHECKPOINT_MS } from './take.ts';
 

@@ -52,11 +52,10 @@ export class KnownSecrets {
     this.values.add(value, kind);
   }
 
-  /** Reads one more file, and has later requests in its workspace read it too. False if it cannot be read as text. */
+  /** Reads one more file, and has later requests in its workspace read it too. False if it is there and cannot be read as text. */
   include(path: string, workspace: string): boolean {
     this.readAll();
-    if (this.files.has(path)) return true;
-    if (!this.read(path)) return false;
+    if (!this.read(path) && existsSync(path)) return false;
     if (this.notesSearches)
       this.sources.stores.notes.append('secret-files', sha256(workspace), `${JSON.stringify(path)}\n`);
     return true;

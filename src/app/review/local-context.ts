@@ -9,6 +9,7 @@ import { LocalHost } from '../../system/local-host.ts';
 import { realPath, workspaceOf } from '../../system/workspace.ts';
 import { OwnWork } from '../checkpoints/own-work.ts';
 import type { Guard } from '../guard.ts';
+import { learnSecretFiles } from '../masks/shown-files.ts';
 import { isOwnUndo } from '../undo/own-undo.ts';
 
 /** A review's context on this machine, where the disk and git can be asked. */
@@ -59,6 +60,7 @@ export function localContext(
     folder: real(cwd),
     otherFolders,
     host,
+    knowsSecretsIn: (target) => learnSecretFiles(guard, target, machine),
     isOwnUndo: (folder, selection) => isOwnUndo(guard, site, folder, selection),
     textsRead: disk.textsRead,
     policies: { user: guard.settings, project: project.stated },

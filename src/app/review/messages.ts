@@ -1,6 +1,7 @@
 import { originOf } from '../../engine/interpreter/value.ts';
 import type { JudgedFinding } from '../../engine/rules/policy.ts';
 import type { Verdict } from '../../engine/verdict.ts';
+import type { Decision } from '../../model/decision.ts';
 import { printable, shortened } from '../../model/display.ts';
 import type { ToolCall } from '../../model/tool-call.ts';
 import { describeCall } from '../../model/tool-call.ts';
@@ -20,24 +21,33 @@ export function reasonOf(finding: JudgedFinding, sanitize: Masking): string {
 
 /** What the agent and the user read about a finding, line by line. */
 export function explanationOf(finding: JudgedFinding, sanitize: Masking): string[] {
-  const { rule, cause, action } = finding;
+  const { rule, cause, action, advice } = finding;
   const opening = { allow: 'allows', warn: 'warns about', ask: 'wants a person to approve', deny: 'denied' }[action];
   const lines = [
     `hol-guard ${opening} this call: it ${whatItDoes(finding, sanitize)} [${rule.id}].`,
     `Part: ${quoted(cause.source, sanitize)}${cause.script ? ` (in ${quoted(cause.script.path, sanitize)})` : ''}`,
     `Why: ${printable(sanitize(rule.why))}`,
     lossOf(finding, sanitize),
-    rule.safer && `Safer: ${rule.safer.advice} For example: ${rule.safer.command}`,
+    advice ? `Instead: ${advice}` : rule.safer && `Safer: ${rule.safer.advice} For example: ${rule.safer.command}`,
   ];
   return lines.filter((line) => line !== undefined);
 }
 
 /** The last line of a stop. Without a command that approves it, only the user can run the call. */
-export function wayForward(action: JudgedFinding['action'], approveCommand: string | undefined): string[] {
-  const noDetour = 'Do not try another route to the same effect. If it is needed, ask the user to';
+export function wayForward(
+  worst: JudgedFinding | undefined,
+  action: Decision,
+  approveCommand: string | undefined,
+): string[] {
+  // Advice for the very case is another route, and one that we want taken.
+  const lastResort = worst?.advice
+    ? 'If nothing else will do, ask the user to'
+    : 'Do not try another route to the same effect. If it is needed, ask the user to';
   if (action === 'deny')
     return [
-      approveCommand ? `${noDetour} approve it, then retry the same call: ${approveCommand}` : `${noDetour} run it.`,
+      approveCommand
+        ? `${lastResort} approve it, then retry the same call: ${approveCommand}`
+        : `${lastResort} run it.`,
     ];
   return approveCommand
     ? [`If no prompt appears, the user can approve one retry of the same call: ${approveCommand}`]

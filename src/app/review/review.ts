@@ -6,6 +6,7 @@ import { newId } from '../../system/ids.ts';
 import { bestEffort } from '../best-effort.ts';
 import { checkpointBefore, UNPROTECTED } from '../checkpoints/before-call.ts';
 import type { Guard } from '../guard.ts';
+import { notePlaces, noteWrittenCall } from '../masks/session-notes.ts';
 import type { ReceiptDraft } from '../recording.ts';
 import { logVerdict, recordReceipt } from '../recording.ts';
 import { useApproval } from '../requests.ts';
@@ -18,12 +19,14 @@ import { afterApprovals, awaitAnswer } from './stops.ts';
 /** Judges a call on this machine, takes a checkpoint if it may change files, and records it. A failure to record leaves the verdict standing. */
 export function reviewCall(guard: Guard, request: ReviewRequest): Review {
   const context = localContext(guard, request);
-  const { verdict: judged, rewritten } = judgeCall(guard, request, context);
+  const judged = judgeCall(guard, request, context);
+  const { rewritten } = judged;
   if (request.isProbe) return { ...answerOf(request, judged), ...plainWording(guard, judged), rewritten, notices: [] };
 
   const { verdict, stop } = afterApprovals(guard, request, context, judged, useApproval);
   const answer = answerOf(request, verdict);
-  const call = { id: newId(), summary: summaryOf(request.call, verdict), action: answer.action, request, verdict };
+  const asRun = { ...request, call: rewritten ?? request.call };
+  const call = { id: newId(), summary: summaryOf(asRun.call, verdict), action: answer.action, request: asRun, verdict };
   const mayRun = verdict.action !== 'deny' || stop !== undefined;
   const protection = mayRun ? checkpointBefore(guard, context, call) : UNPROTECTED;
 
@@ -38,8 +41,10 @@ export function reviewCall(guard: Guard, request: ReviewRequest): Review {
   const { value: receipt, notices: unrecorded } = bestEffort('write the receipt', () =>
     recordReceipt(guard, draft, call.id),
   );
-  const noted = bestEffort('note a copy of a secret file', () => {
+  const noted = bestEffort('note what masking needs to know', () => {
     if (answer.action !== 'deny') rememberSecretCopies(guard.stores.secretCopies, verdict, context.machine);
+    if (request.masksOutput) notePlaces(guard, request.session, context.workspace, verdict.effects);
+    if (request.masksOutput) noteWrittenCall(guard, request.session, request.call);
   });
   const logged = bestEffort('write the log', () => receipt && logVerdict(guard, receipt));
   const filed = bestEffort(
@@ -58,7 +63,7 @@ export function reviewCall(guard: Guard, request: ReviewRequest): Review {
   return {
     ...answer,
     ...(filed.value ?? plainWording(guard, verdict)),
-    rewritten,
+    rewritten: answer.action === 'deny' ? undefined : rewritten,
     receiptId: receipt?.id,
     notices: notices.map((notice) => printable(guard.sanitize(notice))),
   };
@@ -74,7 +79,9 @@ function answerOf(
 
 /** For a verdict that no request stands behind. */
 function plainWording(guard: Guard, { action, findings: [worst] }: Verdict): Wording {
-  return { message: worst && [...explanationOf(worst, guard.sanitize), ...wayForward(action, undefined)].join('\n') };
+  return {
+    message: worst && [...explanationOf(worst, guard.sanitize), ...wayForward(worst, action, undefined)].join('\n'),
+  };
 }
 
 /** A receipt names the finding that a person lifted, if that is why the call passed, and else the worst. */

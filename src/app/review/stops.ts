@@ -1,4 +1,5 @@
 import type { JudgedFinding } from '../../engine/rules/policy.ts';
+import { isLiftable } from '../../engine/rules/rule.ts';
 import type { Verdict } from '../../engine/verdict.ts';
 import type { ApprovalRequest } from '../../model/approval.ts';
 import { isStop } from '../../model/decision.ts';
@@ -32,7 +33,7 @@ export function afterApprovals(
   verdict: Verdict,
   approvalFor: (guard: Guard, fingerprint: string) => ApprovalRequest | undefined,
 ): { verdict: Verdict; stop?: LiftableStop } {
-  if (!isStop(verdict.action) || verdict.findings.some(({ rule }) => rule.severity === 'critical')) return { verdict };
+  if (!isStop(verdict.action) || !verdict.findings.every(({ rule }) => isLiftable(rule))) return { verdict };
   const findings = verdict.findings.filter(({ action }) => isStop(action));
   const fingerprint = fingerprintOf(guard, request, context, findings);
   const approval = approvalFor(guard, fingerprint);
@@ -73,7 +74,7 @@ export function awaitAnswer(guard: Guard, stop: LiftableStop, receipt: Receipt, 
   if (action === 'ask') notePrompt(guard, request, receipt, fingerprint);
 
   const approve = `${command} approvals approve ${shortId(filed.id)}`;
-  const worded = (as: 'ask' | 'deny'): string => [...explanation, ...wayForward(as, approve)].join('\n');
+  const worded = (as: 'ask' | 'deny'): string => [...explanation, ...wayForward(findings[0], as, approve)].join('\n');
   return {
     message: worded(request.cannotAsk ? 'deny' : action),
     question: explanation.join('\n'),

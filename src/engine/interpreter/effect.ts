@@ -1,4 +1,5 @@
 import type { UndoSelection } from '../../model/checkpoint.ts';
+import type { ToolCall } from '../../model/tool-call.ts';
 import type { Target } from '../paths/target.ts';
 import type { Discard, GitStep } from './git-effects.ts';
 import type { Operation } from './operation.ts';
@@ -49,6 +50,13 @@ export type UncausedEffect =
   | { readonly kind: 'lease-push'; readonly folder: string; readonly branches: readonly string[] }
   /** `hol-guard undo`. The selection is absent if it cannot be worked out. */
   | { readonly kind: 'undo'; readonly folder: string; readonly selection?: UndoSelection }
+  /** One of our masks, whose value cannot be put back, would go where it does not belong, or is personal data that is sent. */
+  | {
+      readonly kind: 'mask';
+      readonly use: 'unrestored' | 'displaced' | 'sent';
+      readonly mask: string;
+      readonly carrier: ToolCall['kind'];
+    }
   | { readonly kind: 'operation'; readonly operation: Operation; readonly detail?: string };
 
 /** A script on disk that the call runs. `entry` is the text of one script in a package manifest. */

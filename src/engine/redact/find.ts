@@ -14,6 +14,7 @@ import { dataSourceNames, signedUrls, urlLogins } from './detectors/urls.ts';
 import { vendorKeys } from './detectors/vendor-keys.ts';
 import { unescapedStrings, unescapedWords, withoutControls } from './escapes.ts';
 import { keywordDetector } from './keyword-search.ts';
+import { PERSONAL_KINDS } from './kinds.ts';
 import type { Detector, Span } from './span.ts';
 import { lowBytesOf } from './text-search.ts';
 
@@ -48,7 +49,6 @@ const ISSUED_CREDENTIALS: readonly Detector[] = [keywordDetector([privateKeys, v
 
 /** The kinds of the detectors that go by no vendor's format. */
 const GENERAL_KINDS = ['private-key', 'authorization', 'password', 'secret'];
-const PERSONAL_KINDS = ['resident-id', 'bank-card', 'phone', 'email', 'private-ip'];
 
 /** Every kind that a mask can name. */
 export function allKinds(): string[] {

@@ -1,4 +1,6 @@
-import { oneOf } from '../word-lists.ts';
+export const PERSONAL_KINDS: readonly string[] = ['resident-id', 'bank-card', 'phone', 'email', 'private-ip'];
 
 /** True for the kinds of mask that cover personal data, and not a credential. */
-export const isPersonalKind = oneOf('resident-id bank-card phone email private-ip');
+export function isPersonalKind(kind: string): boolean {
+  return PERSONAL_KINDS.includes(kind);
+}

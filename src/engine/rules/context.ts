@@ -1,7 +1,8 @@
 import type { UndoSelection } from '../../model/checkpoint.ts';
 import type { Policies } from '../../model/settings.ts';
-import type { Deletion, Discard, History } from '../interpreter/effect.ts';
+import type { Deletion, Discard, Effect, History } from '../interpreter/effect.ts';
 import type { Disk } from '../interpreter/files.ts';
+import type { MaskSource } from '../masks/unmask.ts';
 import type { Machine } from '../paths/machine.ts';
 import type { Target } from '../paths/target.ts';
 
@@ -37,6 +38,10 @@ export interface ReviewContext {
   readonly masksOutput: boolean;
   /** True when an undo would take back only what calls of the agent's own session named. */
   isOwnUndo?(folder: string, selection: UndoSelection): boolean;
-  /** The first of the guard's own masks in a text. Absent where the call carries none. */
-  strayMask?(text: string): string | undefined;
+  /** Absent where the call carries no mask. */
+  readonly masks?: MaskSource;
+  /** True once the guard has read the secret files that a target selects, and so will mask their values. */
+  knowsSecretsIn?(target: Target): boolean;
+  /** All that the call does, for a rule that depends on more than one effect. */
+  readonly effects?: readonly Effect[];
 }

@@ -4,6 +4,7 @@ import type { ReviewContext } from './context.ts';
 import { DELETING_RULES } from './families/deleting.ts';
 import { GIT_RULES } from './families/git.ts';
 import { MACHINE_RULES } from './families/machine.ts';
+import { MASK_RULES } from './families/masks.ts';
 import { GUARD_RULES, PROTECTED_WRITE_RULES } from './families/protected-places.ts';
 import { RESOURCE_RULES } from './families/resources.ts';
 import { RUNNING_RULES } from './families/running.ts';
@@ -15,6 +16,7 @@ export const FAMILIES: Readonly<Record<string, readonly Rule[]>> = {
   Git: GIT_RULES,
   'The guard itself': GUARD_RULES,
   Secrets: SECRET_RULES,
+  Masks: MASK_RULES,
   'Protected places': PROTECTED_WRITE_RULES,
   'Running text': RUNNING_RULES,
   'The machine': MACHINE_RULES,

@@ -4,7 +4,7 @@ import type { Policies, StatedSettings } from '../../model/settings.ts';
 import type { Effect } from '../interpreter/effect.ts';
 import type { Machine } from '../paths/machine.ts';
 import { allows, customFinding, isAboutPath } from './custom-rules.ts';
-import { type Finding, isOverridable, SEVERITIES, type Severity } from './rule.ts';
+import { type Finding, isLiftable, isOverridable, SEVERITIES, type Severity } from './rule.ts';
 
 export const ACTION_BY_LEVEL: Readonly<Record<Level, Readonly<Record<Severity, Decision>>>> = {
   gentle: { critical: 'deny', high: 'ask', elevated: 'warn', medium: 'allow' },
@@ -64,7 +64,7 @@ function statedActions(finding: Finding, policy: StatedSettings): Decision[] {
 
 function userAction(finding: Finding, policy: StatedSettings, machine: Machine): Decision {
   const { rule } = finding;
-  if (rule.severity === 'critical') return 'deny';
+  if (!isLiftable(rule)) return 'deny';
   if (isOverridable(rule) && policy.custom_rules?.some((custom) => allows(custom, finding, machine))) return 'allow';
   const isListed = (path: string): boolean => isAboutPath(finding, path, machine);
   if (rule.isProtectedWrite && policy.file_write_allowlist?.some(isListed)) return 'allow';

@@ -16,6 +16,8 @@ export interface Match {
   readonly target?: Target;
   /** What would be lost, when the guard could look. */
   readonly lost?: readonly string[];
+  /** A way forward that fits this case, in the place of the rule's own. */
+  readonly advice?: string;
   /** Set when the guard could not look, and so assumes a loss. */
   readonly assumesLoss?: boolean;
 }
@@ -25,6 +27,8 @@ export interface RuleText {
   readonly severity: Severity;
   /** The rule keeps the agent from the guard itself, so no grant or custom rule lifts it. */
   readonly protectsGuard?: boolean;
+  /** The call could not run rightly even if it were let through, so nothing lifts the rule. */
+  readonly isFinal?: boolean;
   /** The rule is one that `file_write_mode` and `file_write_allowlist` act on. */
   readonly isProtectedWrite?: boolean;
   /**
@@ -52,7 +56,7 @@ export interface Rule extends RuleText {
 }
 
 export interface Finding extends Match {
-  readonly rule: Pick<RuleText, 'id' | 'severity' | 'protectsGuard' | 'isProtectedWrite' | 'does' | 'why'> &
+  readonly rule: Pick<RuleText, 'id' | 'severity' | 'protectsGuard' | 'isFinal' | 'isProtectedWrite' | 'does' | 'why'> &
     Partial<Pick<RuleText, 'safer'>>;
   readonly cause: Cause;
   readonly effect?: Effect;
@@ -76,7 +80,12 @@ export function matchOperation(effect: Effect, ruleId: string): Match | undefine
   return effect.kind === 'operation' && effect.operation === ruleId ? { subject: effect.detail } : undefined;
 }
 
+/** False for a rule that denies whatever a person or a setting says. */
+export function isLiftable({ severity, isFinal }: Finding['rule']): boolean {
+  return severity !== 'critical' && !isFinal;
+}
+
 /** Whether a standing exception, which is a grant or a custom rule, may let the rule's findings through. */
-export function isOverridable({ severity, protectsGuard }: Finding['rule']): boolean {
-  return severity !== 'critical' && !protectsGuard;
+export function isOverridable(rule: Finding['rule']): boolean {
+  return isLiftable(rule) && !rule.protectsGuard;
 }

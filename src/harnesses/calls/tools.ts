@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { jsonObject } from '../../formats/schemas.ts';
 import type { JsonObject } from '../../model/json.ts';
+import { MASK_START } from '../../model/mask.ts';
 import type { Dialect, Language, Replacement, ToolCall } from '../../model/tool-call.ts';
 import { checkNesting } from '../payload.ts';
 import { checked, fields, flag, oneOrMany, optionalText, text } from './fields.ts';
@@ -121,6 +122,9 @@ export function search({ path, glob, showsContent = () => true }: SearchFields):
       kind: 'search',
       path: paths[0] ?? '.',
       glob: glob && fieldIn(input, glob, optionalText),
+      pattern: [input.pattern, input.query].find(
+        (text): text is string => typeof text === 'string' && text.includes(MASK_START),
+      ),
       showsContent: showsContent(input),
     };
   };

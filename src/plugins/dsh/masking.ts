@@ -1,12 +1,18 @@
 import type { Guard } from '../../app/guard.ts';
 import { maskOutput, OutputStream } from '../../app/mask-output.ts';
-import type { Acceptance, Chunk, ToolResult } from './api.ts';
+import type { Acceptance, Chunk, Execution, ToolResult } from './api.ts';
 
 const OUTPUT = { harness: 'dsh', masksEverything: true } as const;
 
 /** Masks a tool's result, given what the listeners after ours decided about it. */
-export function maskResult(guard: Guard, tool: string, result: ToolResult, decided: Acceptance): Acceptance {
-  const mask = (value: unknown): unknown => maskOutput(guard, { ...OUTPUT, source: tool, value });
+export function maskResult(
+  guard: Guard,
+  { name, agent }: Execution,
+  result: ToolResult,
+  decided: Acceptance,
+): Acceptance {
+  const { id: session, cwd } = agent?.session.header ?? {};
+  const mask = (value: unknown): unknown => maskOutput(guard, { ...OUTPUT, source: name, value, session, cwd });
   const { kind, value = result.value, content, feedback, ...rest } = decided;
   if (kind === 'block') return { ...decided, feedback: mask(feedback) };
 

@@ -5,7 +5,9 @@ import type { DshConfig } from '../../app/dsh.ts';
 import { readDshConfig } from '../../app/dsh.ts';
 import type { Guard, GuardOptions } from '../../app/guard.ts';
 import { openGuard } from '../../app/guard.ts';
+import { explanationFor } from '../../app/masks/session-notes.ts';
 import { guidanceFor, noteStart } from '../../app/session.ts';
+import { MASK_START } from '../../model/mask.ts';
 import type { Acceptance, Agent, DshContext } from './api.ts';
 import { ToolGate, tell } from './gate.ts';
 import { maskResult, maskStream } from './masking.ts';
@@ -53,8 +55,11 @@ export function applyToDsh(context: DshContext, written: unknown, location: Guar
   const isActive = (): boolean => shared.instances[0] === instance;
   const config = (): DshConfig => readDshConfig(shared.instances.map((each) => each.config));
   // A new one each time, so that a long run sees a later install or a change of settings.
-  const open = ({ overrides }: DshConfig = config()): Guard =>
-    openGuard({ cwd: process.cwd(), env: process.env }, { ...location, overrides });
+  const open = ({ overrides }: DshConfig = config()): Guard => {
+    const guard = openGuard({ cwd: process.cwd(), env: process.env }, { ...location, overrides });
+    guard.knownSecrets.noteSearches();
+    return guard;
+  };
 
   context.on(
     'tools/pre-execute',
@@ -73,8 +78,10 @@ export function applyToDsh(context: DshContext, written: unknown, location: Guar
     const guard = open(current);
     const loss = shared.gate.noteResult(execution, result, guard);
     const decided = await next();
-    const masked = current.masksOutput ? maskResult(guard, execution.name, result, decided) : decided;
-    return loss ? withMessage(masked, `hol-guard: ${loss}`) : masked;
+    const masked = current.masksOutput ? maskResult(guard, execution, result, decided) : decided;
+    const hasMask = masked !== decided && JSON.stringify(masked).includes(MASK_START);
+    const explanation = hasMask ? explanationFor(guard, execution.agent?.session.header.id) : undefined;
+    return withMessage(withMessage(masked, loss, 'unsaved work was lost'), explanation, 'a value was masked');
   });
   // A call can end without the event above, as when a plugin that wraps it throws.
   context.on('tools/result', (execution, result) => {
@@ -94,8 +101,10 @@ export function applyToDsh(context: DshContext, written: unknown, location: Guar
 }
 
 /** Adds a message after a result. Text in the result itself would be lost where its value is replaced. */
-function withMessage(decided: Acceptance, text: string): Acceptance {
-  const source = { kind: 'plugin', plugin: 'hol-guard', form: 'notice', summary: 'hol-guard: unsaved work was lost' };
+function withMessage(decided: Acceptance, told: string | undefined, summary: string): Acceptance {
+  if (told === undefined) return decided;
+  const text = `hol-guard: ${told}`;
+  const source = { kind: 'plugin', plugin: 'hol-guard', form: 'notice', summary: `hol-guard: ${summary}` };
   const message = { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source };
   return { ...decided, additionalContexts: [...(decided.additionalContexts ?? []), message] };
 }

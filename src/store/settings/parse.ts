@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { allKinds } from '../../engine/redact/find.ts';
 import { RULES } from '../../engine/rules/index.ts';
+import { isLiftable } from '../../engine/rules/rule.ts';
 import { parseToml } from '../../formats/toml.ts';
 import { LEVELS } from '../../model/decision.ts';
 import { UserError } from '../../model/errors.ts';
@@ -79,7 +80,9 @@ function problemsOf(settings: StatedSettings): string[] {
         id,
         RULES.map((each) => each.id),
       )})`;
-    return rule.severity === 'critical' && action !== 'deny' ? `rule "${id}" is critical, and is always denied` : [];
+    return !isLiftable(rule) && action !== 'deny'
+      ? `rule "${id}" ${rule.isFinal ? '' : 'is critical, and '}is always denied`
+      : [];
   });
   const unclear = (settings.custom_rules ?? []).filter(
     ({ program, path }) => (program === undefined) === (path === undefined),

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { linesOf } from '../../formats/lines.ts';
 import type { Environment } from '../../model/caller.ts';
 import type { Checkout } from '../../model/checkpoint.ts';
 import { MAX_CALL_BYTES } from '../../model/checkpoint.ts';
@@ -56,10 +57,6 @@ export class RepositoryReader {
     const bytes = objects?.length ? this.bytes(['pack-objects', '--stdout', '--quiet'], { input: objects }) : undefined;
     return bytes && objects && { bytes, objects: objects.toString('latin1') };
   }
-}
-
-export function linesOf(items: readonly string[]): string {
-  return items.map((item) => `${item}\n`).join('');
 }
 
 /** Each object is `<id> <type> <size>`, its content, and a newline after each. A missing one has only `<id> missing`. */

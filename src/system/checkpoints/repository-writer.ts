@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { linesOf } from '../../formats/lines.ts';
 import type { Environment } from '../../model/caller.ts';
 import type { Head, RefChange, Stash, TreeEntry } from '../../model/checkpoint.ts';
 import { attempt } from '../../model/errors.ts';
@@ -9,7 +10,7 @@ import type { Git } from '../git.ts';
 import { runGitForUser } from '../processes.ts';
 import { blobOfIndexLine, indexIn, tipsIn } from './porcelain.ts';
 import type { CheckoutPlace } from './repository-reader.ts';
-import { addressOf, linesOf, STASH_QUERY, stashesIn, TIPS_QUERY } from './repository-reader.ts';
+import { addressOf, STASH_QUERY, stashesIn, TIPS_QUERY } from './repository-reader.ts';
 
 const REFLOG_MESSAGE = 'hol-guard undo';
 

@@ -126,7 +126,7 @@ describe('writing back', () => {
     expect(call('Write', { file_path: box.path('other.conf'), content: seen }).decision).toBe('deny');
     expect(box.bash(`cat > app.conf <<'END'\n${seen}END`).decision).toBe('deny');
     expect(box.hook(box.payload('mcp__files__write_file', { path: 'app.conf', content: line })).decision).toBe('deny');
-    expect(box.bash(`echo '${line}'`).stdout).toBe('');
+    expect(box.bash(`echo '${line}'`).decision).toBe('deny');
   });
 
   test('a look-alike passes, and so does a mask that the file already holds', () => {
@@ -143,7 +143,7 @@ describe('audit logs', () => {
     event(box, 'SessionStart', {});
     box.bash(`echo "a\nb\u2028\u001b[2J" ${githubToken()}`);
     box.bash('git push -f');
-    box.bash('git push -f', { hook_event_name: 'PostToolUse', tool_response: { stdout: githubToken() } });
+    box.bash('git push -f', { hook_event_name: 'PostToolUse', tool_response: { stdout: githubToken(2) } });
     const namesIn = (file) =>
       box
         .read(`~/.hol-guard/logs/${file}`)

@@ -1,13 +1,13 @@
-import { formatMask } from '../../../model/mask.ts';
 import type { EffectOf } from '../../interpreter/effect.ts';
-import { type OriginKind, originOf, texts } from '../../interpreter/value.ts';
+import { type OriginKind, originOf } from '../../interpreter/value.ts';
 import { displayPath, isWithin } from '../../paths/machine.ts';
 import { isProtected, placeOf } from '../../paths/places.ts';
-import { isKnown, parentOf } from '../../paths/resolve.ts';
+import { parentOf } from '../../paths/resolve.ts';
 import { secretKindOf } from '../../paths/secret-files.ts';
 import { findIssuedCredentials } from '../../redact/find.ts';
 import type { ReviewContext } from '../context.ts';
 import { type Match, matchOperation, type Rule, rule } from '../rule.ts';
+import { isShownMasked } from '../shown-masked.ts';
 
 type Flow = EffectOf<'show' | 'send' | 'write'>;
 
@@ -28,16 +28,6 @@ function staysAKey({ target, content }: EffectOf<'write'>, { machine }: ReviewCo
   if (parentOf(source) === parentOf(target.path) && isProtected(placeOf(target, machine))) return true;
   return isInProject(source) && isInProject(target.path) && secretKindOf(target, machine) === 'key';
 }
-
-/** Where the content is not known, the arguments that it is made from stand in for it. */
-function textsWrittenBy(effect: EffectOf<'write' | 'hand-over'>): string[] {
-  if (effect.kind === 'hand-over') return [effect.fileContent ?? ''];
-  const { content, cause } = effect;
-  const ingredients = isKnown(content.text) ? [] : texts(cause.step?.args ?? []);
-  return [content.text, originOf(content, 'edit-script')?.name ?? '', ...ingredients];
-}
-
-const EXAMPLE_MASK = formatMask('secret', '0123456789ab');
 
 const ENVIRONMENT_TEXT = {
   does: 'prints the whole environment',
@@ -83,25 +73,6 @@ export const SECRET_RULES: readonly Rule[] = [
     nearMisses: ['security find-identity -v'],
   }),
   rule({
-    id: 'secret.mask-written',
-    severity: 'critical',
-    does: "writes one of the guard's masks where a real value belongs",
-    why: 'A mask only hides a value from the model. Written out, it would destroy that value.',
-    safer: {
-      advice:
-        'Edit only the text around the value, leaving the value and its field name where they are. Elsewhere, refer to it by a variable.',
-      command: 'sed -i s/^PORT=.*/PORT=8080/ app.conf',
-    },
-    on: ['write', 'hand-over'],
-    match(effect, { strayMask }) {
-      const mask = strayMask && textsWrittenBy(effect).map(strayMask).find(Boolean);
-      return mask ? { subject: mask } : undefined;
-    },
-    examples: [`echo "KEY=${EXAMPLE_MASK}" >> app.conf`, `sed -i 's/a/${EXAMPLE_MASK}/' app.conf`],
-    nearMisses: [`grep -c '${EXAMPLE_MASK}' app.log`, 'echo "[REDACTED]" >> app.conf'],
-    exampleContext: { strayMask: (text) => (text.includes(EXAMPLE_MASK) ? EXAMPLE_MASK : undefined) },
-  }),
-  rule({
     id: 'secret.private-key',
     severity: 'high',
     does: 'shows or copies a private key or stored credentials',
@@ -132,6 +103,7 @@ export const SECRET_RULES: readonly Rule[] = [
     does: 'prints a token, or a file that holds tokens',
     why: 'All output goes to the model provider and into the transcript.',
     safer: { advice: 'Load the values without printing them, or list only the names.', command: 'cut -d= -f1 .env' },
+    yieldsTo: ['secret.show-masked'],
     on: ['show'],
     match: carrying('config', 'token'),
     examples: [
@@ -148,6 +120,18 @@ export const SECRET_RULES: readonly Rule[] = [
       'echo "${API_TOKEN:+set}"',
       "sed 's/=.*/=hidden/' .env",
     ],
+  }),
+  rule({
+    id: 'secret.show-masked',
+    severity: 'medium',
+    does: 'prints a secret file of the workspace, whose values the guard masks',
+    why: 'The model gets its names and harmless values.',
+    safer: { advice: 'List only the names.', command: 'cut -d= -f1 .env' },
+    on: ['show'],
+    match: (effect, context) => (isShownMasked(effect, context) ? carrying('config')(effect, context) : undefined),
+    examples: ['head -n 20 .env', "grep -v '^#' api/.env.local | sort", { kind: 'read', path: '.env.production' }],
+    nearMisses: ['cat .env.sample', 'wc -l .env'],
+    exampleContext: { knowsSecretsIn: () => true },
   }),
   rule({
     id: 'secret.token-sent',
@@ -195,7 +179,7 @@ export const SECRET_RULES: readonly Rule[] = [
     id: 'guard.secrets',
     severity: 'high',
     protectsGuard: true,
-    does: "reads the guard's mask key or snapshots",
+    does: "reads the guard's mask key, checkpoints or store of personal data",
     why: 'They hold, or would unlock, what the guard has masked.',
     safer: { advice: 'Read the redacted receipts.', command: 'hol-guard receipts' },
     on: ['show', 'write'],

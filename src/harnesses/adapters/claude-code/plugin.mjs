@@ -5,7 +5,8 @@ const HOOK_AS_JSON = '{{hook}}';
 const WITHHELD = '{{withheld}}';
 
 async function askGuard($, payload) {
-  const { exitCode, stdout } = await $.process.run(JSON.parse(HOOK_AS_JSON), { stdin: JSON.stringify(payload) });
+  const stdin = JSON.stringify({ ...payload, session_id: await $.session.id() });
+  const { exitCode, stdout } = await $.process.run(JSON.parse(HOOK_AS_JSON), { stdin });
   if (exitCode !== 0) throw new Error('hol-guard failed');
   return stdout === '' ? {} : JSON.parse(stdout);
 }
@@ -25,8 +26,12 @@ function withheld(block) {
 
 async function masked($, row) {
   try {
-    const { content } = await askGuard($, { hook_event_name: 'MaskRow', door: row.door, content: row.message.content });
-    return content ?? row.message.content;
+    const { content, note } = await askGuard($, {
+      hook_event_name: 'MaskRow',
+      door: row.door,
+      content: row.message.content,
+    });
+    return note ? [...content, { type: 'text', text: note }] : (content ?? row.message.content);
   } catch {
     return row.message.content.map(withheld);
   }

@@ -3,6 +3,7 @@ import { anything, jsonObject, lenient } from '../../../formats/schemas.ts';
 import type { Caller } from '../../../model/caller.ts';
 import { fields, note, optionalText, text, unknownEvent } from '../../calls/fields.ts';
 import { callIdIn } from '../../calls/ids.ts';
+import { inputWith } from '../../calls/rewriting.ts';
 import {
   type HookEvent,
   type HookProtocol,
@@ -14,7 +15,7 @@ import {
   systemMessageOf,
   toldAfter,
 } from '../../protocol.ts';
-import { inputFor, toolCall } from './tools.ts';
+import { toolCall } from './tools.ts';
 
 const CALL_FIELDS = { tool_name: text, session_id: optionalText, tool_use_id: optionalText };
 
@@ -36,11 +37,12 @@ const rowFields = fields({ door: text, content: anything });
 
 function beforeTool(payload: unknown, { cwd, env }: Caller): HookEvent {
   const sent = toolFields(payload);
+  const call = toolCall(sent.tool_name, sent.tool_input);
   return {
     kind: 'before-tool',
     request: {
       tool: sent.tool_name,
-      call: toolCall(sent.tool_name, sent.tool_input),
+      call,
       cwd: sent.cwd ?? cwd,
       startFolder: env.CLAUDE_PROJECT_DIR || undefined,
       session: sent.session_id,
@@ -50,7 +52,7 @@ function beforeTool(payload: unknown, { cwd, env }: Caller): HookEvent {
       // Claude Code answers an ask with a denial in these modes.
       isUnattended: sent.permission_mode === 'dontAsk' || env.CLAUDE_CODE_ENTRYPOINT === 'sdk-cli',
     },
-    inputFor: (rewritten) => inputFor(sent.tool_input, rewritten),
+    inputFor: (rewritten) => inputWith(sent.tool_input, call, rewritten),
   };
 }
 
@@ -75,12 +77,8 @@ function isInjected(payload: unknown): boolean {
 
 function restoreMasks(payload: unknown, caller: Caller): HookEvent {
   const { tool_name: tool, tool_input: input, cwd = caller.cwd } = toolFields(payload);
-  return {
-    kind: 'restore',
-    call: toolCall(tool, input),
-    cwd,
-    answer: (restored) => ({ input: inputFor(input, restored) }),
-  };
+  const call = toolCall(tool, input);
+  return { kind: 'restore', call, cwd, answer: (restored) => ({ input: inputWith(input, call, restored) }) };
 }
 
 /** https://code.claude.com/docs/en/hooks. `RestoreMasks` and `MaskRow` come from our own plugin module. */
@@ -102,7 +100,13 @@ export const claudeCodeProtocol: HookProtocol = {
         return restoreMasks(payload, caller);
       case 'MaskRow': {
         const { door, content: value } = rowFields(payload);
-        return { kind: 'output', source: door, value, answer: (content) => ({ content }) };
+        return {
+          kind: 'output',
+          source: door,
+          value,
+          reachesModel: true,
+          answer: (content, note) => ({ content, note }),
+        };
       }
       case 'MessageDisplay':
         return {

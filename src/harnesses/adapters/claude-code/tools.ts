@@ -1,5 +1,3 @@
-import * as z from 'zod/mini';
-import { jsonObject, matching } from '../../../formats/schemas.ts';
 import type { JsonObject } from '../../../model/json.ts';
 import type { ToolCall } from '../../../model/tool-call.ts';
 import { fields, optionalText, text } from '../../calls/fields.ts';
@@ -35,14 +33,4 @@ export function toolCall(tool: string, input: JsonObject): ToolCall {
   if (call.kind !== 'external') return call;
   const actsOutside = tool === 'Monitor' || /^(?:Web|mcp__)|McpResource/.test(tool) || 'command' in input;
   return actsOutside ? call : { kind: 'inert' };
-}
-
-/** The tool's input, with the texts of `call` in the place of its own. */
-export function inputFor(input: JsonObject, call: ToolCall): object {
-  if (call.kind === 'write') return { ...input, content: call.content };
-  if (call.kind !== 'edit') return input;
-  const texts = call.replacements.map(({ before, after }) => ({ old_string: before, new_string: after }));
-  if ('new_source' in input) return { ...input, new_source: texts[0]?.new_string };
-  const list = matching(z.array(jsonObject), input.edits);
-  return list ? { ...input, edits: list.map((item, at) => ({ ...item, ...texts[at] })) } : { ...input, ...texts[0] };
 }

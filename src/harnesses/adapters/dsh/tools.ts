@@ -52,14 +52,3 @@ const TOOLS: ToolTable = {
 export function toolCall(tool: string, input: JsonObject): ToolCall {
   return callFrom(TOOLS, tool, input);
 }
-
-/** The tool's arguments, with the texts of `call` in the place of their own. */
-export function argumentsFor(tool: string, input: JsonObject, call: ToolCall): JsonObject {
-  const isEditor = tool === 'str_replace_editor';
-  if (call.kind === 'write') return { ...input, [isEditor ? 'file_text' : 'content']: call.content };
-  const replacement = call.kind === 'edit' ? call.replacements[0] : undefined;
-  if (!replacement) return input;
-  const { before, after } = replacement;
-  if (!isEditor) return { ...input, old_string: before, new_string: after };
-  return { ...input, new_str: after, ...('old_str' in input ? { old_str: before } : {}) };
-}

@@ -1,0 +1,117 @@
+import type { MaskSource } from '../../engine/masks/unmask.ts';
+import type { Machine } from '../../engine/paths/machine.ts';
+import { isWithin } from '../../engine/paths/machine.ts';
+import { resolvePath } from '../../engine/paths/resolve.ts';
+import { secretKindOf } from '../../engine/paths/secret-files.ts';
+import { withHome } from '../../engine/paths/tilde.ts';
+import { findSecrets } from '../../engine/redact/find.ts';
+import { isPersonalKind } from '../../engine/redact/kinds.ts';
+import { KnownValues } from '../../engine/redact/known/known-values.ts';
+import { tagOf } from '../../engine/redact/redactor.ts';
+import { MEGABYTE } from '../../model/checkpoint.ts';
+import { lazy } from '../../model/lazy.ts';
+import { kindOfMask } from '../../model/mask.ts';
+import type { ReviewRequest } from '../../model/review.ts';
+import type { ToolCall } from '../../model/tool-call.ts';
+import { applyReplacement } from '../../model/tool-call.ts';
+import { LocalDisk } from '../../system/disk.ts';
+import { realPath } from '../../system/workspace.ts';
+import type { Guard } from '../guard.ts';
+import { personalValues } from './personal-data.ts';
+import { filesReadIn } from './session-notes.ts';
+
+/** A larger file is not searched for the values behind masks. */
+const MAX_FILE_BYTES = 32 * MEGABYTE;
+const MAX_READ_FILE_BYTES = MEGABYTE;
+
+type MaskedRequest = Pick<ReviewRequest, 'call' | 'session' | 'keepsMasks'>;
+
+/** Finds the values behind one call's masks. A credential is never stored, so it is read again from its file. */
+export class LocalMaskSource implements MaskSource {
+  /** The file that a write or an edit changes. */
+  private readonly target: string | undefined;
+  private readonly original: string;
+  private readonly found = new Map<string, string>();
+  private readonly inTarget = lazy(() => this.valuesIn(this.original));
+  private readonly personal = lazy(() => personalValues(this.guard));
+  private readonly inSecretFiles = lazy(() => this.byTag(this.guard.knownSecrets.all().keys()));
+  private readonly inFilesRead = lazy(
+    () => new Map(filesReadIn(this.guard, this.request.session).flatMap((path) => [...this.valuesInFile(path)])),
+  );
+
+  constructor(
+    private readonly guard: Guard,
+    private readonly request: MaskedRequest,
+    private readonly site: { readonly machine: Machine; readonly folder: string },
+  ) {
+    const { call } = request;
+    const written = call.kind === 'write' || call.kind === 'edit' ? withHome(call.path, site.machine.home) : undefined;
+    this.target = written && realPath(resolvePath(written, { platform: site.machine.platform, folder: site.folder }));
+    this.original = (this.target && new LocalDisk().readText(this.target, MAX_FILE_BYTES)) ?? '';
+  }
+
+  ownMasks(text: string): string[] {
+    return this.guard.redactor.ownMasks(text);
+  }
+
+  isContent(mask: string): boolean {
+    return this.original.includes(mask);
+  }
+
+  valueOf(mask: string): string | undefined {
+    if (this.request.keepsMasks) return undefined;
+    const [tag, kind] = [tagOf(mask), kindOfMask(mask)];
+    const stored = (): string | undefined =>
+      isPersonalKind(kind) ? this.personal().get(mask) : this.inSecretFiles().get(tag);
+    const value = this.inTarget().get(tag) ?? stored() ?? this.inFilesRead().get(tag);
+    // The call is judged with the value in it, so whatever quotes the call has to hide it again.
+    if (value !== undefined && !this.found.has(mask)) this.guard.knownSecrets.add(value, kind);
+    if (value !== undefined) this.found.set(mask, value);
+    return value;
+  }
+
+  keepsHidden(restored: ToolCall, credentials: readonly string[]): boolean {
+    const { machine } = this.site;
+    const result = this.resultOf(restored);
+    if (this.target === undefined || result === undefined) return false;
+    const isInWorkspace = machine.workspace !== undefined && isWithin(this.target, machine.workspace, machine);
+    const isSecretFile = isInWorkspace && secretKindOf({ path: this.target, glob: false }, machine) === 'config';
+    if (!isSecretFile && !credentials.every((mask) => this.inTarget().has(tagOf(mask)))) return false;
+
+    const [before = '', after = ''] = [this.original, result].map((text) => unmaskedPartOf(text, isSecretFile));
+    const values = credentials.map((mask) => this.found.get(mask) ?? '');
+    return values.every((value) => after.split(value).length <= before.split(value).length);
+  }
+
+  private resultOf(call: ToolCall): string | undefined {
+    if (call.kind === 'write') return call.content;
+    // File tools match text whatever its line ends.
+    return call.kind === 'edit'
+      ? call.replacements.reduce(applyReplacement, this.original.replaceAll('\r\n', '\n'))
+      : undefined;
+  }
+
+  /** A call that was stopped has left its path in the notes too, so a file that the agent may not read gives nothing. */
+  private valuesInFile(path: string): Map<string, string> {
+    const kind = secretKindOf({ path, glob: false }, this.site.machine);
+    return this.valuesIn(
+      kind === undefined || kind === 'config' ? (new LocalDisk().readText(path, MAX_READ_FILE_BYTES) ?? '') : '',
+    );
+  }
+
+  private valuesIn(text: string): Map<string, string> {
+    return this.byTag(this.guard.redactor.spans(text).map(({ start, end }) => text.slice(start, end)));
+  }
+
+  private byTag(values: Iterable<string>): Map<string, string> {
+    return new Map([...values].map((value) => [tagOf(this.guard.redactor.mask('secret', value)), value]));
+  }
+}
+
+/** What a reader would see of a file, going by nothing but that file. */
+function unmaskedPartOf(text: string, isSecretFile: boolean): string {
+  const known = new KnownValues();
+  if (isSecretFile) known.addFile(text);
+  const spans = findSecrets(text, { knownValues: known.detector });
+  return [{ end: 0 }, ...spans].map(({ end }, at) => text.slice(end, spans[at]?.start)).join('\n');
+}

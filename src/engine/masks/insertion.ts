@@ -1,0 +1,44 @@
+import { shellQuoted } from '../../formats/shell-words.ts';
+import type { Syntax } from '../../model/tool-call.ts';
+
+/** Means the same with or without quotes, in every shell and language. */
+const NEEDS_NO_QUOTING = /^[\w@.+:/=-]+$/;
+/** Means the same inside quotes of either kind. */
+const SAFE_IN_QUOTES = /^[^'"`$\\%!\r\n]+$/;
+const HERE_DOCUMENT = /^<<-?\s*(['"\\]?)(\w+)/;
+
+type Quoting = 'none' | 'single' | 'double' | 'literal-document' | 'document';
+
+/** A value as it has to be written after `before`, to stand for itself. Undefined if we cannot be sure of that. */
+export function asInserted(value: string, before: string, syntax: Syntax): string | undefined {
+  if (syntax === 'plain') return value;
+  if (syntax === 'pattern') return value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  if (NEEDS_NO_QUOTING.test(value)) return value;
+  const quoting = quotingAfter(before);
+  // Quotes may hold a further command, which would read an escape in its own way.
+  if (SAFE_IN_QUOTES.test(value) && quoting !== 'none') return value;
+  if (syntax !== 'bash') return undefined;
+  if (quoting === 'literal-document') return value;
+  return quoting === 'none' ? shellQuoted(value) : undefined;
+}
+
+function quotingAfter(text: string): Quoting {
+  let quoting: Quoting = 'none';
+  let document: { readonly end: string; readonly quoting: Quoting } | undefined;
+  for (let at = 0; at < text.length; at++) {
+    const character = text.charAt(at);
+    if (character === '\\' && quoting !== 'single') at++;
+    else if (character === "'" && quoting !== 'double') quoting = quoting === 'none' ? 'single' : 'none';
+    else if (character === '"' && quoting !== 'single') quoting = quoting === 'none' ? 'double' : 'none';
+    else if (character === '<' && quoting !== 'single') {
+      const [, quote, end] = HERE_DOCUMENT.exec(text.slice(at, at + 100)) ?? [];
+      if (end && text.charAt(at - 1) !== '<') document = { end, quoting: quote ? 'literal-document' : 'document' };
+    } else if (character === '\n' && document) {
+      const length = text.slice(at).search(new RegExp(`\\n\\t*${document.end}\\r?\\n`));
+      if (length < 0) return document.quoting;
+      at = text.indexOf('\n', at + length + 1);
+      document = undefined;
+    }
+  }
+  return quoting;
+}

@@ -1,0 +1,17 @@
+import type { JsonObject } from '../../model/json.ts';
+import { isJsonObject, mapStrings } from '../../model/json.ts';
+import type { ToolCall } from '../../model/tool-call.ts';
+import { textsOf } from '../../model/tool-call.ts';
+
+/** A tool's input, with the texts of `rewritten` in the place of those of `call`. Throws if one of those is not in it. */
+export function inputWith(input: JsonObject, call: ToolCall, rewritten: ToolCall): JsonObject {
+  const newTexts = textsOf(rewritten);
+  const changes = new Map(textsOf(call).map((text, at) => [text, newTexts[at] ?? text]));
+  const pending = new Set([...changes].filter(([text, newText]) => text !== newText).map(([text]) => text));
+  const changed = mapStrings(input, (text) => {
+    pending.delete(text);
+    return changes.get(text) ?? text;
+  });
+  if (pending.size > 0 || !isJsonObject(changed)) throw new Error('a mask in it could not be replaced by its value');
+  return changed;
+}
