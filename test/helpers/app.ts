@@ -14,7 +14,7 @@ export function judgeIn(box, given) {
   const call = typeof given === 'string' ? { kind: 'shell', dialect: 'bash', command: given } : given;
   const request = { harness: 'claude-code', tool: 'Bash', call, cwd: box.project, masksOutput: true };
   const context = localContext(guard, request);
-  const { action, findings } = judgeCall(guard, request, context).verdict;
+  const { action, findings } = judgeCall(guard, request, context);
   const [worst] = findings;
   return {
     action,

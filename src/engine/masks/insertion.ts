@@ -9,6 +9,11 @@ const HERE_DOCUMENT = /^<<-?\s*(['"\\]?)(\w+)/;
 
 type Quoting = 'none' | 'single' | 'double' | 'literal-document' | 'document';
 
+interface HereDocument {
+  readonly end: string;
+  readonly quoting: Quoting;
+}
+
 /** A value as it has to be written after `before`, to stand for itself. Undefined if we cannot be sure of that. */
 export function asInserted(value: string, before: string, syntax: Syntax): string | undefined {
   if (syntax === 'plain') return value;
@@ -23,22 +28,36 @@ export function asInserted(value: string, before: string, syntax: Syntax): strin
 }
 
 function quotingAfter(text: string): Quoting {
+  /** The quoting outside each open parenthesis, since quoting starts afresh within. */
+  const outer: Quoting[] = [];
   let quoting: Quoting = 'none';
-  let document: { readonly end: string; readonly quoting: Quoting } | undefined;
+  let document: HereDocument | undefined;
   for (let at = 0; at < text.length; at++) {
-    const character = text.charAt(at);
-    if (character === '\\' && quoting !== 'single') at++;
-    else if (character === "'" && quoting !== 'double') quoting = quoting === 'none' ? 'single' : 'none';
-    else if (character === '"' && quoting !== 'single') quoting = quoting === 'none' ? 'double' : 'none';
-    else if (character === '<' && quoting !== 'single') {
-      const [, quote, end] = HERE_DOCUMENT.exec(text.slice(at, at + 100)) ?? [];
-      if (end && text.charAt(at - 1) !== '<') document = { end, quoting: quote ? 'literal-document' : 'document' };
-    } else if (character === '\n' && document) {
-      const length = text.slice(at).search(new RegExp(`\\n\\t*${document.end}\\r?\\n`));
-      if (length < 0) return document.quoting;
-      at = text.indexOf('\n', at + length + 1);
-      document = undefined;
+    const [previous, character] = [text.charAt(at - 1), text.charAt(at)];
+    if (quoting === 'single') {
+      if (character === "'") quoting = 'none';
+    } else if (character === '\\') at++;
+    else if (character === '"') quoting = quoting === 'none' ? 'double' : 'none';
+    else if (character === '(' && (quoting === 'none' || previous === '$')) {
+      outer.push(quoting);
+      quoting = 'none';
+    } else if (quoting === 'none') {
+      if (character === "'") quoting = 'single';
+      else if (character === ')') quoting = outer.pop() ?? 'none';
+      else if (character === '#' && /^\s?$/.test(previous)) at = `${text}\n`.indexOf('\n', at) - 1;
+      else if (character === '<' && previous !== '<') document = documentAt(text, at) ?? document;
+      else if (character === '\n' && document) {
+        const length = text.slice(at).search(new RegExp(`\\n\\t*${document.end}\\r?\\n`));
+        if (length < 0) return document.quoting;
+        at = text.indexOf('\n', at + length + 1);
+        document = undefined;
+      }
     }
   }
   return quoting;
+}
+
+function documentAt(text: string, at: number): HereDocument | undefined {
+  const [, quote, end] = HERE_DOCUMENT.exec(text.slice(at, at + 100)) ?? [];
+  return end ? { end, quoting: quote ? 'literal-document' : 'document' } : undefined;
 }

@@ -70,9 +70,9 @@ test('an edit to settings is judged on the whole file', () => {
 test('a copy of .env is a secret file in later calls, until it is overwritten', () => {
   const box = new Sandbox().write({ '.env': 'A=1' });
   expect(box.bash('cp .env notes.txt').stdout).toBe('');
-  expect(box.bash('cat notes.txt').decision).toBe('ask');
+  expect(box.bash('xxd notes.txt').decision).toBe('ask');
   box.bash('echo a > notes.txt');
-  expect(box.bash('cat notes.txt').stdout).toBe('');
+  expect(box.bash('xxd notes.txt').stdout).toBe('');
 });
 
 test.each([

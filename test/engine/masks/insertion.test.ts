@@ -25,8 +25,9 @@ test('a value that is put into a command reaches the program as it is', () => {
     return text === undefined ? [] : [{ value, command: before + text + after }];
   });
   const script = inserted.map(({ command }) => `${command}\n`).join('');
-  const { stdout } = new Sandbox().run('bash', [], { input: script });
+  const { stdout, stderr } = new Sandbox().run('bash', [], { input: script });
 
+  expect(stderr).toBe('');
   expect(inserted.length).toBeGreaterThan(200);
   expect(stdout.split('\n').slice(0, -1)).toEqual(inserted.map(({ value }) => value));
 });
