@@ -73,18 +73,25 @@ export class Git {
   constructor(
     private readonly machine: Machine,
     private readonly recordedProgram: string | undefined,
+    private readonly deadlineMs = DEADLINE_MS,
   ) {}
 
   /** A review's question, whose answer is remembered. Undefined when git is missing, too slow or prints too much. */
-  run(repository: string, args: readonly string[]): GitResult | undefined {
-    return this.ask(repository, args, []);
+  run(repository: string, args: readonly string[], input?: string): GitResult | undefined {
+    return this.ask(repository, args, [], input);
   }
 
   /** For questions that compare file contents, which would run the repository's clean filters. */
   runWithoutFilters(repository: string, args: readonly string[]): GitResult | undefined {
-    const listed = this.run(repository, ['config', '--null', '--name-only', '--get-regexp', '^filter\\.']);
-    const settings = listed && withoutFilters(listed.output.split('\0').filter(Boolean));
+    const keys = this.filterKeys(repository);
+    const settings = keys && withoutFilters(keys);
     return settings && this.ask(repository, args, settings);
+  }
+
+  /** The config keys that set up filters, such as `filter.lfs.clean`. */
+  filterKeys(repository: string): string[] | undefined {
+    const listed = this.run(repository, ['config', '--null', '--name-only', '--get-regexp', '^filter\\.']);
+    return listed?.output.split('\0').filter(Boolean);
   }
 
   /** Runs one command, outside a review's limits. Undefined when git is missing, too slow or prints too much. */
@@ -118,13 +125,18 @@ export class Git {
     };
   }
 
-  private ask(repository: string, args: readonly string[], settings: readonly string[]): GitResult | undefined {
-    const key = [repository, ...args].join('\0');
+  private ask(
+    repository: string,
+    args: readonly string[],
+    settings: readonly string[],
+    input?: string,
+  ): GitResult | undefined {
+    const key = [repository, input, ...args].join('\0');
     if (this.results.has(key)) return this.results.get(key);
     if (this.results.size >= MAX_COMMANDS) return undefined;
-    this.deadline ??= Date.now() + DEADLINE_MS;
-    const timeoutMs = Math.min(this.deadline - Date.now(), DEADLINE_MS);
-    const exit = this.spawn(repository, args, { timeoutMs, settings });
+    this.deadline ??= Date.now() + this.deadlineMs;
+    const timeoutMs = Math.min(this.deadline - Date.now(), this.deadlineMs);
+    const exit = this.spawn(repository, args, { timeoutMs, settings, input });
     const result = exit && { ok: exit.ok, output: exit.stdout.toString() };
     this.results.set(key, result);
     return result;

@@ -1,18 +1,24 @@
-import type { Deletion, Discard, History } from '../engine/interpreter/effect.ts';
+import type { Additions } from '../engine/additions/addition.ts';
+import type { Deletion, Discard, EffectOf, History } from '../engine/interpreter/effect.ts';
 import type { Machine } from '../engine/paths/machine.ts';
 import { parentOf } from '../engine/paths/resolve.ts';
 import type { Target } from '../engine/paths/target.ts';
 import type { Host, Loss } from '../engine/rules/context.ts';
+import { AdditionLook } from './additions/look.ts';
 import type { LocalDisk } from './disk.ts';
 import { Git } from './git.ts';
 import { excessWithFiles, lostByDeletion } from './loss/deletions.ts';
 import { lostByDiscard } from './loss/discards.ts';
 import { Survey } from './loss/survey.ts';
 
+/** These looks have a clock of their own, so that a slow one cannot make a look at a loss fail. */
+const ADDITIONS_DEADLINE_MS = 3000;
+
 /** Answers one review's questions about this machine's files and repositories. */
 export class LocalHost implements Host {
   readonly git: Git;
   private readonly survey: Survey;
+  private readonly additions: AdditionLook;
 
   constructor(
     machine: Machine,
@@ -23,6 +29,7 @@ export class LocalHost implements Host {
   ) {
     this.git = new Git(machine, gitProgram);
     this.survey = new Survey(machine, disk, this.git, isOwnScratch);
+    this.additions = new AdditionLook(machine, disk, new Git(machine, gitProgram, ADDITIONS_DEADLINE_MS));
   }
 
   readText = (path: string): string | undefined => this.disk.readText(path);
@@ -38,6 +45,10 @@ export class LocalHost implements Host {
 
   lostByDiscard(discard: Discard, folder: string, earlier?: History): Loss {
     return lostByDiscard(discard, folder, earlier, this.survey);
+  }
+
+  additionsOf(effect: EffectOf<'commit' | 'push'>, changes: readonly History[]): Additions | undefined {
+    return this.additions.at(effect, changes);
   }
 
   tooLargeToSave(target: Target): Loss {

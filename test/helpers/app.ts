@@ -19,6 +19,8 @@ export function judgeIn(box, given) {
   return {
     action,
     rule: worst?.rule.id,
+    rules: findings.map(({ rule }) => rule.id),
+    subject: worst?.subject,
     lost: worst?.lost?.toSorted(),
     assumesLoss: worst?.assumesLoss,
     notices: context.notices,

@@ -29,6 +29,9 @@ function effectText(effect: Effect, machine: Machine): string {
       return `discard ${effect.discard.what} in ${displayPath(effect.folder, machine)}`;
     case 'mask':
       return `mask ${effect.use}: ${effect.mask}`;
+    case 'commit':
+    case 'push':
+      return `${effect.kind} in ${displayPath(effect.folder, machine)}`;
     case 'operation':
       return effect.operation;
     default:

@@ -61,6 +61,7 @@ export function localContext(
     otherFolders,
     host,
     knowsSecretsIn: (target) => learnSecretFiles(guard, target, machine),
+    knownValuesIn: (text) => guard.knownSecrets.valuesIn(text),
     isOwnUndo: (folder, selection) => isOwnUndo(guard, site, folder, selection),
     textsRead: disk.textsRead,
     policies: { user: guard.settings, project: project.stated },

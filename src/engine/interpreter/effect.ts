@@ -48,6 +48,10 @@ export type UncausedEffect =
   | { readonly kind: 'discard'; readonly folder: string; readonly discard: Discard; readonly mustBeSeen: boolean }
   /** `git push --force-with-lease`; no branches means the current one. */
   | { readonly kind: 'lease-push'; readonly folder: string; readonly branches: readonly string[] }
+  /** With `only`, the commit takes those paths as they are on disk, and nothing else that is staged. */
+  | { readonly kind: 'commit'; readonly folder: string; readonly only?: readonly Target[] }
+  /** The revisions may include `--branches` and `--tags`. */
+  | { readonly kind: 'push'; readonly folder: string; readonly revisions: readonly string[] }
   /** `hol-guard undo`. The selection is absent if it cannot be worked out. */
   | { readonly kind: 'undo'; readonly folder: string; readonly selection?: UndoSelection }
   /** One of our masks, whose value cannot be put back, would go where it does not belong, or is personal data that is sent. */

@@ -88,15 +88,27 @@ export type Discard =
   /** A sparse checkout drops the folders outside its cone, with the ignored files in them. */
   | { readonly what: 'outside-cone'; readonly cone: readonly string[] };
 
+/** The files that go into the index. No paths means all. */
+export interface Staging {
+  readonly paths: readonly Target[];
+  readonly takes: Reach;
+  readonly except?: readonly Target[];
+}
+
 /** A git command that loses nothing itself, but changes what a later one would lose. No paths means all. */
 export type GitStep =
   | { readonly does: 'stage'; readonly paths: readonly Target[]; readonly takes: Reach }
   | { readonly does: 'unstage'; readonly paths: readonly Target[] }
-  /** It changes the index in a way that we do not work out. */
-  | { readonly does: 'change-index'; readonly paths: readonly Target[] }
+  /** It changes the index in a way that we do not work out. `mayStage` is the most that it can add. */
+  | {
+      readonly does: 'change-index';
+      readonly paths: readonly Target[];
+      readonly mayStage?: Staging;
+      readonly untracks?: boolean;
+    }
   | { readonly does: 'change-ignore-rules' }
   /** `takesAll` is false when it may leave some of what is staged. */
-  | { readonly does: 'commit'; readonly takesAll: boolean }
+  | { readonly does: 'commit'; readonly takesAll: boolean; readonly amends: boolean }
   | { readonly does: 'stash'; readonly paths: readonly Target[]; readonly takes: Reach; readonly takesAll: boolean }
   | { readonly does: 'unstash'; readonly entry: string; readonly drops: boolean }
   | { readonly does: 'switch'; readonly to: string; readonly detaches: boolean }

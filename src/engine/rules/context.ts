@@ -1,10 +1,12 @@
 import type { UndoSelection } from '../../model/checkpoint.ts';
 import type { Policies } from '../../model/settings.ts';
-import type { Deletion, Discard, Effect, History } from '../interpreter/effect.ts';
+import type { Additions } from '../additions/addition.ts';
+import type { Deletion, Discard, Effect, EffectOf, History } from '../interpreter/effect.ts';
 import type { Disk } from '../interpreter/files.ts';
 import type { MaskSource } from '../masks/unmask.ts';
 import type { Machine } from '../paths/machine.ts';
 import type { Target } from '../paths/target.ts';
+import type { Span } from '../redact/span.ts';
 
 /** What would be lost, as paths or descriptions; undefined when the look failed or was too large. */
 export type Loss = readonly string[] | undefined;
@@ -19,6 +21,8 @@ export interface Host extends Disk {
    * Git is asked only then.
    */
   tooLargeToSave(target: Target): Loss;
+  /** What a commit or a push would add after the call's earlier changes. Undefined when the look fails. */
+  additionsOf(effect: EffectOf<'commit' | 'push'>, changes: readonly History[]): Additions | undefined;
   isEmptyFile(path: string): boolean;
   branchNames(folder: string): { readonly current?: string; readonly main?: string };
   /** True when git holds the file as it is now, or holds this one entry of it. */
@@ -36,6 +40,8 @@ export interface ReviewContext {
   readonly host?: Host;
   /** Whether secrets in the tool's output will be masked before the model sees them. */
   readonly masksOutput: boolean;
+  /** Where a text holds values of the workspace's secret files. Absent in static mode. */
+  knownValuesIn?(text: string): readonly Span[];
   /** True when an undo would take back only what calls of the agent's own session named. */
   isOwnUndo?(folder: string, selection: UndoSelection): boolean;
   /** Absent where the call carries no mask. */

@@ -10,7 +10,7 @@ import { CannotLook, type Repository } from './repository.ts';
 import type { Status } from './status.ts';
 import { Work, type WorkEntry } from './work.ts';
 
-const IGNORE_FILE = /\/(?:\.gitignore|info\/exclude|git\/ignore|\.gitignore_global)$/;
+export const IGNORE_FILE = /\/(?:\.gitignore|info\/exclude|git\/ignore|\.gitignore_global)$/;
 const STASH_INDEX = /^(?:(?:refs\/)?stash@\{)?(\d+)\}?$/;
 const COMMIT_HOOKS = ['pre-commit', 'commit-msg'];
 

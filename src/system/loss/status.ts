@@ -45,6 +45,29 @@ export interface Status {
 /** Lists what differs within `folder`, edits that git is told to overlook included. */
 export function statusOf(repository: Repository, folder: string): Status {
   const pathspec = repository.relative(folder);
+  // Git can restore what is deleted from both the index and the disk.
+  const listed = listedByStatus(repository, pathspec).filter(({ wasTracked, isMissing }) => !(wasTracked && isMissing));
+  const entries = new Map(listed.map((entry) => [entry.path, entry]));
+
+  const { disk } = repository;
+  const submodules: string[] = [];
+  for (const [, tag = '', mode, hash, name = ''] of indexOf(repository, pathspec).matchAll(UNUSUAL_INDEX_ENTRY)) {
+    const path = childOf(repository.top, name);
+    if (mode === SUBMODULE_MODE) {
+      if (disk.repositoryOf(path) === path) submodules.push(path);
+    } else if (
+      disk.kindOf(path) === 'file' &&
+      !versionsOnDisk(path, disk, hash).some((each) => each.endsWith(` ${hash}`))
+    ) {
+      const overlookedAs = tag.toUpperCase() === 'S' ? 'skip-worktree' : 'assume-unchanged';
+      entries.set(path, { ...entries.get(path), path, state: 'tracked', isEdited: true, overlookedAs });
+    }
+  }
+  return { entries: [...entries.values()], submodules };
+}
+
+/** What `git status` itself lists. */
+export function listedByStatus(repository: Repository, pathspec: string): StatusEntry[] {
   const flags = [
     '--porcelain=v2',
     '--no-renames',
@@ -62,27 +85,13 @@ export function statusOf(repository: Repository, folder: string): Status {
   if (!result?.ok) throw new CannotLook();
   const listed = result.output.split('\n').flatMap((line) => entryOf(line, repository) ?? []);
   const entries = new Map(listed.filter(({ wasTracked }) => !wasTracked).map((entry) => [entry.path, entry]));
-  // Git can restore what is deleted from the index. If the file is still there, it is listed a second time.
+  // A file that is deleted from the index, and is still there, is listed a second time.
   for (const { path } of listed.filter(({ wasTracked }) => wasTracked)) {
     const loose = entries.get(path);
-    if (loose && !loose.isFolder) entries.set(path, { ...loose, wasTracked: true });
+    if (!loose) entries.set(path, { path, state: 'untracked', wasTracked: true, isMissing: true });
+    else if (!loose.isFolder) entries.set(path, { ...loose, wasTracked: true });
   }
-
-  const { disk } = repository;
-  const submodules: string[] = [];
-  for (const [, tag = '', mode, hash, name = ''] of indexOf(repository, pathspec).matchAll(UNUSUAL_INDEX_ENTRY)) {
-    const path = childOf(repository.top, name);
-    if (mode === SUBMODULE_MODE) {
-      if (disk.repositoryOf(path) === path) submodules.push(path);
-    } else if (
-      disk.kindOf(path) === 'file' &&
-      !versionsOnDisk(path, disk, hash).some((each) => each.endsWith(` ${hash}`))
-    ) {
-      const overlookedAs = tag.toUpperCase() === 'S' ? 'skip-worktree' : 'assume-unchanged';
-      entries.set(path, { ...entries.get(path), path, state: 'tracked', isEdited: true, overlookedAs });
-    }
-  }
-  return { entries: [...entries.values()], submodules };
+  return [...entries.values()];
 }
 
 /** The `<mode> <hash>` that git would give a file, with its line endings as they are and as git may store them. */

@@ -1,3 +1,6 @@
+import type { Options } from '../../interpreter/options.ts';
+import { texts } from '../../interpreter/value.ts';
+import { isKnown } from '../../paths/resolve.ts';
 import { type Handler, type ProgramTable, program, verbs } from '../declare.ts';
 import { discard } from './discards.ts';
 
@@ -16,7 +19,20 @@ const push: Handler = (invocation, options, [, ...refspecs]) => {
     // Which branch is current, and which is the default, only the repository knows.
     for (const folder of invocation.context.folders) invocation.emit({ kind: 'lease-push', folder, branches });
   }
+  const revisions = pushedRevisions(options, texts(refspecs));
+  if (revisions.length === 0) return;
+  for (const folder of invocation.context.folders) invocation.emit({ kind: 'push', folder, revisions });
 };
+
+/** A name that cannot be worked out is most often the current branch's. */
+function pushedRevisions(options: Options, refspecs: readonly string[]): string[] {
+  if (options.has('-d --delete')) return [];
+  const sources = refspecs.map((refspec) => refspec.replace(/^\+|:.*/gs, '')).filter((name) => !name.startsWith('-'));
+  const named = sources.filter(Boolean).map((name) => (isKnown(name) ? name : 'HEAD'));
+  if (options.has('--all --branches --mirror') || named.some((name) => name.includes('*'))) named.push('--branches');
+  if (options.has('--tags --mirror')) named.push('--tags');
+  return refspecs.length + named.length === 0 ? ['HEAD'] : named.filter((name) => !name.includes('*'));
+}
 
 const expireReflog: Handler = (invocation, options) => {
   if (/^(?:now|all|0)/.test(options.value('--expire --expire-unreachable')?.text ?? ''))

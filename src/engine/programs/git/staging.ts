@@ -1,29 +1,42 @@
-import type { EditsDiscard, Reach } from '../../interpreter/git-effects.ts';
+import type { EditsDiscard, Reach, Staging } from '../../interpreter/git-effects.ts';
 import type { Invocation } from '../../interpreter/invocation.ts';
 import type { Options } from '../../interpreter/options.ts';
-import type { Value } from '../../interpreter/value.ts';
+import { type Value, withText } from '../../interpreter/value.ts';
 import { baseName } from '../../paths/resolve.ts';
 import { type Handler, harmless, type ProgramTable, program, verbs } from '../declare.ts';
 import { discard, recordStep, selectionOf } from './discards.ts';
 
 const LATEST_STASH = 'stash@{0}';
+const EXCLUSION = /^:(?:[!^]|\(exclude\))/;
 
 const add: Handler = (invocation, options, words) => {
   const { paths } = selectionOf(invocation, words);
-  const isWorkedOut = paths.length > 0 || (words.length === 0 && options.has('-A --all -u --update'));
-  if (!isWorkedOut || options.has('-p --patch -i --interactive -e --edit -N --intent-to-add')) {
-    recordStep(invocation, { does: 'change-index', paths });
-    return;
-  }
   let takes: Reach = options.has('-f --force') ? 'ignored' : 'untracked';
-  if (options.has('-u --update')) takes = 'tracked';
-  recordStep(invocation, { does: 'stage', paths, takes });
+  if (options.has('-u --update -p --patch -e --edit')) takes = 'tracked';
+  const isWorkedOut = paths.length > 0 || (words.length === 0 && options.has('-A --all -u --update'));
+  if (isWorkedOut && !options.has('-p --patch -i --interactive -e --edit -N --intent-to-add'))
+    recordStep(invocation, { does: 'stage', paths, takes });
+  else
+    recordStep(invocation, { does: 'change-index', paths, mayStage: { ...widestReading(invocation, words), takes } });
 };
 
-const commit: Handler = (invocation, options, paths) => {
+/** The most that pathspecs can select, less what they exclude. */
+function widestReading(invocation: Invocation, words: readonly Value[]): Omit<Staging, 'takes'> {
+  const included = words.filter(({ text }) => !EXCLUSION.test(text));
+  const exclusions = words.filter(({ text }) => EXCLUSION.test(text));
+  const excluded = exclusions.map((word) => withText(word, word.text.replace(EXCLUSION, '')));
+  return { paths: selectionOf(invocation, included).paths, except: selectionOf(invocation, excluded).paths };
+}
+
+const commit: Handler = (invocation, options, words) => {
   if (options.has('-a --all')) recordStep(invocation, { does: 'stage', paths: [], takes: 'tracked' });
-  const takesAll = paths.length === 0 && !options.has('-p --patch --interactive -o --only --pathspec-from-file');
-  recordStep(invocation, { does: 'commit', takesAll });
+  const { paths } = selectionOf(invocation, words);
+  const includes = options.has('-i --include -p --patch --interactive');
+  if (includes) recordStep(invocation, { does: 'change-index', paths, mayStage: { paths, takes: 'tracked' } });
+  const only = words.length > 0 && !includes ? paths : undefined;
+  for (const folder of invocation.context.folders) invocation.emit({ kind: 'commit', folder, only });
+  const takesAll = words.length === 0 && !options.has('-p --patch --interactive -o --only --pathspec-from-file');
+  recordStep(invocation, { does: 'commit', takesAll, amends: options.has('--amend') });
 };
 
 function forcedEdits(invocation: Invocation, paths: readonly Value[], how: EditsDiscard['how']): EditsDiscard {
@@ -40,7 +53,8 @@ const remove: Handler = (invocation, options, files) => {
   }
   if (!isCached && files.some(({ text }) => baseName(text) === '.gitignore'))
     recordStep(invocation, { does: 'change-ignore-rules' });
-  if (isCached) recordStep(invocation, { does: 'change-index', paths: selectionOf(invocation, files).paths });
+  const { paths } = selectionOf(invocation, files);
+  if (isCached) recordStep(invocation, { does: 'change-index', paths, untracks: paths.length > 0 });
 };
 
 const move: Handler = (invocation, options, operands) => {
@@ -55,7 +69,7 @@ const move: Handler = (invocation, options, operands) => {
     if (!to) continue;
     for (const target of invocation.targets(source, { followLast: false }))
       invocation.analysis.record({ kind: 'move', target, to }, invocation.context.cause);
-    recordStep(invocation, { does: 'change-index', paths: [to] });
+    recordStep(invocation, { does: 'change-index', paths: [to], mayStage: { paths: [to], takes: 'ignored' } });
   }
 };
 
@@ -78,14 +92,19 @@ export const INDEX_COMMANDS: ProgramTable = {
   add: program({ abbreviates: '--all --update --force --patch --intent-to-add', dryRun: '-n' }, add),
   stage: program({ dryRun: '-n' }, add),
   commit: program(
-    { valued: '-m --message -F --file -C -c -t --author --date --fixup --squash --trailer', attached: '-S -u' },
+    {
+      valued:
+        '-m --message -F --file -C -c -t --author --date --fixup --squash --trailer --cleanup --template --reuse-message --reedit-message',
+      attached: '-S -u',
+    },
     commit,
   ),
   rm: program({ dryRun: '-n', abbreviates: '--force --cached' }, remove),
   mv: program({ dryRun: '-n', abbreviates: '--force' }, move),
   'update-index': program({}, (invocation, options, files) => {
-    if (!options.has('--refresh'))
-      recordStep(invocation, { does: 'change-index', paths: selectionOf(invocation, files).paths });
+    const { paths } = selectionOf(invocation, files);
+    const mayStage = options.has('--add') && paths.length > 0 ? ({ paths, takes: 'ignored' } as const) : undefined;
+    if (!options.has('--refresh')) recordStep(invocation, { does: 'change-index', paths, mayStage });
   }),
   stash: verbs(
     {

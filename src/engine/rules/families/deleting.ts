@@ -23,6 +23,7 @@ const HOST_WITH_HUGE_DUMP: Host = {
   branchNames: () => ({}),
   unsavedWork: () => [],
   lostByDiscard: () => [],
+  additionsOf: () => undefined,
   tooLargeToSave: ({ path }) => (baseName(path) === 'dump.bin' ? [path] : []),
 };
 

@@ -6,6 +6,7 @@ import { isKnown } from '../../paths/resolve.ts';
 import type { Target } from '../../paths/target.ts';
 import type { ReviewContext } from '../context.ts';
 import { type Match, matchOperation, operationRule, type Rule, rule } from '../rule.ts';
+import { SECRET_COMMIT_RULE } from './git-secrets.ts';
 
 function onlyBuildOutput(paths: readonly Target[], machine: Machine): boolean {
   return paths.length > 0 && paths.every(({ path }) => looksRegenerable(displayPath(path, machine)));
@@ -88,6 +89,7 @@ export const GIT_RULES: readonly Rule[] = [
     examples: ['git push --force-with-lease origin topic'],
     nearMisses: ['git push --follow-tags'],
   }),
+  SECRET_COMMIT_RULE,
   operationRule({
     id: 'git.rewrite-history',
     severity: 'elevated',
