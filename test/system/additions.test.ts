@@ -81,6 +81,7 @@ describe('a commit', () => {
     expectSecrets(`${ENV}; cp .env .env.local`, [
       ['git add -A && git commit -m x', '.env.local:2, a secret file'],
       ['echo "*.local" >> .gitignore && git add -A && git commit -m x'],
+      ['git add -A && echo "*.local" >> .gitignore && git commit -am x', '.env.local:2, a secret file'],
       ['echo .env.local > .gitignore && git add -A && git commit -m x', IN_ENV],
       ['echo .env.local >> .git/info/exclude && git add -A && git commit -m x'],
     ]));

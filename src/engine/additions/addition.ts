@@ -1,3 +1,5 @@
+import type { History } from '../interpreter/effect.ts';
+
 /** Lines that follow one another in a file. */
 export interface Passage {
   readonly text: string;
@@ -15,8 +17,8 @@ export interface Addition {
   readonly hasUnseenPart?: boolean;
   /** The secret file or variable from which the call fills it. */
   readonly filledFrom?: string;
-  /** It was untracked and is staged without force, so git may leave it out. */
-  readonly mayBeIgnored?: boolean;
+  /** For an untracked file, the steps that stage it without force. Git leaves it out if it is ignored at each of them. */
+  readonly addedBy?: readonly History[];
   /** For a push, the commit that has it. */
   readonly commit?: string;
 }

@@ -8,10 +8,7 @@ import { type ChangedFile, NextCommit, stagingsIn } from './next-commit.ts';
 const MAX_NAMED = 500;
 
 /** `onDisk` is the text at the file's source, where it could be read. */
-export function additionOf(
-  { path, isNew, source, written = [], mayBeIgnored }: ChangedFile,
-  onDisk?: string,
-): Addition {
+export function additionOf({ path, isNew, source, written = [], addedBy }: ChangedFile, onDisk?: string): Addition {
   const passages: Passage[] = onDisk === undefined ? [] : [{ text: onDisk, firstLine: 1 }];
   for (const { mode, content } of written) {
     passages.push({ text: content.text, firstLine: mode === 'replace' ? 1 : undefined });
@@ -21,7 +18,7 @@ export function additionOf(
   const unseen = written.filter((write) => !isKnown(write.content.text) && !isReadCopy(write));
   const hasUnseenPart = unseen.length > 0 || (source !== undefined && onDisk === undefined);
   const filledFrom = unseen.map(({ content }) => wholeSecretIn(content)).find((name) => name && name !== path);
-  return { path, isNew, passages, hasUnseenPart, filledFrom, mayBeIgnored };
+  return { path, isNew, passages, hasUnseenPart, filledFrom, addedBy };
 }
 
 function wholeSecretIn(content: Value): string | undefined {
@@ -40,5 +37,5 @@ export function additionsShown(commit: EffectOf<'commit'>, changes: readonly His
   const { staged } = new NextCommit(files.slice(0, MAX_NAMED), machine, () => false).follow(own, commit);
   return [...staged.values()]
     .filter(({ path }) => isNamed(path) || isWithin(path, machine.workspace ?? commit.folder, machine) || isNear(path))
-    .map((file) => additionOf({ ...file, mayBeIgnored: file.mayBeIgnored && !isNamed(file.path) }));
+    .map((file) => additionOf({ ...file, addedBy: isNamed(file.path) ? undefined : file.addedBy }));
 }

@@ -21,7 +21,8 @@ export interface ChangedFile {
   readonly source?: string;
   /** What the call writes into it. */
   readonly written?: readonly Write[];
-  readonly mayBeIgnored?: boolean;
+  /** The steps that stage it without force, if it was untracked. */
+  readonly addedBy?: readonly History[];
   /** Something is staged for it before the call. */
   readonly isStaged?: boolean;
   /** The call has put that staged version back on disk. */
@@ -85,11 +86,12 @@ export class NextCommit {
     return this;
   }
 
-  private apply({ event, cause }: History): void {
+  private apply(change: History): void {
+    const { event, cause } = change;
     if (event.kind === 'write') this.write(event, copiesFiles(cause.step?.program ?? ''));
     else if (event.kind === 'delete' && !event.partial) this.forget([event.target]);
     else if (event.kind === 'move') this.move(event.target, event.to.path);
-    else if (event.kind === 'git') this.applyStep(event.step);
+    else if (event.kind === 'git') this.applyStep(event.step, change);
     else if (event.kind === 'discard' && event.discard.what === 'edits') this.discard(event.discard);
   }
 
@@ -100,7 +102,8 @@ export class NextCommit {
     for (const file of this.within(paths).filter(({ state }) => state === 'tracked')) {
       const inIndex = source ? undefined : this.staged.get(file.path);
       const isStagedBefore = !source && file.isStaged && this.keepsStaged(file.path);
-      if (inIndex) this.working.set(file.path, inIndex);
+      if (how === 'remove') this.working.set(file.path, { path: file.path, isNew: file.isNew, state: 'untracked' });
+      else if (inIndex) this.working.set(file.path, inIndex);
       else if (isStagedBefore)
         this.working.set(file.path, { ...file, written: [], source: file.path, isAsStaged: true });
       else this.working.set(file.path, { ...file, written: [], source: undefined, isAsStaged: false });
@@ -125,9 +128,9 @@ export class NextCommit {
     }
   }
 
-  private applyStep(step: GitStep): void {
+  private applyStep(step: GitStep, change: History): void {
     const staging = stagingOf(step);
-    if (staging) this.stage(staging);
+    if (staging) this.stage(staging, change);
     else if (step.does === 'unstage') this.unstage(step.paths, ({ isNew }) => isNew);
     else if (step.does === 'change-index' && step.untracks) this.unstage(step.paths, () => true);
     else if (step.does === 'stash' && step.takesAll) this.stash(step.paths, step.takes);
@@ -162,7 +165,7 @@ export class NextCommit {
     for (const { path } of this.within(paths)) this.working.delete(path);
   }
 
-  private stage({ paths, takes, except = [] }: Staging): void {
+  private stage({ paths, takes, except = [] }: Staging, change?: History): void {
     const isTaken = (path: string): boolean =>
       this.selects(paths, path) && !except.some((each) => covers(each, path, this.machine));
     const unchanged = new Set(
@@ -171,8 +174,7 @@ export class NextCommit {
     this.dropStaged((path) => isTaken(path) && !unchanged.has(path));
     for (const file of this.working.values()) {
       if (!isInReach(file, takes) || !isTaken(file.path)) continue;
-      const mayBeIgnored = takes !== 'ignored' && (file.state !== 'tracked' || file.mayBeIgnored);
-      const staged: ChangedFile = { ...file, state: 'tracked', mayBeIgnored };
+      const staged: ChangedFile = { ...file, state: 'tracked', addedBy: addedByWith(file, takes, change) };
       this.working.set(file.path, staged);
       this.staged.set(file.path, staged);
     }
@@ -199,6 +201,12 @@ export class NextCommit {
   private selects(paths: readonly Target[], path: string): boolean {
     return paths.length === 0 || paths.some((each) => covers(each, path, this.machine));
   }
+}
+
+function addedByWith({ state, addedBy }: ChangedFile, takes: Reach, change?: History): ChangedFile['addedBy'] {
+  if (takes === 'ignored') return undefined;
+  if (takes === 'tracked' || !change) return addedBy;
+  return state === 'tracked' ? addedBy && [...addedBy.slice(-1), change] : [change];
 }
 
 function isInReach({ state }: ChangedFile, takes: Reach): boolean {

@@ -4,7 +4,6 @@ import { gitFoldersOf } from '../../engine/paths/git-layout.ts';
 import { isIgnored } from '../../engine/paths/ignore-rules.ts';
 import type { Machine } from '../../engine/paths/machine.ts';
 import { childOf, isKnown } from '../../engine/paths/resolve.ts';
-import { lazy } from '../../model/lazy.ts';
 import type { Repository } from '../loss/repository.ts';
 
 const ENCRYPTING_FILTER = /crypt|sops|secret|strongbox/;
@@ -17,25 +16,29 @@ export class Intake {
     private readonly machine: Machine,
   ) {}
 
-  takesAsItIs({ path, mayBeIgnored }: Addition): boolean {
-    const { top } = this.repository;
-    if (mayBeIgnored && isIgnored(top, path, this.generalRules(), (file) => this.textAfterChanges(file))) return false;
-    return !this.isEncrypted(path);
+  takesAsItIs({ path, addedBy }: Addition): boolean {
+    return !addedBy?.every((step) => this.isIgnoredAt(step, path)) && !this.isEncrypted(path);
   }
 
-  private readonly generalRules = lazy(() => {
+  private isIgnoredAt(step: History, path: string): boolean {
+    const earlier = this.changes.slice(0, this.changes.indexOf(step));
+    const textOf = (file: string): string => this.textAfter(earlier, file);
+    return isIgnored(this.repository.top, path, this.generalFiles().map(textOf).join('\n'), textOf);
+  }
+
+  /** The files of ignore rules that lie outside the working tree. */
+  private generalFiles(): string[] {
     const { top, git, disk } = this.repository;
     const { home } = this.machine;
     const folder = disk.kindOf(top) === 'folder' ? top : home;
     const configured = git.run(folder, ['config', '--path', 'core.excludesFile'])?.output.trim();
-    const files = [configured || `${home}/.config/git/ignore`, childOf(gitFoldersOf(top, disk).common, 'info/exclude')];
-    return files.map((file) => this.textAfterChanges(file)).join('\n');
-  });
+    return [configured || `${home}/.config/git/ignore`, childOf(gitFoldersOf(top, disk).common, 'info/exclude')];
+  }
 
   /** Text that cannot be worked out is taken to leave the rules as they are. */
-  private textAfterChanges(path: string): string {
+  private textAfter(changes: readonly History[], path: string): string {
     let text = this.repository.disk.readText(path) ?? '';
-    for (const { event } of this.changes) {
+    for (const { event } of changes) {
       if (!('target' in event) || event.target.path !== path) continue;
       if (event.kind === 'delete' || event.kind === 'move') text = '';
       if (event.kind !== 'write') continue;

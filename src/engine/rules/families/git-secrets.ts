@@ -31,7 +31,7 @@ function matchAddition(effect: EffectOf<'commit' | 'push'>, context: ReviewConte
 function withoutLook(effect: EffectOf<'commit' | 'push'>, changes: readonly History[], machine: Machine): Additions {
   return {
     files: effect.kind === 'commit' ? additionsShown(effect, changes, machine) : [],
-    entersAsItIs: ({ path, mayBeIgnored }) => !(mayBeIgnored && secretKindOf({ path, glob: false }, machine)),
+    entersAsItIs: ({ path, addedBy }) => !(addedBy && secretKindOf({ path, glob: false }, machine)),
     heldAmong: () => new Set(),
   };
 }
