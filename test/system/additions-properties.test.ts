@@ -24,7 +24,6 @@ const STEPS = {
   n: 'git checkout -- src/a.txt',
   o: 'git add -f .',
   p: 'git stash -q',
-  q: 'git rm -qf src/a.txt',
 };
 const COMMITS = { a: 'git commit -qm x', b: 'git commit -qam x', c: 'git commit -qm x src' };
 

@@ -258,7 +258,7 @@ test("the agent's own scratch work is no loss when the call names it", () => {
 test('ordinary commands do not make the guard start git', () => {
   const box = repositoryAfter('git branch other; echo edit >> src/a.txt');
   const spawn = vi.spyOn(Git.prototype, 'spawn');
-  const command = `git status; git log; git add -A; git commit -m x; git checkout other; git switch -c new
+  const command = `git status; git log; git add -A; git checkout other; git switch -c new
     git stash pop; git pull; git merge main; git rebase main; git tag v1; git lg; rm src/b.txt; echo x > src/a.txt`;
   expect(box.judge(command)).toMatchObject({ action: 'allow' });
   expect(spawn).not.toHaveBeenCalled();

@@ -76,9 +76,7 @@ export class NextCommit {
   follow(changes: readonly History[], { only }: Pick<EffectOf<'commit'>, 'only'> = {}): this {
     for (const change of changes) this.apply(change);
     if (only) {
-      const named = [...this.staged.values()].filter(({ path }) => this.selects(only, path));
-      this.dropStaged(() => true);
-      for (const file of named) this.staged.set(file.path, file);
+      this.dropStaged((path) => !this.selects(only, path));
       // It also takes a file that has left the index, and that the last commit has.
       for (const file of this.within(only)) if (!file.isNew) this.working.set(file.path, { ...file, state: 'tracked' });
       this.stage({ paths: only, takes: 'tracked' });
@@ -106,7 +104,7 @@ export class NextCommit {
       else if (inIndex) this.working.set(file.path, inIndex);
       else if (isStagedBefore)
         this.working.set(file.path, { ...file, written: [], source: file.path, isAsStaged: true });
-      else this.working.set(file.path, { ...file, written: [], source: undefined, isAsStaged: false });
+      else this.working.set(file.path, emptied(file));
     }
   }
 
@@ -114,9 +112,9 @@ export class NextCommit {
     const taken = this.within(paths).filter((file) => isInReach(file, takes));
     this.dropStaged((path) => this.selects(paths, path));
     this.stashes.push(taken);
-    for (const { path, isNew } of taken) {
-      if (isNew) this.working.delete(path);
-      else this.working.set(path, { path, isNew, state: 'tracked' });
+    for (const { path, isNew, state } of taken) {
+      const untracked = state === 'ignored' ? state : 'untracked';
+      this.working.set(path, { path, isNew, state: isNew ? untracked : 'tracked' });
     }
   }
 
@@ -155,14 +153,14 @@ export class NextCommit {
 
   private move(source: Target, destination: string): void {
     for (const file of this.within([source])) {
-      this.working.delete(file.path);
+      this.working.set(file.path, emptied(file));
       const path = destination + file.path.slice(source.path.length);
       if (!source.glob) this.working.set(path, { ...file, ...this.unchanged(path) });
     }
   }
 
   private forget(paths: readonly Target[]): void {
-    for (const { path } of this.within(paths)) this.working.delete(path);
+    for (const file of this.within(paths)) this.working.set(file.path, emptied(file));
   }
 
   private stage({ paths, takes, except = [] }: Staging, change?: History): void {
@@ -201,6 +199,11 @@ export class NextCommit {
   private selects(paths: readonly Target[], path: string): boolean {
     return paths.length === 0 || paths.some((each) => covers(each, path, this.machine));
   }
+}
+
+/** It adds nothing, but git goes on seeing its path as before. */
+function emptied(file: ChangedFile): ChangedFile {
+  return { ...file, written: [], source: undefined, isAsStaged: false };
 }
 
 function addedByWith({ state, addedBy }: ChangedFile, takes: Reach, change?: History): ChangedFile['addedBy'] {
