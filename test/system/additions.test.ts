@@ -71,7 +71,7 @@ describe('a commit', () => {
       [`echo ${KEY} > data/notes && git add -A && git commit -m x`],
       [`echo ${KEY} > /tmp/c.ts && git add -A && git commit -m x`],
       ['cp .env saved.txt && git add -A && git commit -m x', 'saved.txt:2, a value from a secret file'],
-      [`rm .env && echo T=${KEY} > .env && git add -A && git commit -m x`],
+      [`rm data/notes && echo ${KEY} > data/notes && git add -A && git commit -m x`],
       ['cut -d= -f1 .env > names.txt && git add -A && git commit -m x'],
       ['cp .env.example .env.local && git add -A && git commit -m x'],
       ['git add -f data/host.pem && git commit -m x', 'data/host.pem:2, private-key'],

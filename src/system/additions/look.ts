@@ -18,6 +18,8 @@ import { additionsInPatch } from './patches.ts';
 const MAX_FILE_BYTES = 1024 * 1024;
 /** For all of one review's looks. */
 const MAX_BYTES = 16 * 1024 * 1024;
+/** Each changed file is compared with each path that the call names. This too is for all of one review's looks. */
+const MAX_COMPARISONS = 2_000_000;
 const MAX_COMMITS = 200;
 /** A search for what a remote holds covers so many of the commits that a push builds on, and of the newest branches. */
 const MAX_BASES = 5;
@@ -28,6 +30,7 @@ const REF_STEPS = ['switch', 'set-ref', 'merge', 'rename-current'];
 /** Looks at what commits and pushes would add. One instance serves one review. */
 export class AdditionLook {
   private bytesRead = 0;
+  private comparisons = 0;
 
   constructor(
     private readonly machine: Machine,
@@ -125,9 +128,13 @@ export class AdditionLook {
   }
 
   private listing(repository: Repository, changes: readonly History[]): Listing {
-    if (!this.exists(repository.top)) return filesWithoutRepository(repository);
     const changesRules = changes.some(({ event }) => 'target' in event && IGNORE_FILE.test(event.target.path));
-    return changedFiles(repository, changes, changesRules);
+    const exists = this.exists(repository.top);
+    const listing = exists ? changedFiles(repository, changes, changesRules) : filesWithoutRepository(repository);
+    const named = stagingsIn(changes).flatMap(({ paths }) => paths);
+    this.comparisons += listing.files.length * (changes.length + named.length);
+    if (this.comparisons > MAX_COMPARISONS) throw new CannotLook();
+    return listing;
   }
 
   private nextCommit(listing: Listing | undefined, repository: Repository): NextCommit {
