@@ -6,6 +6,8 @@ export interface Meaning {
   readonly kind: 'password' | 'secret';
   /** False for a name such as `token` or `passwordHint`, whose value has to look like a key as well. */
   readonly isClear: boolean;
+  /** Set for a name such as `DB_PASSWORD_EU`, which is clear as a variable, but not as a constant in code. */
+  readonly isClearInData?: boolean;
 }
 
 export const PASSWORD: Meaning = { kind: 'password', isClear: true };
@@ -19,7 +21,7 @@ export const FIELD_KEYWORDS =
     ' ',
   );
 
-const PASSWORD_WORD = /(?:passw(?:or)?d|passphrase|passcode|pwd|^(?:bind|root)?pw|^psk|^mnemonic)$/;
+const PASSWORD_WORD = /(?:passw(?:or)?d|passphrase|passcode|pwd|^(?:bind|root)?pw|^psk)$/;
 const PASS_WORD = /^(?:ssh|db|pg|sql|require|store|key|root|admin|user|smtp|mail|ftp|bind|proxy|tls)pass$|^masterauth$/;
 const SECRET_WORD =
   /secret$|^(?:api|access|secret|private|priv|master|auth|app|license)key$|^(?:api|auth|access)token$/;
@@ -80,14 +82,17 @@ function readName(name: string): Meaning | undefined {
     const meaning = meaningOfWord(word, before, isVariable);
     if (!meaning && isDescriptiveEnding(word)) return undefined;
     if (!meaning) continue;
-    const hasPlainEnding = isVariable || words.slice(at + 1).every(isVariantEnding);
-    return hasPlainEnding && !before.some(isDescriptiveStart) ? meaning : { ...meaning, isClear: false };
+    if (before.some(isDescriptiveStart)) return { ...meaning, isClear: false };
+    if (words.slice(at + 1).every(isVariantEnding)) return meaning;
+    return { ...meaning, isClear: false, isClearInData: isVariable && meaning.isClear };
   }
   return undefined;
 }
 
 function meaningOfWord(word: string, before: readonly string[], isVariable: boolean): Meaning | undefined {
   const qualifier = before.at(-1) ?? '';
+  if (word === 'mnemonic') return isVariable ? PASSWORD : undefined;
+  if (word === 'psk' && !isVariable && before.length > 1) return POSSIBLE_SECRET;
   if (word === 'pw' && qualifier.length < 2 && !isVariable) return POSSIBLE_SECRET;
   if (PASSWORD_WORD.test(word) || PASS_WORD.test(word)) return PASSWORD;
   if (word === 'pass') return isVariable || PASS_WORD.test(`${qualifier}pass`) ? PASSWORD : POSSIBLE_PASSWORD;

@@ -2,8 +2,8 @@ import { matchesAny } from './text-search.ts';
 
 const STAND_IN_WORDS = [
   /example|placeholder|redacted|dummy/i,
-  /(?:change|replace)[-_]?(?:me|this)|your[-_ ]|[-_]here\b/i, // an instruction to the reader
-  /x{4}|\*{3}|\.{3}|…/i, // blanked out
+  /(?:change|replace)[-_]?(?:me|this)|your[-_ ]|[-_]here\b|^your[a-z]+$|goeshere/i, // an instruction to the reader
+  /x{4}|[-_]xxx\b|\*{3}|\.{3}|…/i, // blanked out
 ];
 
 /** A random key longer than this can hold any short word by chance. */
@@ -13,7 +13,7 @@ const STAND_IN_WORDS_OF_LONG_VALUE = /example|placeholder|x{8}/i;
 const TEMPLATES = [
   /^[<[{(].*[>\]})]$/, // <token>
   /\$[{(]|\{\{|#\{/, // ${KEY}, $(command), {{ key }}, #{key}
-  /^(?:\$[A-Za-z_][\w:]*|\$\d|%\w+%)$/, // $KEY, $env:KEY, $1, %KEY%
+  /^(?:\$[A-Za-z_][\w:]*(?:\{\w+\})?|\$\d|%\w+%)$/, // $KEY, $env:KEY, $1, %KEY%
   /^%[sdv]$/, // a format string's slot
 ];
 const LONGEST_TEMPLATE = 200;

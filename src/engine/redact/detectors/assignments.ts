@@ -109,7 +109,7 @@ function readAssigned(text: string, at: number, name: Name, spans: Span[]): numb
   if (setting && isScrambled(setting.text) && !/[,;]/.test(setting.text))
     return addSecret(setting, meaning, 'data', spans);
   if (!line || !setting || ENDS_LIKE_CODE.test(setting.text)) return readBare(text, at, name, spans);
-  const form = formOfSetting(separator, name, line);
+  const form = continuesCode(text, line) ? 'bare' : formOfSetting(separator, name, line);
   const isWhole = !looksLikeCode(setting.text) && !/[;&]\w+=/.test(setting.text);
   return (isWhole ? addSecret(setting, meaning, form, spans) : undefined) ?? readBare(text, at, name, spans);
 }
@@ -119,6 +119,11 @@ const BEFORE_SETTING = /(?:(?:export|ENV|ARG|set|#) |(?:[\w-]{1,30}\.){1,8})$/;
 
 function settingLineOf(text: string, { start, before }: Name): Line | undefined {
   return lineStartedAt(text, start - (BEFORE_SETTING.exec(before)?.[0].length ?? 0));
+}
+
+/** The last member of an object has no comma after it, but the line before ends in one, or in the brace. */
+function continuesCode(text: string, { lineStart }: Line): boolean {
+  return /[,{(]\r?\n$/.test(text.slice(Math.max(lineStart - 3, 0), lineStart));
 }
 
 /** Code has `name = variable` too, but nearly always indented. */
@@ -134,12 +139,14 @@ const PHRASE = /^[^\s=]+(?: [\p{L}\d][\p{L}\d'!?,.#@%*]*)+$/u;
 
 /** A variable on a line of its own runs to the line's end, unless what follows its first word is a command. */
 function variableAt(text: string, start: number, { before }: Name, line: Line | undefined): Value | undefined {
-  if (!line || start - line.start > 200) return wordAt(text, start);
+  if (!line) return /^\(\w*[,)]/.test(text.slice(start, start + 8)) ? undefined : wordAt(text, start);
   const rest = restOfLine(text, start, line);
   const isInString = /["']$/.test(before);
   const whole = isInString ? rest.text.replace(/["'],?$/, '') : rest.text;
   const [first = '', second] = whole.split(/\s/, 2);
   if (second !== undefined && PHRASE.test(whole) && !isCommand(second)) return { start, text: whole };
+  // A string that goes on over further lines.
+  if (/^["']/.test(first)) return { start: start + 1, text: whole.slice(1) };
   if (first.startsWith('`') || (line.indent > 1 && looksLikeCode(first) && /[,)]$/.test(first))) return undefined;
   const isCutShort = (isInString && /["']/.test(first)) || /\\n|[;&,][A-Z_]{2,40}=|[;,]$/.test(first);
   return isCutShort ? wordAt(text, start) : { start, text: first };
@@ -186,6 +193,8 @@ const CELL = /[^\s|│`][^|│`\n]{0,4096}/y;
 /** A row that names its own value, as in `psql -x`. In Markdown the next cell is more often a type or a description. */
 function readNextCell(text: string, at: number, name: Name, spans: Span[]): number | undefined {
   const isBoxed = /[|│] *`?(?:[\w.]+[ .])?$/.test(name.before);
+  // Documentation puts names in backticks.
+  if (text[name.end] === '`') return undefined;
   if (!isBoxed && !lineStartedAt(text, name.start)) return undefined;
   const cell = matchAt(text, CELL, at)?.[0].trimEnd() ?? '';
   if (looksLikeCode(cell) || ENDS_LIKE_CODE.test(cell)) return undefined;
@@ -194,7 +203,7 @@ function readNextCell(text: string, at: number, name: Name, spans: Span[]): numb
 
 /** `.netrc`, or a command that sets a named value. */
 const BEFORE_NAME_AND_WORD =
-  /(?:\b(?:login \S+|machine \S+|set|setx|[sS]et[eE]nv|set-env|config|ENV|\w+_(?:param|header)|enable)|#define| -[gU]?x) +(?:\S*[.:])?$/;
+  /(?:\b(?:login \S+|machine \S+|set|setx|[sS]et[eE]nv|set-env|config|ENV|\w+_(?:param|header)|enable)|#\s*define| -[gU]?x)[ \t]+(?:\S*[.:])?$/;
 
 /** Only white space parts a name from its value in a flag, in SQL, in aligned output and in some settings files. */
 function readNextWord(text: string, at: number, name: Name, spans: Span[]): number | undefined {
@@ -202,6 +211,7 @@ function readNextWord(text: string, at: number, name: Name, spans: Span[]): numb
   const isComma = text[at - 1] === ',';
   if (!isComma && (isFlag(name) || BEFORE_NAME_AND_WORD.test(before))) {
     const quoted = quotedAt(text, at);
+    if (/#\s*define\s+$/.test(before)) return addSecret(quoted, meaning, 'quoted', spans);
     const word = wordAt(text, at);
     // In a usage line or a sentence, a flag is followed by a word in capitals or by more words.
     const isProse =
@@ -225,7 +235,7 @@ function readNextWord(text: string, at: number, name: Name, spans: Span[]): numb
   if (quoted) return rest.text.length <= quoted.text.length + 3 ? readString(text, at, name, spans) : undefined;
   const isAligned = at - name.end > 1 || text[name.end] === '\t';
   const word = (isAligned ? rest.text.split(/ {2}|\t/, 1)[0] : rest.text) ?? '';
-  if (looksLikeCode(word) || ENDS_LIKE_CODE.test(word) || (isComma && word.includes(','))) return undefined;
+  if (looksLikeCode(word) || ENDS_LIKE_CODE.test(word) || /[,(]/.test(word)) return undefined;
   const isSetting = /^(?:requirepass|masterauth)$/.test(name.text) || (isAligned && isInCapitals(name.text));
   return addSecret({ start: at, text: word }, meaning, isSetting ? 'setting' : 'bare', spans);
 }

@@ -19,13 +19,14 @@ const isTypeOrKeyword = oneOf(`
   string str text number int bool boolean true false null none nil undefined required optional any unknown object
   bytes yes no on off include omit inherit hidden empty write read value default test prompt auto enabled disabled
   never void password passwd pass secret token passphrase varchar bytea unset (null) masked filtered sensitive
-  files compat encrypted`);
+  function define undef files compat encrypted`);
 
 const NEVER_SECRET = [
   /^(?:[~.]{0,2}\/[\w.-]+\/[a-z.][\w.-]*(?:\/|$)|[~.]{1,2}\/|\/[a-z]+$|\/(?:home|Users|tmp|etc|var)\/|[A-Z]:\\)/, // a path
   /^(?:[a-z][a-z+]{1,12}:\/\/|(?:https?|arn|urn):)/, // a URL, or a resource's name
   /^[\^~>=v]{0,2}\d+\.\d+\.[\dx]+(?:-[\w.]+)?$/, // a version
-  /^0x[\dA-Fa-f]{1,8}$/, // a short hexadecimal constant
+  /^0x[\dA-Fa-f]{1,8}[ULul]{0,3}$|^\d+\.\d+$/i, // a short hexadecimal constant, or a decimal
+  /^(?:%[sd]\W?)+$|^(?:\\x[\da-f]{2})+$/, // a format string, or bytes
   /^\^.*\$$|\[(?:a-z|A-Z|0-9)|\\[dws][+*]/, // a regular expression
   /^\d{4}-\d\d-\d\d(?:$|[T ]\d)/, // a date
   /^[\w./-]+\.(?:json|ya?ml|pem|key|txt|[cm]?[jt]s|py|html|md|p12|crt)$/, // a file's name
@@ -33,22 +34,26 @@ const NEVER_SECRET = [
   /^[^\p{L}\d]*$/u, // a rule, or a row of dots
 ];
 
-/** `x-amz-security-token`, `a1B2c3_metricToken` */
-const NAME_OF_TOKEN = /[a-z_-][Tt]oken$/;
+/** `x-amz-security-token`, `a1B2c3_metricToken`, `X509Credential` */
+const NAME_OF_TOKEN = /(?:[a-z_-]token|Token|Credential|Key)s?$/;
 const UNLIKE_KEY = [
   /[[\]{}\\;<>]|^#/, // code, a pattern or a colour
   /abcdefgh|ABCDEFGH/, // an alphabet
   /_[a-z]+(?:[A-Z][a-z]+)+$/, // a generated class name
 ];
 /** `writeKey$1`, as bundlers rename variables. */
-const RENAMED_VARIABLE = /[a-z]{2}\$(?:\d{1,2}|[a-z]{4}[A-Za-z]*)$/;
+const RENAMED_VARIABLE = /[a-z]{2}\$(?:\d{0,2}|[a-z]{4}[A-Za-z]*)$/;
+/** As in minified code, where no space ends a value. */
+const OPERATOR = /\([({)]|\?[?.]|[!=]==.|=>|\}[)}]/;
 const NOT_ASCII = /[^ -~]/;
 const MIN_POSSIBLE_LENGTH = 8;
 
 /** Judges the value of a field whose name says that it holds a password or a secret. */
-export function isSecretValue(value: string, { kind, isClear }: Meaning, form: ValueForm): boolean {
+export function isSecretValue(value: string, meaning: Meaning, form: ValueForm): boolean {
+  const { kind } = meaning;
+  const isClear = meaning.isClear || (form === 'data' && meaning.isClearInData);
   if (value.length < MIN_LENGTH[kind] || isTypeOrKeyword(value.toLowerCase())) return false;
-  if (form === 'bare' && (/\([({)]/.test(value) || RENAMED_VARIABLE.test(value))) return false;
+  if (form === 'bare' && (OPERATOR.test(value) || RENAMED_VARIABLE.test(value))) return false;
   if (form !== 'bare' && (isLongAndRandom(value) || (isClear && isScrambled(value)))) return true;
   if ((!isClear && !isKey(value)) || CONSTANT_NAME.test(value)) return false;
   if (isPlaceholder(value) || matchesAny(NEVER_SECRET, value)) return false;
@@ -57,6 +62,7 @@ export function isSecretValue(value: string, { kind, isClear }: Meaning, form: V
   if (value.includes(' ')) return form !== 'bare' && isPassphrase(value, form);
   if (isKey(value)) return true;
   if (form === 'bare' && (kind === 'secret' || isTypeName(value))) return false;
+  if (kind === 'secret' && /^[A-Z]\D*$/.test(value)) return false;
   return isChosenWord(value, form);
 }
 
@@ -67,8 +73,16 @@ export function hasLetterAndDigit(value: string): boolean {
 /** True for what a program generated, as opposed to a name or a word. */
 export function isKey(value: string): boolean {
   if (value.length < MIN_POSSIBLE_LENGTH || value.includes(' ') || NOT_ASCII.test(value)) return false;
+  if (isSnakeCase(value)) return false;
   if (!looksRandom(value) && (!hasLetterAndDigit(value) || isIdentifier(value))) return false;
   return !NAME_OF_TOKEN.test(value) && !isTypeName(value);
+}
+
+/** Short parts, of which two or more are plain words: `nettle_aes128_set_key`, `PSK-AES128-CCM`. */
+function isSnakeCase(value: string): boolean {
+  const parts = value.split(/[_-]+/);
+  if (parts.length < 3 || parts.some((part) => part.length > 14 || /\d[A-Za-z]+\d/.test(part))) return false;
+  return parts.filter((part) => /^(?:[A-Z]?[a-z]{2,}|[A-Z]{2,})$/.test(part)).length >= 2;
 }
 
 const MIN_GENERATED_LENGTH = 12;
@@ -79,7 +93,7 @@ export function isGenerated(value: string): boolean {
   if (value.length < MIN_GENERATED_LENGTH || !looksRandom(value) || !/[a-z]/.test(value) || !/[A-Z]/.test(value))
     return false;
   const inWords = realWordsIn(value).join('').length;
-  if (/(?:Key|Token|Secret|Password|Config)s?$/.test(value)) return false;
+  if (/(?:Secret|Password|Config)s?$/.test(value)) return false;
   return inWords <= value.length * MAX_SHARE_IN_WORDS && !/^[A-Za-z]{2,}\d*_\w+$/.test(value) && isKey(value);
 }
 
@@ -96,7 +110,7 @@ function isLongAndRandom(value: string): boolean {
   return new Set(value).size >= 32 && new Set(value.match(/[^\w ]/g)).size >= 10 && !/a-z|A-Z|0-9/.test(value);
 }
 
-const CONSTANT_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z]+\d{0,3})*_+[A-Z]+_*$/;
+const CONSTANT_NAME = /^[A-Z][A-Z\d]*(?:_+[A-Z\d]{1,12})*_+[A-Z]+\d{0,3}_*$/;
 const WORD_FOR_SECRET = /pass|secret|pwd|token|key|credential|auth/i;
 /** No variable's name has these inside it. */
 const SYMBOL_IN_WORD = /\w[!@#$%^&*]/;
@@ -125,15 +139,17 @@ function isPassphrase(value: string, form: ValueForm): boolean {
   const words = value.split(' ');
   if (!words.every((word) => PLAIN_WORD.test(word))) return false;
   if (words.some((word) => isWordOfProse(word.toLowerCase()))) return false;
-  if (form === 'quoted' && /\d/.test(value)) return true;
-  return words.length >= MIN_PHRASE_WORDS && !WORD_FOR_SECRET.test(value) && !NOT_ASCII.test(value);
+  if (form === 'quoted' && /\d/.test(value) && /[a-z]/.test(value)) return true;
+  // A label starts with a capital, and is short.
+  const minWords = /^[A-Z]/.test(value) ? MIN_PHRASE_WORDS + 1 : MIN_PHRASE_WORDS;
+  return words.length >= minWords && !WORD_FOR_SECRET.test(value) && !NOT_ASCII.test(value);
 }
 
 const QUALIFIED_NAME = /^[A-Za-z][\w.:]*[A-Za-z]\d?$/;
 /** A word, an acronym, or any one other character. */
 const PART_OF_NAME = /[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])|./g;
-/** Three or more words, of which one is long. */
-const CAMEL_CASE = /^(?=.*[a-z]{4})[A-Za-z][a-z]+(?:[A-Z][a-z]+){2,}$/;
+/** Words and acronyms, with no small letter on its own. */
+const CAMEL_CASE = /^[A-Z]?[a-z]{2,}(?:[A-Z]+[a-z]{2,}){2,}[A-Z]*$/;
 const MIN_WORD_LENGTH = 3;
 const MIN_WORDS = 3;
 const MIN_SHARE_IN_WORDS = 0.8;
@@ -165,7 +181,7 @@ function looksRandom(value: string): boolean {
 }
 
 /** `token`, `sha256`, `v2` */
-const WORD_OR_SMALL_NUMBER = /^(?:[A-Za-z]{2,}\d{0,3}|[a-z]?\d{1,2})$/;
+const WORD_OR_SMALL_NUMBER = /^(?:[A-Za-z]{2,}\d{0,3}|[a-z]?\d{1,2}|x509)$/;
 
 /** Words joined by case or punctuation, with perhaps a number: `sha256Digest`, `auth.token.v2`. */
 function isIdentifier(value: string): boolean {

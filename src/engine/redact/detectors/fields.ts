@@ -22,6 +22,7 @@ const LOOK_BEHIND = 100;
 /** After one of these, a name is part of a longer one and has no value. */
 const BEFORE_OTHER_NAME = [
   /(?::\d{12}|\}):$/, // an Amazon resource name, after the account or a template for it
+  /\? ["']$/, // a conditional's first branch
   /AWS::\w+::$/, // an Amazon resource type
   /\(\?P?<$/, // a named group in a regular expression
 ];
@@ -55,6 +56,8 @@ function nameAround(text: string, keywordStart: number, end: number): Name | und
   let start = keywordStart;
   while (keywordStart - start < LONGEST_NAME && NAME_CHARACTER.test(text.charAt(start - 1))) start--;
   const written = text.slice(start, end);
+  // This is how test runners report.
+  if (written === 'PASS' && !/[="']/.test(text.charAt(end))) return undefined;
   const wordBefore = NEEDS_WORD_BEFORE.test(written) ? WORD_BEFORE.exec(lineBefore(text, start, 21))?.[0] : undefined;
   const meaning = meaningOf(`${wordBefore ?? ''}${written}`);
   return meaning && { start, end, text: written, meaning, before: lineBefore(text, start, LOOK_BEHIND) };
