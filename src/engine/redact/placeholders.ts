@@ -14,7 +14,7 @@ const TEMPLATES = [
   /^[<[{(].*[>\]})]$/, // <token>
   /\$[{(]|\{\{|#\{/, // ${KEY}, $(command), {{ key }}, #{key}
   /^(?:\$[A-Za-z_][\w:]*(?:\{\w+\})?|\$\d|%\w+%)$/, // $KEY, $env:KEY, $1, %KEY%
-  /^%[sdv]$/, // a format string's slot
+  /^%(?:\(\w+\))?[sdv]$/, // a format string's slot
 ];
 const LONGEST_TEMPLATE = 200;
 

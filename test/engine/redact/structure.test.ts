@@ -73,6 +73,8 @@ test.each([
   '--- PASS: TestV2x9 (0.00s)\nPASS  src/h264.test.tsx\nPASS: t1000-basic.sh',
   '#define CKO_SECRET_KEY 0x00000004UL\n#define aes128_set_encrypt_key nettle_aes128_set_encrypt_key',
   'int xmlSecKeysMngrInit (xmlSecKeysMngrPtr mngr);',
+  'env = dict(\n    API_KEY=parser.get("default", "key"),\n    SECRET=credentials["secret"],\n)',
+  'type Login struct {\n\tPassword    *uint16\n}',
   'bypass=Xk29fLq8Zr41',
   'secretName: tls-cert-2024',
   '- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: db\n      key: password\n- name: B\n  value: plain1234',

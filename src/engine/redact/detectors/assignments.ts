@@ -139,6 +139,8 @@ const PHRASE = /^[^\s=]+(?: [\p{L}\d][\p{L}\d'!?,.#@%*]*)+$/u;
 
 /** A variable on a line of its own runs to the line's end, unless what follows its first word is a command. */
 function variableAt(text: string, start: number, { before }: Name, line: Line | undefined): Value | undefined {
+  // A string that ends here, as in `"PASSWORD=" + value`.
+  if (/^["'] ?[+,)]/.test(text.slice(start, start + 3))) return undefined;
   if (!line) return /^\(\w*[,)]/.test(text.slice(start, start + 8)) ? undefined : wordAt(text, start);
   const rest = restOfLine(text, start, line);
   const isInString = /["']$/.test(before);
@@ -147,9 +149,14 @@ function variableAt(text: string, start: number, { before }: Name, line: Line | 
   if (second !== undefined && PHRASE.test(whole) && !isCommand(second)) return { start, text: whole };
   // A string that goes on over further lines.
   if (/^["']/.test(first)) return { start: start + 1, text: whole.slice(1) };
-  if (first.startsWith('`') || (line.indent > 1 && looksLikeCode(first) && /[,)]$/.test(first))) return undefined;
+  if (first.startsWith('`') || (line.indent > 1 && isArgument(whole))) return undefined;
   const isCutShort = (isInString && /["']/.test(first)) || /\\n|[;&,][A-Z_]{2,40}=|[;,]$/.test(first);
   return isCutShort ? wordAt(text, start) : { start, text: first };
+}
+
+/** `API_KEY=settings['key'],` among the arguments of a call. */
+function isArgument(value: string): boolean {
+  return /^[a-z_][\w.]*(?:[([].*[)\]],?|,)$/.test(value);
 }
 
 function isFlag({ text }: Name): boolean {

@@ -25,7 +25,7 @@ const NEVER_SECRET = [
   /^(?:[~.]{0,2}\/[\w.-]+\/[a-z.][\w.-]*(?:\/|$)|[~.]{1,2}\/|\/[a-z]+$|\/(?:home|Users|tmp|etc|var)\/|[A-Z]:\\)/, // a path
   /^(?:[a-z][a-z+]{1,12}:\/\/|(?:https?|arn|urn):)/, // a URL, or a resource's name
   /^[\^~>=v]{0,2}\d+\.\d+\.[\dx]+(?:-[\w.]+)?$/, // a version
-  /^0x[\dA-Fa-f]{1,8}[ULul]{0,3}$|^\d+\.\d+$/i, // a short hexadecimal constant, or a decimal
+  /^-?0x[\dA-Fa-f]{1,8}[ULul]{0,3}$|^\d+\.\d+$/i, // a short hexadecimal constant, or a decimal
   /^(?:%[sd]\W?)+$|^(?:\\x[\da-f]{2})+$/, // a format string, or bytes
   /^\^.*\$$|\[(?:a-z|A-Z|0-9)|\\[dws][+*]/, // a regular expression
   /^\d{4}-\d\d-\d\d(?:$|[T ]\d)/, // a date
@@ -203,6 +203,8 @@ const ARGUMENTS = [
 const codePatterns = lazy(() => [
   /^[([{]/, // a list, an object or a group
   /^\$\w+$/, // a variable
+  /^\*[a-z]+\d{0,2}$/, // a pointer's type
+  /^[a-z]\w{2,}\([A-Za-z[][\w.:\]]*[({]|^[A-Z]\w+::\w+\(/, // a call within a call, or by its path
   new RegExp(String.raw`^[!@*&]?${NAME}(?:${ACCESS}[\w$#]+)*[([<](?:${ARGUMENTS})`), // a call, an index or a generic type
   new RegExp(String.raw`^${NAME}(?:${ACCESS}[A-Za-z_$#]\w{0,23})+(?:[+-]\d)?[)\]}.]*$`), // a member
 ]);

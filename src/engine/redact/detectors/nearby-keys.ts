@@ -16,6 +16,7 @@ const LEADS_ON = /(?:[:=([>]|^["']?)[ \t]*$/;
 const STARTS_FIELD = /["']?[:=]/y;
 const isValueWord = oneOf('value content default string');
 const isAboutOther = oneOf('commit hash digest sha md integrity request trace job build by at from in');
+const BASE64_SAMPLE = 24;
 const MAX_WORDS_AFTER_CLEAR_NAME = 8;
 const MAX_WORDS_AFTER_OTHER_NAME = 1;
 
@@ -24,6 +25,8 @@ const MAX_WORDS_AFTER_OTHER_NAME = 1;
  * Returns where the last one ends.
  */
 export function readKeysNear(text: string, name: Name, spans: Span[]): number | undefined {
+  // Any word turns up in base64 by chance.
+  if (isInBase64(text, name)) return undefined;
   let wordsLeft = name.meaning.isClear ? MAX_WORDS_AFTER_CLEAR_NAME : MAX_WORDS_AFTER_OTHER_NAME;
   let found: number | undefined;
   let at = name.end;
@@ -40,6 +43,11 @@ export function readKeysNear(text: string, name: Name, spans: Span[]): number | 
     }
   }
   return found;
+}
+
+function isInBase64(text: string, { end }: Name): boolean {
+  const run = text.slice(Math.max(end - BASE64_SAMPLE, 0), end);
+  return run.length === BASE64_SAMPLE && !/[^A-Za-z\d+/]/.test(run) && isGenerated(run);
 }
 
 function afterPunctuation(text: string, index: number, mayBreak: boolean): number {
