@@ -45,15 +45,13 @@ export function decodedRuns(text: string, bytes: Uint8Array): View {
 /** Looking back from the earliest place where a run could end passes over most of the text unread. */
 function nextRun(bytes: Uint8Array, from: number): number {
   const digits = digitTable();
-  let start = from;
-  let at = start + MIN_RUN - 1;
-  while (at < bytes.length) {
-    if (digits[bytes[at] ?? 0] === NO_DIGIT) {
-      start = at + 1;
-      at += MIN_RUN;
-    } else if (at-- === start) {
-      return start;
-    }
+  const { length } = bytes;
+  const minRun = MIN_RUN;
+  for (let start = from; start + minRun <= length; ) {
+    let at = start + minRun - 1;
+    while (at >= start && (digits[bytes[at] ?? 0] ?? 0) >= 0) at--;
+    if (at < start) return start;
+    start = at + 1;
   }
   return -1;
 }

@@ -93,11 +93,12 @@ function trigramOf(window: number): number {
 /** The next index at which a keyword may start, or -1. */
 function nextHit(table: Int32Array, bytes: Uint8Array, from: number): number {
   const { length } = bytes;
+  // Written as numbers: a bundle turns the module's constants into variables, which slows this loop.
   let trigram = 0;
   for (let at = from; at < length; at++) {
-    const letter = (bytes[at] ?? 0) & LETTER_MASK;
+    const letter = (bytes[at] ?? 0) & 0b11111;
     if (((table[trigram] ?? 0) >> letter) & 1 && at - from >= WINDOW - 1) return at - (WINDOW - 1);
-    trigram = ((trigram << LETTER_BITS) | letter) & (TRIGRAMS - 1);
+    trigram = ((trigram << 5) | letter) & 0x7fff;
   }
   return -1;
 }
