@@ -1,6 +1,8 @@
+import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { lintSource } from '@secretlint/core';
 import { creator } from '@secretlint/secretlint-rule-preset-recommend';
+import { KnownValues } from '../src/engine/redact/known/known-values.ts';
 import { Redactor } from '../src/engine/redact/redactor.ts';
 import { installedFiles } from './corpus.ts';
 import { compare, heading, MEBIBYTE, median, milliseconds, row, timed, timedAsync } from './measure.ts';
@@ -45,7 +47,22 @@ const HOSTILE_PIECES = [
   `-----BEGIN ${'PRIVATE'} KEY-----`,
 ];
 
-const redactor = new Redactor(() => new Uint8Array(32));
+const KNOWN_VALUES = 500;
+/** Many of a real file's values begin alike, and so does the hostile text that is aimed at them. */
+const SHARED_START = 'shop_live_';
+
+function redactorsToTime(): Record<string, Redactor> {
+  const key = (): Uint8Array => new Uint8Array(32);
+  // Of every length from the least that counts.
+  const valueAt = (at: number): string =>
+    (at % 2 ? SHARED_START : '') + hash('sha256', String(at), 'base64url').slice(0, 8 + (at % 32));
+  const known = new KnownValues();
+  known.addFile(Array.from({ length: KNOWN_VALUES }, (_, at) => `SERVICE_${at}_KEY=${valueAt(at)}`).join('\n'));
+  return {
+    'no known values': new Redactor(key),
+    [`${KNOWN_VALUES} known values`]: new Redactor(key, { knownValues: known.detector }),
+  };
+}
 
 function corpusPieces(): string[] {
   let whole = '';
@@ -68,7 +85,7 @@ async function runSecretlint(pieces: readonly string[]): Promise<void> {
   }
 }
 
-async function benchThroughput(pieces: readonly string[], mebibytes: number): Promise<void> {
+async function benchThroughput(redactor: Redactor, pieces: readonly string[], mebibytes: number): Promise<void> {
   const ours: number[] = [];
   const peer: number[] = [];
   for (let round = 0; round < THROUGHPUT_ROUNDS; round++) {
@@ -80,17 +97,17 @@ async function benchThroughput(pieces: readonly string[], mebibytes: number): Pr
   row('throughput / secretlint', `${(median(peer) / median(ours)).toFixed(1)}x`);
 }
 
-function timeOnRepeated(piece: string, mebibytes: number): number {
+function timeOnRepeated(redactor: Redactor, piece: string, mebibytes: number): number {
   const redact = (): string => redactor.text(piece.repeat((mebibytes * MEBIBYTE) / piece.length));
   return median(Array.from({ length: ROUNDS }, () => timed(redact)));
 }
 
-function benchHostileInput(): void {
+function benchHostileInput(redactor: Redactor): void {
   const smallMebibytes = 0.5;
   const largeMebibytes = 4 * smallMebibytes;
-  const times = HOSTILE_PIECES.map((piece) => ({
-    small: timeOnRepeated(piece, smallMebibytes),
-    large: timeOnRepeated(piece, largeMebibytes),
+  const times = [...HOSTILE_PIECES, SHARED_START, 'SERVICE_1'].map((piece) => ({
+    small: timeOnRepeated(redactor, piece, smallMebibytes),
+    large: timeOnRepeated(redactor, piece, largeMebibytes),
   }));
   const slowest = Math.max(...times.map(({ large }) => large));
   const growths = times.filter(({ large }) => large > MEASURABLE_MS).map(({ small, large }) => large / small);
@@ -102,9 +119,12 @@ export async function benchRedaction(sandbox: Sandbox): Promise<void> {
   const pieces = corpusPieces();
   const whole = pieces.join('');
   const mebibytes = whole.length / MEBIBYTE;
-  heading(`Redaction, per MiB of ${mebibytes.toFixed(0)} MiB of installed packages`);
-  await benchThroughput(pieces, mebibytes);
-  benchHostileInput();
+  for (const [name, redactor] of Object.entries(redactorsToTime())) {
+    heading(`Redaction with ${name}, per MiB of ${mebibytes.toFixed(0)} MiB of installed packages`);
+    await benchThroughput(redactor, pieces, mebibytes);
+    benchHostileInput(redactor);
+  }
+  heading('Redaction as a command');
   const { command } = compare({ command: sandbox.node([CLI, 'redact'], whole) }, ROUNDS);
   row(`hol-guard redact, ${mebibytes.toFixed(0)} MiB`, milliseconds(command));
 }

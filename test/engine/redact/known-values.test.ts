@@ -87,7 +87,7 @@ test("a secret file's diff hides its old values too, and no other file's", () =>
 });
 
 test('needles are found as a plain search would find them', () => {
-  const word = fc.stringMatching(/^[ab]{3,7}$/);
+  const word = fc.stringMatching(/^[ab]{4,12}$/);
   const agrees = (words, text) => {
     const expected = [
       ...text.matchAll(new RegExp(words.toSorted((one, other) => other.length - one.length).join('|'), 'g')),
@@ -99,7 +99,11 @@ test('needles are found as a plain search would find them', () => {
     );
   };
   fc.assert(
-    fc.property(fc.array(word, { minLength: 1 }), fc.stringMatching(/^[abc]{0,40}$/, { size: 'max' }), agrees),
+    fc.property(
+      fc.array(word, { minLength: 1 }),
+      fc.stringMatching(/^[ab]{0,60}c?[ab]{0,60}$/, { size: 'max' }),
+      agrees,
+    ),
     { seed: 1, numRuns: 500 },
   );
 });

@@ -14,34 +14,49 @@ export interface Needle {
 
 /** A start this long gives a secret away, as when a tool cuts a line short. Half of the secret is needed up to the most. */
 const TELLING_LENGTH = { least: 16, most: 64 };
-const TABLE_SIZE = 2 ** 16;
-/** Shorter needles are not looked for. */
-const MIN_NEEDLE_LENGTH = 3;
+const HASH_BITS = 18;
+/** The multiplier of Fibonacci hashing. */
+const GOLDEN_RATIO = 0x9e3779b1;
+/** How many characters are hashed together. Shorter needles are not looked for. */
+const SAMPLE_LENGTH = 4;
 const WORD_CHARACTER = /[A-Za-z0-9]/;
 const BASE64_CHARACTER = /[\w+/-]/;
 
-/** Finds any number of texts in one pass. */
+/** Finds any number of texts in one pass, which takes samples so close together that none can lie between two. */
 export class Needles {
   private readonly sorted: readonly Needle[];
-  /** Marks the hashes of the needles' first characters, which rules out nearly every position at once. */
-  private readonly starts = new Uint8Array(TABLE_SIZE);
+  private readonly stride: number;
+  /** For the hash of a sample, a bit for each offset at which a needle has it. */
+  private readonly offsets = new Uint16Array(2 ** HASH_BITS);
 
   constructor(needles: readonly Needle[]) {
-    const usable = needles.filter(({ text }) => text.length >= MIN_NEEDLE_LENGTH);
+    const usable = needles.filter(({ text }) => text.length >= SAMPLE_LENGTH);
     this.sorted = [...new Map(usable.map((needle) => [needle.text, needle])).values()].sort((one, other) =>
       one.text < other.text ? -1 : 1,
     );
-    for (const { text } of this.sorted) this.starts[hashAt(text, 0)] = 1;
+    const shortest = usable.reduce((least, { text }) => Math.min(least, text.length), TELLING_LENGTH.least);
+    this.stride = shortest - SAMPLE_LENGTH + 1;
+    for (const { text } of this.sorted) {
+      for (let offset = 0; offset < this.stride; offset++) {
+        const hash = hashAt(text, offset);
+        this.offsets[hash] = (this.offsets[hash] ?? 0) | (1 << offset);
+      }
+    }
   }
 
   find(text: string, spans: Span[]): void {
+    const { stride, offsets } = this;
     let covered = 0;
-    for (let at = 0; at <= text.length - MIN_NEEDLE_LENGTH; at++) {
-      const span = this.starts[hashAt(text, at)] === 1 ? this.spanAt(text, at, covered) : undefined;
-      if (!span) continue;
-      spans.push(span);
-      covered = span.end;
-      at = span.end - 1;
+    for (let at = stride - 1; at <= text.length - SAMPLE_LENGTH; at += stride) {
+      const possible = offsets[hashAt(text, at)] ?? 0;
+      if (possible === 0) continue;
+      for (let offset = stride - 1; offset >= 0; offset--) {
+        const mayStart = (possible & (1 << offset)) !== 0 && at - offset >= covered;
+        const span = mayStart ? this.spanAt(text, at - offset, covered) : undefined;
+        if (!span) continue;
+        spans.push(span);
+        covered = span.end;
+      }
     }
   }
 
@@ -85,7 +100,9 @@ export class Needles {
 }
 
 function hashAt(text: string, at: number): number {
-  return (text.charCodeAt(at) * 1681 + text.charCodeAt(at + 1) * 41 + text.charCodeAt(at + 2)) % TABLE_SIZE;
+  const firstPair = (text.charCodeAt(at) << 24) ^ (text.charCodeAt(at + 1) << 16);
+  const secondPair = (text.charCodeAt(at + 2) << 8) ^ text.charCodeAt(at + 3);
+  return Math.imul(firstPair ^ secondPair, GOLDEN_RATIO) >>> (32 - HASH_BITS);
 }
 
 function isTelling({ text, secretAt = 0 }: Needle, matched: number): boolean {
