@@ -98,7 +98,7 @@ const refChange = () =>
   });
 export type RefChange = z.infer<ReturnType<typeof refChange>>;
 
-/** Each side lists the path's entries in the index, as `<mode> <blob> <stage>`. */
+/** Each side lists the path's entries in the index, as `<mode> <blob> <stage>`. `git add -N` has a mark for its stage. */
 const indexChange = () =>
   z.object({
     path: z.string(),
@@ -108,6 +108,10 @@ const indexChange = () =>
     wasStaged: z.boolean(),
   });
 export type IndexChange = z.infer<ReturnType<typeof indexChange>>;
+
+/** `patterns` has a character for each byte of their file. Where null takes its place, the checkout is whole. */
+const sparseCheckout = () => z.object({ patterns: z.string(), isCone: z.boolean() });
+export type SparseCheckout = z.infer<ReturnType<typeof sparseCheckout>>;
 
 const checkoutChange = () =>
   z.object({
@@ -120,6 +124,14 @@ const checkoutChange = () =>
     /** Newest first. */
     droppedStashes: z.array(stash()),
     index: z.array(indexChange()),
+    sparse: z.optional(
+      z.object({
+        before: z.nullable(sparseCheckout()),
+        after: z.nullable(sparseCheckout()),
+        /** Tracked files that were deleted before the call, and that git would write again. */
+        deleted: z.array(z.string()),
+      }),
+    ),
     /** Copies that hold the commits which lost their last ref. */
     packs: z.array(z.string()),
   });
@@ -186,14 +198,23 @@ export interface Checkout {
   readonly gitFolder: string;
   /** The output of `git status --porcelain=v2 -z`, which is quicker to store and to compare than its meaning. */
   readonly status: string;
+  /** Absent if it could not be read. */
+  readonly sparse?: SparseCheckout | null;
   /** Each of these three holds for as long as the files behind it keep their `stamp`. */
   readonly config: {
     readonly stamp?: string;
     readonly files: string[];
     readonly filters: string[];
     readonly isSparse: boolean;
+    readonly isCone?: boolean;
   };
-  readonly index: { readonly stamp?: string; readonly overlooked: TreeEntry[]; readonly submodules: string[] };
+  readonly index: {
+    readonly stamp?: string;
+    readonly overlooked: TreeEntry[];
+    readonly submodules: string[];
+    /** What `git add -N` made. */
+    readonly intended?: TreeEntry[];
+  };
   /** `tips` has a line for each branch and tag: its object, a space and its name. */
   readonly refs: { readonly stamp?: string; readonly tips: string; readonly stashes: Stash[] };
 }

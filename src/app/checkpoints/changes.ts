@@ -17,7 +17,8 @@ export function hasHeadMoved({ head }: CheckoutChange): boolean {
 }
 
 export function changesGit(change: CheckoutChange): boolean {
-  return hasHeadMoved(change) || change.refs.length + change.droppedStashes.length + change.index.length > 0;
+  if (hasHeadMoved(change) || change.sparse) return true;
+  return change.refs.length + change.droppedStashes.length + change.index.length > 0;
 }
 
 /** A test of whether one of a call's changes is surely its own: it named the path, or made the folder. */

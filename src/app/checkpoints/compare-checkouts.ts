@@ -2,6 +2,7 @@ import type { Checkout, CheckoutChange, IndexChange, RefChange } from '../../mod
 import { lazy } from '../../model/lazy.ts';
 import type { BlobEntry, TreeDifference } from '../../system/checkpoints/porcelain.ts';
 import {
+  deletedPathsIn,
   headIn,
   indexLines,
   tipsIn,
@@ -10,13 +11,14 @@ import {
   treeIn,
 } from '../../system/checkpoints/porcelain.ts';
 import type { RepositoryReader } from '../../system/checkpoints/repository-reader.ts';
+import { isSameSparseCheckout } from '../../system/checkpoints/sparse-checkout.ts';
 
 /** One checkout before and after a call. `after` is absent if it has gone, or git could no longer read it. */
 export class CheckoutComparison {
   /** The paths whose committed version differs. Undefined if git cannot tell. */
   readonly treeDifferences: ReadonlyMap<string, TreeDifference> | undefined;
-  private readonly trackedBefore = lazy(() => trackedChangesIn(this.before.status));
-  private readonly trackedAfter = lazy(() => trackedChangesIn(this.after?.status ?? ''));
+  private readonly trackedBefore = lazy(() => trackedChangesIn(this.before.status, this.before.index.intended));
+  private readonly trackedAfter = lazy(() => trackedChangesIn(this.after?.status ?? '', this.after?.index.intended));
   private readonly overlooked = lazy(() => {
     const entries = [...(this.after?.index.overlooked ?? []), ...this.before.index.overlooked];
     return new Map(entries.map(({ path, ...entry }) => [path, entry]));
@@ -45,6 +47,12 @@ export class CheckoutComparison {
     return [this.treeDifferences, this.trackedBefore(), this.trackedAfter(), this.overlooked()].some((each) =>
       each?.has(name),
     );
+  }
+
+  sparseChange(): CheckoutChange['sparse'] {
+    const [before, after] = [this.before.sparse, this.after?.sparse];
+    if (before === undefined || after === undefined || isSameSparseCheckout(before, after)) return undefined;
+    return { before, after, deleted: deletedPathsIn(this.before.status) };
   }
 
   /** What changed in git's own records. `keepPack` saves the commits that have lost their last ref. */
@@ -80,6 +88,7 @@ export class CheckoutComparison {
         .filter(concernsCall),
       droppedStashes: before.refs.stashes.filter(({ commit }) => !remaining.has(commit)),
       index: before.status === after.status ? [] : this.indexChanges(),
+      sparse: this.sparseChange(),
       packs: [lost && keepPack(lost.bytes), earlierPack].filter((pack) => pack !== undefined),
     };
   }

@@ -54,13 +54,16 @@ export class FileComparison {
   }
 
   /** Files that git lists neither before nor after, as when another branch was checked out. */
-  private changesByCommit({ before: { top }, after, treeDifferences }: CheckoutComparison): FileChange[] {
+  private changesByCommit(comparison: CheckoutComparison): FileChange[] {
+    const { before, after, treeDifferences } = comparison;
+    const { top } = before;
+    const mayHaveHidden = comparison.sparseChange() !== undefined;
     return [...(treeDifferences ?? [])].flatMap(([name, difference]) => {
       const path = childOf(top, name);
       if (this.after.files[path] !== undefined) return [];
       const stats = attempt(() => this.paths.statsAt(path));
       const onDisk = unreadState(path, stats);
-      const committed = committedState(top, difference.after);
+      const committed = mayHaveHidden && !onDisk ? null : committedState(top, difference.after);
       // A sparse checkout has no file here, and one that git cannot read may just not have been looked into.
       if (committed ? !onDisk : !after && onDisk) return [];
       const stamped = committed && onDisk?.kind === 'file' ? { ...onDisk, ...committed } : committed;
@@ -106,6 +109,6 @@ export class FileComparison {
   }
 }
 
-function committedState(checkout: string, entry: BlobEntry | undefined): StateOf<'committed'> | null {
+export function committedState(checkout: string, entry: BlobEntry | undefined): StateOf<'committed'> | null {
   return entry && entry.gitMode !== GIT_MODES.submodule ? { kind: 'committed', checkout, ...entry } : null;
 }

@@ -56,8 +56,12 @@ export class Coverage {
     if (!checkout || (discard.what === 'worktree' && targets.length === 0)) return undefined;
     if (discard.what === 'stash')
       return checkout.refs.stashes.filter(({ pack }) => !pack).map(({ message }) => message);
-    // Undo does not change git's settings, and so cannot widen a sparse checkout again.
-    if (discard.what === 'outside-cone') return [childOf(checkout.gitFolder, 'info/sparse-checkout')];
+    if (discard.what === 'outside-cone') {
+      const { machine } = this.site;
+      const isDropped = (path: string): boolean =>
+        isWithin(path, checkout.top, machine) && !discard.cone.some((kept) => isWithin(path, kept, machine));
+      return checkout.sparse === undefined ? undefined : this.unsaved.filter(isDropped);
+    }
     if (discard.what === 'worktree' || !('paths' in discard)) return this.unsavedIn(targets);
     const { tracked, untracked, ignored } = pathsIn(checkout.status);
     const overlooked = checkout.index.overlooked.map(({ path }) => path);

@@ -1,6 +1,7 @@
-import type { CheckoutChange, Head, IndexChange, RefChange, Stash } from '../../model/checkpoint.ts';
+import type { CheckoutChange, Head, IndexChange, RefChange, SparseCheckout, Stash } from '../../model/checkpoint.ts';
 import { lazy } from '../../model/lazy.ts';
 import type { RepositoryWriter } from '../../system/checkpoints/repository-writer.ts';
+import { isSameSparseCheckout } from '../../system/checkpoints/sparse-checkout.ts';
 import { changesGit, hasHeadMoved } from '../checkpoints/changes.ts';
 
 export interface IndexPlan {
@@ -8,6 +9,14 @@ export interface IndexPlan {
   readonly current: readonly string[];
   wanted: readonly string[];
   isKept: boolean;
+}
+
+interface SparsePlan {
+  readonly current: SparseCheckout | null;
+  readonly wanted: SparseCheckout | null;
+  readonly isKept: boolean;
+  /** Tracked files that are to stay deleted. */
+  readonly deleted: readonly string[];
 }
 
 export interface StrandedTip {
@@ -26,6 +35,8 @@ export class GitPlan {
   readonly stashes: Stash[] = [];
   /** Old tips that cannot have their ref back, since it has moved on. */
   readonly stranded: StrandedTip[] = [];
+  /** Absent if no call changed which files are checked out. */
+  sparse: SparsePlan | undefined;
   /** The call switched to another branch, and `HEAD` has moved again since. */
   isHeadKept = false;
   /** False if no change concerned a ref, so that git need not be asked about them. */
@@ -55,6 +66,7 @@ export class GitPlan {
     for (const ref of change.refs) this.takeBackRef(ref, change, isInStep);
     this.takeBackStashes(change.droppedStashes);
     this.takeBackIndex(change.index.filter(({ wasStaged }) => isInStep || wasStaged));
+    if (change.sparse) this.takeBackSparse(change.sparse);
     return isInStep;
   }
 
@@ -98,6 +110,13 @@ export class GitPlan {
     } else if (tip === undefined || canMove) tips.set(name, before);
     else
       this.stranded.push({ name, commit: before, wasOwn: wasCheckedOut || isNamed === true, isAsLeft: tip === after });
+  }
+
+  private takeBackSparse({ before, after, deleted }: NonNullable<CheckoutChange['sparse']>): void {
+    const current = this.sparse ? this.sparse.current : this.repository.sparseCheckout();
+    const state = this.sparse ? this.sparse.wanted : current;
+    const canGoBack = this.force || [before, after].some((each) => isSameSparseCheckout(each, state));
+    this.sparse = { current, wanted: canGoBack ? before : state, isKept: !canGoBack, deleted };
   }
 
   private takeBackStashes(dropped: readonly Stash[]): void {

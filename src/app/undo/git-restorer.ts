@@ -3,7 +3,9 @@ import type { CheckoutChange, RefChange } from '../../model/checkpoint.ts';
 import { GIT_MODES } from '../../model/checkpoint.ts';
 import { messageOf } from '../../model/errors.ts';
 import { shortCommit } from '../../model/ids.ts';
+import { isIntentLine } from '../../system/checkpoints/intent-to-add.ts';
 import { blobOfIndexLine } from '../../system/checkpoints/porcelain.ts';
+import { isSameSparseCheckout } from '../../system/checkpoints/sparse-checkout.ts';
 import type { GitPlan, IndexPlan } from './git-plan.ts';
 import type { Restoration } from './restoration.ts';
 
@@ -29,7 +31,12 @@ export class GitRestorer {
       .map((name) => ({ name, before: plan.tipsNow().get(name), after: plan.tips().get(name) }))
       .filter(({ before, after }) => before !== after);
     this.staged = [...plan.index.values()].filter(({ current, wanted }) => current.join() !== wanted.join());
-    this.tasks = [...(plan.hasReadRefs ? this.refTasks() : []), ...this.stashTasks(), this.indexTask()];
+    this.tasks = [
+      ...(plan.hasReadRefs ? this.refTasks() : []),
+      ...this.stashTasks(),
+      this.indexTask(),
+      ...this.sparseTasks(),
+    ];
   }
 
   /** The commits that are to get a ref. */
@@ -39,7 +46,10 @@ export class GitRestorer {
 
   /** The blobs that are to be staged. */
   get blobs(): string[] {
-    const entries = this.staged.flatMap(({ wanted }) => wanted).map(blobOfIndexLine);
+    const entries = this.staged
+      .flatMap(({ wanted }) => wanted)
+      .filter((line) => !isIntentLine(line))
+      .map(blobOfIndexLine);
     return entries.filter(({ gitMode }) => gitMode !== GIT_MODES.submodule).map(({ blob }) => blob);
   }
 
@@ -57,6 +67,7 @@ export class GitRestorer {
         after: [...wanted],
         wasStaged: true,
       })),
+      sparse: this.sparseChange(),
       packs: [],
     };
   }
@@ -157,6 +168,21 @@ export class GitRestorer {
     };
     const told = [...new Set([...this.staged, ...[...index.values()].filter(({ isKept }) => isKept)])].map(toldOf);
     return { told, run: this.staged.length > 0 ? run : undefined };
+  }
+
+  private sparseChange(): CheckoutChange['sparse'] {
+    const { sparse } = this.plan;
+    if (!sparse || isSameSparseCheckout(sparse.current, sparse.wanted)) return undefined;
+    return { before: sparse.current, after: sparse.wanted, deleted: [] };
+  }
+
+  /** It comes last, since git goes by the index and the files in deciding what to write and what to remove. */
+  private sparseTasks(): Task[] {
+    const { repository, sparse } = this.plan;
+    const change = this.sparseChange();
+    if (!change && !sparse?.isKept) return [];
+    const told = restoration('setting', 'sparse-checkout', sparse?.isKept ? 'kept-newer' : 'restored');
+    return [{ told: [told], run: change && (() => repository.setSparseCheckout(change.after, sparse?.deleted ?? [])) }];
   }
 
   private toldOf({ name, after }: RefChange): Restoration {

@@ -40,7 +40,8 @@ function isAllNamed({ open, changes }: StoredCall, paths: readonly string[]): bo
   const movesRefs = (change: CheckoutChange): boolean =>
     hasHeadMoved(change) || change.refs.length + change.droppedStashes.length > 0;
   const isOwnInGit = (change: CheckoutChange): boolean =>
-    change.namesRefs === true ||
-    (!movesRefs(change) && change.index.every(({ path }) => ownPaths.has(childOf(change.top, path))));
+    !change.sparse &&
+    (change.namesRefs === true ||
+      (!movesRefs(change) && change.index.every(({ path }) => ownPaths.has(childOf(change.top, path)))));
   return files.length === ownPaths.size && changes.checkouts.every(isOwnInGit);
 }

@@ -75,6 +75,8 @@ function openCallChanges(
       head: undefined,
       refs: mayHaveDropped ? change.refs : [],
       droppedStashes: mayHaveDropped ? change.droppedStashes : [],
+      // Only what is missing comes back.
+      sparse: !wasStopped && change.sparse?.before === null ? change.sparse : undefined,
       index: change.index.filter(
         ({ path, wasStaged }) => wasStaged && canBeDiscard && isDiscarded(childOf(change.top, path)),
       ),

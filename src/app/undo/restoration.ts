@@ -1,7 +1,7 @@
 /** What an undo does, or would do, with one path or ref. */
 export interface Restoration {
-  readonly kind: 'file' | 'folder' | 'link' | 'staged' | 'branch' | 'tag' | 'stash' | 'HEAD' | 'repository';
-  /** A real path, or a ref's name. */
+  readonly kind: 'file' | 'folder' | 'link' | 'staged' | 'branch' | 'tag' | 'stash' | 'HEAD' | 'setting' | 'repository';
+  /** A real path, or the name of a ref or a setting. */
   readonly name: string;
   /** `left` is for a folder that the call made, which stays for the sake of what else is in it. */
   readonly result: 'restored' | 'removed' | 'left' | 'kept-newer' | 'failed';

@@ -1,6 +1,6 @@
 import { gitFoldersOf } from '../../engine/paths/git-layout.ts';
 import { childOf } from '../../engine/paths/resolve.ts';
-import type { Changes } from '../../model/checkpoint.ts';
+import type { Changes, FileChange } from '../../model/checkpoint.ts';
 import { attempt, messageOf } from '../../model/errors.ts';
 import type { CheckoutPlace } from '../../system/checkpoints/repository-reader.ts';
 import { RepositoryWriter } from '../../system/checkpoints/repository-writer.ts';
@@ -15,6 +15,7 @@ import { FileRestorer } from './file-restorer.ts';
 import type { StoredCall } from './format-1.ts';
 import { GitPlan } from './git-plan.ts';
 import { GitRestorer } from './git-restorer.ts';
+import { filesHiddenBy } from './hidden-files.ts';
 import type { Restoration } from './restoration.ts';
 import { isAmong, storedCalls } from './selection.ts';
 import type { UndoStep } from './steps.ts';
@@ -31,6 +32,7 @@ export class UndoPlan {
   private readonly files: FileRestorer;
   private readonly checkouts: GitRestorer[] = [];
   private readonly repositories = new Map<string, RepositoryWriter>();
+  private readonly hiddenFiles = new Map<UndoStep, FileChange[]>();
   /** What cannot be taken back at all. */
   private readonly failures: Restoration[] = [];
 
@@ -67,7 +69,9 @@ export class UndoPlan {
 
     const fileSteps = steps.map((step) => ({
       ...step,
-      files: step.files.filter(({ path, followsHeadOf }) => isWanted(path) && !outOfStep.get(step)?.has(followsHeadOf)),
+      files: [...(this.hiddenFiles.get(step) ?? []), ...step.files].filter(
+        ({ path, followsHeadOf }) => isWanted(path) && !outOfStep.get(step)?.has(followsHeadOf),
+      ),
     }));
     const rewound = [...places.keys()].filter((top) => ![...outOfStep.values()].some((tops) => tops.has(top)));
     this.files = new FileRestorer(
@@ -123,7 +127,7 @@ export class UndoPlan {
     const plan = new GitPlan(repository, force, this.pinned.has(top));
     const isWanted = isAmong(paths);
     try {
-      for (const step of steps) {
+      for (const [at, step] of steps.entries()) {
         const change = step.checkouts.find((each) => each.top === top);
         if (!change) continue;
         const staged = change.index.filter(
@@ -131,6 +135,10 @@ export class UndoPlan {
         );
         if (paths.length > 0) plan.takeBackIndex(staged);
         else if (!plan.takeBack(change)) outOfStep.get(step)?.add(top);
+        if (change.sparse && !plan.sparse?.isKept) {
+          const hidden = filesHiddenBy(step, steps.slice(at + 1), repository);
+          this.hiddenFiles.set(step, [...(this.hiddenFiles.get(step) ?? []), ...hidden]);
+        }
       }
       this.checkouts.push(new GitRestorer(plan));
     } catch (error) {

@@ -6,8 +6,10 @@ import { GIT_MODES } from '../../model/checkpoint.ts';
 import { attempt } from '../../model/errors.ts';
 import { withoutFilters } from '../git.ts';
 import { stampOf } from './file-states.ts';
+import { intendedEntries } from './intent-to-add.ts';
 import type { RepositoryReader } from './repository-reader.ts';
 import { STASH_QUERY, stashesIn, TIPS_QUERY } from './repository-reader.ts';
+import { readSparseCheckout } from './sparse-checkout.ts';
 
 const STATUS_QUERY = [
   'status',
@@ -47,7 +49,10 @@ export function readCheckout(sources: CheckoutSources): Checkout | undefined {
   if (!config || status === undefined) return undefined;
   const index = indexOf(sources, config.isSparse);
   const refs = refsOf(sources);
-  return index && refs && { ...reader.place, status, config, index, refs };
+  const sparse = config.isSparse
+    ? attempt(() => readSparseCheckout(reader.place.gitFolder, config.isCone === true))
+    : null;
+  return index && refs && { ...reader.place, status, sparse, config, index, refs };
 }
 
 function isCurrent<Memo extends { readonly stamp?: string }>(
@@ -76,6 +81,7 @@ function configOf({ reader, commonFolder, userHome, earlier }: CheckoutSources):
   const files = new Set(usualFiles);
   const filters = new Set<string>();
   let isSparse = false;
+  let isCone = false;
   for (let at = 0; at + 1 < fields.length; at += 2) {
     const [origin = '', setting = ''] = fields.slice(at, at + 2);
     const [key = '', value = 'true'] = setting.split('\n');
@@ -85,10 +91,11 @@ function configOf({ reader, commonFolder, userHome, earlier }: CheckoutSources):
     if (INCLUDE_KEY.test(key)) files.add(resolve(dirname(file), withHome(value, userHome)));
     if (key.startsWith('filter.')) filters.add(key);
     if (key === 'core.sparsecheckout') isSparse = !SWITCHED_OFF.includes(value.toLowerCase());
+    if (key === 'core.sparsecheckoutcone') isCone = !SWITCHED_OFF.includes(value.toLowerCase());
   }
   // A file that changed while git read it must be read again next time.
   const stamp = stampOf(filesBefore) === stampBefore ? stampOf([...files]) : undefined;
-  return { stamp, files: [...files], filters: [...filters], isSparse };
+  return { stamp, files: [...files], filters: [...filters], isSparse, isCone };
 }
 
 function indexOf({ reader, earlier }: CheckoutSources, isSparse: boolean): Checkout['index'] | undefined {
@@ -96,7 +103,9 @@ function indexOf({ reader, earlier }: CheckoutSources, isSparse: boolean): Check
   if (isCurrent(earlier?.index, stamp)) return earlier.index;
   const listing = reader.text(['ls-files', '-v', '--stage', '-z']);
   if (listing === undefined) return undefined;
-  const index: Checkout['index'] = { stamp, overlooked: [], submodules: [] };
+  const intended = intendedEntries(listing, (args) => reader.text(args));
+  if (!intended) return undefined;
+  const index: Checkout['index'] = { stamp, overlooked: [], submodules: [], intended };
   for (const [, mark, markedMode, submoduleMode, blob = '', path = ''] of listing.matchAll(UNUSUAL_ENTRY)) {
     const gitMode = markedMode ?? submoduleMode ?? '';
     if (gitMode === GIT_MODES.submodule) index.submodules.push(path);

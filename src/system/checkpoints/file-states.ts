@@ -8,7 +8,7 @@ import { decodePath, encodePath } from '../byte-paths.ts';
 import { pause } from '../clock.ts';
 import { gitBlobId, gitBlobIdOfFile } from '../hash.ts';
 
-const PERMISSION_BITS = 0o7777;
+export const PERMISSION_BITS = 0o7777;
 const OWNER_EXECUTES = 0o100;
 /** A file system's clock lags the process's by up to a tick, and some count in steps of two seconds. */
 const FINE_TICK_MS = 20;

@@ -1,4 +1,5 @@
 import type { Head, TreeEntry } from '../../model/checkpoint.ts';
+import { intentLine } from './intent-to-add.ts';
 
 // The formats are those of git-status(1), git-ls-files(1), git-ls-tree(1) and git-diff-tree(1), all with `-z`.
 
@@ -7,6 +8,7 @@ const NO_MODE = '000000';
 const CHANGED_FIELDS = 8;
 const UNMERGED_FIELDS = 10;
 const TRACKED_LINE = /\0(?:1(?: [^ ]+){7}|u(?: [^ ]+){9}) ([^\0]+)/g;
+const DELETED_LINE = /(?<=\0)1 .D(?: [^ ]+){6} ([^\0]+)/g;
 const UNTRACKED_LINE = /\0\? ([^\0]*[^\0/])/g;
 const IGNORED_LINE = /\0! ([^\0]*[^\0/])/g;
 const STAGED_LINE = /\0[1u] [^.]/;
@@ -42,25 +44,32 @@ export function pathsIn(status: string): ListedPaths {
   return { tracked: pathsBy(TRACKED_LINE), untracked: pathsBy(UNTRACKED_LINE), ignored: pathsBy(IGNORED_LINE) };
 }
 
+/** The paths that are in the index and not on disk. */
+export function deletedPathsIn(status: string): string[] {
+  return Array.from(status.matchAll(DELETED_LINE), (match) => match[1] ?? '');
+}
+
 export function hasStagedChanges(status: string): boolean {
   return STAGED_LINE.test(status);
 }
 
-export function trackedChangesIn(status: string): Map<string, TrackedChange> {
+export function trackedChangesIn(status: string, intended: readonly TreeEntry[] = []): Map<string, TrackedChange> {
+  const intents = new Map(intended.map((entry) => [entry.path, intentLine(entry)]));
   const changes = status.split('\0').flatMap((line) => {
-    if (line.startsWith('1 ')) return changedEntry(line);
+    if (line.startsWith('1 ')) return changedEntry(line, intents);
     return line.startsWith('u ') ? unmergedEntry(line) : [];
   });
   return new Map(changes.map((change) => [change.path, change]));
 }
 
-function changedEntry(line: string): TrackedChange {
-  const [, , , headMode, indexMode, , headBlob, indexBlob] = line.split(' ', CHANGED_FIELDS);
-  return {
-    path: afterFields(line, CHANGED_FIELDS),
-    committed: blobEntry(headMode, headBlob),
-    index: indexLines(blobEntry(indexMode, indexBlob)),
-  };
+function changedEntry(line: string, intents: ReadonlyMap<string, string>): TrackedChange {
+  const [, letters, , headMode, indexMode, , headBlob, indexBlob] = line.split(' ', CHANGED_FIELDS);
+  const path = afterFields(line, CHANGED_FIELDS);
+  const committed = blobEntry(headMode, headBlob);
+  const intent = intents.get(path);
+  if (!intent) return { path, committed, index: indexLines(blobEntry(indexMode, indexBlob)) };
+  // Once its file is deleted, git shows such an entry as if it were committed.
+  return { path, committed: letters === '.D' ? undefined : committed, index: [intent] };
 }
 
 function unmergedEntry(line: string): TrackedChange {

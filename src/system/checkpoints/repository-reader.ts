@@ -1,10 +1,11 @@
-import { existsSync } from 'node:fs';
 import { linesOf } from '../../formats/lines.ts';
 import type { Environment } from '../../model/caller.ts';
 import type { Checkout } from '../../model/checkpoint.ts';
 import { MAX_CALL_BYTES } from '../../model/checkpoint.ts';
+import { attempt } from '../../model/errors.ts';
 import { decodePath } from '../byte-paths.ts';
 import type { Git, SpawnOptions } from '../git.ts';
+import { statsAt } from './file-states.ts';
 
 export type CheckoutPlace = Pick<Checkout, 'top' | 'gitFolder'>;
 
@@ -17,9 +18,9 @@ export const TIPS_QUERY = [
 ];
 export const STASH_QUERY = ['log', '--walk-reflogs', '--format=%H %gs', 'refs/stash', '--'];
 
-/** Names both folders, so that git never takes a repository further up. The working tree may have gone. */
+/** Names both folders, so that git never takes a repository further up. The working tree may be gone or replaced. */
 export function addressOf({ top, gitFolder }: CheckoutPlace): { folder: string; env: Environment } {
-  const folder = existsSync(top) ? top : gitFolder;
+  const folder = attempt(() => statsAt(top))?.isDirectory() ? top : gitFolder;
   return { folder, env: { GIT_DIR: gitFolder, GIT_WORK_TREE: folder } };
 }
 

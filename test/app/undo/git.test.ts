@@ -193,3 +193,12 @@ test.each([
   expect(box.cli('undo', '--turn').status).toBe(status);
   expect(box.git('log', '--all', '--format=%s')).toBe('first\n');
 });
+
+test('a submodule comes back after a file has taken its place', () => {
+  const { box, agent } = repository();
+  byHand(box, 'git clone -q . ../lib; git submodule add -q ../lib lib');
+  const before = stateOf(box);
+  agent.runHidden('rm -rf lib; echo instead > lib');
+  expect(box.cli('undo', '--last').status).toBe(0);
+  expect(stateOf(box)).toEqual(before);
+});

@@ -59,6 +59,7 @@ const gitCommands = fc.oneof(
   command`git mv ${file} moved`,
   fc.constantFrom(
     'git add -A',
+    'git add -N .',
     'git add -A && git commit -qm work',
     'git commit -q --amend -m again',
     'git tag -d at-other',
@@ -66,15 +67,22 @@ const gitCommands = fc.oneof(
   fc.constantFrom('git submodule update --force', 'git -C lib commit -qam work', 'git -C lib stash'),
 );
 
+const sparseCommands = command`git sparse-checkout ${fc.constantFrom('set src', 'set docs k8s', 'set --no-cone /src/deep', 'disable')}`;
+
 const calls = fc.array(
   fc.record({
-    commands: fc.array(fc.oneof(fileCommands, gitCommands), { minLength: 1, maxLength: 3 }),
+    commands: fc.oneof(
+      { weight: 15, arbitrary: fc.array(fc.oneof(fileCommands, gitCommands), { minLength: 1, maxLength: 3 }) },
+      // On its own, since a call that also hides a file's old place leaves no sign that it moved the file.
+      { weight: 1, arbitrary: fc.tuple(sparseCommands) },
+    ),
     isHidden: fc.boolean(),
   }),
   { minLength: 1, maxLength: 3 },
 );
 
 const GIT_STATE = `git rev-parse HEAD; git symbolic-ref -q HEAD || true; git ls-files --stage
+  git diff --cached --name-status; git config core.sparseCheckout | grep true || true
   ls "$(git rev-parse --git-dir)" | grep -E '^(MERGE_HEAD|CHERRY_PICK_HEAD|rebase-merge)$' || true`;
 /** Checkpoints leave out build output. */
 const BUILD_OUTPUT = /^(?:node_modules|dist\/out\.js)/;
