@@ -19,7 +19,7 @@ import type { Guard } from './guard.ts';
 import { maskOutput } from './mask-output.ts';
 import { restoreEarly } from './masks/restore-early.ts';
 import { explanationFor, noteWrittenText } from './masks/session-notes.ts';
-import { reviewJson } from './python-json.ts';
+import { reviewJson } from './python-json/reviews.ts';
 import { failedReview } from './review/failure.ts';
 import { notePromptOutcome } from './review/prompts.ts';
 import { reviewCall } from './review/review.ts';

@@ -1,7 +1,7 @@
 import { pipeline } from 'node:stream/promises';
 import { styleText } from 'node:util';
 import stringWidth from 'string-width';
-import { withTimestamp } from '../app/python-json.ts';
+import { withTimestamp } from '../app/python-json/common.ts';
 import { inertJson, printable, shortened } from '../model/display.ts';
 import { errorCodeOf } from '../model/errors.ts';
 import { MINUTE_MS } from '../model/time.ts';

@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import type { AnsweredRequest, RequestAnswer } from '../../app/approvals.ts';
 import { answerRequest, clearRequests, findRequest, listRequests } from '../../app/approvals.ts';
 import { guardCommand } from '../../app/guard-command.ts';
-import { answeredRequestJson, clearedRequestsJson, pendingRequestsJson } from '../../app/python-json.ts';
+import { answeredRequestJson, clearedRequestsJson, pendingRequestsJson } from '../../app/python-json/approvals.ts';
 import type { ApprovalRequest } from '../../model/approval.ts';
 import { APPROVAL_HOURS, DRIFT_RULE } from '../../model/approval.ts';
 import { counted, printable } from '../../model/display.ts';

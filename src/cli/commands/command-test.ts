@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import { type Command, Option } from 'commander';
 import type { TestedCommand } from '../../app/command-test.ts';
 import { DIALECTS, testCommand, testStatically } from '../../app/command-test.ts';
-import { testedCommandJson } from '../../app/python-json.ts';
+import { testedCommandJson } from '../../app/python-json/reviews.ts';
 import { printable } from '../../model/display.ts';
 import { UserError } from '../../model/errors.ts';
 import { DEFAULT_HARNESS } from '../../model/review.ts';

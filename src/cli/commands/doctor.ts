@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Examination } from '../../app/doctor.ts';
 import { doctor } from '../../app/doctor.ts';
-import { examinationJson } from '../../app/python-json.ts';
+import { examinationJson } from '../../app/python-json/installation.ts';
 import { printable } from '../../model/display.ts';
 import { isGuarded } from '../../model/health.ts';
 import { addCommand } from '../add-command.ts';

@@ -4,7 +4,7 @@ import type { Drift } from '../../app/inventory/drift.ts';
 import { diffHarness } from '../../app/inventory/drift.ts';
 import { billOfMaterials } from '../../app/inventory/inventory.ts';
 import { checkLaunch } from '../../app/inventory/launch.ts';
-import { driftJson, inventoryJson, launchJson } from '../../app/python-json.ts';
+import { driftJson, inventoryJson, launchJson } from '../../app/python-json/inventory.ts';
 import { counted } from '../../model/display.ts';
 import { shortId } from '../../model/ids.ts';
 import { launchOf } from '../../model/inventory.ts';

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { eventJson } from '../../app/python-json.ts';
+import { eventJson } from '../../app/python-json/reviews.ts';
 import { listEvents } from '../../app/receipts.ts';
 import { EVENT_NAMES } from '../../model/records.ts';
 import type { EventEntry } from '../../model/search.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { explain } from '../../app/explain.ts';
-import { explainedJson } from '../../app/python-json.ts';
+import { explainedJson } from '../../app/python-json/reviews.ts';
 import type { RuleInForce } from '../../app/rules.ts';
 import type { InventoryEntry } from '../../model/inventory.ts';
 import { launchOf } from '../../model/inventory.ts';

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { GrantRequest } from '../../app/grants.ts';
 import { addGrant, GRANT_SCOPES } from '../../app/grants.ts';
-import { grantJson } from '../../app/python-json.ts';
+import { grantJson } from '../../app/python-json/approvals.ts';
 import { printable } from '../../model/display.ts';
 import type { Grant } from '../../model/grant.ts';
 import { shortId } from '../../model/ids.ts';

@@ -2,7 +2,7 @@ import { confirm } from '@clack/prompts';
 import { type Command, Option } from 'commander';
 import type { InitOutcome } from '../../app/install/init.ts';
 import { planInit } from '../../app/install/init.ts';
-import { initJson } from '../../app/python-json.ts';
+import { initJson } from '../../app/python-json/installation.ts';
 import { printable } from '../../model/display.ts';
 import { addCommand } from '../add-command.ts';
 import type { CommonOptions } from '../common-options.ts';

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Guard } from '../../app/guard.ts';
 import type { HarnessChange, InstallRequest, InstallResult } from '../../app/install/install.ts';
 import { install, uninstall } from '../../app/install/install.ts';
-import { installJson } from '../../app/python-json.ts';
+import { installJson } from '../../app/python-json/installation.ts';
 import { printable } from '../../model/display.ts';
 import { UserError } from '../../model/errors.ts';
 import { addCommand } from '../add-command.ts';

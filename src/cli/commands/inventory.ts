@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { detect, listInventory } from '../../app/inventory/inventory.ts';
 import type { HarnessSurvey } from '../../app/inventory/survey.ts';
-import { inventoryJson, surveyJson } from '../../app/python-json.ts';
+import { inventoryJson, surveyJson } from '../../app/python-json/inventory.ts';
 import { counted } from '../../model/display.ts';
 import type { InventoryEntry } from '../../model/inventory.ts';
 import { isChangedSinceApproval, launchOf } from '../../model/inventory.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { listGrants, removeGrants } from '../../app/grants.ts';
-import { grantJson } from '../../app/python-json.ts';
+import { grantJson } from '../../app/python-json/approvals.ts';
 import { counted } from '../../model/display.ts';
 import { UserError } from '../../model/errors.ts';
 import { addCommand } from '../add-command.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { Option } from 'commander';
-import { receiptJson } from '../../app/python-json.ts';
+import { receiptJson } from '../../app/python-json/reviews.ts';
 import { listReceipts, pruneReceipts, streamReceipts } from '../../app/receipts.ts';
 import { ACTIONS } from '../../model/decision.ts';
 import { counted, inertJson, printable } from '../../model/display.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { ruleJson } from '../../app/python-json.ts';
+import { ruleJson } from '../../app/python-json/reviews.ts';
 import type { RuleInForce } from '../../app/rules.ts';
 import { findRule, listRules } from '../../app/rules.ts';
 import { addCommand } from '../add-command.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { settingsJson } from '../../app/python-json.ts';
+import { settingsJson } from '../../app/python-json/installation.ts';
 import { setSetting, showSettings, unsetSetting } from '../../app/settings.ts';
 import { shortened } from '../../model/display.ts';
 import type { JsonObject } from '../../model/json.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { statusJson } from '../../app/python-json.ts';
+import { statusJson } from '../../app/python-json/installation.ts';
 import type { HarnessStatus } from '../../app/status.ts';
 import { status } from '../../app/status.ts';
 import { counted, printable } from '../../model/display.ts';

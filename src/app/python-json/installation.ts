@@ -1,0 +1,98 @@
+import { isGuarded } from '../../model/health.ts';
+import { now } from '../../system/clock.ts';
+import type { Examination } from '../doctor.ts';
+import type { InitOutcome, InitStep } from '../install/init.ts';
+import type { InstallRequest, InstallResult } from '../install/install.ts';
+import type { SettingsReport } from '../settings.ts';
+import type { Status } from '../status.ts';
+
+export function installJson({ changes, launcher }: InstallResult, request: InstallRequest): object {
+  const installs = changes.map(({ harness, isInstalled, configPath, diff }) => ({
+    harness,
+    active: isInstalled,
+    workspace: request.workspace ?? null,
+    config_path: configPath,
+    updated_at: now(),
+    manifest: { launcher, changed: diff !== '', diff },
+  }));
+  return {
+    dry_run: request.dryRun === true,
+    auto_detected: request.harness === undefined,
+    managed_installs: installs,
+    managed_install: installs.length === 1 ? installs[0] : undefined,
+  };
+}
+
+/** Without outcomes, the plan was not applied. */
+export function initJson(
+  steps: readonly InitStep[],
+  outcomes: readonly InitOutcome[] | undefined,
+  next: string,
+): object {
+  const plan = steps.map(({ harness, configPath }, at) => ({
+    harness,
+    config_path: configPath,
+    installed: outcomes !== undefined,
+    problems: outcomes?.[at]?.problems ?? [],
+  }));
+  return { status: outcomes ? 'initialized' : 'approval_required', plan, next_command: next, next_steps: [next] };
+}
+
+export function examinationJson(examination: Examination): object {
+  const stateIfManaged = isGuarded(examination) ? 'protected' : 'broken';
+  return {
+    harness: examination.name,
+    installed: examination.isPresent,
+    command_available: examination.hasProgram,
+    setup_status: examination.managed ? stateIfManaged : 'not_installed',
+    config_paths: examination.configPaths,
+    problems: examination.problems,
+    warnings: examination.warnings,
+    last_call_at: examination.lastCallAt ?? null,
+  };
+}
+
+export function statusJson({
+  guardHome,
+  workspace,
+  level,
+  receiptCount,
+  takesCheckpoints,
+  leftOut,
+  requests,
+  harnesses,
+  problems,
+}: Status): object {
+  const managed = harnesses.filter((each) => each.managed);
+  const stateIfManaged = managed.every(isGuarded) ? 'active' : 'broken';
+  return {
+    guard_home: guardHome,
+    workspace,
+    security_level: level,
+    receipt_count: receiptCount ?? null,
+    checkpoints: { enabled: takesCheckpoints, left_out: leftOut },
+    pending_approvals: requests.length,
+    managed_harnesses: managed.length,
+    recommended_harness: (managed[0] ?? harnesses.find(({ isPresent }) => isPresent))?.name ?? null,
+    runtime_status: managed.length > 0 ? stateIfManaged : 'not_installed',
+    approval_center_url: null,
+    sync_configured: false,
+    problems,
+    harnesses: harnesses.map((each) => ({
+      harness: each.name,
+      installed: each.isPresent,
+      command_available: each.hasProgram,
+      managed: each.managed,
+      protected: isGuarded(each),
+      artifact_count: each.artifactCount,
+      review_count: requests.filter(({ harness }) => harness === each.name).length,
+      warning_count: each.warnings.length + each.problems.length,
+      config_paths: each.configPaths,
+      next_action: each.nextAction,
+    })),
+  };
+}
+
+export function settingsJson({ guardHome, path, settings, project, problems }: SettingsReport): object {
+  return { guard_home: guardHome, config_path: path, settings, project_settings: project, problems };
+}
