@@ -44,7 +44,7 @@ export function noteWrittenCall(guard: Guard, session: string | undefined, call:
   const valuesIn = (text: string): string[] => {
     if (call.kind !== 'write' && call.kind !== 'edit') return [...detectedIn(guard, text), ...wordsIn(text)];
     const lines = isSecretFileName(baseName(withForwardSlashes(call.path)))
-      ? text.slice(0, MAX_TEXT_LENGTH).split(/\r?\n/)
+      ? text.slice(0, MAX_TEXT_LENGTH).split(/[\r\n]+/)
       : [];
     return [
       ...detectedIn(guard, text),

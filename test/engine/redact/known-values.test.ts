@@ -32,6 +32,7 @@ describe('a secret file that is shown', () => {
     ['NOTE="first words here\nsecond words here"', 'NOTE="█\n█"'],
     [`{"vendor":"${RANDOM}","port":80,"list":["one two three"]}`, '{"vendor":"█","port":80,"list":["█"]}'],
     [`mail:\r\n  relay: ${RANDOM}\r\n  port: 25\r\n`, 'mail:\r\n  relay: █\r\n  port: 25\r\n'],
+    ['PORT=80\rWIFI=two words\r', 'PORT=80\rWIFI=█\r'],
     [`\ufeffVENDOR=${RANDOM}`, '\ufeffVENDOR=█'],
     [`//registry.corp.test/:_authToken=${RANDOM}`, '//registry.corp.test/:_authToken=█'],
     [`${RANDOM}==`, '█'],

@@ -31,7 +31,7 @@ export class KnownValues {
   addFile(text: string): void {
     const found = findSecrets(text).filter(({ kind }) => !isPersonalKind(kind));
     const kinds = new Map(found.map(({ start, end, kind }) => [text.slice(start, end), kind]));
-    for (const line of withoutBom(text).split(/\r?\n/)) {
+    for (const line of withoutBom(text).split(/[\r\n]+/)) {
       for (const { start, end, contextStart, isSecretAnywhere } of secretsOnLine(line)) {
         const value = line.slice(start, end);
         const kind = kinds.get(value) ?? 'secret';
