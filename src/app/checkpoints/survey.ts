@@ -164,8 +164,9 @@ export class PathSurvey {
     this.checkouts.push(checkout);
     const submodules = new Set(index.submodules);
     const changed = tracked.filter((path) => !submodules.has(path)).map(inCheckout);
-    for (const path of changed) this.addPath(path);
-    for (const { path } of index.overlooked.slice(0, MAX_CALL_FILES)) this.addPath(inCheckout(path));
+    const overlooked = index.overlooked.slice(0, MAX_CALL_FILES).map(({ path }) => inCheckout(path));
+    const mayDiffer = [...changed, ...overlooked];
+    for (const path of mayDiffer) this.addPath(path);
     if (gitFolder !== inCheckout('.git')) this.addPath(inCheckout('.git'));
 
     const operationState = (attempt(() => namesAt(gitFolder)) ?? []).filter(isOperationState);
@@ -174,7 +175,7 @@ export class PathSurvey {
       'untracked',
     );
     // Git does not list a folder that has taken the place of a tracked file.
-    const replacing = changed.filter((path) => this.found.get(path)?.kind === 'folder');
+    const replacing = mayDiffer.filter((path) => this.found.get(path)?.kind === 'folder');
     this.addUnnamed([...replacing, ...untracked.map(inCheckout)], 'untracked');
     for (const path of ignored) this.ignoredRoots.add(inCheckout(path));
     this.addUnnamed(ignored.map(inCheckout), 'ignored');

@@ -16,7 +16,7 @@ interface SparsePlan {
   readonly wanted: SparseCheckout | null;
   readonly isKept: boolean;
   /** Tracked files that are to stay deleted. */
-  readonly deleted: readonly string[];
+  readonly deleted: string[];
 }
 
 export interface StrandedTip {
@@ -116,7 +116,7 @@ export class GitPlan {
     const current = this.sparse ? this.sparse.current : this.repository.sparseCheckout();
     const state = this.sparse ? this.sparse.wanted : current;
     const canGoBack = this.force || [before, after].some((each) => isSameSparseCheckout(each, state));
-    this.sparse = { current, wanted: canGoBack ? before : state, isKept: !canGoBack, deleted };
+    this.sparse = { current, wanted: canGoBack ? before : state, isKept: !canGoBack, deleted: [...deleted] };
   }
 
   private takeBackStashes(dropped: readonly Stash[]): void {

@@ -80,6 +80,7 @@ export class UndoPlan {
       (top) => this.repositoryAt(top),
       new Set(rewound),
     );
+    this.keepHiddenFilesDeleted();
     for (const top of new Set(steps.flatMap(({ lostRepositories }) => lostRepositories).filter(isWanted)))
       this.failures.push({ kind: 'repository', name: top, result: 'failed', cause: 'its .git folder was destroyed' });
   }
@@ -143,6 +144,16 @@ export class UndoPlan {
       this.checkouts.push(new GitRestorer(plan));
     } catch (error) {
       this.failures.push({ kind: 'repository', name: top, result: 'failed', cause: messageOf(error) });
+    }
+  }
+
+  /** A hidden file without a plan was missing before the calls too, and git must not write it as the checkout widens. */
+  private keepHiddenFilesDeleted(): void {
+    const planned = new Set(this.filePlans.map(({ path }) => path));
+    for (const { path, before } of [...this.hiddenFiles.values()].flat()) {
+      if (planned.has(path) || before?.kind !== 'committed') continue;
+      const checkout = this.checkouts.find(({ plan }) => plan.repository.place.top === before.checkout);
+      checkout?.plan.sparse?.deleted.push(path.slice(before.checkout.length + 1));
     }
   }
 

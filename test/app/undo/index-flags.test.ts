@@ -62,6 +62,7 @@ describe('a sparse checkout', () => {
 
   test.each([
     ['rm src/a', ['git sparse-checkout set docs']],
+    ['rm src/a', ['git restore .', 'git sparse-checkout set docs']],
     ['echo mine > src/a', ['rm src/a', 'git sparse-checkout set docs']],
     [SECOND_COMMIT, ['git sparse-checkout set docs', 'git reset -q --hard HEAD~1']],
     [`${SECOND_COMMIT}; git sparse-checkout set docs`, ['git reset -q --hard HEAD~1']],
@@ -94,3 +95,7 @@ describe('a sparse checkout', () => {
     expect(stateOf(box)).toEqual(before);
   });
 });
+
+test.each(['--skip-worktree', '--assume-unchanged'])('a file marked %s comes back from under a folder', (flag) =>
+  expectRoundTrip(`git update-index ${flag} src/a; echo mine > src/a`, ['rm src/a; mkdir src/a; echo x > src/a/x']),
+);
