@@ -14,12 +14,12 @@ import { dataSourceNames, signedUrls, urlLogins } from './detectors/urls.ts';
 import { vendorKeys } from './detectors/vendor-keys.ts';
 import { unescapedStrings, unescapedWords, withoutControls } from './escapes.ts';
 import { keywordDetector } from './keyword-search.ts';
-import { PERSONAL_KINDS } from './kinds.ts';
+import { isPersonalKind, PERSONAL_KINDS } from './kinds.ts';
 import type { Detector, Span } from './span.ts';
 import { lowBytesOf } from './text-search.ts';
 
 /** Where two find the same text, the earlier one names its kind. */
-const CREDENTIALS: readonly Detector[] = [
+const BY_KEYWORD: readonly Detector[] = [
   keywordDetector([
     privateKeys,
     vendorKeys,
@@ -36,11 +36,13 @@ const CREDENTIALS: readonly Detector[] = [
     cookies,
     markedRecords,
     secretData,
+    privateAddresses,
   ]),
   chineseFields,
 ];
 
-const PERSONAL_DATA: readonly Detector[] = [internationalPhones, personalNumbers, emailAddresses, privateAddresses];
+/** These are not looked for in encoded text, nor are private addresses. */
+const PERSONAL_DATA: readonly Detector[] = [internationalPhones, personalNumbers, emailAddresses];
 
 /** How many encodings deep a secret is looked for, as in base64 within a string within a string. */
 const MAX_DEPTH = 3;
@@ -65,8 +67,8 @@ export interface SearchOptions {
 
 /** Finds the secrets in a text. The spans come in order and never overlap. */
 export function findSecrets(text: string, { knownValues, wanted }: SearchOptions = {}): Span[] {
-  const credentials = knownValues ? [...CREDENTIALS, knownValues] : CREDENTIALS;
-  const spans = search(text, [...credentials, ...PERSONAL_DATA], credentials, MAX_DEPTH);
+  const inner = knownValues ? [...BY_KEYWORD, knownValues] : BY_KEYWORD;
+  const spans = search(text, [...inner, ...PERSONAL_DATA], inner, MAX_DEPTH);
   return mergeOverlaps(wanted && spans.length > 0 ? wanted(spans) : spans);
 }
 
@@ -84,7 +86,9 @@ function search(text: string, detectors: readonly Detector[], inner: readonly De
   const spans = detect(shown, detectors, bytes);
   for (const view of depth > 0 ? [unescapedStrings(shown), unescapedWords(shown), decodedRuns(shown, bytes)] : []) {
     if (view.text === '') continue;
-    const found = search(view.text, inner, inner, depth - 1).map((span) => ({ ...span, ...view.sourceOf(span) }));
+    const found = search(view.text, inner, inner, depth - 1)
+      .filter(({ kind }) => !isPersonalKind(kind))
+      .map((span) => ({ ...span, ...view.sourceOf(span) }));
     for (const span of withoutRepeats(found)) addByLine(shown, span, spans);
   }
   if (!plain) return spans;

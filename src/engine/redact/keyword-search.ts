@@ -36,8 +36,9 @@ interface KeywordTable {
 /** Runs up to 30 readers in one pass over the text, which is several times faster than a pattern for each. */
 export function keywordDetector(readers: readonly KeywordReader[]): Detector {
   const keywordTable = lazy(() => tableOf(readers));
+  const foldedKeywords = lazy(() => readers.flatMap(({ keywords }) => keywords()).map((word) => word.toLowerCase()));
   return (text, spans, bytes = lowBytesOf(text)) => {
-    if (isShort(text) && !holdsKeyword(text, readers)) return;
+    if (isShort(text) && !holdsAny(text.toLowerCase(), foldedKeywords())) return;
     const { mayStart, readerBits } = keywordTable();
     const states = readers.map(({ read }, order) => ({ read, bit: bitOf(order), from: 0, found: [] as Span[] }));
 
@@ -57,9 +58,8 @@ export function keywordDetector(readers: readonly KeywordReader[]): Detector {
 }
 
 /** Spares a hook the building of the table. */
-function holdsKeyword(text: string, readers: readonly KeywordReader[]): boolean {
-  const folded = text.toLowerCase();
-  return readers.some(({ keywords }) => keywords().some((keyword) => folded.includes(keyword.toLowerCase())));
+function holdsAny(text: string, keywords: readonly string[]): boolean {
+  return keywords.some((keyword) => text.includes(keyword));
 }
 
 function tableOf(readers: readonly KeywordReader[]): KeywordTable {

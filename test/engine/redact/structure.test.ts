@@ -90,3 +90,10 @@ test.each([
   'http://localhost:3000/users/@me',
   'each row is identified by "name"',
 ])('%j is left alone', (text) => expect(found(text)).toEqual([]));
+
+test.each(['$token .= "S";', 'API_TOKEN += "S"', 'API_TOKEN ::= S', '  <apiToken>\n    S\n  </apiToken>'])(
+  'masks %j',
+  (form) => {
+    expect(found(form.replace('S', 'Xk29fLq8Zr41Wm'))).toEqual(['Xk29fLq8Zr41Wm']);
+  },
+);

@@ -20,7 +20,7 @@ type ValueReader = (text: string, at: number, name: Name, spans: Span[]) => numb
 /** What may stand between a name and its value. The first that fits decides how the value is read. */
 const SEPARATORS: readonly (readonly [separator: RegExp, read: ValueReader])[] = [
   [/(?:: ?[\w&'[\]. ]{2,24}| string|\[\d*\]) ?= ?(?=[bru]?["'`])/y, readString], // a declaration with a type
-  [/\\?["']?\]?[ \t]{0,40}(?::=|=>|\?=|[:=](?![:=~>]))[ \t]{0,40}/y, readAssigned],
+  [/\\?["']?\]?[ \t]{0,40}(?::{1,3}=|=>|[?+.]=|[:=](?![:=~>]))[ \t]{0,40}/y, readAssigned],
   [/(?:["'][\])])? ?(?:\|\||\?\?)=? ?(?=["'])/y, readString], // a default value
   [
     / (?:is set to|(?:is \w{1,12} )?for [^\s:]{1,64}(?: [^\s:]{1,64})?(?: is|:)|is|was|set to|\d{1,2}:|\(\w{1,12}\):):? +/y,
@@ -164,10 +164,17 @@ function isFlag({ text }: Name): boolean {
 }
 
 const ELEMENT_TEXT = /[^<\n]{1,4096}?(?=<\/|\]\]>)/y;
+/** Its group is the text of an element that has a line to itself. */
+const TEXT_ON_NEXT_LINE = /\r?\n[ \t]{0,80}([^<\s]{1,4096})(?=\r?\n|$)/y;
 const BEFORE_ELEMENT = /<(?:\w+:)?$|<[\w:]+ (?:name|key)=["'][\w.:]*$/i;
 
 function readElement(text: string, at: number, name: Name, spans: Span[]): number | undefined {
-  return BEFORE_ELEMENT.test(name.before) ? readElementText(text, at, name, spans) : undefined;
+  if (!BEFORE_ELEMENT.test(name.before)) return undefined;
+  const [line, alone] = matchAt(text, TEXT_ON_NEXT_LINE, at) ?? [];
+  if (!line || !alone) return readElementText(text, at, name, spans);
+  // A usage line may end in `<password>` too.
+  const value = { start: at + line.length - alone.length, text: alone };
+  return lineStartedAt(text, name.start - '<'.length) ? addSecret(value, name.meaning, 'bare', spans) : undefined;
 }
 
 function readPropertyList(text: string, at: number, name: Name, spans: Span[]): number | undefined {

@@ -1,7 +1,7 @@
 import { lazy } from '../../../model/lazy.ts';
 import { matchAt } from '../../cursor.ts';
-import type { Detector } from '../span.ts';
-import { eachOccurrence, lineBefore, startsWord } from '../text-search.ts';
+import type { KeywordReader } from '../keyword-search.ts';
+import { lineBefore, startsWord } from '../text-search.ts';
 
 const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`;
 /** The first two octets of RFC 1918's three ranges. */
@@ -11,20 +11,22 @@ const privateIpv4 = lazy(() => new RegExp(String.raw`${PRIVATE_NETWORK}\.${OCTET
 
 /** A unique local address. */
 const PRIVATE_IPV6 = /fd[0-9a-f]{2}(?::[0-9a-f]{0,4}){1,6}:[0-9a-f]{1,4}(?![\w:])/y;
+const IPV6_PREFIXES = [...'0123456789abcdef'].map((digit) => `fd${digit}`);
 const IPV6_GROUPS = 8;
 
 /** Four numbers after one of these are a version, a section or the end of a longer number. */
 const BEFORE_OTHER_NUMBER = /(?:version|section|release|§|ver\.?|==|\bv8@|\d\.)["':= ]{0,4}$/i;
 const LOOK_BEHIND = 12;
 
-export const privateAddresses: Detector = (text, spans) => {
-  const addIfFound = (start: number, address: string | undefined): void => {
-    if (address === undefined || !startsWord(text, start)) return;
-    if (BEFORE_OTHER_NUMBER.test(lineBefore(text, start, LOOK_BEHIND))) return;
+export const privateAddresses: KeywordReader = {
+  keywords: () => [...IPV4_PREFIXES, ...IPV6_PREFIXES],
+  read(text, start, spans) {
+    const address = ipv4At(text, start) ?? ipv6At(text, start);
+    if (address === undefined || !startsWord(text, start)) return undefined;
+    if (BEFORE_OTHER_NUMBER.test(lineBefore(text, start, LOOK_BEHIND))) return undefined;
     spans.push({ start, end: start + address.length, kind: 'private-ip' });
-  };
-  for (const prefix of IPV4_PREFIXES) eachOccurrence(text, prefix, (start) => addIfFound(start, ipv4At(text, start)));
-  if (text.includes(':')) eachOccurrence(text, 'fd', (start) => addIfFound(start, ipv6At(text, start)));
+    return undefined;
+  },
 };
 
 function ipv4At(text: string, start: number): string | undefined {
