@@ -8,6 +8,7 @@ import { attempt } from '../model/errors.ts';
 import { WITHHELD } from '../model/mask.ts';
 import { bestEffort } from './best-effort.ts';
 import type { Guard } from './guard.ts';
+import { learnHoldingFiles, noteHoldingFiles } from './masks/holding-files.ts';
 import { PersonalDataLot } from './masks/personal-data.ts';
 import { heldByRepository } from './masks/repository-holdings.ts';
 import { hashOf, isStrict, workspaceOfSession, writtenHashes } from './masks/session-notes.ts';
@@ -15,6 +16,8 @@ import { recordEvent } from './recording.ts';
 
 /** More could outlast the time that a harness allows a hook, and then be shown unmasked. */
 const MAX_OUTPUT_LENGTH = 16 * 1024 * 1024;
+/** So many of an output's masks are traced to their files. */
+const MAX_TRACED = 200;
 
 export interface Output {
   readonly harness: string;
@@ -36,16 +39,21 @@ export function maskOutput(guard: Guard, output: Output): unknown {
   const workspace = workspaceOfSession(guard, session) ?? cwd;
   for (const folder of [workspace, cwd]) guard.knownSecrets.lookIn(folder);
   const lot = new PersonalDataLot();
+  const found: Found[] = [];
   const redactor = guard.redactor.extended({
     knownValues: secretFileDiffs,
-    spares: (found) =>
-      masksEverything || isStrict(guard) ? () => false : noUseHiding(guard, found, session, workspace),
-    onMask: lot.add,
+    spares: (all) => (masksEverything || isStrict(guard) ? () => false : noUseHiding(guard, all, session, workspace)),
+    onMask(each, mask) {
+      lot.add(each, mask);
+      if (found.length < MAX_TRACED) found.push(each);
+    },
   });
   try {
+    attempt(() => learnHoldingFiles(guard, session));
     const masked = redactJson(redactor, value, MAX_OUTPUT_LENGTH);
     if (masked === value || (arrivesAsError && [...redactor.hits.keys()].every(isContact))) return value;
     lot.save(guard);
+    attempt(() => noteHoldingFiles(guard, session, found));
     const details = { source: guard.sanitize(source), kinds: Object.fromEntries(redactor.hits) };
     bestEffort('record the masking', () => recordEvent(guard, 'redaction', harness, details));
     return masked;

@@ -173,6 +173,8 @@ export type NoteTopic =
   | 'read'
   /** A session has been told what a mask is. */
   | 'explained'
+  /** The files that a session has read, and whose secrets were masked. */
+  | 'holding'
   /** When real values were last put into an edit ahead of its review. */
   | 'restored';
 

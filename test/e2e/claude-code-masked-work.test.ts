@@ -82,3 +82,24 @@ test("what the model wrote itself is not hidden from it, in a failed command's o
   ]);
   expect(results.map((result) => result.trim())).toEqual([OTHER, `Exit code 3\n${OTHER}`]);
 });
+
+test('an edit that would misquote a value gets advice, which works', async () => {
+  const value = 'Vq7$kT2&m/Xz!9w';
+  const box = guarded({ 'a.txt': 'a' }, { '.env': `DB_PASSWORD='${value}'\n` });
+  const file_path = box.path('.env');
+  const copy = (seen, quote) => {
+    const [mask] = masksIn(seen[0]);
+    const line = `DB_PASSWORD='${mask}'`;
+    return ['Edit', { file_path, old_string: line, new_string: `${line}\nPG_PASSWORD=${quote}${mask}${quote}` }];
+  };
+  const { requests, results } = await runClaude(box, [
+    ['Read', { file_path }],
+    (seen) => copy(seen, ''),
+    (seen) => copy(seen, "'"),
+  ]);
+
+  expect(results[1]).toContain(`Write '${masksIn(results[0])[0]}'.`);
+  expect(box.read('.env')).toBe(`DB_PASSWORD='${value}'\nPG_PASSWORD='${value}'\n`);
+  expect(requests).not.toContain(value);
+  expect(box.stored()).not.toContain(value);
+});

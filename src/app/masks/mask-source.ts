@@ -1,4 +1,5 @@
-import type { MaskSource } from '../../engine/masks/unmask.ts';
+import { misquotingOf } from '../../engine/masks/file-quoting.ts';
+import type { MaskSource, Unmasked } from '../../engine/masks/unmask.ts';
 import type { Machine } from '../../engine/paths/machine.ts';
 import { isWithin } from '../../engine/paths/machine.ts';
 import { resolvePath } from '../../engine/paths/resolve.ts';
@@ -50,8 +51,8 @@ export class LocalMaskSource implements MaskSource {
     this.original = (this.target && new LocalDisk().readText(this.target, MAX_FILE_BYTES)) ?? '';
   }
 
-  ownMasks(text: string): string[] {
-    return this.guard.redactor.ownMasks(text);
+  isOwn(mask: string): boolean {
+    return this.guard.redactor.isOwnMask(mask);
   }
 
   isContent(mask: string): boolean {
@@ -81,6 +82,16 @@ export class LocalMaskSource implements MaskSource {
     const [before = '', after = ''] = [this.original, result].map((text) => unmaskedPartOf(text, isSecretFile));
     const values = credentials.map((mask) => this.found.get(mask) ?? '');
     return values.every((value) => after.split(value).length <= before.split(value).length);
+  }
+
+  firstMisquoted(restored: ToolCall, credentials: readonly string[]): Unmasked['misquoted'] {
+    const result = this.resultOf(restored) ?? '';
+    const holders = [this.original, ...this.guard.knownSecrets.files.values()];
+    for (const mask of credentials) {
+      const misquoting = misquotingOf(this.found.get(mask) ?? mask, result, holders);
+      if (misquoting) return { ...misquoting, mask };
+    }
+    return undefined;
   }
 
   private resultOf(call: ToolCall): string | undefined {

@@ -7,13 +7,19 @@ import { LocalMaskSource } from './mask-source.ts';
 import { noteRestored } from './session-notes.ts';
 
 /**
- * Puts real values into an edit ahead of its review, for a harness that first looks for the text to replace. An edit that
- * the review would stop for a mask comes back as it is.
+ * Puts real values into an edit ahead of its review, for a harness that first looks for the text to replace. If the review
+ * would stop the edit for a mask, the new text keeps its masks, so that the review is reached and gives its advice.
  */
 export function restoreEarly(guard: Guard, request: Pick<ReviewRequest, 'call' | 'cwd' | 'session'>): ToolCall {
+  const { call: written } = request;
   const context = localContext(guard, { ...request, masksOutput: true });
-  const { call, unrestored, displaced } = unmask(request.call, new LocalMaskSource(guard, request, context));
-  if (call === request.call || call.kind !== 'edit' || unrestored || displaced) return request.call;
+  const { call, unrestored, displaced, misquoted } = unmask(written, new LocalMaskSource(guard, request, context));
+  if (call === written || call.kind !== 'edit' || written.kind !== 'edit') return written;
   noteRestored(guard);
-  return call;
+  if (!unrestored && !displaced && !misquoted) return call;
+  const replacements = written.replacements.map((each, at) => ({
+    ...each,
+    before: call.replacements[at]?.before ?? each.before,
+  }));
+  return { ...written, replacements };
 }

@@ -26,6 +26,8 @@ const MAY_BE_SECRET = /^(?=.*\d)(?=.*[A-Za-z])[^/]*$/;
 /** An edit is reviewed right after its masks have been replaced. */
 const RESTORED_FOR_MS = MINUTE_MS;
 
+type PathList = 'read' | 'holding';
+
 export function hashOf({ redactor }: Guard, value: string): string {
   return redactor.digest(`seen:${value}`).slice(0, HASH_DIGITS);
 }
@@ -88,27 +90,36 @@ export function writtenHashes({ stores }: Guard, session: string | undefined): S
 
 /** Notes where a session works and which files it reads, since the events that carry output do not say. */
 export function notePlaces(
-  { stores: { notes } }: Guard,
+  guard: Guard,
   session: string | undefined,
   workspace: string,
   effects: readonly Effect[],
 ): void {
   if (!session) return;
+  const { notes } = guard.stores;
   if (notes.read('workspace', session) !== workspace) notes.leave('workspace', session, workspace);
   const read = effects.flatMap((effect) =>
     effect.kind === 'read' && effect.cause.site === 'local' ? effect.target : [],
   );
-  const paths = read.filter(({ path, glob }) => !glob && isKnown(path)).slice(0, MAX_FILES_RECALLED);
-  if (paths.length > 0) notes.append('read', session, linesOf(paths.map(({ path }) => JSON.stringify(path))));
+  const paths = read.filter(({ path, glob }) => !glob && isKnown(path)).map(({ path }) => path);
+  notePaths(guard, 'read', session, paths.slice(0, MAX_FILES_RECALLED));
 }
 
 export function workspaceOfSession({ stores }: Guard, session: string | undefined): string | undefined {
   return session && attempt(() => stores.notes.read('workspace', session));
 }
 
+export function filesReadIn(guard: Guard, session: string | undefined): string[] {
+  return notedPaths(guard, 'read', session);
+}
+
+export function notePaths({ stores }: Guard, list: PathList, session: string, paths: readonly string[]): void {
+  if (paths.length > 0) stores.notes.append(list, session, linesOf(paths.map((path) => JSON.stringify(path))));
+}
+
 /** The latest first. */
-export function filesReadIn({ stores }: Guard, session: string | undefined): string[] {
-  const lines = session ? (stores.notes.read('read', session)?.split('\n') ?? []) : [];
+export function notedPaths({ stores }: Guard, list: PathList, session: string | undefined): string[] {
+  const lines = session ? (stores.notes.read(list, session)?.split('\n') ?? []) : [];
   const paths = [...new Set(lines.reverse())].slice(0, MAX_FILES_RECALLED).map(parseIfJson);
   return paths.filter((path) => typeof path === 'string');
 }

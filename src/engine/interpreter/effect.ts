@@ -60,6 +60,8 @@ export type UncausedEffect =
       readonly use: 'unrestored' | 'displaced' | 'sent';
       readonly mask: string;
       readonly carrier: ToolCall['kind'];
+      /** Set where the value could be put back, but would be misread. */
+      readonly misquoting?: { readonly quote?: string };
     }
   | { readonly kind: 'operation'; readonly operation: Operation; readonly detail?: string };
 

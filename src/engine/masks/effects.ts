@@ -24,7 +24,7 @@ const THIS_MACHINE = /^(?:localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\]
 
 /** What a call does with the values behind its masks. `effects` are those of the call with the values in. */
 export function maskEffects(written: ToolCall, unmasked: Unmasked, effects: readonly Effect[]): Effect[] {
-  const { call, restored, unrestored, displaced } = unmasked;
+  const { call, restored, unrestored, displaced, misquoted } = unmasked;
   const cause: Cause = { source: describeCall(written), site: 'local' };
   const effectOf = (use: 'unrestored' | 'displaced' | 'sent', mask: string | undefined): Effect[] =>
     mask ? [{ kind: 'mask', use, mask, carrier: written.kind, cause }] : [];
@@ -33,7 +33,13 @@ export function maskEffects(written: ToolCall, unmasked: Unmasked, effects: read
     ([mask]) => isPersonalKind(kindOfMask(mask)) && kindOfMask(mask) !== 'private-ip',
   );
   const sent = personal.find(([, value]) => leavesMachine(value, call, effects));
-  return [...effectOf('unrestored', unrestored), ...effectOf('displaced', displaced), ...effectOf('sent', sent?.[0])];
+  const misread = effectOf('unrestored', misquoted?.mask).map((effect) => ({ ...effect, misquoting: misquoted }));
+  return [
+    ...effectOf('unrestored', unrestored),
+    ...misread,
+    ...effectOf('displaced', displaced),
+    ...effectOf('sent', sent?.[0]),
+  ];
 }
 
 function leavesMachine(value: string, call: ToolCall, effects: readonly Effect[]): boolean {

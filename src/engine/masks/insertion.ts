@@ -14,6 +14,29 @@ interface HereDocument {
   readonly quoting: Quoting;
 }
 
+/** What stands before a mask, and the backslashes before each of its brackets. */
+interface Surroundings {
+  readonly before: string;
+  readonly opening: string;
+  readonly closing: string;
+}
+
+/** Has no character but the dot that any dialect of regular expressions gives a meaning. */
+const SAFE_IN_PATTERNS = /^[\w@.-]+$/;
+
+/** What takes the place of a mask and its backslashes. A mask with escaped brackets is part of a pattern. */
+export function asInsertedBetween(
+  value: string,
+  { before, opening, closing }: Surroundings,
+  syntax: Syntax,
+): string | undefined {
+  if (syntax === 'pattern' || opening + closing === '') return asInserted(value, before, syntax);
+  if (opening === closing) return SAFE_IN_PATTERNS.test(value) ? value.replaceAll('.', `${opening}.`) : undefined;
+  const isInWindowsPath = closing === '' && syntax !== 'bash';
+  const inserted = isInWindowsPath ? asInserted(value, before, syntax) : undefined;
+  return inserted && opening + inserted;
+}
+
 /** A value as it has to be written after `before`, to stand for itself. Undefined if we cannot be sure of that. */
 export function asInserted(value: string, before: string, syntax: Syntax): string | undefined {
   if (syntax === 'plain') return value;

@@ -1,22 +1,27 @@
-import { kindOfMask, MASK, MASK_START } from '../../model/mask.ts';
+import { kindOfMask, MASK_START } from '../../model/mask.ts';
 import type { ToolCall } from '../../model/tool-call.ts';
 import { mapTexts, textsOf } from '../../model/tool-call.ts';
 import { isPersonalKind } from '../redact/kinds.ts';
-import { asInserted } from './insertion.ts';
+import type { Misquoting } from './file-quoting.ts';
+import { asInsertedBetween } from './insertion.ts';
 
 /** With more masks than this, a call is a copy of masked output, and is better made with `cp`. */
 const MAX_MASKS_IN_COMMAND = 200;
+/** A mask, which in a pattern has backslashes. The groups are those before it, its text, and those before its last bracket. */
+const WRITTEN_MASK = /(\\{0,4})\[(REDACTED:[a-z\d\\-]{1,60}:[0-9a-f]{12})(\\{0,4})\]/g;
 
 /** What the guard knows of the masks in one call. */
 export interface MaskSource {
-  /** The masks in a text that were made here. Text that only looks like one is not. */
-  ownMasks(text: string): string[];
+  /** True for a mask that was made here. Text that only looks like one is not. */
+  isOwn(mask: string): boolean;
   /** Undefined if the value cannot be had again, or the harness cannot run a call with other input. */
   valueOf(mask: string): string | undefined;
   /** True for a mask that the file to be written holds as its real content, as a redacted log does. */
   isContent(mask: string): boolean;
   /** True when a write or an edit puts these credentials only where they belong, and will be masked again. */
   keepsHidden(restored: ToolCall, credentials: readonly string[]): boolean;
+  /** The first of these credentials that the written file would not hold as the same value. */
+  firstMisquoted(restored: ToolCall, credentials: readonly string[]): Unmasked['misquoted'];
 }
 
 export interface Unmasked {
@@ -28,6 +33,7 @@ export interface Unmasked {
   readonly unrestored?: string;
   /** The first mask of a credential that would go where it does not belong. */
   readonly displaced?: string;
+  readonly misquoted?: Misquoting & { readonly mask: string };
 }
 
 export function carriesMask(call: ToolCall): boolean {
@@ -38,20 +44,21 @@ export function unmask(written: ToolCall, source: MaskSource): Unmasked {
   const restored = new Map<string, string>();
   let unrestored: string | undefined;
   const call = mapTexts(written, (text, syntax) => {
-    const own = new Set(source.ownMasks(text).filter((mask) => !source.isContent(mask)));
     let count = 0;
-    return text.replace(MASK, (mask: string, _tag: string, at: number) => {
-      if (!own.has(mask)) return mask;
+    return text.replace(WRITTEN_MASK, (whole: string, opening: string, body: string, closing: string, at: number) => {
+      const mask = `[${body.replaceAll('\\', '')}]`;
+      if (!source.isOwn(mask) || source.isContent(whole)) return whole;
       const isTooMany = syntax !== 'plain' && ++count > MAX_MASKS_IN_COMMAND;
       const value = isTooMany ? undefined : source.valueOf(mask);
-      const inserted =
-        value === undefined ? undefined : asInserted(value, syntax === 'plain' ? '' : text.slice(0, at), syntax);
-      if (value === undefined || inserted === undefined) unrestored ??= mask;
-      else restored.set(mask, value);
-      return inserted ?? mask;
+      const before = syntax === 'plain' ? '' : text.slice(0, at);
+      const inserted = value && asInsertedBetween(value, { before, opening, closing }, syntax);
+      if (value && inserted) restored.set(mask, value);
+      else unrestored ??= mask;
+      return inserted || whole;
     });
   });
   const credentials = [...restored.keys()].filter((mask) => !isPersonalKind(kindOfMask(mask)));
   const displaced = credentials.length === 0 || source.keepsHidden(call, credentials) ? undefined : credentials[0];
-  return { call: restored.size > 0 ? call : written, restored, unrestored, displaced };
+  const misquoted = displaced ? undefined : source.firstMisquoted(call, credentials);
+  return { call: restored.size > 0 ? call : written, restored, unrestored, displaced, misquoted };
 }

@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { formatMask, MASK, MASK_START } from '../../model/mask.ts';
+import { formatMask, MASK } from '../../model/mask.ts';
 import { findSecrets } from './find.ts';
 import type { Detector, Span } from './span.ts';
 
@@ -102,14 +102,9 @@ export class Redactor {
     return formatMask(kind, tag);
   }
 
-  /** The masks in a text that were made with this key. Text that only looks like a mask fails the check. */
-  ownMasks(text: string): string[] {
-    if (!text.includes(MASK_START)) return [];
-    const distinct = new Set(text.match(MASK));
-    return [...distinct].filter((mask) => this.isOwnTag(tagOf(mask)));
-  }
-
-  private isOwnTag(tag: string): boolean {
+  /** True for a mask that was made with this key. Text that only looks like one fails the check. */
+  isOwnMask(mask: string): boolean {
+    const tag = tagOf(mask);
     return this.checkOf(tag.slice(0, IDENTITY_DIGITS)) === tag.slice(IDENTITY_DIGITS);
   }
 

@@ -6,11 +6,12 @@ import { entryOf, oneOf } from '../word-lists.ts';
 import type { ReviewContext } from './context.ts';
 
 const printsLines = oneOf(
-  'cat bat less more nl tac head tail sort uniq grep egrep fgrep rg sed type findstr get-content select-string',
+  'cat bat less more nl tac head tail sort uniq diff comm grep egrep fgrep rg sed type findstr get-content select-string',
 );
 /** Flags with which those programs print parts of lines, or spell characters out. */
 const RESHAPING_FLAGS: Readonly<Record<string, RegExp>> = {
   cat: /^-[a-zA-Z]*[vAetT]|^--show/,
+  diff: /^-[a-zA-Z]*[yt]|^--(?:side|expand|.*format)/,
   head: /^-[a-z]*c|^--bytes/,
   tail: /^-[a-z]*c|^--bytes/,
   grep: /^-[a-zA-Z]*o|^--only/,

@@ -37,6 +37,21 @@ describe('personal data', () => {
     expect([ADDRESS, ADDRESS.replace('.', 'x')].map((text) => new RegExp(pattern).test(text))).toEqual([true, false]);
   });
 
+  test('goes back into a pattern, where its mask is escaped', () => {
+    const { box, mask } = setUp();
+    box.write({ 'users.txt': `${ADDRESS}\n${ADDRESS.replace('.', 'x')}\n` });
+    const escaped = mask.replace(/[[\]]/g, '\\$&');
+    for (const command of [
+      `grep '${escaped}' users.txt`,
+      `grep -E "^${escaped}" users.txt`,
+      `sed -n '/${escaped}/p' users.txt`,
+    ])
+      expect(box.run('bash', ['-c', inputOf(box.bash(command)).command]).stdout).toBe(`${ADDRESS}\n`);
+    expect(ADDRESS).toMatch(new RegExp(inputOf(call(box, 'Grep', { pattern: escaped })).pattern));
+    expect(box.bash(`grep '\\${mask}' users.txt`).decision).toBe('deny');
+    expect(inputOf(write(box, 'a.txt', `C:\\Users\\${mask}`)).content).toBe(`C:\\Users\\${ADDRESS}`);
+  });
+
   test('stays masked in output and records after it was put back', () => {
     const { box, mask } = setUp();
     box.bash(`echo ${mask}`);
@@ -167,6 +182,40 @@ describe('a credential', () => {
     expect(box.stored()).not.toContain(VALUE);
   });
 
+  test('is not written by a sed that escapes its mask', () => {
+    const { box, mask } = setUp();
+    expect(box.bash(`sed -i 's/^PORT=.*/COPY=${mask.replace(/[[\]]/g, '\\$&')}/' .env`).decision).toBe('deny');
+  });
+
+  test.each([`'Vq7$kT2&m/Xz!9w'`, '"wkzq hbtr mnvd plxe"', '"Gh7#kLm2Qp9x"', `"it's Xk29fLq8"`])(
+    'that is written as %s is copied only with quotes that keep its value',
+    (quoted) => {
+      const box = new Sandbox().write({ '.env': `A_PASSWORD=${quoted}\n` });
+      const seen = shown(box, box.read('.env'));
+      const [mask] = seen.match(/\[.*\]/);
+      expect(write(box, '.env', `${seen}URL=postgres://app:${mask}@db/app\n`).decision).toBe('deny');
+      const { decision, reason } = write(box, '.env', `${seen}B_PASSWORD=${mask}\n`);
+      expect(decision).toBe('deny');
+
+      const [, advised] = /Write (\S+)\.$/m.exec(reason);
+      box.write({ '.env': inputOf(write(box, '.env', `${seen}B_PASSWORD=${advised}\n`)).content });
+      expect(box.run('bash', ['-c', '. ./.env; printf %s "$B_PASSWORD"']).stdout).toBe(quoted.slice(1, -1));
+    },
+  );
+
+  test('that was masked in another file is masked without its name, for that session', () => {
+    const [plain, encoded] = ['Tf9xLm3Qw7Zr', 'Hq4-Vn8sKd2w'];
+    const manifest = `kind: Secret\ndata:\n  db: ${Buffer.from(encoded).toString('base64')}\n`;
+    const box = new Sandbox().write({ 'compose.yml': `POSTGRES_PASSWORD: ${plain}\n`, 'secret.yaml': manifest });
+    for (const name of ['compose.yml', 'secret.yaml']) {
+      box.bash(`cat ${name}`);
+      shown(box, box.read(name));
+    }
+    expect([plain, encoded].map((value) => shown(box, value))).toEqual(Array(2).fill(expect.stringMatching(IS_MASK)));
+    expect(shown(box, plain, { session_id: 'other' })).toBe(plain);
+    expect(box.stored()).not.toContain(plain);
+  });
+
   test('that no file holds any longer cannot be approved', () => {
     const { box, mask } = setUp();
     box.write({ '.env': 'PORT=3000\n' });
@@ -179,6 +228,8 @@ describe('a credential', () => {
     ['cat .env', undefined],
     ['grep -n HANDSHAKE .env | head -3', undefined],
     ["sed -n '1,5p' .env", undefined],
+    ['diff .env .env.example', undefined],
+    ['diff -y .env .env.example', 'ask'],
     ['cut -d= -f2 .env', 'ask'],
     ['cat .env | rev', 'ask'],
     ['xxd .env', 'ask'],

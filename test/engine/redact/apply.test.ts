@@ -139,5 +139,5 @@ test('a value too deep to walk is withheld whole', () => {
 test('only masks made with this key count as ours', () => {
   const ours = redactor.text(githubToken());
   const theirs = new Redactor(() => Buffer.from('other')).text(githubToken());
-  expect(redactor.ownMasks(`${theirs} [REDACTED:email:0123456789ab] ${ours}`)).toEqual([ours]);
+  expect([theirs, '[REDACTED:email:0123456789ab]', ours].filter((mask) => redactor.isOwnMask(mask))).toEqual([ours]);
 });

@@ -31,7 +31,10 @@ function urlForms(value: string): string[] {
   const least = encodeURIComponent(value);
   const most = least.replace(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
   const inSmallLetters = most.replace(/%../g, (code) => code.toLowerCase());
+  const url = new URL('https://example.com');
+  url.password = value;
   return [
+    url.password,
     least,
     most,
     most.replaceAll('%2F', '/'),

@@ -11,15 +11,17 @@ const EXAMPLES = {
   forgotten: formatMask('secret', '23456789abcd'),
 };
 const EXAMPLE_SOURCE: MaskSource = {
-  ownMasks: (text) => Object.values(EXAMPLES).filter((mask) => text.includes(mask)),
+  isOwn: (mask) => Object.values(EXAMPLES).includes(mask),
   valueOf: (mask) => (mask === EXAMPLES.forgotten ? undefined : 'its-value'),
   isContent: () => false,
+  firstMisquoted: () => undefined,
   keepsHidden: (call) => call.kind === 'write' && call.path === '.env',
 };
 
 const IN_FILES =
   'To copy a file, use cp, and then edit the copy around its masks. In code, read the value from the environment.';
-const IN_COMMANDS = 'Keep the value in a shell variable, as in: set -a; . ./.env; set +a. Then refer to it by name.';
+const IN_COMMANDS =
+  'Keep the value in a shell variable, as in: set -a; . ./.env; set +a. Then refer to it by name. To put it into a secret file, use a file tool and not the shell.';
 const ADVICE: Readonly<Record<EffectOf<'mask'>['carrier'], string>> = {
   shell: IN_COMMANDS,
   code: 'Have the code read the value from its file or from the environment.',
@@ -33,12 +35,19 @@ const ADVICE: Readonly<Record<EffectOf<'mask'>['carrier'], string>> = {
   inert: '',
 };
 
-function adviceFor({ mask, carrier }: EffectOf<'mask'>): string {
-  const isPersonalInCommand = carrier === 'shell' && isPersonalKind(kindOfMask(mask));
-  const advice = isPersonalInCommand
-    ? 'Have the shell fetch the value from where you saw it, as in "$(git log -1 --format=%ae)".'
-    : ADVICE[carrier];
-  return `${advice} To mention a mask, write [REDACTED] with no tag.`;
+const FOR_PERSONAL_DATA = 'Have the shell fetch the value from where you saw it, as in "$(git log -1 --format=%ae)".';
+const IF_REMOVED =
+  "If you have just removed the value from its file, take that back with the guard's undo, and write its new place first.";
+
+function adviceFor({ use, mask, carrier, misquoting }: EffectOf<'mask'>): string {
+  if (misquoting?.quote)
+    return `The value has characters that need quotes there. Write ${misquoting.quote}${mask}${misquoting.quote}.`;
+  if (misquoting)
+    return 'The value has characters that would be misread there. Give it a variable of its own, quoted as it is now, and join the parts in code.';
+  const isPersonal = isPersonalKind(kindOfMask(mask));
+  const advice = isPersonal && carrier === 'shell' ? FOR_PERSONAL_DATA : ADVICE[carrier];
+  const mayBeRemoved = use === 'unrestored' && !isPersonal && (carrier === 'write' || carrier === 'edit');
+  return [advice, ...(mayBeRemoved ? [IF_REMOVED] : []), 'To mention a mask, write [REDACTED] with no tag.'].join(' ');
 }
 
 const matching =
@@ -54,7 +63,7 @@ export const MASK_RULES: readonly Rule[] = [
     severity: 'high',
     isFinal: true,
     does: "holds one of the guard's masks, whose value cannot be put back",
-    why: 'It would run with the mask itself in the place of the value.',
+    why: 'It would run with something else in the place of the value.',
     safer: SAFER,
     on: ['mask'],
     match: matching('unrestored'),
@@ -66,7 +75,7 @@ export const MASK_RULES: readonly Rule[] = [
     id: 'secret.mask-written',
     severity: 'high',
     does: 'would put a masked credential where it does not belong',
-    why: 'The guard puts one back only into its own file or a secret file, and only where it will be masked again.',
+    why: 'Only a file tool gets one back, for its own file or a secret file, and only where it will be masked again.',
     safer: SAFER,
     on: ['mask'],
     match: matching('displaced'),
