@@ -24,6 +24,8 @@ export type ToolCall =
       readonly glob?: string;
       readonly pattern?: string;
       readonly showsContent: boolean;
+      /** Set where it prints only what matches, and not whole lines. */
+      readonly cutsLines?: boolean;
     }
   | { readonly kind: 'write'; readonly path: string; readonly content: string }
   | { readonly kind: 'edit'; readonly path: string; readonly replacements: readonly Replacement[] }

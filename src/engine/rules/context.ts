@@ -1,5 +1,6 @@
 import type { UndoSelection } from '../../model/checkpoint.ts';
 import type { Policies } from '../../model/settings.ts';
+import type { ToolCall } from '../../model/tool-call.ts';
 import type { Additions } from '../additions/addition.ts';
 import type { Deletion, Discard, Effect, EffectOf, History } from '../interpreter/effect.ts';
 import type { Disk } from '../interpreter/files.ts';
@@ -48,6 +49,7 @@ export interface ReviewContext {
   readonly masks?: MaskSource;
   /** True once the guard has read the secret files that a target selects, and so will mask their values. */
   knowsSecretsIn?(target: Target): boolean;
+  readonly call?: ToolCall;
   /** All that the call does, for a rule that depends on more than one effect. */
   readonly effects?: readonly Effect[];
 }

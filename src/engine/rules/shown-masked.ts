@@ -25,8 +25,9 @@ const SED_PRINTS_LINES = /^(?:(?:\d+|\$|\/[^/]*\/)(?:,(?:\+?\d+|\$|\/[^/]*\/))?!
  * its name, where it is sure to be masked.
  */
 export function isShownMasked({ content, cause }: EffectOf<'show'>, context: ReviewContext): boolean {
-  const { machine, effects = [], masksOutput, knowsSecretsIn } = context;
+  const { machine, call, effects = [], masksOutput, knowsSecretsIn } = context;
   if (!masksOutput || !knowsSecretsIn || cause.site !== 'local' || originOf(content, 'token')) return false;
+  if (call?.kind === 'search' && call.cutsLines) return false;
   const isSecretFile = (effect: Effect): boolean =>
     'target' in effect && secretKindOf(effect.target, machine) !== undefined;
   // The guard reads the file again when the output arrives.

@@ -126,6 +126,7 @@ export function search({ path, glob, showsContent = () => true }: SearchFields):
         (text): text is string => typeof text === 'string' && text.includes(MASK_START),
       ),
       showsContent: showsContent(input),
+      cutsLines: input['-o'] ? true : undefined,
     };
   };
 }

@@ -78,6 +78,8 @@ test.each([
 ])('work that is moved to where it looks like build output leaves no copy there: %s %s', (how, command) => {
   const files = { 'build/make.sh': 'make', 'src/build/compile.ts': 'compile', '.gitignore': 'data\ndist\n' };
   const box = new Sandbox().commit(files).write({ 'src/build/new.ts': 'new', 'data/out/made.js': 'output' });
+  // A folder that was made within a tick of the file system's clock counts as the call's own.
+  byHand(box, 'sleep 0.03');
   const agent = new Agent(box).prompt();
   const before = treeOf(box.project);
   agent[how](command);
