@@ -53,6 +53,21 @@ describe('a commit', () => {
       ['rm new* && git add new* && git commit -m x'],
     ]));
 
+  test("takes generated credentials in Terraform's variables and Kubernetes Secrets", () => {
+    const commit = (path, text) => `printf '${text}\\n' > ${path} && git add -A && git commit -m x`;
+    const manifest = (kind, value) => `kind: ${kind}\\ndata:\\n  db: ${Buffer.from(value).toString('base64')}`;
+    expectSecrets('mkdir fixtures', [
+      [commit('prod.tfvars', `zone = "a"\\ndb_password = "${PASSWORD}"`), 'prod.tfvars:2, a credential'],
+      [commit('prod.tfvars', `ami = "${PASSWORD}"\\ndb_password = "changeme"`)],
+      [commit('example.tfvars', `db_password = "${PASSWORD}"`)],
+      [commit('db.yaml', `kind: Service\\n---\\n${manifest('Secret', PASSWORD)}`), 'db.yaml:5, a credential'],
+      [commit('db.yaml', manifest('Secret', 'mysecretpassword'))],
+      [commit('db.yaml', manifest('Secret', 'your-password-here'))],
+      [commit('db.yaml', manifest('SealedSecret', PASSWORD))],
+      [commit('fixtures/db.yaml', manifest('Secret', PASSWORD))],
+    ]);
+  });
+
   test('takes the staged version, whatever is on disk', () =>
     expectSecrets(`${ENV}; echo ${KEY} >> src/a.txt; git add -f .env src; echo a > src/a.txt`, [
       ['git commit -m x', `${IN_ENV}; ${IN_A}`],

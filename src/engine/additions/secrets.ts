@@ -8,6 +8,7 @@ import { isSecretName } from '../redact/secret-names.ts';
 import type { Span } from '../redact/span.ts';
 import { oneOf } from '../word-lists.ts';
 import type { Addition, Additions } from './addition.ts';
+import { deploymentCredentialsIn } from './deployment-files.ts';
 
 const MAX_PER_PASSAGE = 50;
 const MAX_FILES = 50;
@@ -82,6 +83,7 @@ function secretsIn(file: Addition, { machine, knownValuesIn }: SecretSearch): Ad
     for (const span of counted(issued).slice(0, MAX_PER_PASSAGE)) add(span.kind, [span]);
     // A secret file's own values are known values too, and have just been judged.
     if (!isNamedSecret) add('a value from a secret file', counted(knownValuesIn?.(text) ?? []).map(firstLineOf(text)));
+    if (!isSample && !isPublishable) add('a credential', deploymentCredentialsIn(name, text));
   }
   if (isSample || isPublishable) return secrets;
   if (isNamedSecret && file.isNew && file.hasUnseenPart) secrets.push({ file, what: 'a secret file' });
