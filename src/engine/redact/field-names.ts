@@ -8,23 +8,28 @@ export interface Meaning {
   readonly isClear: boolean;
   /** Set for a name such as `DB_PASSWORD_EU`, which is clear as a variable, but not as a constant in code. */
   readonly isClearInData?: boolean;
+  /** Set for a name such as `LICENSE` or `SESSION_ID`, whose value is mostly a name or a UUID. */
+  readonly isMostlyPublic?: boolean;
 }
 
 export const PASSWORD: Meaning = { kind: 'password', isClear: true };
 export const SECRET: Meaning = { kind: 'secret', isClear: true };
 export const POSSIBLE_SECRET: Meaning = { kind: 'secret', isClear: false };
 const POSSIBLE_PASSWORD: Meaning = { kind: 'password', isClear: false };
+const MOSTLY_PUBLIC: Meaning = { kind: 'secret', isClear: false, isMostlyPublic: true };
 
 /** Every name that has a meaning holds one of these. */
-export const FIELD_KEYWORDS =
-  'pass pwd _pw .pw -pw bindpw rootpw psk secret token key cred auth salt pepper _pat mnemonic pw: pw= sessid sessionid'.split(
-    ' ',
-  );
+export const FIELD_KEYWORDS = `
+  pass pwd _pw .pw -pw bindpw rootpw psk secret token key cred auth salt pepper _pat mnemonic pw: pw= sessid sessionid
+  session_id _signature nse= nce= erlang _cookie mmunity`
+  .trim()
+  .split(/\s+/);
 
 const PASSWORD_WORD = /(?:passw(?:or)?d|passphrase|passcode|pwd|^(?:bind|root)?pw|^psk)$/;
 const PASS_WORD = /^(?:ssh|db|pg|sql|require|store|key|root|admin|user|smtp|mail|ftp|bind|proxy|tls)pass$|^masterauth$/;
 const SECRET_WORD =
   /secret$|^(?:api|access|secret|private|priv|master|auth|app|license)key$|^(?:api|auth|access)token$/;
+const MOSTLY_PUBLIC_VARIABLE = /(?:^|_)(?:SESSION_ID|LICEN[SC]E)$|_SIGNATURE$/;
 const isWeakWord = oneOf(
   'secrets passwords tokens credential credentials creds auth salt pepper pat sessionid phpsessid',
 );
@@ -35,6 +40,9 @@ const isKeyQualifier = oneOf(`
 const isPossibleKeyQualifier = oneOf(`
   service role app application deploy account client subscription session unseal recovery admin server write consumer
   validation webhook sign cipher storage primary secondary tls ssh functions function integration routing ingest`);
+/** Erlang's nodes let in whoever knows their cookie. */
+const isCookieQualifier = oneOf('erlang release');
+const isCommunityQualifier = oneOf('snmp ro rw trap');
 const isPlainQualifier = oneOf(`
   public pub publishable cache sort foreign partition issue project jira idempotency object config translation gpg
   host row range hash`);
@@ -50,7 +58,7 @@ export const isDescriptiveEnding = oneOf(`
   command cmd env var variable param location store host port user username email domain scheme source manager
   strength min max rounds encoder encryption authentication title placeholder hint description fingerprint sock
   class index uid guid oid alias region audience issuer scope scopes realm backend driver stdin address mint sha
-  result check checksum changed used days time date helper plugin strategy namespace`);
+  result check checksum changed used days time date helper plugin strategy namespace hasher hashers hashing`);
 /** These tell one secret from another, or say how it is written. */
 const isVariantEnding = oneOf(`
   prod production dev development staging stage test live local qa uat old new current previous primary secondary
@@ -76,6 +84,7 @@ export function isInCapitals(name: string): boolean {
 function readName(name: string): Meaning | undefined {
   const words = wordsOf(name.replace(/\d+/g, ' ')).filter(Boolean);
   const isVariable = isInCapitals(name);
+  if (MOSTLY_PUBLIC_VARIABLE.test(name) && isVariable) return MOSTLY_PUBLIC;
   for (let at = words.length - 1; at >= 0; at--) {
     const word = words[at] ?? '';
     const before = words.slice(0, at);
@@ -92,6 +101,8 @@ function readName(name: string): Meaning | undefined {
 function meaningOfWord(word: string, before: readonly string[], isVariable: boolean): Meaning | undefined {
   const qualifier = before.at(-1) ?? '';
   if (word === 'mnemonic') return isVariable ? PASSWORD : undefined;
+  if (word === 'cookie') return isCookieQualifier(qualifier) ? SECRET : undefined;
+  if (word === 'community') return before.some(isCommunityQualifier) ? PASSWORD : MOSTLY_PUBLIC;
   if (word === 'psk' && !isVariable && before.length > 1) return POSSIBLE_SECRET;
   if (word === 'pw' && qualifier.length < 2 && !isVariable) return POSSIBLE_SECRET;
   if (PASSWORD_WORD.test(word) || PASS_WORD.test(word)) return PASSWORD;

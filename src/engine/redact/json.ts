@@ -2,6 +2,7 @@ import { isJsonObject, type JsonObject } from '../../model/json.ts';
 import { WITHHELD } from '../../model/mask.ts';
 import { CHINESE_FIELD_HINTS } from './detectors/chinese-fields.ts';
 import { isNameKey, isValueKey } from './detectors/records.ts';
+import { COLUMN_KEYS } from './detectors/rows.ts';
 import { FIELD_KEYWORDS, meaningOf } from './field-names.ts';
 import type { Redactor } from './redactor.ts';
 import type { Range } from './span.ts';
@@ -15,6 +16,7 @@ const MIN_MEDIA_LENGTH = 1000;
 const NOT_BASE64 = /[^A-Za-z0-9+/=]/;
 
 const LONGEST_NAME = 200;
+const FLAG = /^--?[A-Za-z][\w.-]*$/;
 const QUOTES = ['"', "'", '`'];
 
 /** Where a sequence of keys leads. List positions are left out, so all items of a list share their fields. */
@@ -113,7 +115,8 @@ type Replace = (text: string, field: Field) => string;
 /** Rebuilds a value with each string replaced, other than encoded media. */
 function replaceStrings(value: unknown, field: Field, replace: Replace): unknown {
   if (typeof value === 'string') return isEncodedMedia(value, field) ? value : replace(value, field);
-  if (Array.isArray(value)) return value.map((item) => replaceStrings(item, field, replace));
+  if (Array.isArray(value))
+    return value.map((item, at) => replaceStrings(item, fieldOfItem(item, value[at - 1], field), replace));
   if (typeof value !== 'object' || value === null) return value;
   const record = value as JsonObject;
   return Object.fromEntries(
@@ -121,9 +124,16 @@ function replaceStrings(value: unknown, field: Field, replace: Replace): unknown
   );
 }
 
+/** In a list of a command's arguments, a value goes by the flag before it. */
+function fieldOfItem(item: unknown, previous: unknown, field: Field): Field {
+  const isFlag = (word: unknown): word is string => typeof word === 'string' && FLAG.test(word);
+  return isFlag(previous) && !isFlag(item) && namesSecret(previous) ? field.child(previous) : field;
+}
+
 /** A member goes by its key, unless the record names it in another way. */
 function replaceMember(record: JsonObject, key: string, item: unknown, field: Field, replace: Replace): unknown {
-  const { kind, columns } = record;
+  const { kind } = record;
+  const columns = COLUMN_KEYS.map((each) => record[each]).find(Array.isArray);
   if (isValueKey(key)) return replaceStrings(item, field.child(nameOfValue(record, field) ?? key), replace);
   if (kind === 'Secret' && (key === 'data' || key === 'stringData') && isJsonObject(item)) {
     const secrets = field.child('secret');
@@ -131,7 +141,7 @@ function replaceMember(record: JsonObject, key: string, item: unknown, field: Fi
       Object.entries(item).map(([name, each]) => [name, replaceStrings(each, secrets, replace)]),
     );
   }
-  if (key !== 'columns' && Array.isArray(columns) && Array.isArray(item) && item.every(Array.isArray)) {
+  if (columns && item !== columns && Array.isArray(item) && item.every(Array.isArray)) {
     const fields = columns.map((column) => field.child(key).child(String(isJsonObject(column) ? column.name : column)));
     return item.map((row) => row.map((cell, at) => replaceStrings(cell, fields[at] ?? field.child(key), replace)));
   }

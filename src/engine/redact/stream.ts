@@ -1,5 +1,6 @@
 import { keyLinesBefore } from './detectors/private-keys.ts';
 import { firstValueAwaitingName } from './detectors/records.ts';
+import { tableDefinitionsIn } from './detectors/rows.ts';
 import { headerOfOpenTable } from './detectors/tables.ts';
 import { withoutControls } from './escapes.ts';
 import { CONTEXT_LENGTH, type Redactor } from './redactor.ts';
@@ -55,14 +56,15 @@ export class RedactionStream {
   }
 }
 
-/** The end of a text, after the header of any table that is still going on. */
+/** The end of a text, after the definitions of SQL tables and the header of any table that is still going on. */
 function contextOf(released: string): string {
   const from = released.length - CONTEXT_LENGTH;
   if (from <= 0) return released;
   const cut = lineStartOf(released, from);
-  if (from - cut > CONTEXT_LENGTH) return released.slice(from);
+  const definitions = tableDefinitionsIn(withoutControls(released)?.text ?? released);
+  if (from - cut > CONTEXT_LENGTH) return definitions + released.slice(from);
   const dropped = released.slice(0, cut);
-  return headerOfOpenTable(withoutControls(dropped)?.text ?? dropped) + released.slice(cut);
+  return definitions + headerOfOpenTable(withoutControls(dropped)?.text ?? dropped) + released.slice(cut);
 }
 
 /** How much of some whole lines no later line can show to be secret. */

@@ -79,6 +79,14 @@ test.each(['name,password\n', ' name | password\n------+---------\n'])(
   },
 );
 
+test('so it does for a long dump', () => {
+  const rows = Array.from({ length: 2000 }, (_, at) => `INSERT INTO u VALUES(${at},'${randomText(30, at + 1)}7');\n`);
+  const whole = `CREATE TABLE u(\n  id int,\n  password text\n);\n${rows.join('')}`;
+  const masked = streamed(whole, [5000]);
+  expect(masked === redactor.text(whole)).toBe(true);
+  expect(masked.split('\n').at(-2)).toContain('[REDACTED:password');
+});
+
 test.each(['a', 'value: a\n', 'a b\n', `${randomText(64)}\n`, `-----BEGIN ${'PRIVATE'} KEY-----\n`])(
   'a stream of %j holds back a bounded amount',
   (piece) => {

@@ -40,6 +40,18 @@ test('a column is masked past rows that look like its header', () => {
   expect(found('user,password\nann,mysecret\nbob,Xk29fLq8Zr41\n')).toEqual(['mysecret', 'Xk29fLq8Zr41']);
 });
 
+test.each(['card_id=4539148803436467', 'paid with 4539148803436467', '+201001234567'])(
+  'masks the number in %j',
+  (text) => {
+    expect(found(text)).toEqual([/[+\d]+/.exec(text)[0]]);
+  },
+);
+
+test('every row of a dump is masked, however long its line', () => {
+  const rows = Array(2000).fill("(1,'Xk29fLq8Zr41')");
+  expect(found(`CREATE TABLE u(id,password);\nINSERT INTO u VALUES ${rows};`)).toHaveLength(rows.length);
+});
+
 test('in wrapped base64, the lines that hold a secret are masked', () => {
   const lines = Buffer.from(`${'# note\n'.repeat(14)}DB_PASSWORD=Xk29fLq8Zr41\n`)
     .toString('base64')
@@ -53,6 +65,8 @@ test.each([
     { value, name: 'DB_PASSWORD' },
   ],
   (value) => ({ Parameter: { Name: '/app/db', Type: 'SecureString', Value: value } }),
+  (value) => ({ Cmd: ['redis-server', '--requirepass', value, '--password', '--port2024'] }),
+  (value) => ({ fields: [{ name: 'id' }, { name: 'api_key' }], rows: [[1, value]] }),
   (value) => ({ adminPassword: { value } }),
   (value) => ({ kind: 'Secret', data: { db: value } }),
   (value) => ({ columns: ['name', 'password'], rows: [['Yk29fLq8Zr42', value]] }),
@@ -75,6 +89,15 @@ test.each([
   'int xmlSecKeysMngrInit (xmlSecKeysMngrPtr mngr);',
   'env = dict(\n    API_KEY=parser.get("default", "key"),\n    SECRET=credentials["secret"],\n)',
   'type Login struct {\n\tPassword    *uint16\n}',
+  'password_hasher: argon2id\npassword_hash: bcrypt',
+  '4242424242424242, 4000 0000 0000 9995 or 5555-5555-5555-4444',
+  'order_id=4539148803436467 {"invoiceNumber": "4539148803436467"}',
+  '+20270104120000',
+  'LICENSE=LGPLv2.1+\nTERM_SESSION_ID=123e4567-e89b-12d3-a456-426614174000',
+  '[\n  "--password",\n  "--user1"\n]',
+  'if not password:\n    raiseV2Error4X(a)',
+  "create_user('ann', 'Ann', 'editor')",
+  'rocommunity public default\nsmtp.example.com:587 status:deferred',
   'bypass=Xk29fLq8Zr41',
   'secretName: tls-cert-2024',
   '- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: db\n      key: password\n- name: B\n  value: plain1234',

@@ -198,7 +198,9 @@ function readNextArgument(text: string, at: number, name: Name, spans: Span[]): 
 }
 
 function readSetterArgument(text: string, at: number, name: Name, spans: Span[]): number | undefined {
-  const isSetter = /^(?:set|with)/i.test(name.text) || /^(?:password|apiKey|secret|clientSecret)$/i.test(name.text);
+  const isSetter =
+    /^(?:set|with|(?:check|make)_password)/i.test(name.text) ||
+    /^(?:password|apiKey|secret|clientSecret)$/i.test(name.text);
   return addSecret(quotedAt(text, at), { ...name.meaning, isClear: isSetter && name.meaning.isClear }, 'quoted', spans);
 }
 

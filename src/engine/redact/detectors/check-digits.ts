@@ -1,3 +1,5 @@
+import { oneOf } from '../../word-lists.ts';
+
 const CARD_ISSUERS = [
   /^4\d{15}(?:\d{3})?$/, // Visa
   /^(?:5[1-5]|2[2-7])\d{14}$/, // Mastercard
@@ -7,8 +9,18 @@ const CARD_ISSUERS = [
   /^3(?:0[0-5]|[68]\d)\d{11}$/, // Diners Club
 ];
 
-/** True when digits have a known issuer's start and length, and pass the Luhn check. */
+/** What payment processors publish for tests. No account stands behind these. */
+const isTestCard = oneOf(`
+  4242424242424242 4111111111111111 4012888888881881 4000056655665556 4444333322221111 5555555555554444
+  5105105105105100 5200828282828210 5454545454545454 2223003122003222 378282246310005 371449635398431 378734493671000
+  6011111111111117 6011000990139424 30569309025904 38520000023237 36227206271667 3530111333300000 3566002020360505
+  6200000000000005`);
+/** Stripe's range for declines and other outcomes. */
+const TEST_RANGE = /^400000\d{3}000\d{4}$/;
+
+/** True when digits have a known issuer's start and length, pass the Luhn check, and are no test number. */
 export function isCardNumber(digits: string): boolean {
+  if (isTestCard(digits) || TEST_RANGE.test(digits)) return false;
   return CARD_ISSUERS.some((issuer) => issuer.test(digits)) && passesLuhnCheck(digits);
 }
 

@@ -31,6 +31,7 @@ const NEVER_SECRET = [
   /^\d{4}-\d\d-\d\d(?:$|[T ]\d)/, // a date
   /^[\w./-]+\.(?:json|ya?ml|pem|key|txt|[cm]?[jt]s|py|html|md|p12|crt)$/, // a file's name
   /^(?:-----BEGIN|ENC\[|!\w+ |sha\d+[-:]|ssh-(?:rsa|ed))/, // a PEM marker, encrypted text, a YAML tag, a digest, a public key
+  /^(?:argon2(?:id|i|d)?|[bs]crypt|pbkdf2|scram|sha-?(?:1|256|512))(?:[_-]sha-?\d{1,3})?$/i, // a way to hash passwords
   /^[^\p{L}\d]*$/u, // a rule, or a row of dots
 ];
 
@@ -46,6 +47,8 @@ const RENAMED_VARIABLE = /[a-z]{2}\$(?:\d{0,2}|[a-z]{4}[A-Za-z]*)$/;
 /** As in minified code, where no space ends a value. */
 const OPERATOR = /\([({)]|\?[?.]|[!=]==.|=>|\}[)}]/;
 const NOT_ASCII = /[^ -~]/;
+/** As Erlang makes its cookies. */
+const RANDOM_CAPITALS = /^[A-Z]{20,}$/;
 const MIN_POSSIBLE_LENGTH = 8;
 
 /** Judges the value of a field whose name says that it holds a password or a secret. */
@@ -53,6 +56,7 @@ export function isSecretValue(value: string, meaning: Meaning, form: ValueForm):
   const { kind } = meaning;
   const isClear = meaning.isClear || (form === 'data' && meaning.isClearInData);
   if (value.length < MIN_LENGTH[kind] || isTypeOrKeyword(value.toLowerCase())) return false;
+  if (meaning.isMostlyPublic && !isIssued(value)) return false;
   if (form === 'bare' && (OPERATOR.test(value) || RENAMED_VARIABLE.test(value))) return false;
   if (form !== 'bare' && (isLongAndRandom(value) || (isClear && isScrambled(value)))) return true;
   if ((!isClear && !isKey(value)) || CONSTANT_NAME.test(value)) return false;
@@ -60,7 +64,7 @@ export function isSecretValue(value: string, meaning: Meaning, form: ValueForm):
   if (!isClear) return !matchesAny(UNLIKE_KEY, value);
   if (form === 'data') return !/^-{1,2}[a-z-]+$/.test(value);
   if (value.includes(' ')) return form !== 'bare' && isPassphrase(value, form);
-  if (isKey(value)) return true;
+  if (isKey(value) || (form !== 'bare' && RANDOM_CAPITALS.test(value))) return true;
   if (form === 'bare' && (kind === 'secret' || isTypeName(value))) return false;
   if (kind === 'secret' && /^[A-Z]\D*$/.test(value)) return false;
   return isChosenWord(value, form);
@@ -95,6 +99,17 @@ export function isGenerated(value: string): boolean {
   const inWords = realWordsIn(value).join('').length;
   if (/(?:Secret|Password|Config)s?$/.test(value)) return false;
   return inWords <= value.length * MAX_SHARE_IN_WORDS && !/^[A-Za-z]{2,}\d*_\w+$/.test(value) && isKey(value);
+}
+
+export function isLongHex(value: string): boolean {
+  return /^[\da-f]{32,}$/i.test(value);
+}
+
+/** Even groups, as in a product key and unlike a UUID. */
+const GROUPED_KEY = /^[A-Z\d]{4,6}(?:-[A-Z\d]{4,6}){3,}$/;
+
+function isIssued(value: string): boolean {
+  return isLongHex(value) || GROUPED_KEY.test(value) || (isGenerated(value) && !value.includes(':'));
 }
 
 /** A generated password with punctuation, which by chance may look like code or a template. */

@@ -7,6 +7,7 @@ import { lineBefore, matchesAny } from '../text-search.ts';
 import { type Name, readValueAfter } from './assignments.ts';
 import { isGenerated } from './field-values.ts';
 import { readGroupUnder, readKeysNear } from './nearby-keys.ts';
+import { readLineBelow } from './next-lines.ts';
 import { readRecordNamedBy } from './records.ts';
 import { readColumnUnder } from './tables.ts';
 import { addSecret } from './values.ts';
@@ -38,6 +39,7 @@ function readField(text: string, index: number, spans: Span[]): number | undefin
   if (readColumnUnder(text, name, spans)) return end;
   readRecordNamedBy(text, name, spans);
   readGroupUnder(text, name, spans);
+  readLineBelow(text, name, spans);
   return readValueAfter(text, name, spans) ?? readKeysNear(text, name, spans) ?? end;
 }
 

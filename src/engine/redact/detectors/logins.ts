@@ -1,11 +1,12 @@
 import { matchAt } from '../../cursor.ts';
 import { PASSWORD } from '../field-names.ts';
 import type { KeywordReader } from '../keyword-search.ts';
+import { ListReader } from '../lists.ts';
 import { isPlaceholder } from '../placeholders.ts';
 import type { Span } from '../span.ts';
 import { lineBefore } from '../text-search.ts';
 import { hasLetterAndDigit, isKey } from './field-values.ts';
-import { addSecret, quotedAt } from './values.ts';
+import { addSecret, addShortened, quotedAt } from './values.ts';
 
 /** What documentation writes for a password, or a port. */
 const GENERIC_PASSWORD = /^(?:pass(?:word|wd)?|pwd|pw|secret|token|bar|x-oauth-basic|\d{1,5})$/i;
@@ -64,13 +65,14 @@ const PASSWORD_FLAGS: readonly PasswordFlag[] = [
   { program: /\b(?:smbclient|rpcclient)\b/, flag: / -U ?[^\s%]{1,64}%/y },
   { program: /\blftp\b/, flag: / -u [^\s,]{1,64},/y },
   { program: /\bhtpasswd$/, flag: / -[a-zA-Z]{0,3}b[a-zA-Z]{0,3} \S{1,200} \S{1,64} /y },
+  { program: /\bsnmp[a-z]{3,8}\b/, flag: / -c (?!public\b|private\b)/y },
   { program: /\bopenssl\b/, flag: / -pass(?:in|out|word)? pass:/y },
 ];
 const ARGUMENT = /'([^'\n]{3,256})(?=')|"([^"\n]{3,256})(?=")|([^\s"'`\\-][^\s"'`\\]{2,255})/y;
 const LONGEST_COMMAND = 400;
 
 export const passwordFlags: KeywordReader = {
-  keywords: () => [' -p', ' -u', ' -a ', ' -w ', ' -b', ' -cb', ' --user', ' --proxy-user'],
+  keywords: () => [' -p', ' -u', ' -a ', ' -w ', ' -b', ' -cb', ' -c ', ' --user', ' --proxy-user'],
   read(text, index, spans) {
     if (!text.startsWith(' -', index)) return undefined;
     const line = lineBefore(text, index, LONGEST_COMMAND);
@@ -93,5 +95,24 @@ export const loginCalls: KeywordReader = {
   read(text, index, spans) {
     const call = matchAt(text, LOGIN_CALL, index)?.[0];
     return call ? addSecret(quotedAt(text, index + call.length), PASSWORD, 'quoted', spans) : undefined;
+  },
+};
+
+/** From their keywords on, the calls whose third argument is a password, in code or in a stack trace. */
+const THIRD_IS_PASSWORD = [
+  /(?:PDO|sqli(?<=mysqli))(?:->__construct|::connect|_connect|->real_connect)?(?=\()/y, // PHP
+  /e_(?<=create_)(?:super)?user(?=\([^,()]{1,80},[^,()]{0,120}(?:@|mail|["']{2}|None))/y, // Django, after an address
+];
+const LONGEST_ARGUMENTS = 600;
+
+export const passwordArguments: KeywordReader = {
+  keywords: () => ['PDO(', 'PDO-', 'PDO:', 'sqli', 'e_user', 'e_superuser'],
+  read(text, index, spans) {
+    for (const pattern of THIRD_IS_PASSWORD) {
+      const callee = matchAt(text, pattern, index)?.[0];
+      const start = callee && new ListReader(text, index + callee.length, LONGEST_ARGUMENTS).items()[2];
+      if (start) addShortened(quotedAt(text, start), PASSWORD, spans);
+    }
+    return undefined;
   },
 };

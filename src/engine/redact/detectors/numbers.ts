@@ -1,4 +1,6 @@
 import { matchAt } from '../../cursor.ts';
+import { oneOf } from '../../word-lists.ts';
+import { wordsOf } from '../secret-names.ts';
 import type { Detector, Span } from '../span.ts';
 import { eachOccurrence, isDigitAt, isShort, lineBefore, matchesAny, startsWord } from '../text-search.ts';
 import { isCardNumber, isResidentId } from './check-digits.ts';
@@ -50,9 +52,23 @@ function cardAt(text: string, start: number): Span | undefined {
     const digits = digitsOf(written);
     if (!isCardNumber(digits) || isRound(digits)) continue;
     const end = start + written.length;
-    return isAmongNumbers(text, start, end) ? undefined : { start, end, kind: 'bank-card' };
+    return isAmongNumbers(text, start, end) || followsIdName(text, start)
+      ? undefined
+      : { start, end, kind: 'bank-card' };
   }
   return undefined;
+}
+
+const NAME_BEFORE = /([\w-]{2,40})["']?(?: ?[:=] ?| #?)["']?$/;
+const LONGEST_LEAD = 48;
+const isIdWord = oneOf('id uid sku imei order invoice tracking serial');
+const isNumberWord = oneOf('no nr num number');
+const isCardWord = oneOf('card cc pan credit debit');
+
+/** One id in ten passes the Luhn check. */
+function followsIdName(text: string, start: number): boolean {
+  const words = wordsOf(NAME_BEFORE.exec(lineBefore(text, start, LONGEST_LEAD))?.[1] ?? '');
+  return isIdWord(words.findLast((word) => !isNumberWord(word)) ?? '') && !words.some(isCardWord);
 }
 
 /** How much of the text on either side of a number is read. */
@@ -80,6 +96,7 @@ const MIN_INTERNATIONAL_DIGITS = 8;
 const SIGNED_NUMBERS = [
   /^\+\d+\.\d+$/, // a decimal
   /^\+\d{4,}-\d\d-\d\d/, // a date
+  /^\+(?:19|20)\d\d[01]\d[0-3]\d(?:[0-2]\d[0-5]\d[0-5]\d)?$/, // the same in digits alone, perhaps with a time
   /^\+1(?:\d{9}|\d{11,})$/, // an epoch time
   /^[^2-9]*$/, // binary
 ];

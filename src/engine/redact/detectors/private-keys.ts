@@ -1,6 +1,6 @@
 import { matchAt } from '../../cursor.ts';
 import type { KeywordReader } from '../keyword-search.ts';
-import { lineFrom, nearLineStart } from '../lines.ts';
+import { lineFrom, linesAfter, nearLineStart } from '../lines.ts';
 import type { Span } from '../span.ts';
 
 const MARKER = /-----(BEGIN|END) [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----/y;
@@ -42,6 +42,23 @@ export const privateKeys: KeywordReader = {
     const [marker = '', side] = matchAt(text, MARKER, at) ?? [];
     if (side === 'BEGIN') spans.push(...keyLinesAfter(text, at + marker.length));
     if (side === 'END') spans.push(...keyLinesBefore(text, nearLineStart(text, at) ?? at));
+    return undefined;
+  },
+};
+
+const PUTTY_HEADER = /e-Lines(?<=Private-Lines): (\d{1,3})(?=\r?\n)/y;
+
+/** PuTTY's key files say how many lines the private part has. */
+export const puttyKeys: KeywordReader = {
+  keywords: () => ['e-Lines: '],
+  read(text, index, spans) {
+    let linesLeft = Number(matchAt(text, PUTTY_HEADER, index)?.[1] ?? 0);
+    if (linesLeft === 0) return undefined;
+    for (const { lineStart, end } of linesAfter(text, lineFrom(text, index))) {
+      const start = keyStartOn(text, lineStart);
+      if (linesLeft-- === 0 || matchAt(text, KEY_LINE, start)?.[0].length !== end - start) break;
+      spans.push({ start, end, kind: 'private-key' });
+    }
     return undefined;
   },
 };

@@ -133,8 +133,9 @@ const MARKS: readonly { readonly keyword: string; readonly pattern: RegExp; read
 ];
 /** What stands between the start of a field and a mark in it. */
 const START_OF_FIELD = /(?:\w{2,16}"?: ?"?(?:https:\/\/[\w-]{1,40})?)?$/;
-/** A password that Terraform made, in its state. */
-const GENERATED_PASSWORD = /random_password",(?:(?!"type"|\n\n)[\s\S]){0,1200}?"result": ?/y;
+/** A password that Terraform made, in its state as JSON or as `terraform state show` prints it. */
+const GENERATED_PASSWORD =
+  /random_password"(?:,| ")(?:(?!"type"|resource "|\n\n)[\s\S]){0,1200}?(?:"result": ?| result {1,40}= )/y;
 
 export const markedRecords: KeywordReader = {
   keywords: () => [...MARKS.map(({ keyword }) => keyword), 'random_password'],

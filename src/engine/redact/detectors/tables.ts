@@ -1,9 +1,10 @@
 import { matchAt } from '../../cursor.ts';
-import { type Meaning, meaningOf } from '../field-names.ts';
-import { afterSpace, type Line, lineFrom, linesAfter, nearLineStart, REACH } from '../lines.ts';
+import { meaningOf } from '../field-names.ts';
+import { type Line, lineFrom, linesAfter, nearLineStart, REACH } from '../lines.ts';
 import type { Span } from '../span.ts';
 import type { Name } from './assignments.ts';
-import { addSecret, quotedAt, type Value } from './values.ts';
+import { readInsert } from './rows.ts';
+import { addSecret, type Value } from './values.ts';
 
 /** The cells of a line, or undefined if it is no row of the table. */
 type RowReader = (line: Line) => Value[] | undefined;
@@ -18,7 +19,7 @@ interface Table {
 const LONGEST_HEADER = 600;
 /** What follows the name of a column. */
 const AFTER_COLUMN = /["`]?(?:[,;\t)]| *[|│]| {2}| ?\r?\n)/y;
-const COLUMN_NAME = /^[A-Za-z_#][A-Za-z_ ./()-]{0,40}\d?$|^$/;
+const COLUMN_NAME = /^\(?[A-Za-z_#][A-Za-z_ ./()-]{0,40}\d?$|^$/;
 const RULE = /^[-=+|:│─━═┼├┤╪╞╡┡┩╇ \t]{3,}$/;
 const BAR = /[|│┃]/;
 const COPY_HEADER = /^COPY \S+ \((.+)\) FROM stdin;$/;
@@ -151,38 +152,5 @@ function trimmed(text: string, start: number, end: number): Value {
   const padded = text.slice(start, end);
   const cell = padded.trim();
   const offset = start + padded.indexOf(cell);
-  return /^(["`]).*\1$/.test(cell) ? { start: offset + 1, text: cell.slice(1, -1) } : { start: offset, text: cell };
-}
-
-const BEFORE_COLUMN = /insert\s+(?:\w+ ){0,2}into\s+\S+ ?\(([^()]*)$/i;
-const REST_OF_COLUMNS = /[^()\n]{0,600}\)/y;
-const VALUES = /values/iy;
-/** A string, a word, or a call such as `now()`. */
-const SQL_VALUE = /N?'(?:[^'\\\n]|\\.|''){0,4096}'|"[^"\n]{0,4096}"|[\w.+-]{1,40}(?:\([^()\n]{0,200}\))?/y;
-
-/** Adds the values of a column that an `INSERT` statement lists. True if the name is in such a list. */
-function readInsert(text: string, lineStart: number, name: Name, spans: Span[]): boolean {
-  const rest = matchAt(text, REST_OF_COLUMNS, name.end)?.[0];
-  if (rest === undefined) return false;
-  const keywordStart = afterSpace(text, name.end + rest.length);
-  const earlier = matchAt(text, VALUES, keywordStart) && BEFORE_COLUMN.exec(text.slice(lineStart, name.start));
-  if (!earlier) return false;
-  const column = (earlier[1] ?? '').split(',').length - 1;
-  readRows(text, keywordStart + 'values'.length, column, name.meaning, spans);
-  return true;
-}
-
-function readRows(text: string, from: number, column: number, meaning: Meaning, spans: Span[]): void {
-  let position = -1;
-  for (let at = afterSpace(text, from); at - from < REACH; ) {
-    const character = text.charAt(at);
-    const token = /[(),]/.test(character) ? character : matchAt(text, SQL_VALUE, at)?.[0];
-    // Outside a row, a word ends the list.
-    if (token === undefined || (position < 0 && token !== '(' && token !== ',')) return;
-    if (token === '(') position = 0;
-    else if (token === ')') position = -1;
-    else if (token === ',') position += position < 0 ? 0 : 1;
-    else if (position === column) addSecret(quotedAt(text, at), meaning, 'quoted', spans);
-    at = afterSpace(text, at + token.length);
-  }
+  return /^(["'`]).*\1$/.test(cell) ? { start: offset + 1, text: cell.slice(1, -1) } : { start: offset, text: cell };
 }

@@ -44,6 +44,12 @@ export function addSecret(
   return end;
 }
 
+/** Adds a string that an error message may have shortened with dots, which elsewhere mark a placeholder. */
+export function addShortened(value: Value | undefined, meaning: Meaning, spans: Span[]): void {
+  if (!value || !isSecretValue(value.text.replace('...', ''), meaning, 'quoted')) return;
+  spans.push({ start: value.start, end: value.start + value.text.length, kind: meaning.kind });
+}
+
 export function startsBlockScalar(text: string, index: number): boolean {
   return matchAt(text, BLOCK_SCALAR, index) !== null;
 }
