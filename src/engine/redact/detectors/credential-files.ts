@@ -57,15 +57,16 @@ export const redisUsers: KeywordReader = {
   read(text, index, spans) {
     const before = lineBefore(text, index, ACL_REACH);
     const line = before + (text.slice(index, index + ACL_REACH).split('\n', 1)[0] ?? '');
+    // The next keywords of this line would show the same rules again.
+    const next = index + Math.min(line.length - before.length, ACL_REACH / 2);
     const user = ACL_USER.exec(line);
-    if (!user) return undefined;
+    if (!user) return next;
     for (const match of line.matchAll(ACL_PASSWORD)) {
       const { start, text: password } = lastGroupOf(match);
       if (start < user.index) continue;
       addSecret({ start: index - before.length + start, text: password }, PASSWORD, 'quoted', spans);
     }
-    // The next keywords of this line would show the same rules again.
-    return index + Math.min(line.length - before.length, ACL_REACH / 2);
+    return next;
   },
 };
 
