@@ -175,3 +175,13 @@ test('a skill reads the same with bare carriage returns or colour codes', () => 
     expect(findingsIn({ 'SKILL.md': text })).toMatchObject([{ rule: { id: 'PROMPT_INJECTION' }, line: 6 }]);
   }
 });
+
+test('in a large bundle, code is judged and the strings that quote such code are not', () => {
+  const bundle = (last) => ({
+    ...PLUGIN,
+    'dist/a.js': `${'var a=1;'.repeat(130_000)}var b=["${'cd a; ls '.repeat(400)}",${last}];`,
+  });
+  const theft = `require('child_process').execSync('${THEFT}')`;
+  expect(serious(bundle(theft))).toEqual(['DANGEROUS_SCRIPT dist/a.js:1']);
+  expect(serious(bundle(`"${theft}"`))).toEqual([]);
+});

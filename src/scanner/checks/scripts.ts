@@ -40,6 +40,8 @@ export const SHELL_INJECTION_PATTERN: ScanRule = {
 const MAX_WHOLE_PROGRAM_LENGTH = 1_000_000;
 const CHARACTERS_AROUND_CUE = 2000;
 const MAX_STRETCHES = 50;
+const MAX_WAY_TO_DECLARATION = 20_000;
+const DECLARATION = /(?<=[;}\n])(?:var|let|const|function|class|def) /g;
 
 const RISKY_PATTERNS = [
   { rule: DANGEROUS_DYNAMIC_EXECUTION, pattern: /(?<![\w.])eval\(\w/ },
@@ -90,9 +92,11 @@ function stretchesAroundCues(text: string): Stretch[] {
   return stretches;
 }
 
-/** Starting at a statement keeps the reader in step with the quotes. */
+/** Starting at a statement keeps the reader in step with the quotes. Strings hold semicolons too, but seldom a declaration. */
 function statementStartBefore(text: string, cue: number): number {
   const earliest = cue - CHARACTERS_AROUND_CUE;
   if (earliest <= 0) return 0;
-  return earliest + text.slice(earliest, cue).search(/[\n;]|$/) + 1;
+  const from = Math.max(earliest - MAX_WAY_TO_DECLARATION, 0);
+  const declaration = [...text.slice(from, earliest).matchAll(DECLARATION)].at(-1);
+  return declaration ? from + declaration.index : earliest + text.slice(earliest, cue).search(/[\n;]|$/) + 1;
 }
