@@ -32,3 +32,9 @@ test('the hook holds no more of zod than zod/mini', () => {
   expect(bundles.mcp.files.filter(isFullZod)).not.toEqual([]);
   expect(bundles.hook.files.filter(isFullZod)).toEqual([]);
 });
+
+test("the hook loads Node's heavy modules only when it needs them", () => {
+  const required = bundles.hook.code.match(/(?<=require\(")node:\w+/g);
+  expect(required).toContain('node:fs');
+  expect(required.filter((name) => /crypto|child_process|stream|net/.test(name))).toEqual([]);
+});

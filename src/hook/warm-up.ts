@@ -12,11 +12,12 @@ const TYPICAL_EVENTS = [
   { tool_name: 'Bash', tool_input: { command: 'ls -la *.ts; cat ./a.txt 2>/dev/null' } },
   { tool_name: 'Read', tool_input: { file_path: 'a.ts' } },
   { tool_name: 'Edit', tool_input: { file_path: 'a.ts', old_string: 'a', new_string: 'b' } },
+  { hook_event_name: 'UserPromptSubmit', prompt: 'Make the test of v2 pass.' },
+  { hook_event_name: 'MessageDisplay', delta: 'It passes now.\n' },
   {
     hook_event_name: 'PostToolUse',
     tool_name: 'Bash',
     tool_input: { command: 'ls' },
-    tool_use_id: 'a',
     tool_response: { stdout: 'key token: a@b 10.1\n' },
   },
 ];
@@ -25,6 +26,8 @@ const TYPICAL_EVENTS = [
 export function warmUp(folder: string): void {
   for (const event of TYPICAL_EVENTS) {
     const guard = openGuard({ cwd: folder, env: {} }, { home: folder });
-    answerHookText(guard, {}, () => JSON.stringify({ ...event, cwd: `${folder}/project` }));
+    answerHookText(guard, {}, () =>
+      JSON.stringify({ ...event, session_id: 's', tool_use_id: 'a', cwd: `${folder}/project` }),
+    );
   }
 }

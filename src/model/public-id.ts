@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256OfText } from './digest.ts';
 
 /** `artifact` and `device` are older names for `inventory`, which `guard-mcp.v1` still accepts. */
 const PUBLIC_ID = /^(receipt|inventory|artifact|device):([0-9a-f]{24})$/;
@@ -6,7 +6,7 @@ const DIGITS = 24;
 
 /** The digits by which MCP clients know an entry. */
 export function publicDigits(kind: string, internalId: string): string {
-  return createHash('sha256').update(`${kind}:${internalId}`).digest('hex').slice(0, DIGITS);
+  return sha256OfText(`${kind}:${internalId}`).slice(0, DIGITS);
 }
 
 export function publicId(kind: 'receipt' | 'inventory', internalId: string): string {

@@ -1,10 +1,20 @@
-import { createHash } from 'node:crypto';
+import type { Hash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { sha256OfText } from '../model/digest.ts';
+import { nodeCrypto } from './late.ts';
 
 const SHA256_ID_LENGTH = 64;
 const CHUNK_BYTES = 1024 * 1024;
 
+/** Above this, the native hash makes up for the time that it takes to load. */
+const SHORT_TEXT_LENGTH = 8 * 1024;
+
+function createHash(algorithm: string): Hash {
+  return nodeCrypto().createHash(algorithm);
+}
+
 export function sha256(content: string | Uint8Array): string {
+  if (typeof content === 'string' && content.length <= SHORT_TEXT_LENGTH) return sha256OfText(content);
   return createHash('sha256').update(content).digest('hex');
 }
 

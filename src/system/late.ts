@@ -1,4 +1,5 @@
 import type * as ChildProcess from 'node:child_process';
+import type * as Crypto from 'node:crypto';
 import type Sqlite from 'libsql';
 import { UserError } from '../model/errors.ts';
 
@@ -7,6 +8,11 @@ import { UserError } from '../model/errors.ts';
 /** It brings Node's streams and sockets with it, and most calls start no process. */
 export function childProcess(): typeof ChildProcess {
   return process.getBuiltinModule('node:child_process');
+}
+
+/** It too brings the streams, and most calls hash only short texts. */
+export function nodeCrypto(): typeof Crypto {
+  return process.getBuiltinModule('node:crypto');
 }
 
 /** A native module, which cannot be bundled and may be missing. Reviews, approvals and undo work without it. */

@@ -1,4 +1,4 @@
-import { createHmac } from 'node:crypto';
+import { hmacOfText } from '../../model/digest.ts';
 import { formatMask, MASK } from '../../model/mask.ts';
 import { findSecrets } from './find.ts';
 import type { Detector, Span } from './span.ts';
@@ -114,7 +114,7 @@ export class Redactor {
 
   /** A keyed hash, which gives nothing away about the text. */
   digest(text: string): string {
-    return createHmac('sha256', this.key()).update(text).digest('hex');
+    return hmacOfText(this.key(), text);
   }
 }
 
