@@ -21,6 +21,7 @@ const HOSTILE_PIECES = [
   'sk-',
   'eyJ',
   'token=',
+  '/secret',
   'password: "',
   'password,a\n',
   'password:\n ',

@@ -7,11 +7,12 @@ import { jsonObject, matching } from './schemas.ts';
 /** Parses a YAML config, naming the line of any error. Tags such as `!!js` stay text. */
 export function parseYaml(text: string, path: string): Document.Parsed {
   // A byte order mark would count as indentation. A line break is as long, and keeps every offset true.
-  const document = parseDocument(text.replace(/^\ufeff/, '\n'), { logLevel: 'silent' });
+  // A pretty error quotes its line, and a long line may have thousands of them.
+  const document = parseDocument(text.replace(/^\ufeff/, '\n'), { logLevel: 'silent', prettyErrors: false });
   const [error] = document.errors;
   if (!error) return document;
   const line = lineAt(text, error.pos[0]);
-  throw new UserError(`${path}, line ${line}: ${error.message.split(' at line')[0]}`);
+  throw new UserError(`${path}, line ${line}: ${error.message}`);
 }
 
 /** The settings in a YAML config; none if it holds anything but a map. */

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { findSecrets } from '../../src/engine/redact/find.ts';
 import { OutOfTime, withinSeconds } from '../../src/system/deadline.ts';
 import { judge } from '../helpers/judge.ts';
 
@@ -19,4 +20,9 @@ test.each([
 ])('repetitive $language text ends in $action', ({ language, text, action }) => {
   const call = language === 'bash' ? text : { kind: 'code', language, code: text };
   expect(judge(call).action).toBe(action);
+});
+
+test("a path that repeats a secret's name is read once", () => {
+  const text = `<${'/secret'.repeat(600_000)}> password=Xk29fLq8Zr41`;
+  expect(findSecrets(text).map(({ start, end }) => text.slice(start, end))).toEqual(['Xk29fLq8Zr41']);
 });

@@ -22,3 +22,9 @@ test.runIf(process.platform === 'linux').each([
     stdout: expect.stringContaining('CRITICAL  RISKY_SKILL_INSTRUCTION'),
   });
 });
+
+test('a line of YAML with a great many faults is read once', () => {
+  const workflow = `permissions: write-all\n ${' - uses:'.repeat(100_000)} a/b@v1\n`;
+  const box = new Sandbox().write({ ...skill('Say hello.'), '.github/workflows/ci.yml': workflow });
+  expect(box.cli('scan').stdout).toContain('GITHUB_ACTIONS_WRITE_ALL');
+});

@@ -16,13 +16,14 @@ const LEADS_ON = /(?:[:=([>]|^["']?)[ \t]*$/;
 const STARTS_FIELD = /["']?[:=]/y;
 const isValueWord = oneOf('value content default string');
 const isAboutOther = oneOf('commit hash digest sha md integrity request trace job build by at from in');
+const LONGEST_PLAIN_WORD = 200;
 const BASE64_SAMPLE = 24;
 const MAX_WORDS_AFTER_CLEAR_NAME = 8;
 const MAX_WORDS_AFTER_OTHER_NAME = 1;
 
 /**
  * Whatever the syntax, generated text that closely follows a secret's name is that secret, as is the rest of its list.
- * Returns where the last one ends.
+ * Returns where to look for the next name.
  */
 export function readKeysNear(text: string, name: Name, spans: Span[]): number | undefined {
   // Any word turns up in base64 by chance.
@@ -38,6 +39,9 @@ export function readKeysNear(text: string, name: Name, spans: Span[]): number | 
     if (isGenerated(word) && text[at] !== '(' && text[start - 1] !== '.' && !matchAt(text, STARTS_FIELD, at)) {
       found = addSecret({ start, text: word }, name.meaning, 'data', spans) ?? found;
       wordsLeft = 0;
+    } else if (word.length > LONGEST_PLAIN_WORD) {
+      // A long path may hold the name again and again, and each would read it anew.
+      return start === name.end ? at - LONGEST_PLAIN_WORD : found;
     } else {
       wordsLeft = startsOtherMatter(text, word, at) ? -1 : wordsLeft - 1;
     }
