@@ -5,6 +5,7 @@ import { secretFileDiffs } from '../engine/redact/known/diffs.ts';
 import type { Found } from '../engine/redact/redactor.ts';
 import { RedactionStream } from '../engine/redact/stream.ts';
 import { attempt } from '../model/errors.ts';
+import { lazy } from '../model/lazy.ts';
 import { WITHHELD } from '../model/mask.ts';
 import { bestEffort } from './best-effort.ts';
 import type { Guard } from './guard.ts';
@@ -40,9 +41,11 @@ export function maskOutput(guard: Guard, output: Output): unknown {
   for (const folder of [workspace, cwd]) guard.knownSecrets.lookIn(folder);
   const lot = new PersonalDataLot();
   const found: Found[] = [];
+  // An output is masked string by string, and the note is the same for them all.
+  const written = lazy(() => attempt(() => writtenHashes(guard, session)) ?? new Set<string>());
   const redactor = guard.redactor.extended({
     knownValues: secretFileDiffs,
-    spares: (all) => (masksEverything || isStrict(guard) ? () => false : noUseHiding(guard, all, session, workspace)),
+    spares: (all) => (masksEverything || isStrict(guard) ? () => false : noUseHiding(guard, all, written(), workspace)),
     onMask(each, mask) {
       lot.add(each, mask);
       if (found.length < MAX_TRACED) found.push(each);
@@ -70,10 +73,9 @@ function isContact(kind: string): boolean {
 function noUseHiding(
   guard: Guard,
   found: readonly Found[],
-  session: string | undefined,
+  written: ReadonlySet<string>,
   workspace: string,
 ): (each: Found) => boolean {
-  const written = attempt(() => writtenHashes(guard, session)) ?? new Set();
   // An agent needs private addresses to reach a container.
   const isHarmless = ({ kind, value }: Found): boolean =>
     kind === 'private-ip' ||

@@ -4,7 +4,6 @@ import { describeMachine } from '../../engine/paths/machine.ts';
 import { canonical } from '../../engine/paths/resolve.ts';
 import { KnownValues } from '../../engine/redact/known/known-values.ts';
 import type { Detector, Span } from '../../engine/redact/span.ts';
-import { parseIfJson } from '../../formats/json.ts';
 import { attempt } from '../../model/errors.ts';
 import type { Stores } from '../../model/stores.ts';
 import { MINUTE_MS } from '../../model/time.ts';
@@ -12,6 +11,7 @@ import { LocalDisk } from '../../system/disk.ts';
 import { sha256 } from '../../system/hash.ts';
 import { findSecretFiles } from '../../system/secret-file-search.ts';
 import { workspaceOf } from '../../system/workspace.ts';
+import { pathLines, pathsOnLines } from './path-lines.ts';
 
 const MAX_FILE_BYTES = 128 * 1024;
 const MAX_FILES = 200;
@@ -56,8 +56,7 @@ export class KnownSecrets {
   include(path: string, workspace: string): boolean {
     this.readAll();
     if (!this.read(path) && existsSync(path)) return false;
-    if (this.notesSearches)
-      this.sources.stores.notes.append('secret-files', sha256(workspace), `${JSON.stringify(path)}\n`);
+    if (this.notesSearches) this.sources.stores.notes.append('secret-files', sha256(workspace), pathLines([path]));
     return true;
   }
 
@@ -96,10 +95,10 @@ export class KnownSecrets {
     const { notes } = this.sources.stores;
     const key = sha256(workspace);
     const [time, ...lines] = attempt(() => notes.read('secret-files', key))?.split('\n') ?? [];
-    const noted = lines.map(parseIfJson).filter((path) => typeof path === 'string');
+    const noted = pathsOnLines(lines);
     if (Date.now() - Number(time) < SEARCH_KEPT_MS) return noted;
     const paths = [...new Set([...findSecretFiles(workspace, machine), ...noted.filter((path) => existsSync(path))])];
-    const text = [Date.now(), ...paths.map((path) => JSON.stringify(path)), ''].join('\n');
+    const text = `${Date.now()}\n${pathLines(paths)}`;
     if (this.notesSearches) attempt(() => notes.leave('secret-files', key, text));
     return paths;
   }

@@ -3,7 +3,6 @@ import { withForwardSlashes } from '../../engine/interpreter/written-paths.ts';
 import { baseName, isKnown } from '../../engine/paths/resolve.ts';
 import { isSecretFileName } from '../../engine/paths/secret-files.ts';
 import { secretsOnLine } from '../../engine/redact/known/secret-lines.ts';
-import { parseIfJson } from '../../formats/json.ts';
 import { linesOf } from '../../formats/lines.ts';
 import { attempt } from '../../model/errors.ts';
 import { MASK_EXPLANATION, MASK_START } from '../../model/mask.ts';
@@ -12,6 +11,7 @@ import type { ToolCall } from '../../model/tool-call.ts';
 import { textsOf } from '../../model/tool-call.ts';
 import { bestEffort } from '../best-effort.ts';
 import type { Guard } from '../guard.ts';
+import { pathLines, pathsOnLines } from './path-lines.ts';
 
 // What masking remembers of a session: paths and keyed hashes, and never a value.
 
@@ -114,14 +114,13 @@ export function filesReadIn(guard: Guard, session: string | undefined): string[]
 }
 
 export function notePaths({ stores }: Guard, list: PathList, session: string, paths: readonly string[]): void {
-  if (paths.length > 0) stores.notes.append(list, session, linesOf(paths.map((path) => JSON.stringify(path))));
+  if (paths.length > 0) stores.notes.append(list, session, pathLines(paths));
 }
 
 /** The latest first. */
 export function notedPaths({ stores }: Guard, list: PathList, session: string | undefined): string[] {
   const lines = session ? (stores.notes.read(list, session)?.split('\n') ?? []) : [];
-  const paths = [...new Set(lines.reverse())].slice(0, MAX_FILES_RECALLED).map(parseIfJson);
-  return paths.filter((path) => typeof path === 'string');
+  return pathsOnLines([...new Set(lines.reverse())].slice(0, MAX_FILES_RECALLED));
 }
 
 /** What a mask is, the first time that a session sees one. */

@@ -59,6 +59,6 @@ export function unmask(written: ToolCall, source: MaskSource): Unmasked {
   });
   const credentials = [...restored.keys()].filter((mask) => !isPersonalKind(kindOfMask(mask)));
   const displaced = credentials.length === 0 || source.keepsHidden(call, credentials) ? undefined : credentials[0];
-  const misquoted = displaced ? undefined : source.firstMisquoted(call, credentials);
+  const misquoted = credentials.length === 0 || displaced ? undefined : source.firstMisquoted(call, credentials);
   return { call: restored.size > 0 ? call : written, restored, unrestored, displaced, misquoted };
 }
