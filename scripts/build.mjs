@@ -1,7 +1,8 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fastGlob from 'fast-glob';
-import { bundleAll, libraryOf } from './bundles.mjs';
+import { bundleAll } from './bundles.mjs';
+import { libraryOf } from './libraries.mjs';
 
 const root = join(import.meta.dirname, '..');
 

@@ -1,13 +1,21 @@
 import { createHash } from 'node:crypto';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { compileFunction } from 'node:vm';
 import esbuild from 'esbuild';
+import { HOOK_PARTS } from './hook-parts.mjs';
+import { withLazyModules } from './lazy-modules.mjs';
 import { rawImports } from './raw-imports.mjs';
 
 const root = join(import.meta.dirname, '..');
-const BUILD_HASH_LENGTH = 12;
+const HASH_LENGTH = 12;
+const TARGET = 'node20';
 
 /** The loader compiles each bundle as a function. */
-const AS_FUNCTION = { banner: { js: '(function (module, require) {"use strict";' }, footer: { js: '})' } };
+const OPENING = '(function (module, require, loadPart) {"use strict";';
+const CLOSING = '})';
+const AS_FUNCTION = { banner: { js: OPENING }, footer: { js: CLOSING } };
 
 /** The loader reads bundles as Latin-1, which is quicker than UTF-8, and esbuild leaves regular expressions unescaped. */
 function escapeNonAscii(code) {
@@ -21,7 +29,7 @@ async function bundle(entryPoint, options = {}) {
     bundle: true,
     plugins: [rawImports],
     platform: 'node',
-    target: 'node20',
+    target: TARGET,
     format: 'cjs',
     // The CommonJS build of jsonc-parser loads its parts in a way that cannot be bundled.
     mainFields: ['module', 'main'],
@@ -41,26 +49,64 @@ async function bundle(entryPoint, options = {}) {
   };
 }
 
+/** Runs each `*.precomputed.ts` now, and bundles the values of its exports in its place. They must be JSON. */
+const precomputing = {
+  name: 'precomputing',
+  setup(build) {
+    build.onLoad({ filter: /\.precomputed\.ts$/ }, async ({ path }) => {
+      const module = {};
+      compileFunction((await bundle(path)).code, ['module', 'require'])(module, createRequire(path));
+      const lines = Object.entries(module.exports).map(([name, value]) => {
+        const json = JSON.stringify(value);
+        if (!isDeepStrictEqual(JSON.parse(json ?? 'null'), value)) throw new Error(`${name} is not plain JSON`);
+        return `export const ${name} = ${json};`;
+      });
+      return { contents: lines.join('\n') };
+    });
+  },
+};
+
+function hashOf(codes) {
+  const hash = createHash('sha256');
+  for (const code of codes) hash.update(code);
+  return hash.digest('hex').slice(0, HASH_LENGTH);
+}
+
+async function minifiedAsFunction(source) {
+  const { code } = await esbuild.transform(source, { minify: true, format: 'cjs', target: TARGET });
+  return OPENING + escapeNonAscii(code) + CLOSING;
+}
+
+/** Bundles for a process that lives for one call, and so should set up only what that call uses. Returns them by name. */
+export async function bundlesForOneCall(name, entryPoint, partPatterns) {
+  const whole = await bundle(entryPoint, { minify: false, plugins: [precomputing, rawImports] });
+  // A part fits only the bundle that it was cut from. With this in its name, that of another build is not found.
+  const hash = hashOf([whole.code]);
+  const partOf = (path) => {
+    const part = Object.keys(partPatterns).find((part) => partPatterns[part].test(path));
+    return part && `${name}.${part}.${hash}`;
+  };
+  const { main, parts } = withLazyModules(whole.code, { files: Object.keys(whole.importGraph), entryPoint, partOf });
+
+  const bundles = { [name]: { ...whole, code: await minifiedAsFunction(main) } };
+  for (const [part, source] of Object.entries(parts))
+    bundles[part] = { code: await minifiedAsFunction(source), files: [], importGraph: {} };
+  return bundles;
+}
+
 /**
  * Bundles the hook, the MCP server, the in-process plugins, the rest of the CLI, and the loader that picks between them.
- * Each comes with its `code`, the `files` that the code holds, and esbuild's `importGraph`.
+ * Each comes with its `code`, the `files` that the code holds, and esbuild's `importGraph`. The hook's cover its parts.
  */
 export async function bundleAll() {
   const bundles = {
-    hook: await bundle('src/hook/main.ts', AS_FUNCTION),
+    ...(await bundlesForOneCall('hook', 'src/hook/main.ts', HOOK_PARTS)),
     mcp: await bundle('src/cli/mcp-main.ts', AS_FUNCTION),
     // This one is loaded once, by a harness's own `require`, so it is a plain module.
     plugins: await bundle('src/plugins/main.ts'),
     cli: await bundle('src/cli/main.ts', AS_FUNCTION),
   };
-  const hash = createHash('sha256');
-  for (const { code } of Object.values(bundles)) hash.update(code);
-  const buildHash = hash.digest('hex').slice(0, BUILD_HASH_LENGTH);
+  const buildHash = hashOf(Object.values(bundles).map(({ code }) => code));
   const boot = await bundle('src/boot/main.ts', { define: { BUILD_HASH: JSON.stringify(buildHash) } });
   return { ...bundles, boot };
-}
-
-/** The library that a bundled file belongs to, or nothing for a file of our own. */
-export function libraryOf(file) {
-  return /^(?<folder>.*node_modules\/(?<name>(?:@[^/]+\/)?[^/]+))/.exec(file)?.groups;
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { bundleAll, libraryOf } from '../scripts/bundles.mjs';
+import { bundleAll } from '../scripts/bundles.mjs';
+import { libraryOf } from '../scripts/libraries.mjs';
 
 const bundles = await bundleAll();
 
@@ -34,7 +35,8 @@ test('the hook holds no more of zod than zod/mini', () => {
 });
 
 test("the hook loads Node's heavy modules only when it needs them", () => {
-  const required = bundles.hook.code.match(/(?<=require\(")node:\w+/g);
+  const hook = Object.entries(bundles).filter(([name]) => name.startsWith('hook'));
+  const required = hook.flatMap(([, { code }]) => code.match(/(?<=require\(")node:\w+/g) ?? []);
   expect(required).toContain('node:fs');
   expect(required.filter((name) => /crypto|child_process|stream|net/.test(name))).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import type * as ChildProcess from 'node:child_process';
 import type * as Crypto from 'node:crypto';
+import type * as V8 from 'node:v8';
 import type Sqlite from 'libsql';
 import { UserError } from '../model/errors.ts';
 
@@ -13,6 +14,11 @@ export function childProcess(): typeof ChildProcess {
 /** It too brings the streams, and most calls hash only short texts. */
 export function nodeCrypto(): typeof Crypto {
   return process.getBuiltinModule('node:crypto');
+}
+
+/** It brings the streams as well, and is needed only to write a code cache. */
+export function nodeV8(): typeof V8 {
+  return process.getBuiltinModule('node:v8');
 }
 
 /** A native module, which cannot be bundled and may be missing. Reviews, approvals and undo work without it. */

@@ -7,8 +7,8 @@ import { derivedFrom, unknown, type Value, withoutOrigins } from '../interpreter
 import { isVital } from '../paths/landmarks.ts';
 import { isProtected, placeOf } from '../paths/places.ts';
 import { baseName, isKnown } from '../paths/resolve.ts';
+import { programNamed } from './lookup.ts';
 import { programName } from './names.ts';
-import { programNamed } from './tables.ts';
 
 /** How `rm`, `find` and `Remove-Item` are told to delete a tree. */
 const RECURSIVE_DELETE_FLAG = /^-(?:[rR]f|f[rR])v?$|^--no-preserve-root$|^-delete$|^-Recurse$/;

@@ -1,5 +1,3 @@
-import type { Program } from '../interpreter/invocation.ts';
-import { words } from '../word-lists.ts';
 import { AGENT_PROGRAMS } from './agents.ts';
 import { ARCHIVE_PROGRAMS } from './archives.ts';
 import { BATCH_PROGRAMS } from './batches.ts';
@@ -32,44 +30,36 @@ import { WINDOWS_MANAGEMENT_PROGRAMS } from './windows/management.ts';
 import { WINDOWS_SHELL_PROGRAMS } from './windows/shells.ts';
 import { WRAPPER_PROGRAMS } from './wrappers.ts';
 
-export const PROGRAM_TABLES: readonly ProgramTable[] = [
-  AGENT_PROGRAMS,
-  ARCHIVE_PROGRAMS,
-  BATCH_PROGRAMS,
-  CLOUD_PROGRAMS,
-  CONTAINER_PROGRAMS,
-  CRYPTOGRAPHY_PROGRAMS,
-  DATABASE_PROGRAMS,
-  DISK_PROGRAMS,
-  EDITOR_PROGRAMS,
-  ENCODING_PROGRAMS,
-  FILE_PROGRAMS,
-  FORGE_PROGRAMS,
-  GIT_PROGRAMS,
-  GREP_PROGRAMS,
-  HTTP_PROGRAMS,
-  INTERPRETER_PROGRAMS,
-  PACKAGE_PROGRAMS,
-  PATH_NAME_PROGRAMS,
-  PERMISSION_PROGRAMS,
-  REMOTE_PROGRAMS,
-  SEARCH_PROGRAMS,
-  SERVICE_PROGRAMS,
-  SHELL_PROGRAMS,
-  SOCKET_PROGRAMS,
-  SYSTEM_PROGRAMS,
-  TEXT_PROGRAMS,
-  WINDOWS_FILE_PROGRAMS,
-  WINDOWS_MANAGEMENT_PROGRAMS,
-  WINDOWS_SHELL_PROGRAMS,
-  WRAPPER_PROGRAMS,
+/** Each is behind a function, so that the hook builds only the tables that a call needs. */
+export const PROGRAM_TABLES: readonly (() => ProgramTable)[] = [
+  () => AGENT_PROGRAMS,
+  () => ARCHIVE_PROGRAMS,
+  () => BATCH_PROGRAMS,
+  () => CLOUD_PROGRAMS,
+  () => CONTAINER_PROGRAMS,
+  () => CRYPTOGRAPHY_PROGRAMS,
+  () => DATABASE_PROGRAMS,
+  () => DISK_PROGRAMS,
+  () => EDITOR_PROGRAMS,
+  () => ENCODING_PROGRAMS,
+  () => FILE_PROGRAMS,
+  () => FORGE_PROGRAMS,
+  () => GIT_PROGRAMS,
+  () => GREP_PROGRAMS,
+  () => HTTP_PROGRAMS,
+  () => INTERPRETER_PROGRAMS,
+  () => PACKAGE_PROGRAMS,
+  () => PATH_NAME_PROGRAMS,
+  () => PERMISSION_PROGRAMS,
+  () => REMOTE_PROGRAMS,
+  () => SEARCH_PROGRAMS,
+  () => SERVICE_PROGRAMS,
+  () => SHELL_PROGRAMS,
+  () => SOCKET_PROGRAMS,
+  () => SYSTEM_PROGRAMS,
+  () => TEXT_PROGRAMS,
+  () => WINDOWS_FILE_PROGRAMS,
+  () => WINDOWS_MANAGEMENT_PROGRAMS,
+  () => WINDOWS_SHELL_PROGRAMS,
+  () => WRAPPER_PROGRAMS,
 ];
-
-/** What the program of a name does, if we know it. A call names few, so a search is quicker than building an index. */
-export function programNamed(name: string): Program | undefined {
-  for (const table of PROGRAM_TABLES) {
-    const key = Object.keys(table).find((names) => names.includes(name) && words(names).includes(name));
-    if (key !== undefined) return table[key];
-  }
-  return undefined;
-}

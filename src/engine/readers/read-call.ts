@@ -31,7 +31,8 @@ const READERS: Readers = {
         return readPowerShell(analysis, context, text, args);
     }
   },
-  code: readCode,
+  // Naming `readCode` here would have every hook load it.
+  code: (...args) => readCode(...args),
   program: runProgram,
 };
 

@@ -69,6 +69,6 @@ test('a file URL is decoded as UTF-8, with its plus signs kept', () => {
 });
 
 test('no program is in the table twice', () => {
-  const names = PROGRAM_TABLES.flatMap((table) => Object.keys(table).flatMap(words));
+  const names = PROGRAM_TABLES.flatMap((table) => Object.keys(table()).flatMap(words));
   expect(names.filter((name, at) => names.indexOf(name) < at)).toEqual([]);
 });

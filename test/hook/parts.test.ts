@@ -1,0 +1,36 @@
+import { readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { Sandbox } from '../helpers/sandbox.ts';
+
+/** Installs the guard, and gives the folder of its bundles. */
+function installed() {
+  const box = new Sandbox().commit({ 'a.ts': 'a' });
+  box.cli('install', 'claude-code');
+  const runtime = join(box.guardHome, 'runtime', box.read('~/.hol-guard/bin/runtime'));
+  const bash = (command) => box.installedHook(box.payload('Bash', { command }));
+  return { runtime, bash };
+}
+
+const partsIn = (folder) => readdirSync(folder).filter((name) => /^hook\.\w+\./.test(name));
+
+test('a command that only reads loads no part, and a part keeps its cache once it has one', () => {
+  const { runtime, bash } = installed();
+  const cache = join(runtime, 'cache');
+  bash('git log --oneline -5 && cat a.ts | tail -n 3');
+  expect(partsIn(cache)).toEqual([]);
+
+  bash('pwsh -c Get-Date');
+  expect(partsIn(cache)).toContainEqual(expect.stringContaining('hook.powershell.'));
+  const inodes = () => readdirSync(cache).map((name) => statSync(join(cache, name)).ino);
+  const before = inodes();
+  bash('pwsh -c Get-Date');
+  expect(inodes(), 'V8 accepted every cache').toEqual(before);
+});
+
+test('a call whose review needs a missing part is denied', () => {
+  const { runtime, bash } = installed();
+  for (const part of partsIn(runtime)) rmSync(join(runtime, part));
+  for (const command of ['pwsh -c Get-Date', 'cmd /c dir', 'python3 -c "print(1)"', 'git reset --hard'])
+    expect(bash(command), command).toMatchObject({ decision: 'deny', reason: expect.stringContaining('did not load') });
+});
