@@ -104,6 +104,8 @@ export async function bundleAll() {
     mcp: await bundle('src/cli/mcp-main.ts', AS_FUNCTION),
     // This one is loaded once, by a harness's own `require`, so it is a plain module.
     plugins: await bundle('src/plugins/main.ts'),
+    resident: await bundle('src/resident/main.ts'),
+    'resident-worker': await bundle('src/resident/worker.ts'),
     cli: await bundle('src/cli/main.ts', AS_FUNCTION),
   };
   const buildHash = hashOf(Object.values(bundles).map(({ code }) => code));

@@ -18,12 +18,13 @@ const MAY_IMPORT = {
   scanner: [...BELOW_SYSTEM, 'system', 'harnesses'],
   app: [...BELOW_SYSTEM, 'system', 'store', 'harnesses', 'scanner'],
   hook: BELOW_ENTRY,
+  resident: [...BELOW_ENTRY, 'hook', 'system'],
   plugins: BELOW_ENTRY,
   mcp: BELOW_ENTRY,
   cli: [...BELOW_ENTRY, 'mcp'],
   boot: ['model', 'system'],
 };
-const ENTRY_POINTS = ['hook', 'plugins', 'mcp', 'cli', 'boot'];
+const ENTRY_POINTS = ['hook', 'resident', 'plugins', 'mcp', 'cli', 'boot'];
 /** Node's modules that do no I/O, of those that the lower layers use. */
 const PURE_MODULES = ['node:crypto', 'node:path', 'node:querystring', 'node:url', 'node:util', 'node:zlib'];
 

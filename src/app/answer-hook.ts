@@ -43,6 +43,12 @@ export function answerHookText(guard: Guard, options: HookOptions, readText: () 
   return answerHook(guard, options, () => parsePayload(readText()));
 }
 
+/** The same in the resident, which may have been handed only the start of a payload. Undefined unless it is whole. */
+export function answerWholeHookText(guard: Guard, options: HookOptions, text: string): HookReply | undefined {
+  const payload = attempt(() => parsePayload(text));
+  return payload === undefined ? undefined : answerHook(guard, options, () => payload);
+}
+
 /** Answers one hook event. Whatever goes wrong while reviewing, the answer is a denial that says why. */
 export function answerHook(guard: Guard, options: HookOptions, readPayload: () => unknown): HookReply {
   const named = harnessNamed(options.harness ?? DEFAULT_HARNESS);

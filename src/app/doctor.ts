@@ -8,6 +8,8 @@ import { upgradeNotices } from './install/health.ts';
 import { installationsOf } from './install/installations.ts';
 import { survey } from './inventory/survey.ts';
 import { rewriteRecords } from './receipts.ts';
+import type { HookPath } from './resident/hook-path.ts';
+import { probeHookPath } from './resident/hook-path.ts';
 import type { HarnessStatus } from './status.ts';
 import { statusesOf } from './status.ts';
 import { currentWorkspace } from './workspace.ts';
@@ -24,6 +26,7 @@ export interface Examination extends HarnessStatus {
 
 export interface DoctorReport {
   readonly examinations: readonly Examination[];
+  readonly hookPath?: HookPath;
   readonly failedRepairs: readonly string[];
   readonly warnings: readonly string[];
 }
@@ -45,7 +48,7 @@ export async function doctor(guard: Guard, request: DoctorRequest, build: string
     warnings: [...status.warnings, ...(status.managed ? notices : [])],
     lastCallAt: lastCalls?.get(status.name),
   }));
-  return { examinations, failedRepairs, warnings };
+  return { examinations, hookPath: await probeHookPath(guard), failedRepairs, warnings };
 }
 
 /** Returns what could not be repaired. */

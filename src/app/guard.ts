@@ -2,7 +2,9 @@ import { join, resolve } from 'node:path';
 import { CallSecrets } from '../engine/call-secrets/search.ts';
 import { withHome, withTilde } from '../engine/paths/tilde.ts';
 import { Redactor } from '../engine/redact/redactor.ts';
+import type { HookAttempt } from '../model/attempt.ts';
 import type { Caller } from '../model/caller.ts';
+import { attempt } from '../model/errors.ts';
 import { lazy } from '../model/lazy.ts';
 import type { Redacted, Sanitizer } from '../model/redacted.ts';
 import type { RecordReader } from '../model/search.ts';
@@ -17,6 +19,7 @@ import { maskerOfRecords } from './records/mask-again.ts';
 import { rewriteSteps } from './records/rewrite.ts';
 
 const DEFAULT_FOLDER = '.hol-guard';
+const SHORTEST_STEP_MS = 1000;
 const LONGEST_SANITIZED = 64 * 1024;
 
 export interface GuardOptions {
@@ -28,12 +31,18 @@ export interface GuardOptions {
   readonly program?: string;
   /** Called again and again while a question waits for the index to catch up. */
   onBacklog?(): void;
+  /** For a hook event that may be answered twice. */
+  readonly attempt?: HookAttempt;
+  /** The time by which a harness needs its answer. */
+  readonly answerBy?: number;
+  /** Given by an entry point that lives on: it runs the work once the answer is out. */
+  afterAnswer?(work: () => void): void;
 }
 
 /** Wires the stores to a caller. An entry point opens one for each request, and hands it to a use case. */
 export function openGuard(caller: Caller, options: GuardOptions = {}): Guard {
   const folder = options.guardHome ?? join(options.home ?? homeFolderOf(caller.env), DEFAULT_FOLDER);
-  return new Guard(openStores(resolve(caller.cwd, folder)), caller, options);
+  return new Guard(openStores(resolve(caller.cwd, folder), options.attempt), caller, options);
 }
 
 /** What the use cases of one request share. Each fact is read at most once, and only when it is needed. */
@@ -92,6 +101,17 @@ export class Guard {
   /** The receipts, events and inventory as they are now. */
   records(): RecordReader {
     return this.stores.search.reader(this.remasking, this.options.onBacklog);
+  }
+
+  /** The time that a step may take: its usual time, unless the answer is due sooner. */
+  timeFor(usualMs: number): number {
+    const { answerBy = Number.POSITIVE_INFINITY } = this.options;
+    return Math.min(usualMs, Math.max(answerBy - Date.now(), SHORTEST_STEP_MS));
+  }
+
+  /** To be called once the answer is out. */
+  finishAttempt(): void {
+    attempt(() => this.stores.releaseTaken());
   }
 
   get userHome(): string {

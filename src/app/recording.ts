@@ -72,7 +72,12 @@ function repositoryAt(guard: Guard, ...folders: (string | undefined)[]): Reposit
   return { remote: optionalField(guard, remote), branch: optionalField(guard, branch) };
 }
 
-export function recordReceipt(guard: Guard, draft: ReceiptDraft, id = newId()): Receipt {
+/** Every attempt at a call gets the same. */
+export function newReceiptId({ options }: Guard): string {
+  return options.attempt?.id ?? newId();
+}
+
+export function recordReceipt(guard: Guard, draft: ReceiptDraft, id = newReceiptId(guard)): Receipt {
   const { harness, workspace, subagent, action, rule, severity, liftedBy } = draft;
   const receipt: Receipt = {
     id,
@@ -91,7 +96,9 @@ export function recordReceipt(guard: Guard, draft: ReceiptDraft, id = newId()): 
     liftedBy,
     undo: optionalField(guard, draft.undo),
   };
-  guard.stores.journal.append({ type: 'receipt', ...receipt });
+  const { journal } = guard.stores;
+  const isRecorded = guard.options.attempt?.isRetry && journal.hasRecentReceipt(id);
+  if (!isRecorded) journal.append({ type: 'receipt', ...receipt });
   return receipt;
 }
 

@@ -46,9 +46,10 @@ export function peekApproval(guard: Guard, fingerprint: string): ApprovalRequest
 
 /** Uses up the approval for a call, if there is one. Of racing retries, only one gets it. */
 export function useApproval(guard: Guard, fingerprint: string): ApprovalRequest | undefined {
-  const { approvals } = guard.stores;
-  const approval = unlessExpired(guard, approvals, approvals.get(fingerprint));
-  return approval && approvals.remove(fingerprint) ? approval : undefined;
+  const approval = guard.stores.approvals.take(fingerprint);
+  if (!approval || !isExpired(approval)) return approval;
+  recordOutcome(guard, approval, { outcome: 'expired' });
+  return undefined;
 }
 
 /** Removes every request and approval whose time is up, and records that. */

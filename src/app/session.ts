@@ -4,6 +4,7 @@ import { bestEffort } from './best-effort.ts';
 import type { Guard } from './guard.ts';
 import { recordEvent } from './recording.ts';
 import { closeExpiredRequests } from './requests.ts';
+import { removeDeadResidents } from './resident/lifetime.ts';
 
 /** Records that the guard is active in a new session. Returns what the user must be told. */
 export function noteStart(guard: Guard, harness: string, switches: Readonly<Record<string, boolean>> = {}): string[] {
@@ -19,6 +20,7 @@ function removeExpired(guard: Guard): void {
   guard.stores.notes.removeOld();
   guard.stores.personalData.removeOld();
   guard.stores.checkpoints.pruneIfDue();
+  removeDeadResidents(guard);
 }
 
 /** The rule to add to the model's context for this prompt, if it asks about data security. */

@@ -9,6 +9,7 @@ import type { Settings, StatedSettings } from '../model/settings.ts';
 import { DEFAULT_SETTINGS, plainChoice, plainKey } from '../model/settings.ts';
 import { didYouMean } from '../model/spelling.ts';
 import type { Guard } from './guard.ts';
+import { dismissResidents } from './resident/lifetime.ts';
 import { currentWorkspace } from './workspace.ts';
 
 /** `rule` stands for an entry in the `rules` table. Custom rules are edited in the file. */
@@ -52,6 +53,7 @@ export function setSetting(guard: Guard, writtenKey: string, values: readonly st
 
   if (key === 'rule') change(guard, { table: 'rules', key: first.toLowerCase(), value: plainChoice(second ?? '') });
   else change(guard, { key, value: valueFor(guard, key, values) });
+  if (key === 'resident' && !guard.reopened().settings.resident) dismissResidents(guard);
 }
 
 /** Returns a key, or one rule, to its default. */
@@ -81,6 +83,7 @@ function valueFor({ caller }: Guard, key: string, values: readonly string[]): Se
     case 'log_dir':
       return absolute(first);
     case 'checkpoints':
+    case 'resident':
       return SWITCH_WORDS.get(plainChoice(first)) ?? first;
     case 'reply_guidance':
       return first;

@@ -9,6 +9,8 @@ import type { Guard } from './guard.ts';
 import { healthOf, upgradeNotices } from './install/health.ts';
 import type { HarnessSurvey } from './inventory/survey.ts';
 import { surveyAll } from './inventory/survey.ts';
+import type { HookPath } from './resident/hook-path.ts';
+import { probeHookPath } from './resident/hook-path.ts';
 import { currentWorkspace } from './workspace.ts';
 
 export interface HarnessStatus extends Health, Pick<HarnessSurvey, 'isPresent' | 'hasProgram' | 'configPaths'> {
@@ -28,6 +30,8 @@ export interface Status {
   readonly takesCheckpoints: boolean;
   /** Folders in the workspace that are too large for checkpoints. */
   readonly leftOut: readonly Redacted[];
+  /** Undefined where no harness is guarded. */
+  readonly hookPath?: HookPath;
   readonly requests: readonly ApprovalRequest[];
   readonly harnesses: readonly HarnessStatus[];
   readonly problems: readonly Redacted[];
@@ -55,7 +59,10 @@ export function statusesOf(
 /** Says which harnesses are protected, by running each installed hook. */
 export async function status(guard: Guard, namedWorkspace: string | undefined, build: string): Promise<Status> {
   const workspace = currentWorkspace(guard, namedWorkspace);
-  const harnesses = await statusesOf(guard, surveyAll(guard, undefined, workspace), workspace);
+  const [hookPath, harnesses] = await Promise.all([
+    probeHookPath(guard),
+    statusesOf(guard, surveyAll(guard, undefined, workspace), workspace),
+  ]);
   const settingsProblems = [guard.settingsProblem, guard.stores.settings.loadProject(workspace).problem];
   const count = await orNotice(guard.records().countReceipts());
   return {
@@ -65,6 +72,7 @@ export async function status(guard: Guard, namedWorkspace: string | undefined, b
     receiptCount: count.value,
     takesCheckpoints: guard.settings.checkpoints,
     leftOut: Object.keys(guard.stores.checkpoints.memoryOf(workspace)?.leftOut ?? {}).map(guard.sanitize),
+    hookPath,
     requests: listRequests(guard),
     harnesses,
     problems: [

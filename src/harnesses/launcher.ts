@@ -1,10 +1,15 @@
+import ASK_RESIDENT from './install/ask-resident.sh?raw';
 import WINDOWS_LAUNCHER from './install/launcher.cmd?raw';
 import UNIX_LAUNCHER from './install/launcher.sh?raw';
 import { filled } from './install/templates.ts';
 
+/** The launcher is installed as one file. */
+const INCLUDED_PART = /^\. \.\/ask-resident\.sh\r?\n/m;
+
 export interface LauncherFacts {
   readonly node: string;
   readonly boot: string;
+  readonly runFolder: string;
   readonly guardHome: string;
   readonly home: string;
   /** Bash, even as `sh`, takes options and functions from the environment unless started with `-p`. */
@@ -12,8 +17,12 @@ export interface LauncherFacts {
 }
 
 /** The script that harnesses call. It stays at one path, whatever becomes of Node or the package. */
-export function unixLauncher({ node, boot, guardHome, home, shIsBash }: LauncherFacts): string {
-  const script = filled(UNIX_LAUNCHER, 'sh', { node, boot, guardHome, home });
+export function unixLauncher({ shIsBash, ...values }: LauncherFacts): string {
+  const script = filled(
+    UNIX_LAUNCHER.replace(INCLUDED_PART, () => ASK_RESIDENT),
+    'sh',
+    values,
+  );
   return shIsBash ? script.replace('#!/bin/sh', '#!/bin/sh -p') : script;
 }
 

@@ -30,30 +30,40 @@ export function writeAll(descriptor: number, text: string): void {
 const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
 const PIECE_BYTES = 1024 * 1024;
 
-/** The text of a full buffer, and then of what the descriptor still holds. */
-function* piecesOf(buffer: Buffer, descriptor: number): Iterable<string> {
+/** Reads from the first descriptor that has not ended, and drops those that have. */
+function readNext(descriptors: number[], buffer: Buffer, offset: number, length: number): number {
+  for (let [descriptor] = descriptors; descriptor !== undefined; [descriptor] = descriptors) {
+    const count = whenReady(() => readSync(descriptor, buffer, offset, length, null));
+    if (count > 0) return count;
+    descriptors.shift();
+  }
+  return 0;
+}
+
+/** The text of a full buffer, and then of what the descriptors still hold. */
+function* piecesOf(buffer: Buffer, descriptors: number[]): Iterable<string> {
   const decoder = new TextDecoder();
   const decoded = (bytes: Buffer): string => decoder.decode(bytes, { stream: true });
   for (let at = 0; at < buffer.length; at += PIECE_BYTES) yield decoded(buffer.subarray(at, at + PIECE_BYTES));
   for (;;) {
-    const count = whenReady(() => readSync(descriptor, buffer, 0, PIECE_BYTES, null));
+    const count = readNext(descriptors, buffer, 0, PIECE_BYTES);
     if (count === 0) return;
     yield decoded(buffer.subarray(0, count));
   }
 }
 
-/** Reads a descriptor to its end, without the streams that would add to every call's time. */
-export function readPayloadText(descriptor: number): string {
+/** Reads each descriptor in turn to its end, without the streams that would add to every call's time. */
+export function readPayloadText([...descriptors]: readonly number[]): string {
   let buffer = Buffer.allocUnsafeSlow(64 * 1024);
   let length = 0;
   for (;;) {
     if (length > MAX_PAYLOAD_BYTES)
       throw new OversizedPayload(
         `the payload is over ${MAX_PAYLOAD_BYTES / 1024 / 1024} MB`,
-        piecesOf(buffer, descriptor),
+        piecesOf(buffer, descriptors),
       );
     if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(length * 4, MAX_PAYLOAD_BYTES + 1));
-    const count = whenReady(() => readSync(descriptor, buffer, length, buffer.length - length, null));
+    const count = readNext(descriptors, buffer, length, buffer.length - length);
     if (count === 0) return buffer.toString('utf8', 0, length);
     length += count;
   }

@@ -267,6 +267,13 @@ export const callRecord = () =>
 export type CallRecord = z.infer<ReturnType<typeof callRecord>>;
 export type CallKey = Pick<CallRecord, 'id' | 'time' | 'workspace'>;
 
+export const callKey = () => z.object({ id: z.string(), time: z.string(), workspace: z.string() });
+
+export const pendingLook = () => z.extend(callKey(), { endedAt: z.string(), isStillRunning: z.optional(z.boolean()) });
+
+/** A call that has ended, and whose changes are still being looked at. */
+export type PendingLook = z.infer<ReturnType<typeof pendingLook>>;
+
 export const workspaceMemory = () =>
   z.object({
     /** The latest checkpoint, whose stamps spare the next from reading files again. */

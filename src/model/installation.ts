@@ -27,3 +27,10 @@ export const MachineRecord = z.object({
   installations: z.record(z.string(), Installation),
 });
 export type MachineRecord = z.infer<typeof MachineRecord>;
+
+/** How the resident fared on this machine. Without a failure it may be used. */
+export const ResidentTrial = z.object({ failure: z.optional(z.string()) });
+export type ResidentTrial = z.infer<typeof ResidentTrial>;
+
+/** What the resident adds to its answer to a probe, so that the prober can tell who answered. */
+export const RESIDENT_SIGNATURE = 'hol-guard: the resident answered.';

@@ -22,6 +22,7 @@ export const StatedSettings = z.strictObject({
   file_write_mode: z.optional(z.enum(['ask', 'deny'])),
   file_write_allowlist: z.optional(z.array(text)),
   checkpoints: z.optional(z.boolean()),
+  resident: z.optional(z.boolean()),
   unmasked_kinds: z.optional(z.array(text)),
   unmasked_values: z.optional(z.array(text)),
   reply_guidance: z.optional(z.string()),
@@ -40,6 +41,7 @@ export const DEFAULT_SETTINGS: Settings = {
   file_write_mode: 'ask',
   file_write_allowlist: [],
   checkpoints: true,
+  resident: true,
   unmasked_kinds: [],
   unmasked_values: [],
   reply_guidance:

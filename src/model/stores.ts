@@ -1,7 +1,7 @@
 import type { ApprovalRequest } from './approval.ts';
-import type { CallKey, CallRecord, WorkspaceMemory } from './checkpoint.ts';
+import type { CallKey, CallRecord, PendingLook, WorkspaceMemory } from './checkpoint.ts';
 import type { Grant } from './grant.ts';
-import type { MachineRecord } from './installation.ts';
+import type { MachineRecord, ResidentTrial } from './installation.ts';
 import type { Baseline } from './inventory.ts';
 import type { GuardEvent, JournalRecord } from './records.ts';
 import type { RecordReader } from './search.ts';
@@ -9,7 +9,12 @@ import type { LoadedSettings, StatedSettings } from './settings.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** The parts of a guard home that are not redacted, which the rules close to the agent by these names. */
-export const UNREDACTED_PARTS = { maskKey: 'mask.key', snapshots: 'snapshots', personalData: 'personal' } as const;
+export const UNREDACTED_PARTS = {
+  maskKey: 'mask.key',
+  snapshots: 'snapshots',
+  personalData: 'personal',
+  run: 'run',
+} as const;
 
 /** What the guard keeps. `src/store` has these on disk, and alone knows where. */
 export interface Stores {
@@ -34,6 +39,8 @@ export interface Stores {
   readonly runtime: RuntimeStore;
   readonly maskKeys: MaskKeyStore;
   readonly personalData: PersonalDataStore;
+  /** Lets go of what this attempt has taken, once its answer is out and no other attempt will follow. */
+  releaseTaken(): void;
 }
 
 /** Encrypted lots of the values behind masks of personal data. Each is kept for a day. */
@@ -53,6 +60,8 @@ export interface MaskKeyStore {
 
 export interface Journal {
   append(record: JournalRecord): void;
+  /** True if a receipt with this id has just been appended. */
+  hasRecentReceipt(id: string): boolean;
   /** Removes the receipts and events of each day that ended before a time, and counts those receipts. The inventory stays. */
   prune(before: string): number;
 }
@@ -99,10 +108,13 @@ export interface Collection<Item> {
   put(name: string, item: Item): void;
   /** Of several processes that remove the same document, exactly one gets true. */
   remove(name: string): boolean;
+  /** Removes a document and returns it. Only one call gets it, but every attempt at that call does. */
+  take(name: string): Item | undefined;
 }
 
 export interface CheckpointStore {
   readonly copies: CopyStore;
+  readonly looks: PendingLookStore;
   /** Newest first, and read only as far as they are asked for. Without a workspace, those of all. */
   calls(workspace?: string): Iterable<CallRecord>;
   callsWithId(prefix: string): CallRecord[];
@@ -120,6 +132,17 @@ export interface CheckpointStore {
   pruneIfDue(): void;
   /** Removes everything, and counts the calls that could have been undone. */
   clear(options?: { readonly dryRun?: boolean }): number;
+}
+
+/** The looks after calls that have been answered, and are not recorded yet. Each belongs to one process. */
+export interface PendingLookStore {
+  /** Makes it this process's. */
+  add(look: PendingLook): void;
+  all(): { readonly look: PendingLook; readonly owner: number }[];
+  /** Of several processes that take a look from the same owner, exactly one gets true. */
+  takeOver(look: PendingLook, owner: number): boolean;
+  isOwn(look: PendingLook): boolean;
+  remove(look: PendingLook, owner?: number): void;
 }
 
 /** Contents by the id that git would give them, so that each is kept once. */
@@ -161,6 +184,8 @@ export type NoteTopic =
   | 'turn'
   /** A loss that the model has yet to be told of. */
   | 'untold'
+  /** What a look in the background has to tell the user, with the workspace's next checkpoint. */
+  | 'unsaid'
   /** The paths of a workspace's secret files. */
   | 'secret-files'
   /** Keyed hashes of the personal data that a repository is known to hold, or not to. */
@@ -184,7 +209,7 @@ export interface NoteStore {
   /** Adds to a note in one write, so that hooks which run at once lose nothing of each other's. */
   append(topic: NoteTopic, key: string, text: string): void;
   read(topic: NoteTopic, key: string): string | undefined;
-  /** Reads a note and removes it. */
+  /** Reads a note and removes it. A second attempt at the same call gets it again. */
   take(topic: NoteTopic, key: string): string | undefined;
   removeOld(): void;
 }
@@ -210,6 +235,9 @@ export interface Runtime {
   readonly boot: string;
   /** The module that in-process plugins load. */
   readonly plugins: string;
+  /** The script of its resident, and the folder in which launchers find that. */
+  readonly resident: string;
+  readonly runFolder: string;
 }
 
 /** `build` is a folder of bundles, such as the package's `dist`. */
@@ -223,5 +251,10 @@ export interface RuntimeStore {
   add(build: string): Runtime;
   /** Replaces the launcher in one step, so that every call meets either the old guard or the new. */
   switchTo(runtime: Runtime, launcherText: string): void;
+  /** Those of every version that has had a resident. */
+  runFolders(): string[];
+  /** Undefined until `install` has tried this runtime's resident. */
+  trialOf(runtime: Runtime): ResidentTrial | undefined;
+  saveTrial(runtime: Runtime, trial: ResidentTrial): void;
   remove(): void;
 }

@@ -7,6 +7,7 @@ import { FORMAT_VERSION, isFromLaterFormat } from '../model/records.ts';
 import type { Collection } from '../model/stores.ts';
 import { writeAtomically } from '../system/atomic-write.ts';
 import { namesIn, unlessMissing } from '../system/files.ts';
+import { TakenFiles } from './taken.ts';
 
 const EXTENSION = '.json';
 
@@ -15,17 +16,13 @@ export class Documents<Item extends object> implements Collection<Item> {
   constructor(
     private readonly folder: string,
     private readonly schema: z.ZodMiniType<Item>,
+    private readonly taken = new TakenFiles(folder),
   ) {}
 
   get(name: string): Item | undefined {
     const path = this.pathOf(name);
     const text = unlessMissing(() => readFileSync(path, 'utf8'));
-    if (text === undefined) return undefined;
-    const document = parseIfJson(text);
-    if (isFromLaterFormat(document)) throw new UserError(`${path} is from a newer hol-guard. Upgrade to read it.`);
-    const { data } = this.schema.safeParse(document);
-    if (!data) throw new UserError(`${path} is damaged. Delete it to go on.`);
-    return data;
+    return text === undefined ? undefined : this.parse(text, path);
   }
 
   all(): Item[] {
@@ -43,6 +40,21 @@ export class Documents<Item extends object> implements Collection<Item> {
       return true;
     };
     return unlessMissing(removeFile) ?? false;
+  }
+
+  take(name: string): Item | undefined {
+    // This throws for a document that cannot be read, which must stay where it is.
+    this.get(name);
+    const text = this.taken.take(this.pathOf(name));
+    return text === undefined ? undefined : this.parse(text, this.pathOf(name));
+  }
+
+  private parse(text: string, path: string): Item {
+    const document = parseIfJson(text);
+    if (isFromLaterFormat(document)) throw new UserError(`${path} is from a newer hol-guard. Upgrade to read it.`);
+    const { data } = this.schema.safeParse(document);
+    if (!data) throw new UserError(`${path} is damaged. Delete it to go on.`);
+    return data;
   }
 
   private pathOf(name: string): string {

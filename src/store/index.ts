@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { ApprovalRequest } from '../model/approval.ts';
+import type { HookAttempt } from '../model/attempt.ts';
 import { Grant } from '../model/grant.ts';
 import { Baseline } from '../model/inventory.ts';
 import type { Stores } from '../model/stores.ts';
@@ -17,11 +18,13 @@ import { RuntimeFiles } from './runtime.ts';
 import { SearchIndex } from './search/search-index.ts';
 import { SecretCopyFile } from './secret-copies.ts';
 import { SettingsFiles } from './settings/files.ts';
+import { TakenFiles } from './taken.ts';
 
 /** The stores of a guard home, and so its layout. Nothing is created until there is something to store. */
-export function openStores(folder: string): Stores {
+export function openStores(folder: string, attempt?: HookAttempt): Stores {
   const at = (...names: string[]): string => join(folder, ...names);
   const journal = new JournalFiles(at('journal'));
+  const taken = new TakenFiles(at('notes'), attempt);
   return {
     folder,
     journal,
@@ -29,7 +32,7 @@ export function openStores(folder: string): Stores {
     search: new SearchIndex(at('index.db'), journal),
     rewriter: new RewriterOfFiles(at('masked.json'), journal),
     requests: new Documents(at('approvals', 'waiting'), ApprovalRequest),
-    approvals: new Documents(at('approvals', 'approved'), ApprovalRequest),
+    approvals: new Documents(at('approvals', 'approved'), ApprovalRequest, taken),
     grants: new Documents(at('grants'), Grant),
     baselines: new Documents(at('baselines'), Baseline),
     checkpoints: new CheckpointFiles(at(UNREDACTED_PARTS.snapshots)),
@@ -38,11 +41,12 @@ export function openStores(folder: string): Stores {
       lastValid: at('settings.last-valid.json'),
       python: at('config.toml'),
     }),
-    notes: new NoteFiles(at('notes')),
+    notes: new NoteFiles(at('notes'), taken),
     secretCopies: new SecretCopyFile(at('secret-copies')),
     installs: new InstallFiles(at('machine.json'), at('backups')),
-    runtime: new RuntimeFiles(at('bin'), at('runtime')),
+    runtime: new RuntimeFiles(at('bin'), at('runtime'), at(UNREDACTED_PARTS.run)),
     personalData: new PersonalDataFiles(at(UNREDACTED_PARTS.personalData)),
     maskKeys: new MaskKeyFile(at(UNREDACTED_PARTS.maskKey)),
+    releaseTaken: () => taken.release(),
   };
 }

@@ -14,6 +14,8 @@ import { rewriteLines } from '../system/rewrite-lines.ts';
 
 const FILE_NAME = /^\d{4}-\d\d-\d\d\.jsonl$/;
 const CHUNK_BYTES = 1024 * 1024;
+/** Thousands of receipts, which is far more than are written between two attempts at a call. */
+const RECENT_BYTES = 4 * CHUNK_BYTES;
 const NEWLINE = 0x0a;
 /** A hook that began before midnight may append a little after it. */
 const LAST_APPEND_MS = 5 * MINUTE_MS;
@@ -41,6 +43,20 @@ export class JournalFiles implements Journal {
     } finally {
       closeSync(descriptor);
     }
+  }
+
+  hasRecentReceipt(id: string): boolean {
+    const mark = `"type":"receipt","id":"${id}"`;
+    // The day may just have changed.
+    return [...this.sizes()].slice(-2).some(([file, size]) => {
+      const start = Math.max(0, size - RECENT_BYTES);
+      const bytes = bytesAt(join(this.folder, file), start, size - start);
+      const found = bytes.lastIndexOf(mark);
+      if (found < 0) return false;
+      // A line that a kill or a full disk has torn does not count.
+      const [line = ''] = bytes.toString('utf8', bytes.lastIndexOf(NEWLINE, found) + 1).split('\n', 1);
+      return parseRecord(line, file) !== undefined;
+    });
   }
 
   prune(before: string): number {

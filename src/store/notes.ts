@@ -1,8 +1,9 @@
-import { appendFileSync, existsSync, rmSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { NoteStore, NoteTopic } from '../model/stores.ts';
 import { DAY_MS } from '../model/time.ts';
 import { makePrivateFolder, namesIn, PRIVATE_FILE, readIfPresent } from '../system/files.ts';
+import type { TakenFiles } from './taken.ts';
 
 const KEPT_MS = 7 * DAY_MS;
 const LONGEST_KEY = 200;
@@ -11,7 +12,10 @@ const UNSAFE_IN_NAME = /[^\w;=@[\]^`]/gu;
 
 /** One small file for each note. */
 export class NoteFiles implements NoteStore {
-  constructor(private readonly folder: string) {}
+  constructor(
+    private readonly folder: string,
+    private readonly taken: TakenFiles,
+  ) {}
 
   leave(topic: NoteTopic, key: string, text = ''): void {
     if (!existsSync(this.folder)) makePrivateFolder(this.folder);
@@ -28,9 +32,7 @@ export class NoteFiles implements NoteStore {
   }
 
   take(topic: NoteTopic, key: string): string | undefined {
-    const text = this.read(topic, key);
-    if (text !== undefined) unlinkSync(this.pathOf(topic, key));
-    return text;
+    return this.taken.take(this.pathOf(topic, key));
   }
 
   /** Some notes are never taken, as when a prompt is refused and no event tells of it. */

@@ -3,12 +3,14 @@ import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
 import { parseIfJson } from '../formats/json.ts';
+import { ResidentTrial } from '../model/installation.ts';
 import type { Runtime, RuntimeStore } from '../model/stores.ts';
 import { placeAtomically, writeAtomically } from '../system/atomic-write.ts';
 import { makePrivateFolder, namesIn, PRIVATE_PROGRAM, readIfPresent } from '../system/files.ts';
 import { sha256 } from '../system/hash.ts';
 
 const VERSION_DIGITS = 12;
+const TRIAL_FILE = 'resident-trial.json';
 /** Its native code cannot be bundled. */
 const NATIVE_PACKAGE = 'libsql';
 
@@ -26,6 +28,7 @@ export class RuntimeFiles implements RuntimeStore {
   constructor(
     binFolder: string,
     private readonly folder: string,
+    private readonly runFolder: string,
   ) {
     this.launcher = join(binFolder, process.platform === 'win32' ? 'hol-guard.cmd' : 'hol-guard');
     this.pointer = join(binFolder, 'runtime');
@@ -70,8 +73,21 @@ export class RuntimeFiles implements RuntimeStore {
     for (const name of stale) rmSync(join(this.folder, name), { recursive: true, force: true });
   }
 
+  runFolders(): string[] {
+    return namesIn(this.runFolder).map((version) => join(this.runFolder, version));
+  }
+
+  trialOf({ version }: Runtime): ResidentTrial | undefined {
+    return ResidentTrial.safeParse(parseIfJson(readIfPresent(join(this.folder, version, TRIAL_FILE)) ?? '')).data;
+  }
+
+  saveTrial({ version }: Runtime, trial: ResidentTrial): void {
+    writeAtomically(join(this.folder, version, TRIAL_FILE), JSON.stringify(trial));
+  }
+
   remove(): void {
-    for (const path of [this.launcher, this.pointer, this.folder]) rmSync(path, { recursive: true, force: true });
+    for (const path of [this.launcher, this.pointer, this.folder, this.runFolder])
+      rmSync(path, { recursive: true, force: true });
   }
 
   private runtimeOf(version: string): Runtime {
@@ -79,6 +95,8 @@ export class RuntimeFiles implements RuntimeStore {
       version,
       boot: join(this.folder, version, 'boot.cjs'),
       plugins: join(this.folder, version, 'plugins.cjs'),
+      resident: join(this.folder, version, 'resident.cjs'),
+      runFolder: join(this.runFolder, version),
     };
   }
 }

@@ -34,6 +34,8 @@ export class Sandbox {
     this.project = join(this.home, 'app');
     this.guardHome = join(this.home, '.hol-guard');
     this.env = { HOME: this.home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, TZ: 'UTC' };
+    // Its trial takes each install over a second.
+    if (!this.#startsProcesses) this.env.HOL_GUARD_RESIDENT = 'off';
     mkdirSync(this.project, { recursive: true });
     onTestFinished(() => rmSync(this.root, { recursive: true, force: true }));
   }

@@ -15,6 +15,7 @@ import type { LocalContext } from '../review/local-context.ts';
 import { packCommitsAtRisk } from './commits-at-risk.ts';
 import { withExpectedContents } from './expected.ts';
 import { leftOutNotices, listedPaths } from './messages.ts';
+import { awaitLooks, takeUnsaid } from './pending-looks.ts';
 import { Coverage, isUndoable } from './promise.ts';
 import { dropShredded } from './shredding.ts';
 import type { TakenCheckpoint } from './take.ts';
@@ -57,6 +58,8 @@ export function checkpointBefore(guard: Guard, context: LocalContext, call: Revi
   if (!scope || (isTrial && !stoppedFor.some((effect) => effect && isUndoable(effect)))) return UNPROTECTED;
 
   try {
+    if (guard.options.attempt?.isRetry) dropFirstAttempt(guard, call.id);
+    awaitLooks(guard, context.workspace);
     if (!isStop(call.action))
       dropShredded(
         guard,
@@ -85,13 +88,17 @@ export function checkpointBefore(guard: Guard, context: LocalContext, call: Revi
       text: isTrial ? undefined : `saved a checkpoint${unsaved ? `, without ${unsaved}` : ''}`,
       covers: extentOf(stoppedFor, coverage),
       unsaved,
-      notices: [...leftOutNotices(taken, machine), ...warnings],
+      notices: [...takeUnsaid(guard, context.workspace), ...leftOutNotices(taken, machine), ...warnings],
     };
   } catch (error) {
     const text = `no checkpoint could be saved: ${messageOf(error)}`;
     const notices = isStop(call.action) ? [] : [`This call cannot be undone, because ${text}.`];
     return { state: 'failed', text, covers: 'none', notices };
   }
+}
+
+function dropFirstAttempt({ stores: { checkpoints } }: Guard, id: string): void {
+  for (const record of checkpoints.callsWithId(id)) checkpoints.remove(record);
 }
 
 /** `stoppedFor` has the effect of each finding that stops the call. */

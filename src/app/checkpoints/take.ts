@@ -39,7 +39,7 @@ export function takeCheckpoint(guard: Guard, context: LocalContext, request: Che
   const { machine, workspace, host } = context;
   const store = guard.stores.checkpoints;
   const takenAt = Date.now();
-  const deadline = takenAt + CHECKPOINT_MS;
+  const deadline = takenAt + guard.timeFor(CHECKPOINT_MS);
   const isWhole = scope.extent === 'workspace';
   const memory = isWhole ? store.memoryOf(workspace) : undefined;
   const checkedAt = memory?.checkedAt ?? 0;

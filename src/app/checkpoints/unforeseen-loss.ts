@@ -1,14 +1,22 @@
+import { existsSync } from 'node:fs';
 import type { Machine } from '../../engine/paths/machine.ts';
 import { displayPath, isBelow } from '../../engine/paths/machine.ts';
 import { isGeneratedFile, looksRegenerable } from '../../engine/paths/regenerable.ts';
-import { baseName } from '../../engine/paths/resolve.ts';
+import { baseName, childOf } from '../../engine/paths/resolve.ts';
 import { isPreciousFile } from '../../engine/paths/secret-files.ts';
 import { oneOf } from '../../engine/word-lists.ts';
 import { linesOf } from '../../formats/lines.ts';
-import type { Changes, Checkout, Checkpoint, FileChange } from '../../model/checkpoint.ts';
+import type { CallRecord, Changes, Checkout, Checkpoint, FileChange, FileState } from '../../model/checkpoint.ts';
+import { attempt } from '../../model/errors.ts';
 import { lazy } from '../../model/lazy.ts';
 import type { CopyStore } from '../../model/stores.ts';
-import { contentIdOf, hasContent } from '../../system/checkpoints/file-states.ts';
+import {
+  contentIdOf,
+  currentState,
+  hasContent,
+  hasSameContent,
+  StrictPaths,
+} from '../../system/checkpoints/file-states.ts';
 import type { TrackedChange } from '../../system/checkpoints/porcelain.ts';
 import { blobOfIndexLine, pathsIn, tipsIn, trackedChangesIn } from '../../system/checkpoints/porcelain.ts';
 import { RepositoryReader } from '../../system/checkpoints/repository-reader.ts';
@@ -24,6 +32,19 @@ export interface LossSources {
   readonly machine: Machine;
   readonly copies: CopyStore;
   readonly git: Git;
+}
+
+/** A quick look, with no git. False when every unsaved file and every repository is as the checkpoint found it. */
+export function mayHaveLostWork({ checkpoint, scope }: NonNullable<CallRecord['open']>): boolean {
+  const paths = new StrictPaths();
+  const hasChanged = ([path, before]: [string, FileState | null]): boolean => {
+    if (before?.kind !== 'file' || before.size === 0) return false;
+    const after = attempt(() => currentState(path, before, paths.statsAt(path)));
+    return !after || !hasSameContent(before, after);
+  };
+  if (checkpoint.checkouts.some(({ gitFolder }) => !existsSync(childOf(gitFolder, 'HEAD')))) return true;
+  // A file tool's checkpoint holds only what it names.
+  return scope.extent === 'workspace' && Object.entries(checkpoint.files).some(hasChanged);
 }
 
 /** The unsaved work that a call deleted, emptied or set back to its commit, without naming it. */

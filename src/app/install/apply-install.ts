@@ -9,6 +9,8 @@ import { makePrivateFolder, PRIVATE_FOLDER, readIfPresent } from '../../system/f
 import { sha256 } from '../../system/hash.ts';
 import type { Guard } from '../guard.ts';
 import { userSiteOf } from '../harnesses.ts';
+import { dismissResidents } from '../resident/lifetime.ts';
+import { tryResident } from '../resident/trial.ts';
 import type { ConfigChange } from './config-file.ts';
 import { applyConfigChange, readConfig } from './config-file.ts';
 import { hookCommand, launcherText } from './hook-command.ts';
@@ -57,7 +59,9 @@ async function installRuntime(guard: Guard, { harness, path }: ConfigChange, bui
   // A launcher that stays as it is starts this runtime already, so the second probe covers both.
   if (readIfPresent(runtimes.launcher) !== launcher) refuseOn(await runtimeFailure(guard, harness, runtime));
   runtimes.switchTo(runtime, launcher);
+  dismissResidents(guard, runtime);
   refuseOn(await hookFailure(guard, harness));
+  await tryResident(guard, harness, runtime);
 }
 
 /** What `uninstall` needs to bring the config back as it was. */

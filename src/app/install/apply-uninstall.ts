@@ -7,6 +7,7 @@ import { readIfPresent } from '../../system/files.ts';
 import { sha256 } from '../../system/hash.ts';
 import type { Guard } from '../guard.ts';
 import { userSiteOf } from '../harnesses.ts';
+import { dismissResidents } from '../resident/lifetime.ts';
 import type { ConfigChange } from './config-file.ts';
 import { applyConfigChange, readConfig } from './config-file.ts';
 import { installationsOf, saveInstallation } from './installations.ts';
@@ -31,7 +32,9 @@ export function applyUninstall(guard: Guard, change: ConfigChange): void {
   if (!installation) return;
   removeFilesOf(installation);
   saveInstallation(guard, name, undefined);
-  if (Object.keys(installationsOf(guard)).length === 0) guard.stores.runtime.remove();
+  if (Object.keys(installationsOf(guard)).length > 0) return;
+  dismissResidents(guard);
+  guard.stores.runtime.remove();
 }
 
 function removeFilesOf({ configPath, ownFiles, createdFolders, backupPath }: Installation): void {

@@ -20,8 +20,8 @@ export function hookCommand(guard: Guard, harness: string): HookCommand {
 }
 
 /** The text of the launcher that starts a runtime with this Node. */
-export function launcherText(guard: Guard, { boot }: Runtime): string {
-  const facts = { node: process.execPath, boot, guardHome: guard.stores.folder, home: guard.userHome };
+export function launcherText(guard: Guard, { boot, runFolder }: Runtime): string {
+  const facts = { node: process.execPath, boot, runFolder, guardHome: guard.stores.folder, home: guard.userHome };
   if (process.platform === 'win32') return windowsLauncher({ ...facts, shIsBash: false });
   return unixLauncher({
     ...facts,

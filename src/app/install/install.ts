@@ -6,6 +6,7 @@ import { harnessesNamed, projectSiteOf } from '../harnesses.ts';
 import type { HarnessSurvey } from '../inventory/survey.ts';
 import { survey } from '../inventory/survey.ts';
 import { rewriteRecords } from '../receipts.ts';
+import { trialWarnings } from '../resident/trial.ts';
 import { currentWorkspace } from '../workspace.ts';
 import { applyInstall, planInstall } from './apply-install.ts';
 import { applyUninstall, planUninstall } from './apply-uninstall.ts';
@@ -52,7 +53,7 @@ export async function install(guard: Guard, request: InstallRequest, build: stri
   const warnings = [
     ...obstacles.map((obstacle) => `The guard will not run here: ${obstacle}`),
     ...found.flatMap((each) => each.warnings),
-    ...(request.dryRun ? [] : rewriteRecords(guard)),
+    ...(request.dryRun ? [] : [...trialWarnings(guard), ...rewriteRecords(guard)]),
   ];
   return resultOf(guard, plans, warnings);
 }

@@ -28,14 +28,25 @@ export async function pluginEngineFailure(guard: Guard): Promise<string | undefi
   return stdout === 'function' ? undefined : `${engine} does not load.`;
 }
 
+/** Has a command answer a call that must be denied. */
+export async function probeDenial(
+  guard: Guard,
+  harness: Harness,
+  command: string,
+  args: readonly string[],
+): Promise<{ isDenied: boolean; complaint: string }> {
+  const input = JSON.stringify(harness.probe(guard.userHome));
+  const { stdout, complaint } = await probe(command, args, { env: guard.caller.env, input });
+  return { isDenied: stdout.includes(PROBE_RULE), complaint };
+}
+
+/** The launcher never hands such a probe to the resident, so it shows that Node can answer. */
 async function denialFailure(
   guard: Guard,
   harness: Harness,
   command: string,
   args: readonly string[],
 ): Promise<string | undefined> {
-  const input = JSON.stringify(harness.probe(guard.userHome));
-  const { stdout, complaint } = await probe(command, [...args, '--probe'], { env: guard.caller.env, input });
-  if (stdout.includes(PROBE_RULE)) return undefined;
-  return `The installed hook did not deny a test call: ${complaint || 'it said nothing'}`;
+  const { isDenied, complaint } = await probeDenial(guard, harness, command, [...args, '--probe']);
+  return isDenied ? undefined : `The installed hook did not deny a test call: ${complaint || 'it said nothing'}`;
 }

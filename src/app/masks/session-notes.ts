@@ -124,10 +124,12 @@ export function notedPaths({ stores }: Guard, list: PathList, session: string | 
 }
 
 /** What a mask is, the first time that a session sees one. */
-export function explanationFor({ stores: { notes } }: Guard, session: string | undefined): string | undefined {
+export function explanationFor({ stores: { notes }, options }: Guard, session: string | undefined): string | undefined {
   const explain = (): string | undefined => {
-    if (!session || notes.read('explained', session) !== undefined) return undefined;
-    notes.leave('explained', session);
+    if (!session) return undefined;
+    const explainedIn = notes.read('explained', session);
+    if (explainedIn !== undefined && explainedIn !== options.attempt?.id) return undefined;
+    notes.leave('explained', session, options.attempt?.id);
     return MASK_EXPLANATION;
   };
   return attempt(explain);

@@ -3,6 +3,7 @@ import { now } from '../../system/clock.ts';
 import type { Examination } from '../doctor.ts';
 import type { InitOutcome, InitStep } from '../install/init.ts';
 import type { InstallRequest, InstallResult } from '../install/install.ts';
+import type { HookPath } from '../resident/hook-path.ts';
 import type { SettingsReport } from '../settings.ts';
 import type { Status } from '../status.ts';
 
@@ -52,6 +53,11 @@ export function examinationJson(examination: Examination): object {
   };
 }
 
+export function hookPathJson(path: HookPath | undefined): object | null {
+  if (!path) return null;
+  return path.kind === 'node' ? { kind: 'node', because: path.because } : { kind: 'resident', pid: path.pid ?? null };
+}
+
 export function statusJson({
   guardHome,
   workspace,
@@ -59,6 +65,7 @@ export function statusJson({
   receiptCount,
   takesCheckpoints,
   leftOut,
+  hookPath,
   requests,
   harnesses,
   problems,
@@ -71,6 +78,7 @@ export function statusJson({
     security_level: level,
     receipt_count: receiptCount ?? null,
     checkpoints: { enabled: takesCheckpoints, left_out: leftOut },
+    hook_path: hookPathJson(hookPath),
     pending_approvals: requests.length,
     managed_harnesses: managed.length,
     recommended_harness: (managed[0] ?? harnesses.find(({ isPresent }) => isPresent))?.name ?? null,

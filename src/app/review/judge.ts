@@ -13,11 +13,11 @@ import type { LocalContext } from './local-context.ts';
 import { summaryOf } from './messages.ts';
 
 /** With the 10 seconds that a checkpoint may take, this stays within what every harness allows a hook. */
-const VERDICT_SECONDS = 10;
+const VERDICT_MS = 10_000;
 
 /** The verdict of the rules, the settings and the grants. It records nothing, and the hook and `command test` share it. */
 export function judgeCall(guard: Guard, request: ReviewRequest, context: LocalContext): Verdict {
-  const verdict = withinSeconds(VERDICT_SECONDS, () => {
+  const verdict = withinSeconds(Math.ceil(guard.timeFor(VERDICT_MS) / 1000), () => {
     const judged = judgeByRules(guard, request, context);
     guard.callSecrets.add(judged.secrets(), writtenTextOf(judged.rewritten ?? request.call));
     return judged;

@@ -23,10 +23,11 @@ export interface LocalContext extends ReviewContext {
   readonly notices: readonly string[];
 }
 
-/** Gathers the facts of this machine, here and now. */
+/** Gathers the facts of this machine, here and now. `settle` is called before the records of earlier calls are read. */
 export function localContext(
   guard: Guard,
   site: CallSite & Partial<Pick<ReviewRequest, 'session' | 'call'>>,
+  settle?: (guard: Guard, workspace: string) => void,
 ): LocalContext {
   const { cwd, otherFolders, startFolder = cwd, guardFiles = [], masksOutput } = site;
   const { stores } = guard;
@@ -47,7 +48,10 @@ export function localContext(
     secretCopies: stores.secretCopies.all(),
   });
 
-  const ownWork = lazy(() => new OwnWork(guard, workspace, site.session));
+  const ownWork = lazy(() => {
+    settle?.(guard, workspace);
+    return new OwnWork(guard, workspace, site.session);
+  });
   const isOwnScratch = (path: string): boolean =>
     guard.settings.checkpoints &&
     (attempt(() => ownWork().isScratch(path, host.git, disk.repositoryOf(parentOf(path)))) ?? false);
@@ -62,7 +66,10 @@ export function localContext(
     host,
     knowsSecretsIn: (target) => learnSecretFiles(guard, target, machine),
     knownValuesIn: (text) => guard.knownSecrets.valuesIn(text),
-    isOwnUndo: (folder, selection) => isOwnUndo(guard, site, folder, selection),
+    isOwnUndo(folder, selection) {
+      settle?.(guard, workspace);
+      return isOwnUndo(guard, site, folder, selection);
+    },
     textsRead: disk.textsRead,
     policies: { user: guard.settings, project: project.stated },
     notices: [guard.settingsProblem, project.problem].filter((problem) => problem !== undefined),

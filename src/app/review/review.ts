@@ -2,13 +2,13 @@ import type { Verdict } from '../../engine/verdict.ts';
 import { isStop } from '../../model/decision.ts';
 import { printable } from '../../model/display.ts';
 import type { Review, ReviewRequest, Wording } from '../../model/review.ts';
-import { newId } from '../../system/ids.ts';
 import { bestEffort } from '../best-effort.ts';
 import { checkpointBefore, UNPROTECTED } from '../checkpoints/before-call.ts';
+import { awaitLooks } from '../checkpoints/pending-looks.ts';
 import type { Guard } from '../guard.ts';
 import { notePlaces, noteWrittenCall } from '../masks/session-notes.ts';
 import type { ReceiptDraft } from '../recording.ts';
-import { logVerdict, recordReceipt } from '../recording.ts';
+import { logVerdict, newReceiptId, recordReceipt } from '../recording.ts';
 import { useApproval } from '../requests.ts';
 import { judgeCall } from './judge.ts';
 import { localContext } from './local-context.ts';
@@ -18,7 +18,7 @@ import { afterApprovals, awaitAnswer } from './stops.ts';
 
 /** Judges a call on this machine, takes a checkpoint if it may change files, and records it. A failure to record leaves the verdict standing. */
 export function reviewCall(guard: Guard, request: ReviewRequest): Review {
-  const context = localContext(guard, request);
+  const context = localContext(guard, request, awaitLooks);
   const judged = judgeCall(guard, request, context);
   const { rewritten } = judged;
   if (request.isProbe) return { ...answerOf(request, judged), ...plainWording(guard, judged), rewritten, notices: [] };
@@ -26,7 +26,13 @@ export function reviewCall(guard: Guard, request: ReviewRequest): Review {
   const { verdict, stop } = afterApprovals(guard, request, context, judged, useApproval);
   const answer = answerOf(request, verdict);
   const asRun = { ...request, call: rewritten ?? request.call };
-  const call = { id: newId(), summary: summaryOf(asRun.call, verdict), action: answer.action, request: asRun, verdict };
+  const call = {
+    id: newReceiptId(guard),
+    summary: summaryOf(asRun.call, verdict),
+    action: answer.action,
+    request: asRun,
+    verdict,
+  };
   const mayRun = verdict.action !== 'deny' || stop !== undefined;
   const protection = mayRun ? checkpointBefore(guard, context, call) : UNPROTECTED;
 

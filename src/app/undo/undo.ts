@@ -10,6 +10,7 @@ import { newId } from '../../system/ids.ts';
 import { realPath } from '../../system/workspace.ts';
 import { isEmpty, isWorkFile } from '../checkpoints/changes.ts';
 import { shownPath } from '../checkpoints/messages.ts';
+import { awaitLooks } from '../checkpoints/pending-looks.ts';
 import type { Guard } from '../guard.ts';
 import { recordEvent } from '../recording.ts';
 import type { LocalContext } from '../review/local-context.ts';
@@ -57,6 +58,7 @@ export interface UndoResult {
 
 /** The latest calls and undos that there is something to take back of, newest first. */
 export function listUndoable(guard: Guard, named: string | undefined, limit: number): CallSummary[] {
+  awaitLooks(guard);
   const summaries: CallSummary[] = [];
   const undone = new Set<string>();
   for (const call of storedCalls(guard, namedWorkspace(guard, named))) {
@@ -81,11 +83,13 @@ export function listUndoable(guard: Guard, named: string | undefined, limit: num
 }
 
 /** Removes every checkpoint, and counts them. */
-export function clearCheckpoints({ stores }: Guard, options: Pick<UndoRequest, 'dryRun'>): number {
-  return stores.checkpoints.clear(options);
+export function clearCheckpoints(guard: Guard, options: Pick<UndoRequest, 'dryRun'>): number {
+  awaitLooks(guard);
+  return guard.stores.checkpoints.clear(options);
 }
 
 export function undo(guard: Guard, request: UndoRequest): UndoResult {
+  awaitLooks(guard);
   const { force = false } = request;
   const paths = request.paths.map((path) => realPathOfName(guard, path));
   const contextAt = (workspace: string): LocalContext => localContext(guard, { cwd: workspace, masksOutput: false });

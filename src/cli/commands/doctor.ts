@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
 import type { Examination } from '../../app/doctor.ts';
 import { doctor } from '../../app/doctor.ts';
-import { examinationJson } from '../../app/python-json/installation.ts';
+import { examinationJson, hookPathJson } from '../../app/python-json/installation.ts';
 import { printable } from '../../model/display.ts';
 import { isGuarded } from '../../model/health.ts';
 import { addCommand } from '../add-command.ts';
 import type { CommonOptions } from '../common-options.ts';
 import { guardFor } from '../common-options.ts';
 import { EXIT } from '../exit-codes.ts';
+import { describeHookPath } from '../hook-path.ts';
 import { localTime, print, printJson, styled, warn } from '../output.ts';
 
 interface DoctorOptions extends CommonOptions {
@@ -28,13 +29,13 @@ export function addDoctor(program: Command, build: string): void {
 
 async function examine(harness: string | undefined, options: DoctorOptions, build: string): Promise<void> {
   const request = { harness, workspace: options.workspace, repair: options.repair || options.fix };
-  const { examinations, failedRepairs, warnings } = await doctor(guardFor(options), request, build);
+  const { examinations, hookPath, failedRepairs, warnings } = await doctor(guardFor(options), request, build);
   warn(...failedRepairs, ...warnings);
   if (failedRepairs.length > 0 || examinations.some(({ problems }) => problems.length > 0))
     process.exitCode = EXIT.failure;
   if (options.json) {
     const adapters = examinations.map(examinationJson);
-    printJson(harness === undefined ? { adapters } : { ...adapters[0] });
+    printJson({ ...(harness === undefined ? { adapters } : adapters[0]), hook_path: hookPathJson(hookPath) });
     return;
   }
 
@@ -47,6 +48,7 @@ async function examine(harness: string | undefined, options: DoctorOptions, buil
       ...examination.warnings.map((warning) => `  Note: ${printable(warning)}`),
     );
   }
+  if (hookPath) print(printable(`Hooks: ${describeHookPath(hookPath)}.`));
 }
 
 function headline(examination: Examination): string {

@@ -7,6 +7,7 @@ import { isGuarded } from '../../model/health.ts';
 import { addCommand } from '../add-command.ts';
 import type { CommonOptions } from '../common-options.ts';
 import { guardFor } from '../common-options.ts';
+import { describeHookPath } from '../hook-path.ts';
 import { print, printFields, printJson, printTable, styled, warn } from '../output.ts';
 
 export function addStatus(program: Command, build: string): void {
@@ -38,6 +39,7 @@ async function show(options: CommonOptions, build: string): Promise<void> {
     Receipts: String(report.receiptCount ?? 'unknown'),
     Checkpoints: report.takesCheckpoints ? 'on' : 'off, so nothing can be undone',
     'Left out': report.takesCheckpoints ? report.leftOut.join(', ') : undefined,
+    Hooks: report.hookPath && describeHookPath(report.hookPath),
     Waiting: requests.length > 0 ? `${counted(requests.length, 'request')}: hol-guard approvals open` : undefined,
   });
   print('');

@@ -2,6 +2,7 @@
 # Written by "hol-guard install", which replaces it.
 node='{{node}}'
 boot='{{boot}}'
+run='{{runFolder}}'
 guard_home='{{guardHome}}'
 user_home='{{home}}'
 # A hook that ran to its end exits with this added to its code. Node exits with 0 for an empty script and with 1 for
@@ -15,6 +16,9 @@ refuse() {
   [ "$mode" = hook ] && grep -Eqs '^[[:space:]]*on_error[[:space:]]*=[[:space:]]*.allow' "$guard_home/settings.toml" && exit 0
   exit 2
 }
+
+# shellcheck source=src/harnesses/install/ask-resident.sh
+. ./ask-resident.sh
 
 accept_node() {
   [ -x "$1" ] && [ "$(env -i "$1" -p 'typeof process.getBuiltinModule' 2>/dev/null </dev/null)" = function ] && node=$1
@@ -42,6 +46,19 @@ find_node() {
 [ $# = 0 ] && [ -n "$CURSOR_VERSION" ] && [ ! -t 0 ] && set -- hook --guard-home "$guard_home"
 mode=$1
 [ -s "$boot" ] || refuse "its runtime is missing"
+
+starts_resident='' has_payload='' attempt='' naps=0
+if [ "$mode" = hook ]; then
+  # Past a limit on file size, a write must fail and not kill: some harnesses take a killed hook for an allow.
+  trap : XFSZ
+  umask 077
+  # Only for the command lines that "install" registers.
+  case "$#:$*" in
+    "3:hook --guard-home $guard_home" | "5:hook --harness $3 --guard-home $guard_home" | \
+      "6:hook --harness $3 --guard-home $guard_home --probe-resident") ask_resident "$@" ;;
+  esac
+fi
+
 if [ ! -x "$node" ]; then
   find_node || refuse "Node 20.20 or later was not found"
   [ "$node" = "$guard_home/runtime/node" ] || ln -sf "$node" "$guard_home/runtime/node" 2>/dev/null
@@ -55,7 +72,19 @@ fi
 
 # An empty environment drops NODE_OPTIONS and all else that a project could use to run code in the guard.
 # The flag only spares Node a look at each folder on the way to the script.
-env -i CLAUDE_PROJECT_DIR="$CLAUDE_PROJECT_DIR" HOME="$user_home" "$node" --preserve-symlinks-main "$boot" "$@" --exit-offset "$exit_offset"
+run_node() {
+  env -i CLAUDE_PROJECT_DIR="$CLAUDE_PROJECT_DIR" CLAUDE_CODE_ENTRYPOINT="$CLAUDE_CODE_ENTRYPOINT" HOME="$user_home" \
+    "$node" --preserve-symlinks-main "$boot" "$@" --exit-offset "$exit_offset" ${starts_resident:+--start-resident} 4>&- 5>&-
+}
+
+if [ -z "$has_payload" ]; then
+  run_node "$@"
+else
+  # Node gets what has been read on descriptor 3, and the rest on its own standard input.
+  exec 6<&0
+  printf %s "$payload" |
+    run_node "$@" --payload-start 3 --retry-of "$attempt" --waited-ms $((naps * 100)) 3<&0 <&6 6<&-
+fi
 status=$?
 [ "$status" -ge "$exit_offset" ] && [ "$status" -le $((exit_offset + 2)) ] && exit $((status - exit_offset))
 rm -rf "${boot%/*}/cache"

@@ -16,6 +16,7 @@ import { makePrivateFolder, namesIn, PRIVATE_FILE, readIfPresent, unlessMissing 
 import { sha256 } from '../../system/hash.ts';
 import { Documents } from '../documents.ts';
 import { CopyFiles } from './copies.ts';
+import { PendingLookFiles } from './looks.ts';
 import { pruneFiles } from './pruning.ts';
 
 const PRUNE_AFTER_BYTES = 10 * MEGABYTE;
@@ -37,11 +38,12 @@ const memorySchema = lazy(workspaceMemory);
  */
 export class CheckpointFiles implements CheckpointStore {
   readonly copies: CopyFiles;
+  readonly looks: PendingLookFiles;
 
   constructor(private readonly folder: string) {
-    this.copies = new CopyFiles(this.at('contents'), this.at('copies'), this.at('dropped'), (made) =>
-      this.prepare(made),
-    );
+    const prepare = (made: string): void => this.prepare(made);
+    this.copies = new CopyFiles(this.at('contents'), this.at('copies'), this.at('dropped'), prepare);
+    this.looks = new PendingLookFiles(this.at('looks'), prepare);
   }
 
   *calls(workspace?: string): Iterable<CallRecord> {
@@ -92,7 +94,11 @@ export class CheckpointFiles implements CheckpointStore {
         rmSync(this.at('calls', hour), { recursive: true, force: true });
     }
     const hours = namesIn(this.at('calls')).map((hour) => this.at('calls', hour));
-    const others = [this.at('workspaces'), this.at('lists'), this.copies.folder, this.copies.formatOneFolder];
+    const others = [
+      ...['workspaces', 'lists', 'looks'].map((name) => this.at(name)),
+      this.copies.folder,
+      this.copies.formatOneFolder,
+    ];
     if (pruneFiles([...hours, ...others], maxBytes)) this.copies.noteDrop();
   }
 
