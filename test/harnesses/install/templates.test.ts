@@ -20,7 +20,14 @@ test('a placeholder without a value is an error', () => {
 });
 
 describe('the launchers', () => {
-  const facts = { node: 'C:\\100%\\node.exe', boot: 'boot', guardHome: 'guard', home: 'home', shIsBash: false };
+  const facts = {
+    node: 'C:\\100%\\node.exe',
+    boot: 'boot',
+    runFolder: 'run',
+    guardHome: 'guard',
+    home: 'home',
+    shIsBash: false,
+  };
 
   test('the one for Unix is valid as it stands, and tells Bash to ignore the environment', () => {
     const run = new Sandbox().run('/bin/sh', ['-n', `${process.cwd()}/src/harnesses/install/launcher.sh`]);
