@@ -1,12 +1,13 @@
 /**
  * The parts of the hook that most calls do without, by the paths of their files and libraries. Each has a file and a
- * code cache of its own, which only a call that uses it reads.
+ * code cache of its own, which only a call that uses it reads. The files that a pattern leaves out serve every review.
  */
 export const HOOK_PARTS = {
   powershell: /^src\/engine\/readers\/powershell\//,
   cmd: /^src\/engine\/readers\/cmd\//,
   code: /^src\/engine\/readers\/code\//,
-  // Every review uses the files that these two leave out.
-  checkpoints: /^src\/(?:app\/checkpoints\/(?!before-call)|app\/undo\/|system\/checkpoints\/)/,
+  detectors:
+    /^src\/engine\/redact\/(?:keyword-readers|field-names|detectors\/(?!chinese-fields|email-addresses|numbers))/,
+  checkpoints: /^src\/(?:app\/checkpoints\/(?!before-call|pending-looks)|app\/undo\/|system\/checkpoints\/)/,
   loss: /^src\/system\/loss\/(?!survey|size-tally)/,
 };

@@ -1,7 +1,7 @@
-import { words } from '../word-lists.ts';
+import { SECRET_TABLES } from './secrets/tables.ts';
+import { indexOfTables } from './table-search.ts';
 import { PROGRAM_TABLES } from './tables.ts';
 
-/** For each of `PROGRAM_TABLES`, the names in it, with a space on both sides of each. */
-export const TABLE_NAMES: readonly string[] = PROGRAM_TABLES.map(
-  (table) => ` ${Object.keys(table()).flatMap(words).join(' ')} `,
-);
+export const PROGRAM_INDEX: readonly string[] = indexOfTables(PROGRAM_TABLES);
+
+export const SECRET_INDEX: readonly string[] = indexOfTables(SECRET_TABLES);

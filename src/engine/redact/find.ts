@@ -1,55 +1,18 @@
 import { decodedRuns } from './base64.ts';
 import { chineseFields } from './detectors/chinese-fields.ts';
-import { cookies } from './detectors/cookies.ts';
-import { redisUsers, relayLogins, snmpCommunities, userLists } from './detectors/credential-files.ts';
-import { passwordHashes, pgpassLines, sqlPasswords } from './detectors/databases.ts';
 import { emailAddresses } from './detectors/email-addresses.ts';
-import { namedFields } from './detectors/fields.ts';
 import { FORMATS } from './detectors/formats.ts';
-import { privateAddresses } from './detectors/ip-addresses.ts';
-import { authorizationHeaders, loginCalls, passwordArguments, passwordFlags } from './detectors/logins.ts';
 import { internationalPhones, personalNumbers } from './detectors/numbers.ts';
-import { privateKeys, puttyKeys } from './detectors/private-keys.ts';
-import { markedRecords, secretData } from './detectors/records.ts';
-import { queryResults, sqlDumps } from './detectors/rows.ts';
-import { dataSourceNames, signedUrls, urlLogins } from './detectors/urls.ts';
-import { vendorKeys } from './detectors/vendor-keys.ts';
 import { unescapedStrings, unescapedWords, withoutControls } from './escapes.ts';
+import { ALL_READERS, ISSUED_READERS } from './keyword-readers.ts';
 import { keywordDetector } from './keyword-search.ts';
+import { ALL_KEYWORDS, ISSUED_KEYWORDS } from './keywords.precomputed.ts';
 import { isPersonalKind, PERSONAL_KINDS } from './kinds.ts';
 import type { Detector, Span } from './span.ts';
 import { lowBytesOf } from './text-search.ts';
 
 /** Where two find the same text, the earlier one names its kind. */
-const BY_KEYWORD: readonly Detector[] = [
-  keywordDetector([
-    privateKeys,
-    puttyKeys,
-    vendorKeys,
-    authorizationHeaders,
-    urlLogins,
-    dataSourceNames,
-    passwordFlags,
-    loginCalls,
-    passwordArguments,
-    passwordHashes,
-    pgpassLines,
-    sqlPasswords,
-    userLists,
-    relayLogins,
-    redisUsers,
-    snmpCommunities,
-    namedFields,
-    sqlDumps,
-    queryResults,
-    signedUrls,
-    cookies,
-    markedRecords,
-    secretData,
-    privateAddresses,
-  ]),
-  chineseFields,
-];
+const BY_KEYWORD: readonly Detector[] = [keywordDetector(() => ALL_READERS, ALL_KEYWORDS), chineseFields];
 
 /** These are not looked for in encoded text, nor are private addresses. */
 const PERSONAL_DATA: readonly Detector[] = [internationalPhones, personalNumbers, emailAddresses];
@@ -57,7 +20,7 @@ const PERSONAL_DATA: readonly Detector[] = [internationalPhones, personalNumbers
 /** How many encodings deep a secret is looked for, as in base64 within a string within a string. */
 const MAX_DEPTH = 3;
 
-const ISSUED_CREDENTIALS: readonly Detector[] = [keywordDetector([privateKeys, puttyKeys, vendorKeys])];
+const ISSUED_CREDENTIALS: readonly Detector[] = [keywordDetector(() => ISSUED_READERS, ISSUED_KEYWORDS)];
 
 /** The kinds of the detectors that go by no vendor's format. */
 const GENERAL_KINDS = ['private-key', 'authorization', 'password', 'secret'];

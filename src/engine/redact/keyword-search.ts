@@ -33,14 +33,22 @@ interface KeywordTable {
   readonly readerBits: ReadonlyMap<number, number>;
 }
 
-/** Runs up to 30 readers in one pass over the text, which is several times faster than a pattern for each. */
-export function keywordDetector(readers: readonly KeywordReader[]): Detector {
-  const keywordTable = lazy(() => tableOf(readers));
-  const foldedKeywords = lazy(() => readers.flatMap(({ keywords }) => keywords()).map((word) => word.toLowerCase()));
+/** The keywords in lower case, less those that hold another, which a text would then hold too. */
+export function foldedKeywordsOf(readers: readonly KeywordReader[]): string[] {
+  const all = [...new Set(readers.flatMap(({ keywords }) => keywords()).map((word) => word.toLowerCase()))];
+  return all.filter((word) => !all.some((other) => other !== word && word.includes(other)));
+}
+
+/**
+ * Runs up to 30 readers in one pass over the text, which is several times faster than a pattern for each. For a short
+ * text with none of their `foldedKeywords`, a hook does not even load them.
+ */
+export function keywordDetector(readers: () => readonly KeywordReader[], foldedKeywords: readonly string[]): Detector {
+  const keywordTable = lazy(() => tableOf(readers()));
   return (text, spans, bytes = lowBytesOf(text)) => {
-    if (isShort(text) && !holdsAny(text.toLowerCase(), foldedKeywords())) return;
+    if (isShort(text) && !holdsAny(text.toLowerCase(), foldedKeywords)) return;
     const { mayStart, readerBits } = keywordTable();
-    const states = readers.map(({ read }, order) => ({ read, bit: bitOf(order), from: 0, found: [] as Span[] }));
+    const states = readers().map(({ read }, order) => ({ read, bit: bitOf(order), from: 0, found: [] as Span[] }));
 
     for (let at = nextHit(mayStart, bytes, 0); at >= 0; at = nextHit(mayStart, bytes, at + 1)) {
       const window = bytes.readInt32LE(at) | FOLD_CASE;
@@ -57,7 +65,6 @@ export function keywordDetector(readers: readonly KeywordReader[]): Detector {
   };
 }
 
-/** Spares a hook the building of the table. */
 function holdsAny(text: string, keywords: readonly string[]): boolean {
   return keywords.some((keyword) => text.includes(keyword));
 }

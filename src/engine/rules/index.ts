@@ -1,36 +1,18 @@
 import { lazy } from '../../model/lazy.ts';
 import type { Effect } from '../interpreter/effect.ts';
 import type { ReviewContext } from './context.ts';
-import { DELETING_RULES } from './families/deleting.ts';
-import { GIT_RULES } from './families/git.ts';
-import { MACHINE_RULES } from './families/machine.ts';
-import { MASK_RULES } from './families/masks.ts';
-import { GUARD_RULES, PROTECTED_WRITE_RULES } from './families/protected-places.ts';
-import { RESOURCE_RULES } from './families/resources.ts';
-import { RUNNING_RULES } from './families/running.ts';
-import { SECRET_RULES } from './families/secrets.ts';
+import { RULES } from './families.ts';
 import type { Finding, Match, Rule } from './rule.ts';
+import { WATCHED_KINDS } from './watched-kinds.precomputed.ts';
 
-export const FAMILIES: Readonly<Record<string, readonly Rule[]>> = {
-  Deleting: DELETING_RULES,
-  Git: GIT_RULES,
-  'The guard itself': GUARD_RULES,
-  Secrets: SECRET_RULES,
-  Masks: MASK_RULES,
-  'Protected places': PROTECTED_WRITE_RULES,
-  'Running text': RUNNING_RULES,
-  'The machine': MACHINE_RULES,
-  'Data and resources elsewhere': RESOURCE_RULES,
-};
-
-export const RULES: readonly Rule[] = Object.values(FAMILIES).flat();
+export { FAMILIES, RULES } from './families.ts';
 
 const rulesById = lazy(() => new Map(RULES.map((rule) => [rule.id, rule])));
 const rulesByKind = new Map<Effect['kind'], readonly Rule[]>();
 
 /** Puts each effect to the rules that watch its kind. */
 export function findingsOf(effects: readonly Effect[], context: ReviewContext): Finding[] {
-  return effects.flatMap((effect) => findingsOn(effect, context));
+  return effects.filter(({ kind }) => WATCHED_KINDS.includes(kind)).flatMap((effect) => findingsOn(effect, context));
 }
 
 /** How a rule answers one effect: with a match, with none, or by leaving it to a rule that takes precedence. */
