@@ -1,3 +1,4 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { answerHookText } from '../app/answer-hook.ts';
 import { openGuard } from '../app/guard.ts';
 
@@ -22,12 +23,25 @@ const TYPICAL_EVENTS = [
   },
 ];
 
+/** It changes nothing, so git is not started for it. */
+const READING_EVENT = { tool_name: 'Bash', tool_input: { command: 'git diff -- a.ts && git log -5 | tail -n 3' } };
+
+/** As much of a repository as a receipt reads. */
+const GIT_FILES = {
+  HEAD: 'ref: refs/heads/main\n',
+  config: '[core]\n\tbare = false\n[remote "origin"]\n\turl = https://example.com/app.git\n',
+};
+
 /** Exercises the hook in a scratch folder, so that V8 has compiled the usual code by the time its cache is saved. */
 export function warmUp(folder: string): void {
-  for (const event of TYPICAL_EVENTS) {
+  const answer = (event: object, cwd: string): void => {
     const guard = openGuard({ cwd: folder, env: {} }, { home: folder });
-    answerHookText(guard, {}, () =>
-      JSON.stringify({ ...event, session_id: 's', tool_use_id: 'a', cwd: `${folder}/project` }),
-    );
-  }
+    answerHookText(guard, {}, () => JSON.stringify({ ...event, session_id: 's', tool_use_id: 'a', cwd }));
+  };
+  for (const event of TYPICAL_EVENTS) answer(event, `${folder}/project`);
+
+  const repository = `${folder}/repository`;
+  mkdirSync(`${repository}/.git`, { recursive: true });
+  for (const [name, text] of Object.entries(GIT_FILES)) writeFileSync(`${repository}/.git/${name}`, text);
+  answer(READING_EVENT, repository);
 }

@@ -1,7 +1,6 @@
 import { decodedRuns } from './base64.ts';
 import { chineseFields } from './detectors/chinese-fields.ts';
 import { emailAddresses } from './detectors/email-addresses.ts';
-import { FORMATS } from './detectors/formats.ts';
 import { internationalPhones, personalNumbers } from './detectors/numbers.ts';
 import { unescapedStrings, unescapedWords, withoutControls } from './escapes.ts';
 import { ALL_READERS, ISSUED_READERS } from './keyword-readers.ts';
@@ -10,6 +9,7 @@ import { ALL_KEYWORDS, ISSUED_KEYWORDS } from './keywords.precomputed.ts';
 import { isPersonalKind, PERSONAL_KINDS } from './kinds.ts';
 import type { Detector, Span } from './span.ts';
 import { lowBytesOf } from './text-search.ts';
+import { VENDOR_KINDS } from './vendor-kinds.precomputed.ts';
 
 /** Where two find the same text, the earlier one names its kind. */
 const BY_KEYWORD: readonly Detector[] = [keywordDetector(() => ALL_READERS, ALL_KEYWORDS), chineseFields];
@@ -27,8 +27,7 @@ const GENERAL_KINDS = ['private-key', 'authorization', 'password', 'secret'];
 
 /** Every kind that a mask can name. */
 export function allKinds(): string[] {
-  const vendors = FORMATS.flatMap(({ kind, companion }) => (companion ? [kind, companion.kind] : [kind]));
-  return [...new Set([...GENERAL_KINDS, ...PERSONAL_KINDS, ...vendors])];
+  return [...new Set([...GENERAL_KINDS, ...PERSONAL_KINDS, ...VENDOR_KINDS])];
 }
 
 export interface SearchOptions {
