@@ -17,6 +17,8 @@ const partsIn = (folder) => readdirSync(folder).filter((name) => /^hook\.\w+\./.
 test('a command that only reads loads no part, and a part keeps its cache once it has one', () => {
   const { runtime, bash } = installed();
   const cache = join(runtime, 'cache');
+  // The install's own probe has left caches.
+  rmSync(cache, { recursive: true });
   bash('git log --oneline -5 && cat a.ts | tail -n 3');
   expect(partsIn(cache)).toEqual([]);
 
