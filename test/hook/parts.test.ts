@@ -1,6 +1,7 @@
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { ALL_KEYWORDS } from '../../src/engine/redact/keywords.precomputed.ts';
 import { Sandbox } from '../helpers/sandbox.ts';
 
 /** Installs the guard, and gives the folder of its bundles. */
@@ -9,22 +10,25 @@ function installed() {
   box.cli('install', 'claude-code');
   const runtime = join(box.guardHome, 'runtime', box.read('~/.hol-guard/bin/runtime'));
   const bash = (command) => box.installedHook(box.payload('Bash', { command }));
-  return { runtime, bash };
+  return { project: box.project, runtime, bash };
 }
 
 const partsIn = (folder) => readdirSync(folder).filter((name) => /^hook\.\w+\./.test(name));
 
 test('a command that only reads loads no part, and a part keeps its cache once it has one', () => {
-  const { runtime, bash } = installed();
+  const { project, runtime, bash } = installed();
   const cache = join(runtime, 'cache');
   // The install's own probe has left caches.
   rmSync(cache, { recursive: true });
   bash('git log --oneline -5 && cat a.ts | tail -n 3');
-  expect(partsIn(cache)).toEqual([]);
+  // The scratch folder's name is random, and may spell the start of a secret.
+  const spellsKeyword = ALL_KEYWORDS.some((keyword) => project.toLowerCase().includes(keyword));
+  expect(partsIn(cache)).toEqual(spellsKeyword ? [expect.stringContaining('hook.detectors.')] : []);
 
   bash('pwsh -c Get-Date');
   expect(partsIn(cache)).toContainEqual(expect.stringContaining('hook.powershell.'));
-  const inodes = () => readdirSync(cache).map((name) => statSync(join(cache, name)).ino);
+  const names = readdirSync(cache);
+  const inodes = () => names.map((name) => statSync(join(cache, name)).ino);
   const before = inodes();
   bash('pwsh -c Get-Date');
   expect(inodes(), 'V8 accepted every cache').toEqual(before);
