@@ -1,5 +1,5 @@
-import { existsSync, readFileSync, readlinkSync } from 'node:fs';
-import { attempt } from '../model/errors.ts';
+import { existsSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { attempt, errorCodeOf } from '../model/errors.ts';
 import { deviceName } from './account.ts';
 
 const HAS_PROC = process.platform === 'linux';
@@ -7,10 +7,20 @@ const HAS_PROC = process.platform === 'linux';
 /** The lines of `/proc/<pid>/status` and `limits` that decide what a process may read, write and start. */
 const RIGHTS = /^(?:Uid|Gid|Groups|CapEff|NoNewPrivs|Seccomp|Max (?:file size|data size|address space)).*/gm;
 
-/** False also for a process that has ended and not been collected, which in many containers is for ever. */
-export function isRunning(pid: number): boolean {
-  if (HAS_PROC && existsSync('/proc/self/cwd')) return attempt(() => readlinkSync(`/proc/${pid}/cwd`)) !== undefined;
-  return signal(pid, 0);
+/**
+ * False also for a process that has ended and not been collected, which in many containers is for ever. With a folder,
+ * false for one that is seen to work elsewhere: another program has got the id.
+ */
+export function isRunning(pid: number, folder?: string): boolean {
+  if (!HAS_PROC || !existsSync('/proc/self/cwd')) return signal(pid, 0);
+  try {
+    const { dev, ino } = statSync(`/proc/${pid}/cwd`);
+    const expected = folder === undefined ? { dev, ino } : statSync(folder);
+    return dev === expected.dev && ino === expected.ino;
+  } catch (error) {
+    // A sandbox may hide another process's folder.
+    return errorCodeOf(error) !== 'ENOENT' && signal(pid, 0);
+  }
 }
 
 /** Wakes a resident or a launcher. Any other program ignores this signal, so a process id that was reused does no harm. */

@@ -35,7 +35,8 @@ export class RunFolder {
   /** The generation that takes calls, if its process is running here. */
   running(): string | undefined {
     const { generation, isHere } = this.current();
-    return isHere && existsSync(this.mailboxOf(generation)) && isRunning(pidOf(generation)) ? generation : undefined;
+    const mailbox = this.mailboxOf(generation);
+    return isHere && existsSync(mailbox) && isRunning(pidOf(generation), mailbox) ? generation : undefined;
   }
 
   generations(): string[] {

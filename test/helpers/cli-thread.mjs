@@ -1,4 +1,4 @@
-// Runs command after command from the built CLI's bundle, which it loads once. See resident-cli.ts.
+// Runs command after command from the built CLI's bundle, which it loads once. See in-process-cli.ts.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';

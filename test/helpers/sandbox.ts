@@ -5,8 +5,9 @@ import { execa, execaSync } from 'execa';
 import fastGlob from 'fast-glob';
 import { onTestFinished, TestRunner } from 'vitest';
 import which from 'which';
-import { answerIn, judgeIn } from './app.ts';
-import { needsOwnNode, needsProcess, runResident } from './resident-cli.ts';
+import { dismissResidents } from '../../src/app/resident/lifetime.ts';
+import { answerIn, guardIn, judgeIn } from './app.ts';
+import { needsOwnNode, needsProcess, runInThread } from './in-process-cli.ts';
 
 export const CLI = resolve('bin/hol-guard.js');
 
@@ -37,7 +38,10 @@ export class Sandbox {
     // Its trial takes each install over a second.
     if (!this.#startsProcesses) this.env.HOL_GUARD_RESIDENT = 'off';
     mkdirSync(this.project, { recursive: true });
-    onTestFinished(() => rmSync(this.root, { recursive: true, force: true }));
+    onTestFinished(() => {
+      dismissResidents(guardIn(this));
+      rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
+    });
   }
 
   /** Paths are relative to the project; `~/` is the scratch home. */
@@ -130,7 +134,7 @@ export class Sandbox {
   /** Runs a command of the built CLI. */
   cli(...args) {
     if (!this.#canStayInProcess || needsProcess(args)) return this.run(process.execPath, [CLI, ...args]);
-    return runResident(args, { cwd: this.project, env: this.env });
+    return runInThread(args, { cwd: this.project, env: this.env });
   }
 
   json(...args) {

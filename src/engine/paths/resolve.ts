@@ -57,6 +57,14 @@ export function resolvePath(text: string, context: PathContext, links?: LinkOpti
       continue;
     }
     resolved.push(segment);
+    const ownLink = root === '/' && linksLeft > 0 ? processLink(resolved, context) : undefined;
+    if (ownLink !== undefined) {
+      linksLeft--;
+      ({ root, rest } = splitRoot(ownLink, context));
+      resolved = [];
+      pending.push(...rest.split('/').reverse());
+      continue;
+    }
     canLook &&= !segment.includes(UNKNOWN) && !hasWildcard(segment) && resolved.length < MAX_LINK_DEPTH;
     if (!canLook || linksLeft === 0 || (pending.length === 0 && !links?.followLast)) continue;
 
@@ -69,6 +77,14 @@ export function resolvePath(text: string, context: PathContext, links?: LinkOpti
   }
   const isMacAlias = root === '/' && resolved[0] === 'private' && MAC_ALIASES.includes(resolved[1] ?? '');
   return joinRoot(root, isMacAlias ? resolved.slice(1) : resolved);
+}
+
+/** Where a link to a process's own folders leads for the command. The disk would answer for the guard's process. */
+function processLink(segments: readonly string[], { folder }: PathContext): string | undefined {
+  const [proc, owner, name] = segments;
+  if (segments.length !== 3 || proc !== 'proc' || (owner !== 'self' && owner !== 'thread-self')) return undefined;
+  if (name === 'root') return '/';
+  return name === 'cwd' ? folder : undefined;
 }
 
 export function platformOf(absolutePath: string): Platform {

@@ -112,6 +112,8 @@ const packageManager = verbs({ 'uninstall|remove|rm|disable': removesPackages })
 
 export const AGENT_PROGRAMS: ProgramTable = {
   'hol-guard plugin-guard': guard,
+  // One that the agent starts would answer hooks with whatever the agent has put into its Node.
+  'hol-guard-resident': (invocation) => invocation.act(CHANGES_GUARD),
   ...Object.fromEntries(CATALOG.map((entry) => [entry.programs.join(' '), harnessProgram(entry)])),
   ...Object.fromEntries(
     AGENTS.flatMap(({ packageManagers = [] }) => packageManagers).map((name) => [name, packageManager]),

@@ -27,7 +27,8 @@ const ENTRY_SCRIPTS = [
 /** The program that a script is the entry point of, if we know it. */
 export function programOfScript(script: string): string | undefined {
   const path = `/${withForwardSlashes(script.slice(-MAX_ENDING_LENGTH))}`;
-  if (/\/(?:boot|resident)\.cjs$/.test(path) && path.includes('hol-guard')) return 'hol-guard';
+  if (path.endsWith('/boot.cjs') && path.includes('hol-guard')) return 'hol-guard';
+  if (path.endsWith('/resident.cjs') && path.includes('hol-guard')) return 'hol-guard-resident';
   return ENTRY_SCRIPTS.find(({ ending }) => path.endsWith(ending))?.program;
 }
 

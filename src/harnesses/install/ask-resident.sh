@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# shellcheck disable=SC2154 # The launcher, of which this is a part, sets the rest.
+# shellcheck disable=SC2034,SC2154 # It shares its variables with launcher.sh, of which it is a part.
 
 # The resident answers in place of a new Node. It is only quicker: whenever ask_resident returns, Node answers.
 # The two talk through regular files, which a sandboxed agent cannot write, and wake each other with SIGURG, which does

@@ -35,7 +35,7 @@ export function needsOwnNode(env) {
  * Runs a command of the built CLI without starting Node, which is most of what a command costs.
  * The CLI is asynchronous, so it runs in a thread that the test can wait for as it would for a process.
  */
-export function runResident(args, { cwd, env }) {
+export function runInThread(args, { cwd, env }) {
   const testFolder = process.cwd();
   // A thread has no working folder of its own.
   process.chdir(cwd);
