@@ -7,7 +7,7 @@ import type { Call } from './call.ts';
 import { parseRequest } from './call.ts';
 
 const REQUEST_FILE = /^(?<pid>[1-9]\d*)\.call$/;
-/** The launcher hands over a quarter of this at most. */
+/** The launcher hands over an eighth of this at most. */
 const MAX_REQUEST_BYTES = 1024 * 1024;
 /** Whatever else lies in the folder must neither block the resident nor lead it elsewhere. */
 const OPEN_FLAGS = constants.O_RDWR | constants.O_APPEND | constants.O_NONBLOCK | constants.O_NOFOLLOW;

@@ -31,7 +31,7 @@ const OTHER_EVENTS = [
   { hook_event_name: 'SessionStart' },
   { hook_event_name: 'UserPromptSubmit', prompt: 'Show me the API keys.' },
   { hook_event_name: 'MessageDisplay', delta: `It is ${githubToken()}\n` },
-  { hook_event_name: 'PostToolUse', tool_response: { stdout: `a\\n %s \\c 你好 \u0081 ${githubToken()}\n\n` } },
+  { hook_event_name: 'PostToolUse', tool_response: { stdout: `a\\n %s \\c 你好 \u0081 \u007f ${githubToken()}\n\n` } },
   { hook_event_name: 'PostToolUse', tool_response: { stdout: 'clean' } },
   { tool_name: 'Read', tool_input: { file_path: '.env' } },
   { tool_name: 'Write', tool_input: { file_path: '~/.bashrc', content: '\\c %b \\0101' } },
@@ -47,7 +47,7 @@ test('the resident and a new Node give the same reply', { timeout: 60 * 60_000 }
   const box = new Sandbox().commit({ 'src/a.ts': 'a', 'package.json': {}, '.gitignore': '.env\n' });
   await withResident(box.write({ 'src/a.ts': 'unsaved', '.env': 'TOKEN=plum7harbour9quill', 'new.sh': 'reboot' }));
   const events = [
-    ...OTHER_EVENTS,
+    ...OTHER_EVENTS.flatMap((event) => SHELLS.map(() => event)),
     ...commands()
       .map(callOf)
       .map(([tool_name, tool_input]) => ({ tool_name, tool_input })),

@@ -150,8 +150,8 @@ describe('its answers', () => {
   });
 
   test.each([
-    ['just under the limit', 240_000],
-    ['at it', 262_144],
+    ['just under the limit', 110_000],
+    ['at it', 131_072],
     ['far over it', 3_000_000],
   ])('a payload %s is read whole', async (_size, length) => {
     const box = await withResident();

@@ -35,7 +35,7 @@ export function dismissFrom(folders: readonly string[]): void {
     const folder = new RunFolder(path);
     const generations = folder.generations();
     folder.remove();
-    return generations.map(pidOf).filter(isRunning);
+    return generations.map(pidOf).filter((pid) => isRunning(pid));
   });
   // A resident exits when it finds its folder gone. Neither signal harms a program that has got its id since.
   for (const pid of pids) {
@@ -43,7 +43,7 @@ export function dismissFrom(folders: readonly string[]): void {
     wake(pid);
   }
   const deadline = Date.now() + EXIT_WAIT_MS;
-  while (pids.some(isRunning) && Date.now() < deadline) pause(POLL_MS);
+  while (pids.some((pid) => isRunning(pid)) && Date.now() < deadline) pause(POLL_MS);
 }
 
 export function removeDeadResidents({ stores }: Guard): void {

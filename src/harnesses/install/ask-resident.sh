@@ -6,6 +6,7 @@
 # nothing to a program that has got one of their ids. Time is counted in naps of a tenth of a second.
 longest_silence=10
 longest_wait=215
+largest_payload=131072
 
 resident_is_running() {
   if [ -d /proc/self/cwd ]; then
@@ -27,9 +28,8 @@ nap() {
   sleep 0.1 >/dev/null 4>&- 5>&- &
   timer=$!
   [ -z "$woken" ] || kill -s KILL "$timer"
-  # The signal ends the first wait. The second collects the timer, as nothing else in a container might.
-  wait "$timer"
-  wait
+  # The signal cuts a wait short. The timer must still be collected, as nothing else in a container might.
+  until wait; do :; done
   timer='' woken=''
 }
 
@@ -63,6 +63,23 @@ await_resident() {
   done
 }
 
+# It stays here too, in case the disk is full. Of a large one only the start is read, and Node reads on.
+read_payload() {
+  payload='' has_payload=yes
+  # Bash 4.1 and later can do it without starting a program. Every other shell refuses the option.
+  # shellcheck disable=SC3045
+  IFS= read -r -N "$largest_payload" payload
+  [ -n "$payload" ] || payload=$(dd bs=4096 count=32)
+}
+
+# A killed launcher may have left files under this process id.
+open_call() {
+  set -C
+  [ ! -e "$mailbox/$$.call" ] && [ ! -e "$mailbox/$$.reply" ] &&
+    true >"$mailbox/$$.reply" 3>"$mailbox/$$.call" &&
+    command exec 5<"$mailbox/$$.reply" 4<>"$mailbox/$$.call"
+}
+
 # Hands the call over, and waits. False if there is no resident to take it.
 call_resident() {
   generation=''
@@ -72,16 +89,16 @@ call_resident() {
   case $resident in '' | 0* | *[!0-9]*) return 1 ;; esac
   [ -d "$mailbox" ] && resident_is_running || return 1
 
+  read_payload
+
   # A harness may have left the signal blocked, and then each answer would be noticed late.
   woken='' timer=''
   trap 'woken=yes; [ -z "$timer" ] || kill -s KILL "$timer"' URG
   kill -s URG $$
-  [ -n "$woken" ] && [ ! -e "$mailbox/$$.call" ] && [ ! -e "$mailbox/$$.reply" ] || return 0
+  [ -n "$woken" ] || return 0
   woken=''
 
-  # The payload stays here too, in case the disk is full. Of a large one only the start is read, and Node reads on.
-  payload=$(LC_ALL=C dd bs=4096 count=64) has_payload=yes
-  [ "${#payload}" -lt 250000 ] && command exec 5<>"$mailbox/$$.reply" 4<>"$mailbox/$$.call" || return 0
+  [ "${#payload}" -lt "$largest_payload" ] && open_call || return 0
   printf '%s\0' "$PWD" "$user_home" "$CLAUDE_PROJECT_DIR" "$CLAUDE_CODE_ENTRYPOINT" "$payload" $# "$@" >&4 &&
     kill -s URG "$resident" && await_resident
   case $outcome in
@@ -92,10 +109,16 @@ call_resident() {
 }
 
 ask_resident() {
-  outcome=''
-  call_resident "$@" 2>/dev/null || starts_resident=yes
-  case $outcome in silent* | answered*) ;; *) return ;; esac
-  IFS= read -r errors <&5 && printf %b "$errors" >&2
-  case $outcome in answered*) cat <&5 || refuse "its answer could not be passed on" ;; esac
-  exit "${outcome#* }"
+  outcome='' LC_ALL=C TMOUT=0
+  # The shell's own complaints are not for the harness, and Bash reports a killed timer at a time of its choosing.
+  command exec 7>&2 2>/dev/null || return
+  call_resident "$@" || starts_resident=yes
+  case $outcome in
+    silent* | answered*)
+      IFS= read -r errors <&5 && printf %b "$errors" >&7
+      [ "${outcome% *}" = silent ] || cat <&5 || refuse "its answer could not be passed on" 2>&7
+      exit "${outcome#* }"
+      ;;
+  esac
+  exec 2>&7 7>&-
 }

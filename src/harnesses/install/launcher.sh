@@ -20,6 +20,23 @@ refuse() {
 # shellcheck source=src/harnesses/install/ask-resident.sh
 . ./ask-resident.sh
 
+# Cursor also runs Claude Code's hooks, and drops their arguments.
+[ $# = 0 ] && [ -n "$CURSOR_VERSION" ] && [ ! -t 0 ] && set -- hook --guard-home "$guard_home"
+mode=$1
+[ -s "$boot" ] || refuse "its runtime is missing"
+
+starts_resident='' has_payload='' attempt='' naps=0
+if [ "$mode" = hook ]; then
+  # Past a limit on file size, a write must fail and not kill: some harnesses take a killed hook for an allow.
+  trap : XFSZ
+  umask 077
+  # Only for the command lines that "install" registers.
+  case "$#:$*" in
+    "3:hook --guard-home $guard_home" | "5:hook --harness $3 --guard-home $guard_home" | \
+      "6:hook --harness $3 --guard-home $guard_home --probe-resident") ask_resident "$@" ;;
+  esac
+fi
+
 accept_node() {
   [ -x "$1" ] && [ "$(env -i "$1" -p 'typeof process.getBuiltinModule' 2>/dev/null </dev/null)" = function ] && node=$1
 }
@@ -41,23 +58,6 @@ find_node() {
   done
   return 1
 }
-
-# Cursor also runs Claude Code's hooks, and drops their arguments.
-[ $# = 0 ] && [ -n "$CURSOR_VERSION" ] && [ ! -t 0 ] && set -- hook --guard-home "$guard_home"
-mode=$1
-[ -s "$boot" ] || refuse "its runtime is missing"
-
-starts_resident='' has_payload='' attempt='' naps=0
-if [ "$mode" = hook ]; then
-  # Past a limit on file size, a write must fail and not kill: some harnesses take a killed hook for an allow.
-  trap : XFSZ
-  umask 077
-  # Only for the command lines that "install" registers.
-  case "$#:$*" in
-    "3:hook --guard-home $guard_home" | "5:hook --harness $3 --guard-home $guard_home" | \
-      "6:hook --harness $3 --guard-home $guard_home --probe-resident") ask_resident "$@" ;;
-  esac
-fi
 
 if [ ! -x "$node" ]; then
   find_node || refuse "Node 20.20 or later was not found"

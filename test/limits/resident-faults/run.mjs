@@ -13,8 +13,8 @@ const LAUNCHERS_AT_ONCE = 4;
 const ROUNDS = 3;
 const APPROVALS_IN_ROUND = 8;
 const CALLS_ON_FAULTY_DISK = 40;
-/** Between faults, so that a new resident has time to start. */
-const CALM_MS = 900;
+/** The longest pause between faults. Most find nothing to strike until a new resident has started. */
+const CALM_MS = 250;
 
 let state = Number(seed);
 function random() {
@@ -42,11 +42,11 @@ async function sendAll(calls) {
 
 async function sendAmidFaults(calls) {
   let isDone = false;
-  const strike = async () => {
+  const strike = async (kinds) => {
     while (!isDone) {
       await delay(random() * CALM_MS);
       // The least used comes next, so that a short run has them all.
-      const [[name, fault]] = faults.toSorted(([one], [other]) => struck[one] - struck[other]);
+      const [[name, fault]] = kinds.toSorted(([one], [other]) => struck[one] - struck[other]);
       await Promise.resolve()
         .then(fault)
         .then(
@@ -55,17 +55,18 @@ async function sendAmidFaults(calls) {
         );
     }
   };
-  const striking = strike();
+  const isFatal = ([name]) => name.includes('the resident');
+  const striking = Promise.all([strike(faults.filter(isFatal)), strike(faults.filter((fault) => !isFatal(fault)))]);
   await sendAll(calls);
   isDone = true;
   await striking;
 }
 
-/** Two retries of a denied call that has one approval. */
+/** Two retries of a stopped call that has one approval. */
 async function approvedPair() {
   const command = `rm -rf ~/Documents/folder-${number}`;
   const call = (expected) => ({ command, expected, mark: `call-${number++}-end` });
-  const { said } = await hooks.send(call('deny'));
+  const { said } = await hooks.send(call('ask'));
   cli('approvals', 'approve', /approve ([\da-f]+)/.exec(said)[1]);
   return [call('approved once'), call('approved once')];
 }
@@ -91,7 +92,7 @@ async function whileReadOnly(work) {
 function problemsOf(results, receipts) {
   const problems = results.flatMap(({ mark, command, expected, verdict, said }) => {
     const count = receipts.get(mark) ?? 0;
-    const isRight = expected === 'approved once' ? ['allow', 'deny'].includes(verdict) : verdict === expected;
+    const isRight = expected === 'approved once' ? ['allow', 'ask'].includes(verdict) : verdict === expected;
     const mayLackReceipt = verdict === 'killed' || !command || said.includes('Could not write the receipt');
     if (verdict !== 'killed' && !isRight) return `${mark}: ${verdict} in place of ${expected}: ${said}`;
     return count > 1 || (count === 0 && !mayLackReceipt) ? `${mark}: ${count} receipts` : [];
