@@ -1,81 +1,15 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { execaSync } from 'execa';
-import { openGuard } from '../src/app/guard.ts';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { awaitLooks } from '../src/app/checkpoints/pending-looks.ts';
 import { MINUTE_MS } from '../src/model/time.ts';
 import { newId } from '../src/system/ids.ts';
-import { compare, heading, median, milliseconds, row, runOnce, type Subject } from './measure.ts';
+import { compare, heading, median, milliseconds, row, runOnce } from './measure.ts';
+import { Project } from './project.ts';
 import { ORDINARY_COMMAND, READING_COMMAND, type Sandbox } from './sandbox.ts';
 
 const CHANGED_FILES = 1000;
-const FILES_IN_FOLDER = 50;
 const STORED_CHECKPOINTS = 10_000;
 const UNDO_ROUNDS = 7;
-
-/** A committed project of a given size, in the sandbox's home. */
-class Project {
-  readonly folder: string;
-
-  constructor(
-    private readonly sandbox: Sandbox,
-    readonly size: number,
-  ) {
-    this.folder = join(sandbox.home, `project-${size}`);
-    this.write(size, 'committed');
-    writeFileSync(join(this.folder, '.gitignore'), 'node_modules\n.env\n');
-    this.run('init', '--quiet');
-    this.run('add', '.');
-    this.run(
-      '-c',
-      'user.name=bench',
-      '-c',
-      'user.email=bench@example.com',
-      '-c',
-      'gc.auto=0',
-      'commit',
-      '--quiet',
-      '-m',
-      'Start',
-    );
-    this.settle();
-  }
-
-  /** Writes the first files. Those beyond the project's size are untracked. */
-  write(count: number, version: string): void {
-    for (let at = 0; at < count; at++) {
-      const path = join(this.folder, 'src', `part-${Math.floor(at / FILES_IN_FOLDER)}`, `file-${at}.ts`);
-      if (at % FILES_IN_FOLDER === 0) mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, `export const value${at} = '${version}';\n`.repeat(20));
-    }
-  }
-
-  /** Git reads a file again for as long as it is as new as the index, which is no steady state. */
-  settle(): void {
-    execaSync('sleep', ['1.1']);
-    this.run('status');
-  }
-
-  run(...args: string[]): void {
-    execaSync('git', args, { cwd: this.folder, env: this.sandbox.env, extendEnv: false, stdout: 'ignore' });
-  }
-
-  git(...args: string[]): Subject {
-    return { command: 'git', args, cwd: this.folder, env: this.sandbox.env };
-  }
-
-  before(tool: string, input: object, id: string): Subject {
-    return this.sandbox.hook(this.sandbox.payload(tool, input, { cwd: this.folder, tool_use_id: id }));
-  }
-
-  after(id: string, expected?: string): Subject {
-    const fields = { hook_event_name: 'PostToolUse', cwd: this.folder, tool_use_id: id, tool_response: { stdout: '' } };
-    return this.sandbox.hook(this.sandbox.payload('Bash', {}, fields), expected);
-  }
-
-  undo(...args: string[]): Subject {
-    return { ...this.sandbox.cli('undo', ...args), cwd: this.folder };
-  }
-}
 
 export function benchCheckpoints(sandbox: Sandbox): void {
   for (const [size, rounds] of [
@@ -128,6 +62,7 @@ export function benchUndo(sandbox: Sandbox): void {
     runOnce(project.before('Bash', { command: 'make format' }, 'formats'));
     rewrite();
     runOnce(project.after('formats'));
+    awaitLooks(sandbox.guard());
     return runOnce(project.undo('--last'));
   };
   const round = (): number[] => {
@@ -148,7 +83,7 @@ export function benchUndo(sandbox: Sandbox): void {
 }
 
 function benchStored(sandbox: Sandbox, project: Project): void {
-  const guard = openGuard({ cwd: project.folder, env: {} }, { home: sandbox.home });
+  const guard = sandbox.guard();
   const store = guard.stores.checkpoints;
   const measure = (): Record<string, number> => {
     runOnce(project.before('Bash', { command: 'make' }, 'makes'));
@@ -163,6 +98,7 @@ function benchStored(sandbox: Sandbox, project: Project): void {
   };
   store.clear();
   const few = measure();
+  awaitLooks(guard);
   const [model] = store.calls();
   for (let at = 1; model && at <= STORED_CHECKPOINTS; at++) {
     store.copies.keep(Buffer.from(`version ${at}`));

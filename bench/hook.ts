@@ -1,7 +1,9 @@
+import { rmSync } from 'node:fs';
 import { compare, heading, milliseconds, peakMegabytes, row, type Subject } from './measure.ts';
-import { ORDINARY_COMMAND, READING_COMMAND, type Sandbox } from './sandbox.ts';
+import { Project } from './project.ts';
+import { ORDINARY_COMMAND, READING_COMMAND, Sandbox } from './sandbox.ts';
 
-const ORDINARY_ROUNDS = 120;
+const ORDINARY_ROUNDS = 80;
 const OTHER_CALL_ROUNDS = 20;
 const EVENT_ROUNDS = 30;
 
@@ -12,30 +14,69 @@ interface Call {
   readonly peerAnswer?: string;
 }
 
+/** Runs `work` with a second guard home, in which the resident is off. */
+function besideColdHook(work: (cold: Sandbox) => void): void {
+  const cold = new Sandbox().withoutResident();
+  try {
+    work(cold);
+  } finally {
+    cold.remove();
+  }
+}
+
+/** The calls that agents make all day, in a repository of 500 files. */
 export function benchHook(sandbox: Sandbox): void {
-  benchReadingCommand(sandbox);
-  benchOtherCalls(sandbox);
+  const project = new Project(sandbox, 500);
+  const cwd = project.folder;
+  const file = `${cwd}/src/part-0/file-0.ts`;
+  const event = (name: string, fields: object): string =>
+    sandbox.payload('Bash', { command: READING_COMMAND }, { cwd, hook_event_name: name, ...fields });
+  const payloads = {
+    'command that only reads': sandbox.payload('Bash', { command: READING_COMMAND }, { cwd }),
+    'file read': sandbox.payload('Read', { file_path: file }, { cwd }),
+    '1 KB of tool output': event('PostToolUse', { tool_use_id: 'read', tool_response: { stdout: log(25) } }),
+    'streamed text': event('MessageDisplay', { delta: 'The test passes now.\n' }),
+    'file edit': sandbox.payload('Edit', { file_path: file, old_string: 'const', new_string: 'let' }, { cwd }),
+    'command that may write': sandbox.payload('Bash', { command: ORDINARY_COMMAND }, { cwd }),
+  };
+  besideColdHook((cold) => {
+    for (const [name, payload] of Object.entries(payloads)) {
+      const subjects = {
+        peer: sandbox.peerHook(payload),
+        'resident, dash as sh': sandbox.under('dash', sandbox.hook(payload)),
+        'resident off, dash as sh': cold.under('dash', cold.hook(payload)),
+        'resident, bash as sh': sandbox.under('bash', sandbox.hook(payload)),
+        'resident off, bash as sh': cold.under('bash', cold.hook(payload)),
+      };
+      const { peer, ...ours } = compare(subjects, ORDINARY_ROUNDS);
+      heading(`Installed hook, ${name}`);
+      row('cc-safety-net', milliseconds(peer));
+      for (const [path, time] of Object.entries(ours)) row(path, milliseconds(time), `${(time / peer).toFixed(3)}x`);
+    }
+    const floors = compare(
+      { node: sandbox.emptyScript(), nothing: { command: '/bin/true', args: [], env: {} } },
+      ORDINARY_ROUNDS,
+    );
+    heading('For comparison');
+    row('/bin/true', milliseconds(floors.nothing));
+    row('empty Node script', milliseconds(floors.node));
+    row(
+      'peak memory with the resident off',
+      `${peakMegabytes(cold.hook(payloads['command that only reads'])).toFixed(0)} MB`,
+    );
+  });
+  rmSync(cwd, { recursive: true });
 }
 
-function benchReadingCommand(sandbox: Sandbox): void {
-  const payload = sandbox.payload('Bash', { command: READING_COMMAND });
-  const subjects = { empty: sandbox.emptyScript(), ours: sandbox.hook(payload), peer: sandbox.peerHook(payload) };
-  const { empty, ours, peer } = compare(subjects, ORDINARY_ROUNDS);
-
-  heading('Installed hook, command that only reads (median wall time)');
-  row('empty Node script', milliseconds(empty));
-  row('cc-safety-net', milliseconds(peer));
-  row('hol-guard', milliseconds(ours));
-  row('hol-guard / cc-safety-net', `${(ours / peer).toFixed(2)}x`);
-  row('peak memory', `${peakMegabytes(subjects.ours).toFixed(0)} MB`);
+function log(lines: number): string {
+  return Array.from({ length: lines }, (_, at) => ` ok ${at} - parses the token list (12 ms)`).join('\n');
 }
 
-function benchOtherCalls(sandbox: Sandbox): void {
+export function benchOtherCalls(sandbox: Sandbox): void {
   const tool = (name: string, input: object): Call => ({ payload: sandbox.payload(name, input) });
   const bash = (command: string): Call => tool('Bash', { command });
   const file = `${sandbox.project}/src/big.ts`;
   const calls: Record<string, Call> = {
-    'command that may write': bash(ORDINARY_COMMAND),
     'denied command': { ...bash('rm -rf ~'), ourAnswer: '"deny"', peerAnswer: '"deny"' },
     'stop that asks git': { ...bash('git reset --hard'), ourAnswer: '"ask"', peerAnswer: '"deny"' },
     'inline Python': bash(`python3 -c "import json; print(json.load(open('package.json'))['name'])"`),
@@ -44,19 +85,23 @@ function benchOtherCalls(sandbox: Sandbox): void {
     'command that writes files': bash('mkdir -p out && cargo test > out/log.txt; cp README.md out/'),
     'MCP tool': tool('mcp__docs__search', { query: 'retry policy', limit: 5 }),
     'delete that is saved first': bash('rm src/main.ts'),
-    'file edit': tool('Edit', { file_path: file, old_string: 'a', new_string: 'b' }),
-    'file read': tool('Read', { file_path: file }),
     '10 MB file write': {
       ...tool('Write', { file_path: file, content: 'const a = 1;\n'.repeat(800_000) }),
       peerAnswer: '"deny"',
     },
   };
   heading('Installed hook, other calls');
-  for (const [name, { payload, ourAnswer, peerAnswer }] of Object.entries(calls)) {
-    const subjects = { ours: sandbox.hook(payload, ourAnswer), peer: sandbox.peerHook(payload, peerAnswer) };
-    const { ours, peer } = compare(subjects, OTHER_CALL_ROUNDS);
-    row(name, milliseconds(ours), `cc-safety-net ${milliseconds(peer)}`);
-  }
+  besideColdHook((cold) => {
+    for (const [name, { payload, ourAnswer, peerAnswer }] of Object.entries(calls)) {
+      const subjects = {
+        ours: sandbox.hook(payload, ourAnswer),
+        off: cold.hook(payload.replaceAll(sandbox.root, cold.root), ourAnswer),
+        peer: sandbox.peerHook(payload, peerAnswer),
+      };
+      const { ours, off, peer } = compare(subjects, OTHER_CALL_ROUNDS);
+      row(name, milliseconds(ours), `resident off ${milliseconds(off)}, cc-safety-net ${milliseconds(peer)}`);
+    }
+  });
 }
 
 export function benchEvents(sandbox: Sandbox): void {
@@ -67,8 +112,6 @@ export function benchEvents(sandbox: Sandbox): void {
     );
   const output = (stdout: string, expected?: string): Subject =>
     event('PostToolUse', { tool_name: 'Bash', tool_use_id: 'call_2', tool_response: { stdout } }, expected);
-  const log = (lines: number): string =>
-    Array.from({ length: lines }, (_, at) => ` ok ${at} - parses the token list (12 ms)`).join('\n');
   const subjects = {
     'session start': event('SessionStart', {}),
     prompt: event('UserPromptSubmit', { prompt: 'Make the retry test pass.' }),

@@ -1,14 +1,14 @@
-import { rmSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { benchCheckpoints, benchUndo } from './checkpoints.ts';
 import { benchCommands } from './commands.ts';
 import { benchGrowth } from './growth.ts';
 import { benchHarnesses } from './harnesses.ts';
-import { benchEvents, benchHook } from './hook.ts';
+import { benchEvents, benchHook, benchOtherCalls } from './hook.ts';
 import { benchDsh, benchPlugins } from './in-process.ts';
 import { benchMasks } from './masks.ts';
 import { benchMcp } from './mcp.ts';
 import { benchRedaction } from './redaction.ts';
+import { benchLoad, benchMemory } from './resident.ts';
 import { benchLargeCommands, benchReview } from './review.ts';
 import { Sandbox } from './sandbox.ts';
 import { benchScale } from './scale.ts';
@@ -16,7 +16,10 @@ import { benchScan } from './scan.ts';
 
 const SECTIONS: Record<string, (sandbox: Sandbox) => unknown> = {
   hook: benchHook,
+  calls: benchOtherCalls,
   events: benchEvents,
+  load: benchLoad,
+  memory: benchMemory,
   harnesses: benchHarnesses,
   checkpoints: benchCheckpoints,
   undo: benchUndo,
@@ -40,8 +43,9 @@ try {
   for (const name of wanted) {
     const section = SECTIONS[name];
     if (!section) throw new Error(`No section "${name}". There are: ${Object.keys(SECTIONS).join(', ')}.`);
+    sandbox.startResident();
     await section(sandbox);
   }
 } finally {
-  rmSync(sandbox.root, { recursive: true });
+  sandbox.remove();
 }

@@ -1,6 +1,9 @@
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { execaSync } from 'execa';
+import * as z from 'zod/mini';
 
 export const MEBIBYTE = 1024 * 1024;
 
@@ -41,34 +44,54 @@ export async function timedAsync(work: () => Promise<unknown>): Promise<number> 
   return performance.now() - start;
 }
 
-/** The wall time of one run. It calls `spawnSync` itself, since a wrapper's time would be added to both sides of a ratio. */
-export function runOnce({ command, args, input = '', cwd, env, check }: Subject): number {
-  const options = { input, cwd, env, encoding: 'utf8', maxBuffer: MAX_OUTPUT_BYTES } as const;
-  const start = performance.now();
-  const { stdout, status, error } = spawnSync(command, args, options);
-  const elapsed = performance.now() - start;
-  // The peer stops reading a payload that is over its limit.
-  const isBrokenPipe = error !== undefined && 'code' in error && error.code === 'EPIPE';
-  if (error && !isBrokenPipe) throw error;
-  check?.(stdout, status);
-  return elapsed;
+const Run = z.object({ milliseconds: z.number(), peakBytes: z.number(), status: z.number(), stdout: z.string() });
+type Run = z.infer<typeof Run>;
+
+/** The runs of each subject, which have passed its check. They take turns, so that a busy moment touches all alike. */
+function runInTurn(subjects: readonly Subject[], rounds: number): Run[][] {
+  const plan = {
+    rounds,
+    subjects: subjects.map((subject) => ({
+      ...subject,
+      input: subject.input ?? '',
+      cwd: subject.cwd ?? process.cwd(),
+    })),
+  };
+  const options = { input: JSON.stringify(plan), maxBuffer: MAX_OUTPUT_BYTES };
+  const { stdout } = execaSync('python3', [resolve('bench/run-programs.py')], options);
+  const byRound = z.array(z.array(Run)).parse(JSON.parse(stdout));
+  return subjects.map(({ check }, index) => {
+    const runs = byRound.flatMap((round) => round[index] ?? []);
+    for (const run of runs) check?.(run.stdout, run.status);
+    return runs;
+  });
 }
 
-/** Median wall times in milliseconds. The subjects take turns, so that a busy moment touches all alike. */
+/** The wall time of one run. */
+export function runOnce(subject: Subject): number {
+  return runInTurn([subject], 1)[0]?.[0]?.milliseconds ?? Number.NaN;
+}
+
+/** The same, for runs that overlap. */
+export function runBeside({ command, args, input = '', cwd, env, check }: Subject): Promise<number> {
+  return timedAsync(async () => {
+    const child = spawn(command, args, { cwd, env, stdio: ['pipe', 'pipe', 'ignore'] });
+    child.stdin.end(input);
+    const [stdout] = await Promise.all([text(child.stdout), once(child, 'close')]);
+    check?.(stdout, child.exitCode);
+  });
+}
+
+/** Median wall times in milliseconds. */
 export function compare<Name extends string>(subjects: Record<Name, Subject>, rounds: number): Record<Name, number> {
-  const series = Object.entries<Subject>(subjects).map(([name, subject]) => ({ name, subject, times: [] as number[] }));
-  for (let round = 0; round < WARM_UP_ROUNDS + rounds; round++) {
-    for (const { subject, times } of series) times.push(runOnce(subject));
-  }
-  const medians = series.map(({ name, times }) => [name, median(times.slice(WARM_UP_ROUNDS))]);
-  return Object.fromEntries(medians) as Record<Name, number>;
+  const runs = runInTurn(Object.values(subjects), WARM_UP_ROUNDS + rounds);
+  const medians = runs.map((each) => median(each.slice(WARM_UP_ROUNDS).map((run) => run.milliseconds)));
+  return Object.fromEntries(Object.keys(subjects).map((name, index) => [name, medians[index]])) as Record<Name, number>;
 }
 
-/** Peak resident memory of a process and its children, in MB. It asks Python, as Node cannot see a child's usage. */
-export function peakMegabytes({ command, args, input = '', cwd, env }: Subject): number {
-  const script = resolve('bench/peak-memory.py');
-  const { stdout } = execaSync('python3', [script, JSON.stringify(env), command, ...args], { input, cwd });
-  return Number(stdout) / MEBIBYTE;
+/** Peak resident memory of a process and its children, in MB. */
+export function peakMegabytes(subject: Subject): number {
+  return (runInTurn([subject], 1)[0]?.[0]?.peakBytes ?? Number.NaN) / MEBIBYTE;
 }
 
 export function heading(text: string): void {

@@ -1,9 +1,23 @@
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { execaSync } from 'execa';
+import which from 'which';
 import * as z from 'zod/mini';
-import type { Subject } from './measure.ts';
+import { type Guard, openGuard } from '../src/app/guard.ts';
+import { dismissResidents } from '../src/app/resident/lifetime.ts';
+import { pause } from '../src/system/clock.ts';
+import { pidOf, RunFolder } from '../src/system/run-folder.ts';
+import { runOnce, type Subject } from './measure.ts';
 
 export const CLI = resolve('bin/hol-guard.js');
 
@@ -12,6 +26,8 @@ export const ORDINARY_COMMAND = 'npm run lint -- --fix && git diff --stat | tail
 export const READING_COMMAND = 'git log --oneline -5 -- src && git diff --stat | tail -n 3';
 
 const QUOTED_OUTPUT_LENGTH = 300;
+const START_WAIT_MS = 10_000;
+const POLL_MS = 10;
 
 const Hook = z.object({ command: z.string(), args: z.array(z.string()) });
 const ClaudeSettings = z.object({ hooks: z.object({ PreToolUse: z.tuple([z.object({ hooks: z.tuple([Hook]) })]) }) });
@@ -24,7 +40,8 @@ export class Sandbox {
   readonly project = join(this.home, 'app');
   readonly env = { HOME: this.home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
 
-  constructor() {
+  /** `program` is the command line that installs the guard. */
+  constructor(program = CLI) {
     const run = (command: string, ...args: string[]): unknown =>
       execaSync(command, args, { cwd: this.project, env: this.env, extendEnv: false });
     mkdirSync(join(this.project, 'src'), { recursive: true });
@@ -33,7 +50,42 @@ export class Sandbox {
     run('git', 'add', '.');
     run('git', '-c', 'user.name=bench', '-c', 'user.email=bench@example.com', 'commit', '--quiet', '-m', 'Start');
     writeFileSync(join(this.project, 'src/main.ts'), 'two\n');
-    run(process.execPath, CLI, 'install', 'claude-code');
+    run(process.execPath, program, 'install', 'claude-code');
+  }
+
+  guard(): Guard {
+    return openGuard({ cwd: this.project, env: this.env }, { home: this.home });
+  }
+
+  /** Has a hook start the resident, and returns its process id. */
+  startResident(): number {
+    const folder = new RunFolder(this.guard().stores.runtime.current()?.runFolder ?? '');
+    const deadline = Date.now() + START_WAIT_MS;
+    runOnce(this.hook('{"hook_event_name":"Notification"}'));
+    while (!folder.running() && Date.now() < deadline) pause(POLL_MS);
+    const generation = folder.running();
+    if (!generation) throw new Error('the resident did not start');
+    return pidOf(generation);
+  }
+
+  withoutResident(): this {
+    runOnce(this.cli('settings', 'set', 'resident', 'false'));
+    return this;
+  }
+
+  remove(): void {
+    dismissResidents(this.guard());
+    rmSync(this.root, { recursive: true });
+  }
+
+  /** The same run of the launcher on a system whose `sh` is the given shell. */
+  under(shell: 'dash' | 'bash', { command, args, ...rest }: Subject): Subject {
+    const sh = join(this.root, shell, 'sh');
+    if (!existsSync(sh)) {
+      mkdirSync(dirname(sh));
+      symlinkSync(which.sync(shell), sh);
+    }
+    return { ...rest, command: sh, args: [...(shell === 'bash' ? ['-p'] : []), command, ...args] };
   }
 
   node(args: readonly string[], input?: string): Subject {

@@ -79,10 +79,11 @@ function benchReaders(sandbox: Sandbox, id: string): void {
 export async function benchScale(): Promise<void> {
   for (const count of [100_000, 1_000_000]) {
     const sandbox = new Sandbox();
+    sandbox.startResident();
     const ids = writeHistory(sandbox.guardHome, count);
     heading(`${count.toLocaleString('en')} receipts, over a year`);
     await benchServer(sandbox, ids);
     benchReaders(sandbox, ids[0] ?? '');
-    rmSync(sandbox.root, { recursive: true });
+    sandbox.remove();
   }
 }

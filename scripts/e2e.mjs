@@ -67,6 +67,12 @@ if (process.platform !== 'linux') {
 }
 
 const args = process.argv.slice(2);
+if (args[0] === '--bench') {
+  await installTool('claude-code');
+  await runWithLoopbackOnly([process.execPath, 'scripts/run-ts.mjs', 'bench/claude-code.ts']);
+  process.exit();
+}
+
 const namedTools = args.filter((arg) => Object.hasOwn(TOOLS, arg));
 const vitestArgs = args.filter((arg) => !namedTools.includes(arg));
 const tools = namedTools.length > 0 ? namedTools : Object.keys(TOOLS);
