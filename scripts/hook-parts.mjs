@@ -5,6 +5,7 @@
 export const HOOK_PARTS = {
   powershell: /^src\/engine\/readers\/powershell\//,
   cmd: /^src\/engine\/readers\/cmd\//,
+  rules: /^src\/engine\/rules\/(?:families|file-)/,
   code: /^src\/engine\/readers\/code\//,
   detectors:
     /^src\/engine\/redact\/(?:keyword-readers|field-names|detectors\/(?!chinese-fields|email-addresses|numbers))/,

@@ -105,7 +105,8 @@ export function recordReceipt(guard: Guard, draft: ReceiptDraft, id = newReceipt
 /** Writes a receipt to the audit logs. The journal has it already. */
 export function logVerdict(guard: Guard, receipt: Receipt): void {
   const concernsGuard =
-    receipt.rule === FAILURE_RULE || RULES.some(({ id, protectsGuard }) => protectsGuard && id === receipt.rule);
+    receipt.rule === FAILURE_RULE ||
+    (receipt.rule !== undefined && RULES.some(({ id, protectsGuard }) => protectsGuard && id === receipt.rule));
   const isAlert = isStop(receipt.action) || receipt.liftedBy !== undefined || concernsGuard;
   guard.stores.auditLog.write(guard.logFolder, verdictEvent(receipt), isAlert ? 'alert' : 'routine');
 }

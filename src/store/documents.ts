@@ -15,7 +15,7 @@ const EXTENSION = '.json';
 export class Documents<Item extends object> implements Collection<Item> {
   constructor(
     private readonly folder: string,
-    private readonly schema: z.ZodMiniType<Item>,
+    private readonly schema: () => z.ZodMiniType<Item>,
     private readonly taken = new TakenFiles(folder),
   ) {}
 
@@ -52,7 +52,7 @@ export class Documents<Item extends object> implements Collection<Item> {
   private parse(text: string, path: string): Item {
     const document = parseIfJson(text);
     if (isFromLaterFormat(document)) throw new UserError(`${path} is from a newer hol-guard. Upgrade to read it.`);
-    const { data } = this.schema.safeParse(document);
+    const { data } = this.schema().safeParse(document);
     if (!data) throw new UserError(`${path} is damaged. Delete it to go on.`);
     return data;
   }

@@ -81,7 +81,7 @@ export class CheckpointFiles implements CheckpointStore {
 
   snapshots(): Snapshot[] {
     if (!existsSync(this.at('lists'))) return [];
-    const all = new Documents(this.at('lists'), snapshot()).all();
+    const all = new Documents(this.at('lists'), snapshot).all();
     return all.filter(({ time }) => Date.parse(time) >= oldestKept()).sort(newestFirst);
   }
 
