@@ -35,6 +35,8 @@ export interface GuardOptions {
   readonly attempt?: HookAttempt;
   /** The time by which a harness needs its answer. */
   readonly answerBy?: number;
+  /** Something else cuts a stuck review off, which spares the thread that would watch it. */
+  readonly isSupervised?: boolean;
   /** Given by an entry point that lives on: it runs the work once the answer is out. */
   afterAnswer?(work: () => void): void;
 }

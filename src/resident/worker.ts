@@ -11,6 +11,9 @@ import type { Job, WorkerNews, WorkerSetup } from './messages.ts';
 
 // A thread of the resident. It answers one call at a time, with a guard that is opened for that call alone.
 
+/** Were the review of so little ever stuck, the launcher would end the resident, and a new Node would deny in time. */
+const SHORT_PAYLOAD = 4096;
+
 function report(news: WorkerNews): void {
   parentPort?.postMessage(news);
 }
@@ -25,6 +28,7 @@ function answer({ call, id, takenAt }: Job, later: (() => void)[]): boolean {
       guardHome: given['guard-home'],
       attempt: { id, isRetry: false },
       answerBy: takenAt + ANSWER_WITHIN_MS,
+      isSupervised: payload.length < SHORT_PAYLOAD,
       afterAnswer: (work) => later.push(work),
     },
   );

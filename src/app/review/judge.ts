@@ -17,11 +17,13 @@ const VERDICT_MS = 10_000;
 
 /** The verdict of the rules, the settings and the grants. It records nothing, and the hook and `command test` share it. */
 export function judgeCall(guard: Guard, request: ReviewRequest, context: LocalContext): Verdict {
-  const verdict = withinSeconds(Math.ceil(guard.timeFor(VERDICT_MS) / 1000), () => {
+  const judge = (): Verdict => {
     const judged = judgeByRules(guard, request, context);
     guard.callSecrets.add(judged.secrets(), writtenTextOf(judged.rewritten ?? request.call));
     return judged;
-  });
+  };
+  const seconds = Math.ceil(guard.timeFor(VERDICT_MS) / 1000);
+  const verdict = guard.options.isSupervised ? judge() : withinSeconds(seconds, judge);
   return withGrants(guard, verdict, { ...request, workspace: context.workspace });
 }
 
