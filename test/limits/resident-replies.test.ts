@@ -8,7 +8,7 @@ import { Sandbox } from '../helpers/sandbox.ts';
 
 // The commands are text to judge, and are never run. `CASES` names files of JSON lines to take in place of ours.
 
-const EVERY_NTH_CASE = 8;
+const SAMPLED_CASES = 120;
 const SHELLS = [['dash'], ['bash', '--posix', '-p']];
 
 function commands() {
@@ -17,9 +17,9 @@ function commands() {
     return lines.map((line) => JSON.parse(line));
   }
   const all = readdirSync('test/cases').flatMap((file) =>
-    casesIn(file).map(({ command }) => ({ command, shell: file.replace('.txt', '') })),
+    casesIn(file).map(({ command }) => ({ command, shell: file.split(/[-.]/)[0] })),
   );
-  return all.filter((_case, index) => index % EVERY_NTH_CASE === 0);
+  return all.filter((_case, index) => index % Math.floor(all.length / SAMPLED_CASES) === 0);
 }
 
 function callOf({ command, shell }) {

@@ -3,6 +3,7 @@ import type { Machine } from '../paths/machine.ts';
 import type { Cause, Effect, Event, History, UncausedEffect } from './effect.ts';
 import { type Disk, Files } from './files.ts';
 import { LIMITS, LimitReached, SCRIPT_LIMITS } from './limits.ts';
+import type { Doubt } from './options.ts';
 import type { ProcessContext } from './process-context.ts';
 import type { Stream } from './streams.ts';
 import { holdsSecret, unknown, type Value } from './value.ts';
@@ -32,6 +33,9 @@ export class Analysis {
       if (holdsSecret(content)) this.emit({ kind: 'show', content }, cause);
     },
   };
+  /** Those about the command line of the program that is being read. */
+  doubts: Doubt[] = [];
+  private spentOnOtherReadings = { characters: 0, steps: 0, scripts: 0 };
   private spent = { characters: 0, steps: 0 };
   private scriptsRead = 0;
   private history: History | undefined;
@@ -82,6 +86,49 @@ export class Analysis {
       if (!(error instanceof LimitReached || error instanceof RangeError)) throw error;
       const detail = error instanceof LimitReached ? error.message : 'it nests too deeply';
       this.emit({ kind: 'operation', operation: 'run.too-complex', detail }, cause);
+    }
+  }
+
+  /** Returns the doubts that `read` raises, apart from those of any program that it starts. */
+  doubtsOf(read: () => void): Doubt[] {
+    const [outer, own] = [this.doubts, [] as Doubt[]];
+    this.doubts = own;
+    try {
+      read();
+    } finally {
+      this.doubts = outer;
+    }
+    return own;
+  }
+
+  /** Where the call stands, for `asOtherReading` to go back to. */
+  get past(): History | undefined {
+    return this.history;
+  }
+
+  /**
+   * Reads a program again as of an earlier moment, leaving nothing in the history. All such readings share an allowance,
+   * so that they cannot use up the call's.
+   */
+  asOtherReading(past: History | undefined, read: () => void): void {
+    const { history, spent, scriptsRead } = this;
+    const isOutermost = !this.files.keepsNotes;
+    this.history = past;
+    if (isOutermost) {
+      this.files.keepsNotes = true;
+      this.spent = this.spentOnOtherReadings;
+      this.scriptsRead = this.spentOnOtherReadings.scripts;
+    }
+    try {
+      read();
+    } finally {
+      this.history = history;
+      if (isOutermost) {
+        this.files.keepsNotes = false;
+        this.spentOnOtherReadings.scripts = this.scriptsRead;
+        this.spent = spent;
+        this.scriptsRead = scriptsRead;
+      }
     }
   }
 

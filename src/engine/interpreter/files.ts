@@ -29,6 +29,8 @@ export interface TargetOptions {
 
 /** The file system as one call sees it: the disk, under what the call has written, linked and moved so far. */
 export class Files {
+  /** Set while a program is read in a second way, which may add to the notes of the first but not replace them. */
+  keepsNotes = false;
   private readonly written = new Map<string, Value>();
   private readonly links = new Map<string, string>();
   private readonly foldersMade = new Set<string>();
@@ -85,17 +87,18 @@ export class Files {
   }
 
   noteWrite(path: string, content: Value): void {
-    this.written.set(path, content);
+    if (!this.keepsNotes || !this.written.has(path)) this.written.set(path, content);
   }
 
   noteAppend(path: string, added: Value): void {
     const before = this.written.get(path);
+    if (before && this.keepsNotes) return;
     // What the file held before the call is unknown, and is taken to end its last line.
     this.written.set(path, before ? concat([before, added]) : concat([unknown(), added], '\n'));
   }
 
   noteLink(path: string, destination: string): void {
-    this.links.set(path, destination);
+    if (!this.keepsNotes || !this.links.has(path)) this.links.set(path, destination);
   }
 
   forgetLink(path: string): void {

@@ -8,6 +8,7 @@ import type { Site, UncausedEffect, Write } from './effect.ts';
 import { inheritedVariable } from './environment.ts';
 import type { TargetOptions } from './files.ts';
 import type { Operation } from './operation.ts';
+import { type OptionSpec, Options } from './options.ts';
 import type { ProcessContext } from './process-context.ts';
 import { openSpecialFile } from './special-files.ts';
 import type { Stream } from './streams.ts';
@@ -59,6 +60,11 @@ export class Invocation {
   /** False when nothing is piped or redirected into the program. */
   get hasInput(): boolean {
     return this.context.stdin !== this.analysis.terminal && this.context.stdin !== NULL_STREAM;
+  }
+
+  /** Splits the arguments, or some of them. Where that is doubtful, the program is later run on the other reading too. */
+  options(spec?: OptionSpec, args: readonly Value[] = this.args): Options {
+    return new Options(args, spec, this.analysis.doubts);
   }
 
   variable(name: string): Value {

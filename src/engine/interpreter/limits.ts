@@ -6,6 +6,8 @@ export const LIMITS = {
   steps: 10_000,
   nesting: 100,
   scripts: 24,
+  /** Unknown options in a row, each of which may take the next word. */
+  readings: 64,
 } as const;
 
 /** What one script on disk may spend. It is less than a whole call may, since a call can run many. */

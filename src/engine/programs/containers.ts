@@ -1,5 +1,5 @@
 import type { Invocation } from '../interpreter/invocation.ts';
-import { Options } from '../interpreter/options.ts';
+import type { Options } from '../interpreter/options.ts';
 import { EMPTY, literal, texts, unknownFrom, type Value, withText } from '../interpreter/value.ts';
 import { isVital } from '../paths/landmarks.ts';
 import {
@@ -56,7 +56,7 @@ function isPrivileged(invocation: Invocation, options: Options, mounts: readonly
 }
 
 const run: Handler = (invocation, verbOptions, operands) => {
-  const options = new Options(argumentsAfterVerb(invocation, verbOptions, operands), RUN_OPTIONS);
+  const options = invocation.options(RUN_OPTIONS, argumentsAfterVerb(invocation, verbOptions, operands));
   const mounts = mountsOf(options);
   if (isPrivileged(invocation, options, mounts)) invocation.act('system.privileged-container');
 
@@ -77,7 +77,7 @@ const run: Handler = (invocation, verbOptions, operands) => {
 };
 
 const exec: Handler = (invocation, verbOptions, operands) => {
-  const options = new Options(argumentsAfterVerb(invocation, verbOptions, operands), RUN_OPTIONS);
+  const options = invocation.options(RUN_OPTIONS, argumentsAfterVerb(invocation, verbOptions, operands));
   const command = options.operands.slice(1);
   if (options.has('--privileged')) invocation.act('system.privileged-container');
   invocation.run(

@@ -1,7 +1,7 @@
 import { lazy } from '../../model/lazy.ts';
 import type { Invocation, Program } from '../interpreter/invocation.ts';
 import type { Operation } from '../interpreter/operation.ts';
-import { type OptionSpec, Options } from '../interpreter/options.ts';
+import type { OptionSpec, Options } from '../interpreter/options.ts';
 import { derivedFrom, EMPTY, unknownFrom, type Value } from '../interpreter/value.ts';
 import { operandsAfter, parseVerbKey } from './verb-keys.ts';
 
@@ -19,9 +19,9 @@ export interface ProgramSpec extends OptionSpec {
 /** A program whose options are parsed for it, and which does nothing when asked for help or a dry run. */
 export function program(spec: ProgramSpec, behaviour: Handler | Operation): Program {
   return (invocation) => {
-    const options = new Options(invocation.args, spec);
+    const options = invocation.options(spec);
     const onlyAsksVersion = invocation.args.length === 1 && options.has('--version');
-    if (onlyAsksVersion || options.has('--help -help --dry-run --dryrun') || options.has(spec.dryRun ?? '')) return;
+    if (onlyAsksVersion || options.isExcusedBy(`--help -help --dry-run --dryrun ${spec.dryRun ?? ''}`)) return;
     perform(behaviour, invocation, options, options.operands);
   };
 }

@@ -9,6 +9,7 @@ import { isProtected, placeOf } from '../paths/places.ts';
 import { baseName, isKnown } from '../paths/resolve.ts';
 import { programNamed } from './lookup.ts';
 import { programName } from './names.ts';
+import { runOnEveryReading } from './readings.ts';
 
 /** How `rm`, `find` and `Remove-Item` are told to delete a tree. */
 const RECURSIVE_DELETE_FLAG = /^-(?:[rR]f|f[rR])v?$|^--no-preserve-root$|^-delete$|^-Recurse$/;
@@ -27,7 +28,7 @@ export function runProgram(analysis: Analysis, outer: ProcessContext, [word, ...
   if (word.origins.length > 0) vetText(invocation, word);
   // Only cmd looks for a bare name in the working folder.
   if (isPath || (outer.dialect === 'cmd' && word.text.includes('.'))) runFile(invocation, word);
-  if (known) known(invocation);
+  if (known) runOnEveryReading(invocation, known);
   else if (!isKnown(name)) runUnknownProgram(invocation);
   if (invocation.hasPrinted) return;
   // A program that we do not know may well print what it is fed.

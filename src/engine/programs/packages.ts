@@ -1,5 +1,4 @@
 import type { Invocation, Program } from '../interpreter/invocation.ts';
-import { Options } from '../interpreter/options.ts';
 import { literal, texts, withText } from '../interpreter/value.ts';
 import {
   argumentsAfterVerb,
@@ -92,14 +91,14 @@ const nodePackageManager = verbs(
 );
 
 function bun(invocation: Invocation): void {
-  const isInline = new Options(invocation.args, { stopsAtOperand: true }).has('-e --eval -p --print');
+  const isInline = invocation.options({ stopsAtOperand: true }).has('-e --eval -p --print');
   if (isInline) invocation.run([literal('node'), ...invocation.args]);
   else nodePackageManager(invocation);
 }
 
 const pythonRunner: Handler = (invocation, options, operands) => {
   const valued = '--with --python -p --project --directory --package --extra --group --env-file --from --spec --index';
-  const rest = new Options(argumentsAfterVerb(invocation, options, operands), { valued, stopsAtOperand: true });
+  const rest = invocation.options({ valued, stopsAtOperand: true }, argumentsAfterVerb(invocation, options, operands));
   const subject = rest.operands[0]?.text ?? '';
   const launch = { folder: rest.value('--directory') };
   if (REMOTE_PYTHON_SCRIPT.test(subject)) invocation.act('run.download', subject);

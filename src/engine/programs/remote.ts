@@ -1,5 +1,4 @@
 import type { Invocation } from '../interpreter/invocation.ts';
-import { Options } from '../interpreter/options.ts';
 import {
   concat,
   derivedFrom,
@@ -37,7 +36,7 @@ export function runRemotely(invocation: Invocation, command: readonly Value[]): 
 
 const ssh: Handler = (invocation, options, [, ...rest]) => {
   // Options may also follow the host.
-  const afterHost = new Options(rest, SSH_OPTIONS);
+  const afterHost = invocation.options(SSH_OPTIONS, rest);
   for (const setting of [...options.values('-o'), ...afterHost.values('-o')]) {
     const [, name, command] = COMMAND_SETTING.exec(setting.text) ?? [];
     if (command && name?.toLowerCase() === 'remote') runRemotely(invocation, [withText(setting, command)]);

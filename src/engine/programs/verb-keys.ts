@@ -45,7 +45,7 @@ function matchVerbs(
   const mayBeValue = options.doubtful.has(operandAt);
 
   if (wanted === 'any-words') {
-    const end = mayBeValue ? undefined : matchVerbs(verbs, options, verbAt + 1, operandAt);
+    const end = matchVerbs(verbs, options, verbAt + 1, operandAt);
     return end ?? matchVerbs(verbs, options, verbAt, operandAt + 1);
   }
   const isMatch = wanted.some((choice) => matchesWildcard(choice, operand));

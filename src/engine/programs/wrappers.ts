@@ -1,5 +1,4 @@
 import type { Invocation, Launch, Program } from '../interpreter/invocation.ts';
-import { Options } from '../interpreter/options.ts';
 import { assignmentIn, concat, ENVIRONMENT, literal, type Value } from '../interpreter/value.ts';
 import {
   argumentsAfterVerb,
@@ -70,8 +69,8 @@ const env: Handler = (invocation, options, operands) => {
 /** A program that takes shell text with `-c`, or else runs its operands. */
 function runsText({ valued = '', ownOperands = 0 }: WrapperSpec): Program {
   return (invocation) => {
-    const text = new Options(invocation.args, { valued: `-c --command ${valued}` }).value('-c --command');
-    const command = new Options(invocation.args, { valued, stopsAtOperand: true }).operands.slice(ownOperands);
+    const text = invocation.options({ valued: `-c --command ${valued}` }).value('-c --command');
+    const command = invocation.options({ valued, stopsAtOperand: true }).operands.slice(ownOperands);
     if (text) invocation.shell(text);
     if (command[0] && !command[0].text.startsWith('-')) invocation.run(command);
     else if (!text && invocation.hasInput) invocation.run([literal('sh')]);

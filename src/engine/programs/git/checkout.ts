@@ -233,7 +233,15 @@ export const CHECKOUT_COMMANDS: ProgramTable = {
     },
     restore,
   ),
-  clean: program({ valued: '-e --exclude', abbreviates: '--force --dry-run --interactive', dryRun: '-n' }, clean),
+  clean: program(
+    {
+      valued: '-e --exclude',
+      flags: '-d -f -i -n -q -x -X --quiet',
+      abbreviates: '--force --dry-run --interactive',
+      dryRun: '-n',
+    },
+    clean,
+  ),
   'read-tree': program({ abbreviates: `--reset ${SHARED_FLAGS}`, dryRun: '-n' }, readTree),
   'checkout-index': program({ valued: '--prefix', abbreviates: '--force --all --stdin --temp' }, checkoutIndex),
   'sparse-checkout': verbs({ set: narrowCheckout }),

@@ -1,6 +1,5 @@
 import { shellQuoted } from '../../../formats/shell-words.ts';
 import type { Invocation } from '../../interpreter/invocation.ts';
-import { Options } from '../../interpreter/options.ts';
 import { literal, unknown, type Value, withText } from '../../interpreter/value.ts';
 import { childOf } from '../../paths/resolve.ts';
 import { entryOf, oneOf } from '../../word-lists.ts';
@@ -16,7 +15,7 @@ const isBuiltIn = oneOf(`
   merge-base notes remote rev-list shortlog show-ref status version`);
 
 function git(invocation: Invocation): void {
-  const options = new Options(invocation.args, {
+  const options = invocation.options({
     valued: '-C -c --git-dir --work-tree --namespace --config-env --exec-path',
     stopsAtOperand: true,
   });

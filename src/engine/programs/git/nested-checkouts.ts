@@ -1,7 +1,6 @@
 import type { Disk } from '../../interpreter/files.ts';
 import type { SubmodulesDiscard } from '../../interpreter/git-effects.ts';
 import type { Invocation } from '../../interpreter/invocation.ts';
-import { Options } from '../../interpreter/options.ts';
 import { concat, literal } from '../../interpreter/value.ts';
 import { submodulesOf } from '../../paths/git-layout.ts';
 import { argumentsAfterVerb, type Handler, type ProgramTable, verbs } from '../declare.ts';
@@ -19,7 +18,7 @@ function submodulesBelow(invocation: Invocation, top: string, disk: Disk, isRecu
 }
 
 const forEachSubmodule: Handler = (invocation, options, operands) => {
-  const own = new Options(argumentsAfterVerb(invocation, options, operands), { stopsAtOperand: true });
+  const own = invocation.options({ stopsAtOperand: true }, argumentsAfterVerb(invocation, options, operands));
   const command = concat(own.operands, ' ');
   const disk = invocation.analysis.files.diskFor(invocation.context);
   const isRecursive = own.has('--recursive');

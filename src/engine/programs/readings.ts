@@ -1,0 +1,83 @@
+import type { Effect } from '../interpreter/effect.ts';
+import { Invocation, type Program } from '../interpreter/invocation.ts';
+import { COSTS, LIMITS, LimitReached } from '../interpreter/limits.ts';
+import type { Doubt } from '../interpreter/options.ts';
+import { Pipe } from '../interpreter/streams.ts';
+import { derivedFrom, type Value, withoutOrigins } from '../interpreter/value.ts';
+
+// No list of options is ever whole. So where a command line can be read in two ways, the program is run on both, and the
+// call is judged on all the effects.
+
+/** With more doubts than this in one command line, only its two extreme readings are run. */
+const MAX_SINGLE_DOUBTS = 16;
+
+/** Runs a program on its arguments as we read them, and then on each other reading. */
+export function runOnEveryReading(invocation: Invocation, program: Program): void {
+  const { analysis } = invocation;
+  const { past } = analysis;
+  const firstEffect = analysis.effects.length;
+  let doubts = within(
+    invocation.args,
+    analysis.doubtsOf(() => program(invocation)),
+  );
+  if (doubts.length === 0) return;
+
+  const seen = new Set(analysis.effects.slice(firstEffect).map(keyOf));
+  const runOn = (args: readonly Value[]): Doubt[] => {
+    const stdout = new Pipe();
+    const other = new Invocation(analysis, { ...invocation.context, stdout }, invocation.name, args);
+    const start = analysis.effects.length;
+    const raised = analysis.doubtsOf(() =>
+      analysis.asOtherReading(past, () => {
+        analysis.spend(args.length * COSTS.programArgument);
+        program(other);
+      }),
+    );
+    for (const effect of analysis.effects.splice(start))
+      if (seen.size < seen.add(keyOf(effect)).size) analysis.effects.push(effect);
+    // Only where the output comes from counts. Its text would be printed twice.
+    const output = withoutOrigins(derivedFrom(stdout.read()), 'file', 'listing', 'document', 'edit-script');
+    if (output.origins.length > 0) invocation.context.stdout.write(output, invocation.context.cause);
+    return within(args, raised);
+  };
+
+  // Settling one doubt can bring the next to light, as where the first operand ends the options.
+  for (let args = invocation.args, round = 0; doubts.length > 0; round++) {
+    if (round === LIMITS.readings)
+      throw new LimitReached(`a command in it has over ${LIMITS.readings} unknown options`);
+    for (const some of selectionsOf(doubts)) runOn(reread(args, some));
+    args = reread(args, doubts);
+    doubts = runOn(args);
+  }
+}
+
+/** Each doubt alone, and all but each. Trying every choice would take twice as long for each one more. */
+function selectionsOf(doubts: readonly Doubt[]): Doubt[][] {
+  if (doubts.length === 1 || doubts.length > MAX_SINGLE_DOUBTS) return [];
+  const singles = doubts.map((doubt) => [doubt]);
+  return doubts.length === 2
+    ? singles
+    : [...singles, ...doubts.map((left) => doubts.filter((doubt) => doubt !== left))];
+}
+
+/** One doubt for each word at most, since a program may parse its arguments more than once, or parse other words. */
+function within(args: readonly Value[], doubts: readonly Doubt[]): Doubt[] {
+  if (doubts.length === 0) return [];
+  const words = new Set(args);
+  return doubts.filter(
+    ({ written }) => written.every((word) => words.has(word)) && written.every((word) => words.delete(word)),
+  );
+}
+
+function reread(args: readonly Value[], doubts: readonly Doubt[]): Value[] {
+  const replacements = new Map<Value, readonly Value[]>();
+  for (const { written, otherReading } of doubts)
+    for (const [at, word] of written.entries()) replacements.set(word, at === 0 ? otherReading : []);
+  return args.flatMap((word) => replacements.get(word) ?? word);
+}
+
+/** Equal for effects that the rules would judge alike. */
+function keyOf({ cause, earlier: _earlier, ...effect }: Effect): string {
+  const step = effect.kind === 'run' ? [cause.step?.program, cause.step?.args] : [];
+  return JSON.stringify([cause.site, cause.script, step, { ...effect, stdin: undefined }]);
+}
