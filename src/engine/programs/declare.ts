@@ -1,9 +1,13 @@
 import { lazy } from '../../model/lazy.ts';
 import type { Invocation, Program } from '../interpreter/invocation.ts';
 import type { Operation } from '../interpreter/operation.ts';
-import type { OptionSpec, Options } from '../interpreter/options.ts';
-import { derivedFrom, EMPTY, unknownFrom, type Value } from '../interpreter/value.ts';
+import type { Options } from '../interpreter/options.ts';
+import { derivedFrom, EMPTY, isLiteral, unknownFrom, type Value } from '../interpreter/value.ts';
+import { oneOf } from '../word-lists.ts';
 import { operandsAfter, parseVerbKey } from './verb-keys.ts';
+import { optionsByVerb, type ProgramSpec, type VerbsSpec } from './verb-options.ts';
+
+export type { ProgramSpec };
 
 /** Programs by their space-separated names. */
 export type ProgramTable = Readonly<Record<string, Program>>;
@@ -11,18 +15,16 @@ export type ProgramTable = Readonly<Record<string, Program>>;
 /** `operands` are those left after any verbs. */
 export type Handler = (invocation: Invocation, options: Options, operands: readonly Value[]) => void;
 
-export interface ProgramSpec extends OptionSpec {
-  /** Flags with which the program changes nothing, besides `--help`, `--version` and `--dry-run`. */
-  readonly dryRun?: string;
-}
+/** What a program or one of its verbs does. */
+export type Behaviour = Handler | Operation;
+
+const isOff = oneOf('false none no off 0 f');
 
 /** A program whose options are parsed for it, and which does nothing when asked for help or a dry run. */
-export function program(spec: ProgramSpec, behaviour: Handler | Operation): Program {
+export function program(spec: ProgramSpec, behaviour: Behaviour): Program {
   return (invocation) => {
     const options = invocation.options(spec);
-    const onlyAsksVersion = invocation.args.length === 1 && options.has('--version');
-    if (onlyAsksVersion || options.isExcusedBy(`--help -help --dry-run --dryrun ${spec.dryRun ?? ''}`)) return;
-    perform(behaviour, invocation, options, options.operands);
+    if (!changesNothing(invocation, options)) perform(behaviour, invocation, options, options.operands);
   };
 }
 
@@ -30,19 +32,37 @@ export function program(spec: ProgramSpec, behaviour: Handler | Operation): Prog
  * A program driven by verbs. The first matching key wins. In a key, `a|b` is a choice, `*` matches within a word,
  * `...` skips any words, and a word starting with `-` is a flag that must be on. The empty key matches anything.
  */
-export function verbs(table: Readonly<Record<string, Handler | Operation>>, spec: ProgramSpec = {}): Program {
+export function verbs(table: Readonly<Record<string, Behaviour>>, spec: VerbsSpec = {}): Program {
   const entries = lazy(() => Object.entries(table).map(([key, behaviour]) => ({ key: parseVerbKey(key), behaviour })));
-  return program(spec, (invocation, options) => {
+  const optionsOf = optionsByVerb(spec);
+  const isFinal = oneOf(spec.finalVerbs ?? '');
+  return (invocation) => {
+    const options = optionsOf(invocation);
     const asksForHelp =
       options.operands[0]?.text === 'help' || (invocation.args.at(-1)?.text === '-h' && options.has('-h'));
-    if (asksForHelp) return;
+    if (asksForHelp || changesNothing(invocation, options)) return;
     for (const { key, behaviour } of entries()) {
-      const operands = operandsAfter(key, options);
+      const operands = operandsAfter(key, options, isFinal);
       if (!operands) continue;
       perform(behaviour, invocation, options, operands);
       return;
     }
-  });
+  };
+}
+
+/** For a key: a verb, and each start of it down to the shortest that the program accepts. */
+/** @public */
+export function abbreviated(verb: string, shortest: string): string {
+  const lengths = Array.from({ length: verb.length - shortest.length + 1 }, (_, extra) => shortest.length + extra);
+  return lengths.map((length) => verb.slice(0, length)).join('|');
+}
+
+/** For a verb that does several things. */
+/** @public */
+export function allOf(...behaviours: Behaviour[]): Handler {
+  return (invocation, options, operands) => {
+    for (const behaviour of behaviours) perform(behaviour, invocation, options, operands);
+  };
 }
 
 /** For a verb that a later, wider key would otherwise catch. */
@@ -79,12 +99,22 @@ export function argumentsAfterVerb(
   return argumentsFrom(invocation, options.operands.at(-operands.length - 1)).slice(1);
 }
 
-function perform(
-  behaviour: Handler | Operation,
-  invocation: Invocation,
-  options: Options,
-  operands: readonly Value[],
-): void {
+function changesNothing({ args }: Invocation, options: Options): boolean {
+  if (args.length === 1 && options.has('--version')) return true;
+  if (options.isExcusedBy('--help -help')) return true;
+  const { dryRun = '', ignoresDryRun }: ProgramSpec = options.spec;
+  const names = `--dry-run --dryrun ${dryRun}`;
+  if (ignoresDryRun || !options.isExcusedBy(names)) return false;
+  // Many parsers let a switch take the next word, as in `--dry-run false`.
+  const name = options.last(names) ?? '';
+  const next = name.startsWith('--') ? args[args.findLastIndex(({ text }) => text === name) + 1] : undefined;
+  const setting = options.given.findLast((option) => option.name === name)?.value;
+  if (!setting) return next?.text.toLowerCase() !== 'false';
+  // The value of any other option, such as `--output plan.txt`, is no switch.
+  return !/dry/i.test(name) || (isLiteral(setting) && !isOff(setting.text.toLowerCase()));
+}
+
+function perform(behaviour: Behaviour, invocation: Invocation, options: Options, operands: readonly Value[]): void {
   if (typeof behaviour === 'string') invocation.act(behaviour);
   else behaviour(invocation, options, operands);
 }

@@ -1,6 +1,6 @@
 import type { Options } from '../interpreter/options.ts';
 import type { Value } from '../interpreter/value.ts';
-import { matchesWildcard } from '../paths/glob.ts';
+import { hasWildcard, matchesWildcard } from '../paths/glob.ts';
 import { words } from '../word-lists.ts';
 
 /** One word of a key: any of the patterns, or `...` for any number of words. */
@@ -26,29 +26,29 @@ export function parseVerbKey(key: string): VerbKey {
 }
 
 /** The operands that are left after a key's verbs; undefined if the command line does not match the key. */
-export function operandsAfter({ verbs, flags }: VerbKey, options: Options): Value[] | undefined {
-  const end = matchVerbs(verbs, options, 0, 0);
-  return end !== undefined && flags.every((flag) => options.has(flag)) ? options.operands.slice(end) : undefined;
-}
-
-/** Returns the index after the last operand matched. An operand that may be an unknown option's value can be skipped. */
-function matchVerbs(
-  verbs: readonly KeyWord[],
+export function operandsAfter(
+  { verbs, flags }: VerbKey,
   options: Options,
-  verbAt: number,
-  operandAt: number,
-): number | undefined {
-  const wanted = verbs[verbAt];
-  if (!wanted) return operandAt;
-  const operand = options.operands[operandAt]?.text.toLowerCase();
-  if (operand === undefined || operandAt > MAX_VERB_POSITION) return undefined;
-  const mayBeValue = options.doubtful.has(operandAt);
+  isFinal: (word: string) => boolean,
+): Value[] | undefined {
+  /** Returns the index after the last operand matched. An operand that may be an unknown option's value can be skipped. */
+  const match = (verbAt: number, operandAt: number): number | undefined => {
+    const wanted = verbs[verbAt];
+    if (!wanted) return operandAt;
+    const operand = options.operands[operandAt]?.text.toLowerCase();
+    if (operand === undefined || operandAt > MAX_VERB_POSITION) return undefined;
+    const mayBeValue = options.doubtful.has(operandAt);
 
-  if (wanted === 'any-words') {
-    const end = matchVerbs(verbs, options, verbAt + 1, operandAt);
-    return end ?? matchVerbs(verbs, options, verbAt, operandAt + 1);
-  }
-  const isMatch = wanted.some((choice) => matchesWildcard(choice, operand));
-  const end = isMatch ? matchVerbs(verbs, options, verbAt + 1, operandAt + 1) : undefined;
-  return end ?? (mayBeValue ? matchVerbs(verbs, options, verbAt, operandAt + 1) : undefined);
+    if (wanted === 'any-words') {
+      const maySkip = mayBeValue || !isFinal(operand);
+      return match(verbAt + 1, operandAt) ?? (maySkip ? match(verbAt, operandAt + 1) : undefined);
+    }
+    const isMatch = wanted.some((choice) =>
+      hasWildcard(choice) ? matchesWildcard(choice, operand) : choice === operand,
+    );
+    const end = isMatch ? match(verbAt + 1, operandAt + 1) : undefined;
+    return end ?? (mayBeValue ? match(verbAt, operandAt + 1) : undefined);
+  };
+  const end = match(0, 0);
+  return end !== undefined && flags.every((flag) => options.has(flag)) ? options.operands.slice(end) : undefined;
 }
