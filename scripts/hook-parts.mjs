@@ -7,6 +7,7 @@ export const HOOK_PARTS = {
   cmd: /^src\/engine\/readers\/cmd\//,
   rules: /^src\/engine\/rules\/(?:families|file-)/,
   code: /^src\/engine\/readers\/code\//,
+  databases: /^src\/engine\/(?:readers\/sql\/|databases\/|programs\/databases\/)/,
   detectors:
     /^src\/engine\/redact\/(?:keyword-readers|field-names|detectors\/(?!chinese-fields|email-addresses|numbers))/,
   checkpoints: /^src\/(?:app\/checkpoints\/(?!before-call|pending-looks)|app\/undo\/|system\/checkpoints\/)/,

@@ -34,7 +34,10 @@ export function verdictOn(call: ToolCall, context: ReviewContext): Verdict {
   const judged = judge(findingsOf(effects, { ...context, call: asRun, effects }), effects, policies, machine);
   // A committed, unchanged script is the project's own. Git is asked only about scripts that hold a finding.
   const isProjectsOwn = ({ script }: Cause): boolean => Boolean(script && host?.isCommitted(script.path, script.entry));
-  const findings = judged.filter(({ cause }) => !isProjectsOwn(cause));
+  // The project vouches for what its script does, but not for the server that it is aimed at.
+  const isAimedElsewhere = (effect?: Effect): boolean =>
+    effect?.kind === 'operation' && effect.isOnOtherMachine === true;
+  const findings = judged.filter(({ cause, effect }) => isAimedElsewhere(effect) || !isProjectsOwn(cause));
   const rewritten = asRun === call ? undefined : asRun;
   return {
     action: findings[0]?.action ?? 'allow',

@@ -63,7 +63,13 @@ export type UncausedEffect =
       /** Set where the value could be put back, but would be misread. */
       readonly misquoting?: { readonly quote?: string };
     }
-  | { readonly kind: 'operation'; readonly operation: Operation; readonly detail?: string };
+  | {
+      readonly kind: 'operation';
+      readonly operation: Operation;
+      readonly detail?: string;
+      /** Set where a script destroys a database that is shown to be on another machine. */
+      readonly isOnOtherMachine?: boolean;
+    };
 
 /** A script on disk that the call runs. `entry` is the text of one script in a package manifest. */
 export interface ScriptFile {

@@ -36,6 +36,10 @@ export const COSTS = {
   programArgument: 8,
   /** A value in an external tool's input, whose key is normalised and looked up. */
   toolArgument: 16,
+  /** A character of SQL, most of which lies in strings that are only stepped over. */
+  sqlCharacter: 1,
+  /** A token of SQL, for which several patterns are tried. */
+  sqlToken: 12,
   /** An operand in code, which makes a value. */
   codeOperand: 50,
   /** A member access in code, which builds a dotted name and looks it up. */

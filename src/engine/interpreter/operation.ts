@@ -33,6 +33,7 @@ export type Operation =
   | 'system.sudo'
   | 'system.world-writable'
   | 'system.tls-off'
+  | 'resource.test-data'
   | 'resource.deploy'
   | 'resource.http-delete'
   | 'resource.container'

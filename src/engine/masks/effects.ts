@@ -5,7 +5,9 @@ import type { Cause, Effect, Step } from '../interpreter/effect.ts';
 import { Options } from '../interpreter/options.ts';
 import { texts } from '../interpreter/value.ts';
 import { CLOUD_PROGRAMS } from '../programs/clouds.ts';
-import { DATABASE_PROGRAMS } from '../programs/databases.ts';
+import { MIGRATION_PROGRAMS } from '../programs/databases/migrations.ts';
+import { SQL_CLIENT_PROGRAMS } from '../programs/databases/sql-clients.ts';
+import { DATA_STORE_PROGRAMS } from '../programs/databases/stores.ts';
 import type { ProgramTable } from '../programs/declare.ts';
 import { FORGE_PROGRAMS } from '../programs/forges.ts';
 import { HTTP_PROGRAMS } from '../programs/http.ts';
@@ -62,7 +64,8 @@ function reachesOut({ program, args }: Step): boolean {
   const isOneOf = (...tables: ProgramTable[]): boolean => tables.some((table) => byEachName(table).has(program));
   if (isOneOf(HTTP_PROGRAMS, SOCKET_PROGRAMS))
     return namesOtherMachine(line) ?? !/\b(?:localhost|127\.0\.0\.1)\b/.test(line);
-  if (isOneOf(DATABASE_PROGRAMS)) return namesOtherMachine(line) ?? hasOtherHost(args);
+  if (isOneOf(SQL_CLIENT_PROGRAMS, DATA_STORE_PROGRAMS, MIGRATION_PROGRAMS))
+    return namesOtherMachine(line) ?? hasOtherHost(args);
   if (isOneOf(INTERPRETER_PROGRAMS)) return namesOtherMachine(line) === true;
   return sendsElsewhere(program) || isOneOf(REMOTE_PROGRAMS, CLOUD_PROGRAMS, FORGE_PROGRAMS);
 }

@@ -4,7 +4,9 @@ import { BATCH_PROGRAMS } from './batches.ts';
 import { CLOUD_PROGRAMS } from './clouds.ts';
 import { CONTAINER_PROGRAMS } from './containers.ts';
 import { CRYPTOGRAPHY_PROGRAMS } from './cryptography.ts';
-import { DATABASE_PROGRAMS } from './databases.ts';
+import { MIGRATION_PROGRAMS } from './databases/migrations.ts';
+import { SQL_CLIENT_PROGRAMS } from './databases/sql-clients.ts';
+import { DATA_STORE_PROGRAMS } from './databases/stores.ts';
 import type { ProgramTable } from './declare.ts';
 import { DISK_PROGRAMS } from './disks.ts';
 import { EDITOR_PROGRAMS } from './editors.ts';
@@ -38,7 +40,9 @@ export const PROGRAM_TABLES: readonly (() => ProgramTable)[] = [
   () => CLOUD_PROGRAMS,
   () => CONTAINER_PROGRAMS,
   () => CRYPTOGRAPHY_PROGRAMS,
-  () => DATABASE_PROGRAMS,
+  () => DATA_STORE_PROGRAMS,
+  () => MIGRATION_PROGRAMS,
+  () => SQL_CLIENT_PROGRAMS,
   () => DISK_PROGRAMS,
   () => EDITOR_PROGRAMS,
   () => ENCODING_PROGRAMS,

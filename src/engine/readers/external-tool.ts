@@ -8,6 +8,7 @@ import { literal, unknown, type Value } from '../interpreter/value.ts';
 import { withHome } from '../paths/tilde.ts';
 import { oneOf } from '../word-lists.ts';
 import { readPatch } from './patch.ts';
+import { dialectNamedIn } from './sql/dialects.ts';
 import { looksLikeSql, readSql } from './sql.ts';
 
 interface Argument {
@@ -56,7 +57,7 @@ export function readExternalTool(invocation: Invocation, tool: string, input: un
   const isSearch = verbs.some(isSearchVerb);
   for (const { key, text } of args) {
     const isSql = key === 'sql' || (isQueryKey(key) && !isSearch && looksLikeSql(text));
-    if (isSql) readSql(invocation, literal(text));
+    if (isSql) readSql(invocation, literal(text), dialectNamedIn(tool));
     else if (isCommandKey(key) && !isSearch) invocation.shell(commandLine(text, args));
     else if (isCodeKey(key) && verbs.some(isRunVerb)) runCode(invocation, text, verbs, named(args, 'language') ?? '');
     else if (key === 'patch' || key === 'diff') readPatch(invocation, text);

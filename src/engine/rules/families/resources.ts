@@ -73,6 +73,15 @@ export const RESOURCE_RULES: readonly Rule[] = [
     nearMisses: ['npm pack', 'npm view publish'],
   }),
   operationRule({
+    id: 'resource.test-data',
+    severity: 'medium',
+    does: 'destroys data in a test database on this machine',
+    why: 'Only its name or its environment says that the tests can make it again.',
+    safer: { advice: 'Look at what it holds first.', command: 'psql shop_test -c "SELECT count(*) FROM orders"' },
+    examples: ['dropdb shop_test', 'RAILS_ENV=test bin/rails db:drop', 'sqlite3 test.db "DELETE FROM orders"'],
+    nearMisses: ['createdb shop_test', 'RAILS_ENV=test bin/rails db:migrate'],
+  }),
+  operationRule({
     id: 'resource.deploy',
     severity: 'medium',
     does: 'deploys, or pushes an image',
