@@ -16,6 +16,9 @@ export type OriginKind =
   | 'listing'
   /** Text typed into the call as a here-document. */
   | 'document'
+  /** A patch that holds uncommitted edits, or one that takes them back. Its name is their pathspecs, one a line. */
+  | 'edits'
+  | 'undone-edits'
   /** A filter or edit script that shaped the text, which may be all that is known of it. */
   | 'edit-script';
 

@@ -10,8 +10,10 @@ import {
   type Value,
   withOrigin,
 } from '../interpreter/value.ts';
-import { childOf } from '../paths/resolve.ts';
+import { matchesWildcard } from '../paths/glob.ts';
+import { baseName, childOf } from '../paths/resolve.ts';
 import { isSecretName } from '../redact/secret-names.ts';
+import { oneOf } from '../word-lists.ts';
 import { type Handler, type ProgramSpec, type ProgramTable, program } from './declare.ts';
 import { namesOnly } from './filtered-text.ts';
 
@@ -19,12 +21,39 @@ import { namesOnly } from './filtered-text.ts';
 const MAX_NAME_FILTERS = 16;
 /** A search made only of name characters, up to an optional `=`: `^[A-Z_]+=`. */
 const STOPS_BEFORE_VALUE = /^\^?(?:\[[^\]]*\][*+]|\\w[*+]|[\w|()])+=?$/;
-const WHOLE_SETTING_NAMES = /^\^(?:(\w+)|\(([\w|]+)\))=$/;
+const MAX_SEARCH_LENGTH = 400;
+const WHOLE_NAME = /^\^\w+=$/;
+const SEVERAL_WHOLE_NAMES = /^\^\(([\w|]+)\)=$/;
+const PART_OF_NAME = /^\^?\w+=?$/;
+const WORD_BOUNDARY = /_|(?<=[a-z])(?=[A-Z])/;
 const MAY_HOLD_PASSWORD = /url|uri|dsn|conn|auth|key/i;
+/** A name that ends in one of these holds a switch or a plain fact: `SLACK_DISABLE`, `logLevel`. */
+const isPlainLastWord = oneOf('port host mode env enable enabled disable disabled debug level region timeout version');
+const SHOWS_OTHER_LINES = `-v --invert-match -A --after-context -B --before-context -C --context -z --null-data --passthru
+  --passthrough -U --multiline -W --function-context -1 -2 -3 -4 -5 -6 -7 -8 -9`;
+
+const SHARED_VALUED = '-e --regexp -f --file -m --max-count -A --after-context -B --before-context -C --context';
+const SHARED_FLAGS = `-F --fixed-strings -P -i --ignore-case -w --word-regexp -x --line-regexp -v --invert-match -V -b
+  --byte-offset -n --line-number --line-buffered -H --with-filename -o --only-matching -q --quiet -a --text -I -L -l
+  --files-with-matches --files-without-match -c --count --null --null-data -z -s -U --binary -h -u -p -S`;
 
 const GREP_OPTIONS: ProgramSpec = {
-  valued: `-e --regexp -f --file -m --max-count -A -B -C --after-context --before-context --context -d -D --include
-    --exclude --exclude-dir -g --glob --iglob -t --type -T --type-not -j --threads -M --max-depth --replace --sort`,
+  valued: `${SHARED_VALUED} --label --binary-files -d --directories -D --devices --include --include-dir --exclude
+    --exclude-from --exclude-dir --group-separator`,
+  flags: `${SHARED_FLAGS} -E --extended-regexp -G --basic-regexp --perl-regexp --silent -r --recursive -R -T --initial-tab
+    --dereference-recursive -Z --color --colour -y -J -O`,
+  abbreviates: '',
+};
+
+const RIPGREP_OPTIONS: ProgramSpec = {
+  valued: `${SHARED_VALUED} -g --glob --iglob -t --type -T --type-not --type-add --type-clear -j --threads -M --max-columns
+    -d --max-depth --max-filesize -r --replace --sort --sortr -E --encoding --engine --color --colors --pre --pre-glob
+    --ignore-file --context-separator --path-separator --field-context-separator --field-match-separator --hostname-bin
+    --hyperlink-format --dfa-size-limit --regex-size-limit --generate`,
+  flags: `${SHARED_FLAGS} -. --hidden --follow --files --type-list --unrestricted --smart-case --case-sensitive --pcre2 -N
+    --multiline --multiline-dotall --search-zip --count-matches --include-zero --json --stats --heading --pretty --column
+    --vimgrep --trim --passthru --passthrough --crlf --mmap -0 --one-file-system --glob-case-insensitive --debug --trace
+    --max-columns-preview --block-buffered --stop-on-nonmatch --ignore-file-case-insensitive --pcre2-version`,
 };
 
 const grep: Handler = (invocation, options, operands) => {
@@ -33,42 +62,65 @@ const grep: Handler = (invocation, options, operands) => {
   const named = given.length > 0 || options.has('--files') ? operands : operands.slice(1);
   // ripgrep and its kin search folders without being asked, and their `-L` follows links.
   const isSearcher = !invocation.name.endsWith('grep');
-  const recursive = isSearcher || options.has('-r -R --recursive --dereference-recursive');
+  const recursive = isSearcher || invocation.name === 'rgrep' || isToldToRecurse(options);
   const searchesHere = named.length === 0 && recursive && !invocation.hasInput;
-  const files = selectedFiles(searchesHere ? [literal('.')] : named, options);
+  const names = texts(options.values('--include -g --glob --iglob')).filter((name) => !name.startsWith('!'));
+  const files = selectedFiles(searchesHere ? [literal('.')] : named, names);
+  for (const preprocessor of options.values('--pre')) invocation.run([preprocessor, ...named.map(filesBelow)]);
 
   const listsFiles =
     options.has('-l --files-with-matches --files-without-match --files') || (!isSearcher && options.has('-L'));
   if (listsFiles) {
-    const names = files.map((file) => (recursive && !file.glob ? pattern(childOf(file.text, '**/*')) : file));
-    invocation.print(listed(concat(names, '\n'), { isFiltered: true }));
-  } else if (!options.has('-q --quiet --silent -c --count')) {
-    invocation.print(matchingLines(invocation.input(files, recursive), texts(patterns).join('|'), options));
+    invocation.print(listed(concat(recursive ? files.map(filesBelow) : files, '\n'), { isFiltered: true }));
+  } else if (!options.has('-q --quiet --silent -c --count --count-matches')) {
+    // A file that is named is searched if it passes a filter, and by ripgrep even if it does not.
+    const passes = ({ text }: Value): boolean =>
+      names.slice(0, MAX_NAME_FILTERS).some((name) => isSearcher || matchesWildcard(name, baseName(text)));
+    const inFiles = named.filter(passes).map((file) => invocation.read(file));
+    invocation.print(matchingLines(concat([invocation.input(files, recursive), ...inFiles]), patterns, options));
   }
 };
 
+function isToldToRecurse(options: Options): boolean {
+  const action = options.value('-d --directories');
+  return options.has('-r -R --recursive --dereference-recursive') || action?.text === 'recurse';
+}
+
+function filesBelow(folder: Value): Value {
+  return folder.glob ? folder : pattern(childOf(folder.text, '**/*'));
+}
+
 /** Narrows folders to the names that `--include` or `--glob` picks. */
-function selectedFiles(files: readonly Value[], options: Options): Value[] {
-  const names = texts(options.values('--include -g --glob --iglob')).filter((name) => !name.startsWith('!'));
+function selectedFiles(files: readonly Value[], names: readonly string[]): Value[] {
   if (names.length === 0) return [...files];
   return files.flatMap((file) =>
     names.slice(0, MAX_NAME_FILTERS).map((name) => pattern(childOf(file.text, `**/${name}`))),
   );
 }
 
-function matchingLines(input: Value, search: string, options: Options): Value {
+/** What a search for the patterns shows of its input. */
+export function matchingLines(input: Value, patterns: readonly Value[], options: Options): Value {
+  if (options.has('-f --file')) return narrowed(input);
+  const search = texts(patterns).join('|');
   const stopsBeforeValue = STOPS_BEFORE_VALUE.test(search) && !search.includes('[^\\');
   if (options.has('-o --only-matching') && stopsBeforeValue) return namesOnly(input);
-  if (!options.has('-v --invert-match -A -B -C') && picksPlainSettings(search)) return namesOnly(input);
+  if (!options.has(SHOWS_OTHER_LINES) && picksPlainSettings(search)) return namesOnly(input);
   const picksToken = originOf(input, 'environment') && !options.has('-v') && search.split(/\\?\|/).some(isSecretSearch);
   return narrowed(picksToken ? withOrigin(input, { kind: 'token', name: search }) : input);
 }
 
-/** `^PORT=` or `^(HOST|PORT)=` can show only those settings. An address may have a password in it. */
+/** `^PORT=`, `^(HOST|PORT)=` or `LOG_LEVEL` shows only those settings. An address may have a password in it. */
 function picksPlainSettings(search: string): boolean {
-  const [, one, several] = WHOLE_SETTING_NAMES.exec(search) ?? [];
-  const names = (one ?? several)?.split('|');
-  return names?.every((name) => !isSecretName(name) && !MAY_HOLD_PASSWORD.test(name)) ?? false;
+  if (search.length > MAX_SEARCH_LENGTH) return false;
+  const [, several] = SEVERAL_WHOLE_NAMES.exec(search) ?? [];
+  const choices = several?.split('|').map((name) => `^${name}=`) ?? search.split(/\\?\|/);
+  return choices.every((choice) => isOneSetting(choice) && !isSecretSearch(choice) && !MAY_HOLD_PASSWORD.test(choice));
+}
+
+function isOneSetting(search: string): boolean {
+  const words = search.replace(/^\^|=$/g, '').split(WORD_BOUNDARY);
+  const endsPlainly = words.length > 1 && isPlainLastWord(words.at(-1)?.toLowerCase() ?? '');
+  return WHOLE_NAME.test(search) || (PART_OF_NAME.test(search) && endsPlainly);
 }
 
 function isSecretSearch(search: string): boolean {
@@ -76,5 +128,8 @@ function isSecretSearch(search: string): boolean {
 }
 
 export const GREP_PROGRAMS: ProgramTable = {
-  'grep egrep fgrep ggrep zgrep rg ag ack ugrep': program(GREP_OPTIONS, grep),
+  'grep egrep fgrep rgrep ggrep zgrep zegrep bzgrep xzgrep pcregrep pcre2grep': program(GREP_OPTIONS, grep),
+  rg: program(RIPGREP_OPTIONS, grep),
+  ugrep: program({ valued: `${GREP_OPTIONS.valued} -g --glob -t` }, grep),
+  'ag ack': program({ valued: '-m --max-count -A -B -G --ignore --ignore-dir --depth' }, grep),
 };

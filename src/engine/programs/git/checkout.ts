@@ -1,14 +1,19 @@
 import type { CleanDiscard, EditsDiscard } from '../../interpreter/git-effects.ts';
 import type { Invocation } from '../../interpreter/invocation.ts';
 import type { Options } from '../../interpreter/options.ts';
-import { literal, texts, type Value } from '../../interpreter/value.ts';
-import { type Handler, type ProgramTable, program, verbs } from '../declare.ts';
+import { literal, texts, type Value, withText } from '../../interpreter/value.ts';
+import { UNNAMED_FILE } from '../../interpreter/written-paths.ts';
+import type { Handler, ProgramTable } from '../declare.ts';
 import { discard, forceCount, recordStep, selectionOf, WHOLE_REPOSITORY } from './discards.ts';
+import { gitCommand, gitVerbs } from './options.ts';
 import { forceBranch } from './refs.ts';
 
 /** Starts at `.` or `..`, ends in a slash, has a star, or is a magic pathspec. */
 const NEVER_A_BRANCH = /^\.{1,2}(?:\/|$)|\/$|\*|^:/;
 const FILE_EXTENSION = /\.[a-z][a-z\d]{0,5}$/i;
+/** No part of a ref's name starts with a dot or holds a space. */
+const ILLEGAL_IN_REF = /(?:^|\/)\.| |^\//;
+const FILE_WITHOUT_EXTENSION = /(?:^|\/)(?:[A-Z][a-z]+file|README|LICENSE|CHANGELOG|CODEOWNERS)$/;
 /** `release-2.x` */
 const VERSION_BRANCH = /\d\.x$/;
 const RESET_MODES = '--hard --soft --mixed --merge --keep';
@@ -36,8 +41,10 @@ function onlyPrompts(invocation: Invocation, options: Options): boolean {
 }
 
 /** `git checkout name` is ambiguous; a name that reads as a file is taken as one. */
-function looksLikePath(invocation: Invocation, word: Value): boolean {
+export function looksLikePath(invocation: Invocation, word: Value): boolean {
   if (word.glob || NEVER_A_BRANCH.test(word.text)) return true;
+  if (FILE_WITHOUT_EXTENSION.test(word.text) || (ILLEGAL_IN_REF.test(word.text) && !word.text.includes('@{')))
+    return true;
   const hasFileExtension = FILE_EXTENSION.test(word.text) && !VERSION_BRANCH.test(word.text);
   const isOnDisk = invocation
     .targets(word)
@@ -46,7 +53,7 @@ function looksLikePath(invocation: Invocation, word: Value): boolean {
 }
 
 /** Splits the operands of `[<revision>] [--] [<pathspec>…]`. */
-function revisionAndPaths(invocation: Invocation, options: Options): [Value | undefined, readonly Value[]] {
+export function revisionAndPaths(invocation: Invocation, options: Options): [Value | undefined, readonly Value[]] {
   const { operands, afterDashes } = options;
   const [first, ...rest] = operands;
   if (afterDashes) return [operands.length > afterDashes.length ? first : undefined, afterDashes];
@@ -108,7 +115,7 @@ function discardPaths(
   paths: readonly Value[],
   more: Partial<EditsDiscard>,
 ): void {
-  const takesSide = options.has('--ours --theirs');
+  const takesSide = options.has('-2 --ours -3 --theirs');
   const overwritesConflicts = takesSide || options.has('-m --merge --conflict');
   const skipsConflicts = options.has('-f --force --ignore-unmerged');
   const edits: EditsDiscard = {
@@ -175,17 +182,20 @@ const clean: Handler = (invocation, options, words) => {
   const here = invocation.context.folders.map((path) => ({ path, glob: false }));
   const isInteractive = options.has('-i --interactive');
   if (isInteractive && !invocation.hasInput) return;
-  discard(invocation, {
+  const force = Math.max(forceCount(options), isInteractive ? 1 : 0);
+  const untracked: CleanDiscard = {
     what: 'untracked',
     ...selection,
     paths: words.length > 0 ? selection.paths : here,
     options: {
-      force: Math.max(forceCount(options), isInteractive ? 1 : 0),
+      force,
       folders: options.has('-d') || words.length > 0,
       ignored: IGNORED_BY_FLAG.get(options.last('-x -X')) ?? 'keep',
       excluded: texts(options.values('-e --exclude')),
     },
-  });
+  };
+  // Without force git refuses, unless `clean.requireForce` is off.
+  discard(invocation, untracked, { mustBeSeen: force === 0 });
 };
 
 const readTree: Handler = (invocation, options, trees) => {
@@ -195,8 +205,9 @@ const readTree: Handler = (invocation, options, trees) => {
 };
 
 const checkoutIndex: Handler = (invocation, options, files) => {
-  // With these, the files are written somewhere else.
-  if (!options.has('-f --force') || options.has('--prefix --temp')) return;
+  const prefix = options.value('--prefix');
+  if (prefix?.text) invocation.edit(withText(prefix, prefix.text + UNNAMED_FILE));
+  if (!options.has('-f --force') || prefix?.text || options.has('--temp')) return;
   const paths = options.has('-a --all') ? [literal('.')] : files;
   if (paths.length > 0 || options.has('--stdin')) discardPaths(invocation, options, paths, {});
 };
@@ -207,42 +218,62 @@ const narrowCheckout: Handler = (invocation, options, folders) => {
   discard(invocation, { what: 'outside-cone', cone }, { mustBeSeen: true });
 };
 
-const SHARED_FLAGS = '--quiet --patch --recurse-submodules --no-recurse-submodules';
+const SHARED_FLAGS = '-q --quiet --progress --recurse-submodules -m --merge';
+const BRANCH_FLAGS = '--guess -d --detach --track -f --force --overwrite-ignore --ignore-other-worktrees';
+const PATH_FLAGS = '--overlay -2 --ours -3 --theirs -p --patch --ignore-skip-worktree-bits --pathspec-file-nul';
+const PATH_VALUED = '--pathspec-from-file -U --unified --inter-hunk-context';
 
 /** The commands that write over the working tree. */
 export const CHECKOUT_COMMANDS: ProgramTable = {
-  reset: program({ valued: '--pathspec-from-file', abbreviates: `${RESET_MODES} ${SHARED_FLAGS}` }, reset),
-  checkout: program(
+  reset: gitCommand(
     {
-      valued: '-b -B --orphan --conflict --pathspec-from-file',
-      abbreviates: `--force --detach --track --merge --ours --theirs --overlay --no-overlay ${SHARED_FLAGS}`,
+      valued: PATH_VALUED,
+      flags: `${RESET_MODES} -q --quiet --refresh --recurse-submodules -p --patch -N --intent-to-add --pathspec-file-nul`,
+    },
+    reset,
+  ),
+  checkout: gitCommand(
+    {
+      valued: `-b -B --orphan --conflict ${PATH_VALUED}`,
+      flags: `-l ${SHARED_FLAGS} ${BRANCH_FLAGS} ${PATH_FLAGS}`,
+      attached: '-t',
     },
     checkout,
   ),
-  switch: program(
+  switch: gitCommand(
     {
       valued: '-c --create -C --force-create --orphan --conflict',
-      abbreviates: `--force --discard-changes --detach ${SHARED_FLAGS}`,
+      flags: `--discard-changes ${SHARED_FLAGS} ${BRANCH_FLAGS}`,
+      attached: '-t',
     },
     switchBranch,
   ),
-  restore: program(
+  restore: gitCommand(
     {
-      valued: '-s --source --conflict --pathspec-from-file',
-      abbreviates: `--staged --worktree --merge --ours --theirs --overlay --ignore-unmerged ${SHARED_FLAGS}`,
+      valued: `-s --source --conflict ${PATH_VALUED}`,
+      flags: `-S --staged -W --worktree --ignore-unmerged ${SHARED_FLAGS} ${PATH_FLAGS}`,
     },
     restore,
   ),
-  clean: program(
-    {
-      valued: '-e --exclude',
-      flags: '-d -f -i -n -q -x -X --quiet',
-      abbreviates: '--force --dry-run --interactive',
-      dryRun: '-n',
-    },
+  clean: gitCommand(
+    { valued: '-e --exclude', flags: '-d -f --force -i --interactive -n --dry-run -q --quiet -x -X', dryRun: '-n' },
     clean,
   ),
-  'read-tree': program({ abbreviates: `--reset ${SHARED_FLAGS}`, dryRun: '-n' }, readTree),
-  'checkout-index': program({ valued: '--prefix', abbreviates: '--force --all --stdin --temp' }, checkoutIndex),
-  'sparse-checkout': verbs({ set: narrowCheckout }),
+  'read-tree': gitCommand(
+    {
+      valued: '--index-output --prefix --exclude-per-directory',
+      flags: `--empty -v --verbose -m --trivial --aggressive --reset -u -i -n --dry-run --debug-unpack -q --quiet
+        --recurse-submodules --sparse-checkout`,
+      dryRun: '-n',
+    },
+    readTree,
+  ),
+  'checkout-index': gitCommand(
+    {
+      valued: '--prefix --stage',
+      flags: '-a --all --ignore-skip-worktree-bits -f --force -q --quiet -n --create -u --index -z --stdin --temp',
+    },
+    checkoutIndex,
+  ),
+  'sparse-checkout': gitVerbs({ set: narrowCheckout }, { flags: '--cone --sparse-index --skip-checks --stdin' }),
 };

@@ -1,12 +1,21 @@
 import type { Options } from '../../interpreter/options.ts';
-import { texts } from '../../interpreter/value.ts';
-import { isKnown } from '../../paths/resolve.ts';
-import { type Handler, type ProgramTable, program, verbs } from '../declare.ts';
+import { literal, texts } from '../../interpreter/value.ts';
+import { childOf, isKnown } from '../../paths/resolve.ts';
+import type { Handler, ProgramTable } from '../declare.ts';
+import { harmless } from '../declare.ts';
+import type { ProgramSpec } from '../verb-options.ts';
 import { discard } from './discards.ts';
+import { followTransport, runHelper } from './helpers.ts';
+import { gitCommand, gitVerbs } from './options.ts';
+import { MAIN_BRANCH } from './refs.ts';
 
-const MAIN_BRANCH = /^(?:refs\/heads\/)?(?:main|master)$/;
+/** An age at which nothing that matters is left: `now`, `all`, `0` or `5.minutes.ago`. */
+export const EXPIRES_AT_ONCE = /^(?:now|all|0|\d+[. ]?(?:second|minute))/;
+const FILTERS = `--setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter --commit-filter
+  --tag-name-filter`;
 
-const push: Handler = (invocation, options, [, ...refspecs]) => {
+const push: Handler = (invocation, options, [remote, ...refspecs]) => {
+  followTransport(invocation, options, remote);
   // In a refspec, `+` forces and an empty source deletes.
   const isForced = options.has('-f --force') || refspecs.some(({ text }) => text.startsWith('+'));
   const deletes = options.has('-d --delete --prune --mirror') || refspecs.some(({ text }) => /^:./.test(text));
@@ -35,8 +44,8 @@ function pushedRevisions(options: Options, refspecs: readonly string[]): string[
 }
 
 const expireReflog: Handler = (invocation, options) => {
-  if (/^(?:now|all|0)/.test(options.value('--expire --expire-unreachable')?.text ?? ''))
-    invocation.act('git.rewrite-history');
+  const ages = texts(options.values('--expire --expire-unreachable'));
+  if (ages.some((age) => EXPIRES_AT_ONCE.test(age))) invocation.act('git.rewrite-history');
 };
 
 /** The stash is a reflog. */
@@ -51,20 +60,40 @@ const dropReflogs: Handler = (invocation, options, refs) => {
     discard(invocation, { what: 'stash', entry: undefined });
 };
 
+const filterBranch: Handler = (invocation, options) => {
+  invocation.act('git.rewrite-history');
+  // The filters run in a checkout of their own.
+  const folder = literal(childOf(invocation.machine.temp, 'git-rewrite'));
+  for (const filter of options.values(FILTERS)) runHelper(invocation, filter, { folder });
+};
+
+const PUSH_OPTIONS: ProgramSpec = {
+  valued: '-o --push-option --repo --receive-pack --exec --recurse-submodules',
+  flags: `-v --verbose -q --quiet --all --branches --mirror -d --delete --tags -n --dry-run --porcelain -f --force
+    --force-with-lease --force-if-includes --thin -u --set-upstream --progress --prune --follow-tags --signed --atomic
+    --verify -4 --ipv4 -6 --ipv6`,
+  dryRun: '-n',
+};
+
 export const HISTORY_COMMANDS: ProgramTable = {
-  push: program(
+  push: gitCommand(PUSH_OPTIONS, push),
+  'send-pack': gitCommand(PUSH_OPTIONS, push),
+  'filter-branch': gitCommand(
     {
-      valued: '-o --push-option --repo --receive-pack',
-      abbreviates: '--force --force-with-lease --force-if-includes --delete --mirror --prune --dry-run --all',
+      valued: `${FILTERS} --subdirectory-filter --original -d --state-branch`,
+      flags: '-f --force --prune-empty --remap-to-ancestor',
+    },
+    filterBranch,
+  ),
+  'filter-repo': gitCommand({ dryRun: '--analyze' }, 'git.rewrite-history'),
+  lfs: gitVerbs({ 'migrate import --no-rewrite': harmless, 'migrate import|export': 'git.rewrite-history' }),
+  annex: gitVerbs({ 'drop|dropunused|dropkey --force|-f': 'resource.data', forget: 'git.rewrite-history' }),
+  reflog: gitVerbs(
+    { expire: expireReflog, delete: deleteReflogEntries, drop: dropReflogs },
+    {
+      valued: '--expire --expire-unreachable',
+      flags: '-n --dry-run --rewrite --updateref --stale-fix --verbose --all --single-worktree',
       dryRun: '-n',
     },
-    push,
-  ),
-  'filter-branch': program({}, 'git.rewrite-history'),
-  'filter-repo': program({ dryRun: '--analyze' }, 'git.rewrite-history'),
-  lfs: verbs({ 'migrate import|export': 'git.rewrite-history' }),
-  reflog: verbs(
-    { expire: expireReflog, delete: deleteReflogEntries, drop: dropReflogs },
-    { valued: '--expire --expire-unreachable', dryRun: '-n' },
   ),
 };

@@ -1,26 +1,29 @@
 import { shellQuoted } from '../../../formats/shell-words.ts';
 import type { Invocation } from '../../interpreter/invocation.ts';
-import { literal, unknown, type Value, withText } from '../../interpreter/value.ts';
+import { EMPTY, literal, unknown, type Value, withText } from '../../interpreter/value.ts';
 import { childOf } from '../../paths/resolve.ts';
 import { entryOf, oneOf } from '../../word-lists.ts';
 import { type ProgramTable, program } from '../declare.ts';
 import { aliasesOf } from './aliases.ts';
 import { GIT_COMMANDS } from './commands.ts';
-import { recordStep, repositoriesOf } from './discards.ts';
-import { COMMAND_SETTING, flagsFrom, settingsOf } from './settings.ts';
+import { repositoriesOf } from './discards.ts';
+import { HELPER_VARIABLES, runHelper } from './helpers.ts';
+import { applySetting, expiresReflog, flagsFrom, settingsOf } from './settings.ts';
 
 /** Git ignores an alias that has the name of one of its own commands. */
 const isBuiltIn = oneOf(`
-  archive blame cat-file check-ignore describe for-each-ref format-patch fsck gc grep help init log ls-remote ls-tree
-  merge-base notes remote rev-list shortlog show-ref status version`);
+  check-ignore describe for-each-ref fsck gc help init ls-tree merge-base notes remote rev-list shortlog show-ref status
+  version`);
 
 function git(invocation: Invocation): void {
   const options = invocation.options({
-    valued: '-C -c --git-dir --work-tree --namespace --config-env --exec-path',
+    valued: '-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source --shallow-file',
+    flags: `-h -v -p --paginate -P --bare --exec-path --html-path --man-path --info-path --list-cmds --literal-pathspecs
+      --glob-pathspecs --noglob-pathspecs --icase-pathspecs`,
     stopsAtOperand: true,
   });
   const [verb, ...args] = options.operands;
-  if (!verb || options.has('--help -h --version')) return;
+  if (!verb || options.isExcusedBy('--help -h --version -v')) return;
 
   const tree = options.value('--work-tree') ?? invocation.context.exported('GIT_WORK_TREE');
   let inFolder = invocation;
@@ -33,16 +36,12 @@ function git(invocation: Invocation): void {
   if (gitFolder && !isOwnGitFolder(inFolder, gitFolder, invocation))
     inFolder = inFolder.elsewhere({ folder: unknown(), stdout: invocation.context.stdout });
   const settings = settingsOf(invocation, options);
-  for (const [name, value] of settings) {
-    if (COMMAND_SETTING.test(name)) inFolder.shell(value, { stdout: invocation.context.stdout });
-    if (name === 'core.excludesfile') recordStep(inFolder, { does: 'change-ignore-rules' });
-    if (name === 'http.sslverify') invocation.act('system.tls-off');
-  }
+  for (const [name, value] of settings) applySetting(inFolder, name, value);
+  for (const name of HELPER_VARIABLES) runHelper(inFolder, invocation.context.exported(name) ?? EMPTY);
+  if (verb.text === 'gc' && expiresReflog(settings)) invocation.act('git.rewrite-history');
 
   const command = entryOf(GIT_COMMANDS, verb.text);
   const inner = inFolder.elsewhere({ stdout: invocation.context.stdout }, [...flagsFrom(settings, verb.text), ...args]);
-  const asksForHelp = args[0]?.text === '-h' || args.at(-1)?.text === '-h';
-  if (command && asksForHelp) return;
   if (command) command(inner);
   else if (!isBuiltIn(verb.text)) {
     for (const alias of aliasesOf(inner, verb.text, settings)) runAlias(inner, alias, options.values('-c'));
@@ -68,5 +67,7 @@ function runAlias(invocation: Invocation, alias: Value, settings: readonly Value
 
 export const GIT_PROGRAMS: ProgramTable = {
   'git hub': git,
+  'git-reset git-clean git-checkout git-restore git-push git-branch git-stash git-filter-branch': (invocation) =>
+    git(invocation.elsewhere({}, [literal(invocation.name.slice('git-'.length)), ...invocation.args])),
   'git-filter-repo bfg': program({ dryRun: '--analyze' }, 'git.rewrite-history'),
 };

@@ -3,8 +3,11 @@ import type { SubmodulesDiscard } from '../../interpreter/git-effects.ts';
 import type { Invocation } from '../../interpreter/invocation.ts';
 import { concat, literal } from '../../interpreter/value.ts';
 import { submodulesOf } from '../../paths/git-layout.ts';
-import { argumentsAfterVerb, type Handler, type ProgramTable, verbs } from '../declare.ts';
+import { entryOf } from '../../word-lists.ts';
+import type { Handler, ProgramTable } from '../declare.ts';
+import type { ProgramSpec } from '../verb-options.ts';
 import { discard, forceCount, repositoriesOf, selectionOf } from './discards.ts';
+import { gitCommand, gitVerbs } from './options.ts';
 import { forceBranch } from './refs.ts';
 
 /** Stands for the folder of a submodule that is not on disk. */
@@ -17,11 +20,10 @@ function submodulesBelow(invocation: Invocation, top: string, disk: Disk, isRecu
   return isRecursive ? own.flatMap((each) => [each, ...submodulesBelow(invocation, each, disk, true)]) : own;
 }
 
-const forEachSubmodule: Handler = (invocation, options, operands) => {
-  const own = invocation.options({ stopsAtOperand: true }, argumentsAfterVerb(invocation, options, operands));
-  const command = concat(own.operands, ' ');
+const forEachSubmodule: Handler = (invocation, options, words) => {
+  const command = concat(words, ' ');
   const disk = invocation.analysis.files.diskFor(invocation.context);
-  const isRecursive = own.has('--recursive');
+  const isRecursive = options.has('--recursive');
   const folders = disk
     ? repositoriesOf(invocation).flatMap((top) => submodulesBelow(invocation, top, disk, isRecursive))
     : [];
@@ -33,7 +35,7 @@ const forEachSubmodule: Handler = (invocation, options, operands) => {
 function discardInSubmodules(how: SubmodulesDiscard['how']): Handler {
   return (invocation, options, paths) => {
     const isForced = options.has('-f --force');
-    if (how === 'update' && (!isForced || options.has('--merge --rebase'))) return;
+    if (how === 'update' && (!isForced || options.has('-m --merge -r --rebase'))) return;
     const isRecursive = options.has('--recursive');
     const selection = selectionOf(invocation, paths);
     discard(invocation, { what: 'submodules', ...selection, how, isForced, isRecursive }, { mustBeSeen: !isForced });
@@ -54,11 +56,30 @@ const addWorktree: Handler = (invocation, options, [, start]) => {
   if (branch) forceBranch(invocation, branch.text, start?.text ?? 'HEAD', { sparesCurrent: true });
 };
 
+const SUBMODULE_OPTIONS: ProgramSpec = {
+  valued: '-j --jobs --depth --reference --filter --ref-format',
+  flags: `-q --quiet -f --force --all --init --remote -N --fetch --checkout -m --merge -r --rebase --recursive --progress
+    --recommend-shallow --single-branch --dissociate`,
+};
+
+const SUBMODULE_COMMANDS: ProgramTable = {
+  foreach: gitCommand({ flags: '-q --quiet --recursive', stopsAtOperand: true }, forEachSubmodule),
+  update: gitCommand(SUBMODULE_OPTIONS, discardInSubmodules('update')),
+  deinit: gitCommand(SUBMODULE_OPTIONS, discardInSubmodules('deinit')),
+};
+
+const submodule: Handler = (invocation, _options, [verb, ...args]) =>
+  entryOf(SUBMODULE_COMMANDS, verb?.text ?? '')?.(invocation.elsewhere({}, args));
+
 /** The commands for submodules and linked worktrees. */
 export const NESTED_CHECKOUT_COMMANDS: ProgramTable = {
-  submodule: verbs(
-    { foreach: forEachSubmodule, update: discardInSubmodules('update'), deinit: discardInSubmodules('deinit') },
-    { valued: '-j --jobs --depth --reference --filter' },
+  submodule: gitCommand({ flags: '-q --quiet --cached', stopsAtOperand: true }, submodule),
+  worktree: gitVerbs(
+    { remove: removeWorktree, add: addWorktree },
+    {
+      valued: '-b -B --reason --expire',
+      flags: `-f --force -d --detach --checkout --lock -q --quiet --track --guess-remote --orphan --relative-paths -n -v
+        --verbose --porcelain -z`,
+    },
   ),
-  worktree: verbs({ remove: removeWorktree, add: addWorktree }, { valued: '-b -B --reason', abbreviates: '--force' }),
 };

@@ -3,19 +3,32 @@ import type { Invocation } from '../../interpreter/invocation.ts';
 import type { Options } from '../../interpreter/options.ts';
 import { texts, type Value } from '../../interpreter/value.ts';
 import { isKnown, UNKNOWN } from '../../paths/resolve.ts';
-import { type Handler, type ProgramTable, program } from '../declare.ts';
+import type { Handler, ProgramTable } from '../declare.ts';
 import { discard, recordStep } from './discards.ts';
+import { followTransport } from './helpers.ts';
+import { gitCommand } from './options.ts';
 
+export const MAIN_BRANCH = /^(?:refs\/heads\/)?(?:main|master)$/;
 const BRANCHES = 'refs/heads/';
 const TAGS = 'refs/tags/';
 const LISTING_FLAGS = '-l --list --contains --no-contains --merged --no-merged --points-at';
-const FETCH_OPTIONS = { valued: '--depth --deepen -j --jobs -o -s -X --filter --refmap', abbreviates: '--force' };
+const LISTING_VALUED = '--contains --no-contains --merged --no-merged --points-at --sort --format';
+const LISTING_STYLES = '--color --column -i --ignore-case --omit-empty';
+const FETCH_VALUED = `--upload-pack --depth --deepen --shallow-since --shallow-exclude --refmap -o --server-option
+  --negotiation-tip`;
+const FETCH_FLAGS = `-v --verbose -q --quiet --progress --all -a --append -f --force -t --tags -n -p --prune --dry-run -k
+  --keep --recurse-submodules --unshallow --update-shallow -4 --ipv4 -6 --ipv6 --show-forced-updates --set-upstream`;
+/** `HEAD~2`, `main^` or `main@{1}` */
+const EARLIER_COMMIT = /[~^]|@\{\d/;
 /** `+source:destination` */
 const REFSPEC = /^(\+?)([^:]+):(.+)$/;
 
-/** Forcing is also how scripts make a branch, so only a look can show that it moves one. */
+/** Forcing is also how scripts make a branch, so a loss is assumed only for one that goes back, or surely exists. */
 export function forceBranch(invocation: Invocation, name: string, movedTo: string, more?: Partial<RefDiscard>): void {
-  discard(invocation, { what: 'branch', name, movedTo, ...more }, { mustBeSeen: true });
+  const movesMain = MAIN_BRANCH.test(name) && movedTo !== 'HEAD';
+  const isNewPlace = !more?.takesBranch && more?.replaysAfter === undefined;
+  const mustBeSeen = !(isNewPlace && (movesMain || EARLIER_COMMIT.test(movedTo)));
+  discard(invocation, { what: 'branch', name, movedTo, ...more }, { mustBeSeen });
 }
 
 function setRef(invocation: Invocation, ref: string, to: string | undefined): void {
@@ -49,7 +62,7 @@ const branch: Handler = (invocation, options, operands) => {
 
 const tag: Handler = (invocation, options, operands) => {
   const [name, start = 'HEAD'] = texts(operands);
-  if (name === undefined || options.has(LISTING_FLAGS) || options.has('-v --verify')) return;
+  if (name === undefined || options.has(LISTING_FLAGS) || options.has('-n -v --verify')) return;
   const seen = { mustBeSeen: true };
   if (options.has('-d --delete')) {
     for (const { text } of operands) discard(invocation, { what: 'ref', name: TAGS + text }, seen);
@@ -86,6 +99,7 @@ function fetchRefspecs(
   [remote, ...refspecs]: readonly Value[],
   sparesCurrent: boolean,
 ): void {
+  followTransport(invocation, options, remote);
   for (const { text } of refspecs) {
     const [, plus, source = '', destination] = REFSPEC.exec(text) ?? [];
     if (destination === undefined || !(plus || options.has('-f --force'))) continue;
@@ -96,16 +110,49 @@ function fetchRefspecs(
   }
 }
 
+const symbolicRef: Handler = (invocation, _options, [name, ref]) => {
+  if (name?.text !== 'HEAD' || !ref) return;
+  recordStep(invocation, { does: 'switch', to: ref.text.replace(BRANCHES, ''), detaches: false });
+};
+
 export const REF_COMMANDS: ProgramTable = {
-  branch: program({ valued: '-u --format --sort --contains', abbreviates: '--delete --force --move --copy' }, branch),
-  tag: program({ valued: '-m --message -F --file -u --format --sort', abbreviates: '--delete --force --list' }, tag),
-  'update-ref': program({ valued: '-m' }, updateRef),
-  'symbolic-ref': program({ valued: '-m' }, (invocation, _options, [name, ref]) => {
-    if (name?.text !== 'HEAD' || !ref) return;
-    recordStep(invocation, { does: 'switch', to: ref.text.replace(BRANCHES, ''), detaches: false });
-  }),
-  fetch: program(FETCH_OPTIONS, (invocation, options, operands) =>
-    fetchRefspecs(invocation, options, operands, !options.has('-u --update-head-ok')),
+  branch: gitCommand(
+    {
+      valued: `-u --set-upstream-to ${LISTING_VALUED}`,
+      flags: `-v --verbose -q --quiet --track --unset-upstream -r --remotes --abbrev -a --all -d --delete -D -m --move -M
+        -c --copy -C -l --list --show-current --create-reflog --edit-description -f --force --recurse-submodules
+        ${LISTING_STYLES}`,
+      attached: '-t',
+    },
+    branch,
   ),
-  pull: program(FETCH_OPTIONS, (invocation, options, operands) => fetchRefspecs(invocation, options, operands, false)),
+  tag: gitCommand(
+    {
+      valued: `-m --message -F --file --cleanup -u --local-user --trailer ${LISTING_VALUED}`,
+      flags: `-l --list -d --delete -v --verify -a --annotate -e --edit -s --sign -f --force --create-reflog
+        ${LISTING_STYLES}`,
+      attached: '-n',
+    },
+    tag,
+  ),
+  'update-ref': gitCommand({ valued: '-m', flags: '-d -z --stdin --deref --create-reflog --batch-updates' }, updateRef),
+  'symbolic-ref': gitCommand({ valued: '-m', flags: '-q --quiet -d --delete --short --recurse' }, symbolicRef),
+  fetch: gitCommand(
+    {
+      valued: `${FETCH_VALUED} -j --jobs --filter`,
+      flags: `${FETCH_FLAGS} --atomic -m --multiple --prefetch -P --prune-tags --write-fetch-head -u --update-head-ok
+        --refetch --negotiate-only --auto-maintenance --auto-gc --write-commit-graph --stdin --porcelain`,
+    },
+    (invocation, options, operands) =>
+      fetchRefspecs(invocation, options, operands, !options.has('-u --update-head-ok')),
+  ),
+  pull: gitCommand(
+    {
+      valued: `${FETCH_VALUED} --cleanup -s --strategy -X --strategy-option`,
+      flags: `${FETCH_FLAGS} --rebase --stat --log --signoff --squash --commit --edit --ff --ff-only --verify --jobs
+        --verify-signatures --autostash --gpg-sign --allow-unrelated-histories`,
+      attached: '-r -S -j',
+    },
+    (invocation, options, operands) => fetchRefspecs(invocation, options, operands, false),
+  ),
 };

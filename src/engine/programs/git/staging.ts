@@ -3,8 +3,10 @@ import type { Invocation } from '../../interpreter/invocation.ts';
 import type { Options } from '../../interpreter/options.ts';
 import { type Value, withText } from '../../interpreter/value.ts';
 import { baseName } from '../../paths/resolve.ts';
-import { type Handler, harmless, type ProgramTable, program, verbs } from '../declare.ts';
+import { type Handler, harmless, type ProgramTable } from '../declare.ts';
+import type { ProgramSpec } from '../verb-options.ts';
 import { discard, recordStep, selectionOf } from './discards.ts';
+import { gitCommand, gitVerbs } from './options.ts';
 
 const LATEST_STASH = 'stash@{0}';
 const EXCLUSION = /^:(?:[!^]|\(exclude\))/;
@@ -87,39 +89,76 @@ function unstash(invocation: Invocation, entry: Value | undefined, drops: boolea
   recordStep(invocation, { does: 'unstash', entry: entry?.text ?? LATEST_STASH, drops });
 }
 
+const updateIndex: Handler = (invocation, options, files) => {
+  const { paths } = selectionOf(invocation, files);
+  const mayStage = options.has('--add') && paths.length > 0 ? ({ paths, takes: 'ignored' } as const) : undefined;
+  if (!options.has('--refresh')) recordStep(invocation, { does: 'change-index', paths, mayStage });
+};
+
+const ADD_OPTIONS: ProgramSpec = {
+  valued: '--chmod --pathspec-from-file -U --unified --inter-hunk-context',
+  flags: `-n --dry-run -v --verbose -i --interactive -p --patch -e --edit -f --force -u --update --renormalize -N -A --all
+    --intent-to-add --ignore-removal --refresh --ignore-errors --ignore-missing --sparse --pathspec-file-nul`,
+  dryRun: '-n',
+};
+
+const STASH_OPTIONS: ProgramSpec = {
+  valued: '-m --message --pathspec-from-file',
+  flags:
+    '-q --quiet -u --include-untracked -a --all -k --keep-index -S --staged -p --patch --index --pathspec-file-nul',
+};
+
+const stashByVerb = gitVerbs(
+  {
+    drop: (invocation, _options, [entry]) => discard(invocation, { what: 'stash', entry: entry?.text ?? LATEST_STASH }),
+    clear: (invocation) => discard(invocation, { what: 'stash', entry: undefined }),
+    'list|show|create|export': harmless,
+    pop: (invocation, _options, [entry]) => unstash(invocation, entry, true),
+    apply: (invocation, _options, [entry]) => unstash(invocation, entry, false),
+    branch: (invocation, _options, [, entry]) => unstash(invocation, entry, true),
+    store: (invocation) => recordStep(invocation, { does: 'stash', paths: [], takes: 'tracked', takesAll: false }),
+    save: (invocation, options) => stash(invocation, options, []),
+    push: stash,
+    '': stash,
+  },
+  STASH_OPTIONS,
+);
+const stashPaths = gitCommand(STASH_OPTIONS, stash);
+
 /** The commands that move work between the working tree, the index, a commit and the stash. */
 export const INDEX_COMMANDS: ProgramTable = {
-  add: program({ abbreviates: '--all --update --force --patch --intent-to-add', dryRun: '-n' }, add),
-  stage: program({ dryRun: '-n' }, add),
-  commit: program(
+  add: gitCommand(ADD_OPTIONS, add),
+  stage: gitCommand(ADD_OPTIONS, add),
+  commit: gitCommand(
     {
-      valued:
-        '-m --message -F --file -C -c -t --author --date --fixup --squash --trailer --cleanup --template --reuse-message --reedit-message',
+      valued: `-m --message -F --file -C --reuse-message -c --reedit-message -t --template --author --date --fixup --squash
+        --trailer --cleanup --pathspec-from-file`,
+      flags: `-q --quiet -v --verbose --reset-author -s --signoff -e --edit --status --gpg-sign -a --all -i --include
+        --interactive -p --patch -o --only -n --verify --dry-run --short --branch --ahead-behind --porcelain --long -z
+        --null --amend --post-rewrite --untracked-files --pathspec-file-nul --allow-empty --allow-empty-message`,
       attached: '-S -u',
     },
     commit,
   ),
-  rm: program({ dryRun: '-n', abbreviates: '--force --cached' }, remove),
-  mv: program({ dryRun: '-n', abbreviates: '--force' }, move),
-  'update-index': program({}, (invocation, options, files) => {
-    const { paths } = selectionOf(invocation, files);
-    const mayStage = options.has('--add') && paths.length > 0 ? ({ paths, takes: 'ignored' } as const) : undefined;
-    if (!options.has('--refresh')) recordStep(invocation, { does: 'change-index', paths, mayStage });
-  }),
-  stash: verbs(
+  rm: gitCommand(
     {
-      drop: (invocation, _options, [entry]) =>
-        discard(invocation, { what: 'stash', entry: entry?.text ?? LATEST_STASH }),
-      clear: (invocation) => discard(invocation, { what: 'stash', entry: undefined }),
-      'list|show|create': harmless,
-      pop: (invocation, _options, [entry]) => unstash(invocation, entry, true),
-      apply: (invocation, _options, [entry]) => unstash(invocation, entry, false),
-      branch: (invocation, _options, [, entry]) => unstash(invocation, entry, true),
-      store: (invocation) => recordStep(invocation, { does: 'stash', paths: [], takes: 'tracked', takesAll: false }),
-      save: (invocation, options) => stash(invocation, options, []),
-      push: stash,
-      '': stash,
+      valued: '--pathspec-from-file',
+      flags: '-n --dry-run -q --quiet --cached -f --force -r --ignore-unmatch --sparse --pathspec-file-nul',
+      dryRun: '-n',
     },
-    { valued: '-m --message', abbreviates: '--include-untracked --all --keep-index --staged --patch' },
+    remove,
   ),
+  mv: gitCommand({ flags: '-v --verbose -n --dry-run -f --force -k --sparse', dryRun: '-n' }, move),
+  'update-index': gitCommand(
+    {
+      valued: '--cacheinfo --chmod --index-version',
+      flags: `-q --ignore-submodules --add --replace --remove --unmerged --refresh --really-refresh --assume-unchanged
+        --skip-worktree --ignore-skip-worktree-entries --info-only --force-remove -z --stdin --index-info --unresolve -g
+        --again --ignore-missing --verbose --clear-resolve-undo --split-index --untracked-cache --test-untracked-cache
+        --force-untracked-cache --force-write-index --fsmonitor --fsmonitor-valid`,
+    },
+    updateIndex,
+  ),
+  // A verb comes first or not at all: `git stash -- clear` stashes a file.
+  stash: (invocation) => (invocation.args[0]?.text.startsWith('-') ? stashPaths : stashByVerb)(invocation),
 };
