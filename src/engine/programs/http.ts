@@ -1,83 +1,96 @@
 import type { Invocation } from '../interpreter/invocation.ts';
-import { literal, STDIN, unknown, type Value, withText } from '../interpreter/value.ts';
-import { baseName, childOf } from '../paths/resolve.ts';
+import { concat, derivedFrom, mapText, type Value, withText } from '../interpreter/value.ts';
+import { childOf } from '../paths/resolve.ts';
+import { curl } from './curl.ts';
+import { CURL_OPTIONS } from './curl-options.ts';
 import { type Handler, type ProgramTable, program } from './declare.ts';
-import { request } from './web-request.ts';
+import { attachment, remoteName, request } from './web-request.ts';
+import { WGET_OPTIONS, wget } from './wget.ts';
 
-const LOGIN_HEADER = /^[\w-]*(?:auth|token|key|cookie|secret|password)[\w-]*:/i;
-const ATTACHMENT = /^(?:[\w.[\]-]*(?:=?@|=<))([^;]+)/;
+const HTTP_METHOD = /^(?:[A-Z]+|get|post|put|patch|delete|head|options)$/;
+/** An item of HTTPie that stands for a file: `@file`, `name@file`, `name=@file`, `name:=@file` or `Header:@file`. */
+const FILE_ITEM = /^([^=:@]*(?:==|:=|=|:)?)@([^;]+)/;
+const HEADER_ITEM = /^[\w-]+:(?!=)/;
 
-const CURL_BODIES = '-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string';
-const CURL_CREDENTIALS = '-u --user --oauth2-bearer -U --proxy-user -b --cookie -E --cert --key --netrc-file --pass';
-const CURL_OTHER_VALUES = `-H --header -X --request -o --output --output-dir -T --upload-file --url --url-query -w --write-out -A
-  --user-agent -e --referer -m --max-time --connect-timeout --retry --retry-delay -x --proxy -c --cookie-jar -D
-  --dump-header -K --config --cacert --resolve -r --range -C --proto --unix-socket --max-redirs --limit-rate`;
-
-/** A header that logs in may carry a token from any source. */
-function sentHeaders(headers: readonly Value[]): Value[] {
-  return headers.filter(({ text }) => !LOGIN_HEADER.test(text));
-}
-
-/** `@file`, `name=@file` and `name=<file` stand for the file's content. */
-function withAttachments(invocation: Invocation, parts: readonly Value[]): Value[] {
-  return parts.map((part) => {
-    const file = ATTACHMENT.exec(part.text)?.[1];
-    return file ? invocation.read(withText(part, file.replace(/^~(?=\/)/, invocation.machine.home))) : part;
+/** aria2c and axel. */
+const downloader: Handler = (invocation, options, urls) => {
+  const listed = options.values('-i --input-file').map((file) => invocation.read(file));
+  const response = request(invocation, {
+    urls: [...urls, ...listed],
+    headers: options.values('-H --header'),
+    logins: options.values('--http-user --http-passwd'),
+    sent: options.values('-U --user-agent --referer'),
   });
-}
-
-/** The file that a download is saved in when none is named. */
-function remoteName(url: Value, folder: Value | undefined): Value {
-  return literal(childOf(folder?.text ?? '.', baseName(url.text.replace(/[?#].*/s, '')) || 'index.html'));
-}
-
-const curl: Handler = (invocation, options, operands) => {
-  const urls = [...operands, ...options.values('--url')];
-  const uploaded = options.values('-T --upload-file').map((file) => invocation.read(file.text === '.' ? STDIN : file));
-  const parts = [...options.values(`${CURL_BODIES} --url-query`), ...sentHeaders(options.values('-H --header -A -e'))];
-  const sent = [...withAttachments(invocation, parts), ...uploaded];
-  if (options.has('-k --insecure')) invocation.act('system.tls-off');
-  const response = request(invocation, { method: options.value('-X --request')?.text, urls, sent });
-
-  const folder = options.value('--output-dir');
-  const named = options
-    .values('-o --output')
-    .map((file) => (folder ? withText(file, childOf(folder.text, file.text)) : file));
-  const files = options.has('-O --remote-name --remote-name-all') ? urls.map((url) => remoteName(url, folder)) : named;
-  if (files.length === 0) invocation.print(response);
-  for (const file of files) invocation.output(file, response);
-  for (const file of options.values('-c --cookie-jar -D --dump-header')) invocation.output(file, unknown());
+  const folder = options.value('-d --dir');
+  const named = options.value('-o --out --output');
+  const inFolder = named && folder ? mapText(named, (name) => childOf(folder.text, name)) : named;
+  for (const file of inFolder ? [inFolder] : urls.map((url) => remoteName(url, folder)))
+    invocation.output(file, response);
+  for (const hook of options.values('--on-download-complete --on-download-start')) invocation.run([hook]);
 };
 
-const wget: Handler = (invocation, options, urls) => {
-  const files = options.values('--post-file --body-file').map((file) => invocation.read(file));
-  const sent = [...files, ...options.values('--post-data --body-data'), ...sentHeaders(options.values('--header'))];
-  if (options.has('--no-check-certificate')) invocation.act('system.tls-off');
-  const response = request(invocation, { method: options.value('--method')?.text, urls, sent });
-  const folder = options.value('-P --directory-prefix -d --dir');
-  const named = options.value(invocation.name === 'wget' ? '-O --output-document' : '-o --out');
-  for (const file of named ? [named] : urls.map((url) => remoteName(url, folder))) invocation.output(file, response);
-};
+function withFileRead(invocation: Invocation, item: Value): Value {
+  const [, name = '', file] = FILE_ITEM.exec(item.text) ?? [];
+  return file ? concat([withText(item, name), attachment(invocation, file)]) : item;
+}
 
 const httpie: Handler = (invocation, options, operands) => {
-  const method = /^[A-Z]+$/.test(operands[0]?.text ?? '') ? operands[0]?.text : undefined;
-  const [url, ...items] = method ? operands.slice(1) : operands;
-  const sent = [invocation.stdin, ...withAttachments(invocation, sentHeaders(items))];
-  invocation.output(options.value('-o --output'), request(invocation, { method, urls: url ? [url] : [], sent }));
+  const method = operands.length > 1 && HTTP_METHOD.test(operands[0]?.text ?? '') ? operands[0]?.text : undefined;
+  const [url, ...written] = method ? operands.slice(1) : operands;
+  const items = written.map((item) => withFileRead(invocation, item));
+  const sent = [invocation.stdin, ...options.values('--raw'), ...items.filter(({ text }) => !HEADER_ITEM.test(text))];
+  const headers = items.filter(({ text }) => HEADER_ITEM.test(text));
+  if (!url || options.has('--offline')) {
+    invocation.print(derivedFrom(concat(sent), concat(headers)));
+    return;
+  }
+  if (/^(?:no|false)$/i.test(options.value('--verify')?.text ?? '')) invocation.act('system.tls-off');
+  const logins = options.values('-a --auth --bearer');
+  const response = request(invocation, { method, urls: [url], headers, logins, sent });
+  const saved = options.has('-d --download') ? remoteName(url, undefined) : undefined;
+  invocation.output(options.value('-o --output') ?? saved, response);
+};
+
+/** Text browsers and the like, which can post what they are fed. */
+const browser: Handler = (invocation, options, urls) => {
+  const files = options.values('-post').map((file) => invocation.read(file));
+  const method = options.value('-m')?.text;
+  const response = request(invocation, {
+    method,
+    urls,
+    headers: options.values('-H -header'),
+    sent: [invocation.stdin, ...files],
+  });
+  invocation.output(options.value('-o'), response);
+};
+
+/** Load testers and gRPC clients, whose body is given by `-d`, or is in the file that `-p` or `-D` names. */
+const apiClient: Handler = (invocation, options, urls) => {
+  const files = options.values('-p -u -D').map((file) => invocation.read(file));
+  const sent = [invocation.stdin, ...options.values('-d'), ...files];
+  invocation.print(request(invocation, { urls: urls.slice(0, 1), headers: options.values('-H'), sent }));
 };
 
 export const HTTP_PROGRAMS: ProgramTable = {
-  'curl curlie': program({ valued: `${CURL_BODIES} ${CURL_CREDENTIALS} ${CURL_OTHER_VALUES}` }, curl),
-  'wget aria2c axel': program(
+  'curl curlie': program(CURL_OPTIONS, curl),
+  'wget wget2': program(WGET_OPTIONS, wget),
+  'aria2c axel': program(
     {
-      valued: `-O --output-document -P --directory-prefix -o --out -d --dir -a -i -t -T -U -e --method --header --post-file
-        --body-file --post-data --body-data --user --password`,
-      dryRun: '--spider',
+      valued: `-o --out --output -d --dir -i --input-file -H --header -U --user-agent --referer --http-user --http-passwd -x
+        -s -j -n --on-download-complete --on-download-start`,
     },
-    wget,
+    downloader,
   ),
-  'http https xh xhs': program({ valued: '-a --auth -o --output -A --session' }, httpie),
-  'fetch lynx w3m lwp-request': program({ valued: '-o' }, (invocation, options, urls) =>
-    invocation.output(options.value('-o'), request(invocation, { urls })),
+  'http https xh xhs': program(
+    {
+      valued: `-a --auth -A --auth-type --bearer -o --output --session --session-read-only --raw --verify --cert --cert-key
+        --proxy --timeout --max-redirects -p --print -P --history-print --pretty -s --style --format-options --boundary`,
+      flags: `-j --json -f --form --multipart -x --compress -h --headers -b --body -m --meta -v --verbose --all -S --stream
+        -d --download -c --continue -q --quiet -F --follow --check-status -I --ignore-stdin --ignore-netrc --offline
+        --chunked --path-as-is`,
+    },
+    httpie,
   ),
+  'fetch lynx w3m links elinks lwp-request': program({ valued: '-o -m -H -header -post', noClusters: true }, browser),
+  'ab hey grpcurl': program({ valued: '-n -c -m -T -H -d -D -p -u -proto', noClusters: true }, apiClient),
 };

@@ -1,72 +1,71 @@
 import type { Invocation } from '../interpreter/invocation.ts';
-import type { Operation } from '../interpreter/operation.ts';
 import type { Value } from '../interpreter/value.ts';
-import {
-  concat,
-  derivedFrom,
-  hasKnownText,
-  literal,
-  texts,
-  unknownFrom,
-  withoutOrigins,
-  withText,
-} from '../interpreter/value.ts';
+import { concat, derivedFrom, literal, mapText, texts, unknownFrom, withOrigin } from '../interpreter/value.ts';
+import { baseName, childOf } from '../paths/resolve.ts';
+import { withHome } from '../paths/tilde.ts';
 import { readSql } from '../readers/sql.ts';
+import { answersWithCredentials, deletesByAnyMethod, deletionAt } from './web-endpoints.ts';
+import { beyondLogin, hostOf, isAuthorizationHeader, withoutOwnToken, withoutUserInfo } from './web-logins.ts';
 
 interface WebRequest {
   readonly method?: string;
   readonly urls: readonly Value[];
-  /** Everything else that leaves the machine, credentials used to log in aside. */
+  /** Each as `Name: value`. */
+  readonly headers?: readonly Value[];
+  /** What is given as a user, password, bearer token or cookie. */
+  readonly logins?: readonly Value[];
+  /** Everything else that leaves the machine. A named field is best given as `name=value`, since a name can show a login. */
   readonly sent?: readonly Value[];
 }
 
-/** A repository in GitHub's API, by its full address or as `gh api` takes it. */
-const GITHUB_REPOSITORY = String.raw`(?:^|api\.github\.com)/?repos/[^/]+/[^/]+`;
-
-/** Web APIs where a `DELETE` is known to destroy more than one record. The first match wins. */
-const DESTRUCTIVE_ENDPOINTS: readonly { readonly address: RegExp; readonly operation: Operation }[] = [
-  { address: new RegExp(`${GITHUB_REPOSITORY}/?$`), operation: 'resource.repository' },
-  { address: new RegExp(`${GITHUB_REPOSITORY}/releases/[^/]+/?$`), operation: 'resource.repository' },
-  { address: new RegExp(`${GITHUB_REPOSITORY}/branches/.+/protection/?$`), operation: 'resource.repository' },
-  { address: new RegExp(`${GITHUB_REPOSITORY}/rulesets/[0-9]+/?$`), operation: 'resource.repository' },
-  { address: new RegExp(`${GITHUB_REPOSITORY}/git/refs/`), operation: 'git.force-push' },
-  // A GitLab project.
-  { address: /\/api\/v4\/projects\/[^/]+\/?$/, operation: 'resource.repository' },
-  // A whole index or collection of Elasticsearch, Meilisearch and Qdrant, which are known by their ports.
-  { address: /:9200\/[^/]+\/?$/, operation: 'resource.data' },
-  { address: /:7700\/indexes\/[^/]+(?:\/documents)?\/?$/, operation: 'resource.data' },
-  { address: /:6333\/collections\/[^/]+\/?$/, operation: 'resource.data' },
-];
-const MAX_ADDRESS_LENGTH = 2048;
-
-/** Where Elasticsearch and Prometheus delete in bulk, whatever the method. */
-const BULK_DELETE_PATHS = ['/_delete_by_query', '/tsdb/delete_series'];
 /** ClickHouse takes SQL as the body of a request. */
 const CLICKHOUSE_PORT = ':8123';
 const DELETING_MUTATION = /\b(?:(?:project|volume|service|environment)Delete|deleteRepository)\b/;
-const FILE_SCHEME = 'file://';
+const FILE_SCHEME = /^file:(?:\/\/(?:localhost)?)?/i;
+/** A token is taken to be handed over when a request goes to more hosts than this. */
+const MAX_HOSTS = 16;
 
 /** Reports what a web request does, and returns the response. */
-export function request(invocation: Invocation, { method = 'GET', urls, sent = [] }: WebRequest): Value {
-  // A token among other text is taken to log in; one sent on its own is being handed over.
-  const parts = [...urls, ...sent].map((part) => (hasKnownText(part) ? withoutOrigins(part, 'token') : part));
-  invocation.send(derivedFrom(...parts));
+export function request(invocation: Invocation, webRequest: WebRequest): Value {
+  const { method = 'GET', urls, sent = [] } = webRequest;
+  invocation.send(handedOver(webRequest));
 
   const body = concat(sent).text;
-  for (const url of texts(urls)) {
-    if (method.toUpperCase() === 'DELETE') invocation.act(deletionAt(url));
-    if (BULK_DELETE_PATHS.some((path) => url.includes(path))) invocation.act('resource.data');
-    if (url.includes(CLICKHOUSE_PORT)) readSql(invocation, literal(body));
-  }
+  const addresses = texts(urls);
+  if (method.toUpperCase() === 'DELETE') for (const url of addresses) invocation.act(deletionAt(url));
+  if (addresses.some(deletesByAnyMethod)) invocation.act('resource.data');
+  if (addresses.some((url) => url.includes(CLICKHOUSE_PORT))) readSql(invocation, literal(body));
   const isGraphQlDeletion = /\bmutation\b/.test(body) && DELETING_MUTATION.test(body);
   if (isGraphQlDeletion) invocation.act('resource.infrastructure');
 
-  const localFiles = urls.filter(({ text }) => text.startsWith(FILE_SCHEME));
-  if (localFiles.length === 0) return unknownFrom('download', urls[0]?.text ?? 'the network');
-  return invocation.input(localFiles.map((url) => withText(url, url.text.slice(FILE_SCHEME.length))));
+  const localFiles = urls.flatMap((url) => localFileAt(url) ?? []);
+  const download = unknownFrom('download', addresses[0] ?? 'the network');
+  if (localFiles.length > 0 && localFiles.length === urls.length) return invocation.input(localFiles);
+  if (localFiles.length > 0) return derivedFrom(download, invocation.input(localFiles));
+  const isCredential = addresses.some(answersWithCredentials);
+  return isCredential ? withOrigin(download, { kind: 'token', name: "the machine's cloud credentials" }) : download;
 }
 
-function deletionAt(url: string): Operation {
-  const withoutQuery = url.replace(/\?.*/s, '').slice(0, MAX_ADDRESS_LENGTH);
-  return DESTRUCTIVE_ENDPOINTS.find(({ address }) => address.test(withoutQuery))?.operation ?? 'resource.http-delete';
+/** The path in a `file:` address. */
+export function localFileAt(url: Value): Value | undefined {
+  return FILE_SCHEME.test(url.text) ? mapText(url, (text) => text.replace(FILE_SCHEME, '')) : undefined;
+}
+
+/** The file that a download is saved in when none is named. */
+export function remoteName(url: Value, folder: Value | undefined): Value {
+  return literal(childOf(folder?.text ?? '.', baseName(url.text.replace(/[?#].*/s, '')) || 'index.html'));
+}
+
+/** The content of a file that is named within a word, as in `@~/notes`. No shell expands that tilde, but home is meant. */
+export function attachment(invocation: Invocation, path: string): Value {
+  return invocation.read(literal(withHome(path, invocation.machine.home)));
+}
+
+/** All that a request gives away, which is all but its own login. */
+function handedOver({ urls, headers = [], logins = [], sent = [] }: WebRequest): Value {
+  const named = [...new Set(texts(urls).map(hostOf))];
+  const hosts = named.length > MAX_HOSTS ? [] : named;
+  const parts = [...urls.map(withoutUserInfo), ...headers.filter((each) => !isAuthorizationHeader(each)), ...sent];
+  const credentials = [...logins, ...headers.filter(isAuthorizationHeader)];
+  return derivedFrom(concat(parts.map((part) => withoutOwnToken(part, hosts))), concat(credentials.map(beyondLogin)));
 }

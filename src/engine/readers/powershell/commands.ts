@@ -100,7 +100,12 @@ function runProgram(session: Session, name: Value, args: readonly Value[], input
 
   const output = stdout.read();
   // A cmdlet that we do not know passes its arguments' content on, as `ConvertTo-Json $value` does.
-  if (/^convert\w+-/i.test(name.text)) return opaque(input, { values: args });
+  if (/^convert\w+-/i.test(name.text)) return converted(input, args);
   const hasLines = isKnown(output.text) || output.glob;
   return { values: hasLines ? bounded(split(output, /\r?\n/)) : [withText(output, output.text.trimEnd())] };
+}
+
+/** A table keeps its fields, whose names can still show that a value is a login. */
+function converted(input: Data | undefined, args: readonly Value[]): Data {
+  return { ...opaque(input, { values: args }), fields: input?.fields };
 }

@@ -1,24 +1,39 @@
 import { concat, derivedFrom, literal, unknown, type Value, withText } from '../../../interpreter/value.ts';
 import { onRemoteMachine } from '../../../programs/sites.ts';
 import { request } from '../../../programs/web-request.ts';
+import { words } from '../../../word-lists.ts';
 import { readSql } from '../../sql.ts';
 import { type Data, dataOf, NOTHING, opaque, textOf } from '../data.ts';
 import type { Cmdlet, CmdletCall, CmdletTable } from './cmdlet.ts';
 
+/** The entries of a table, each as its name, the separator and its value. Other data is one text. */
+function entriesOf(data: Data | undefined, separator: string): Value[] {
+  if (!data?.fields) return [textOf(data)];
+  return [...data.fields].map(([name, field]) => concat([literal(name), textOf(field)], separator));
+}
+
 const webRequest: Cmdlet = {
   positional: ['uri'],
-  named: ['method', 'body', 'headers', 'infile', 'outfile', 'form', 'contenttype', 'useragent', 'timeoutsec', 'token'],
+  named: words('method custommethod body headers infile outfile form contenttype useragent timeoutsec token'),
   switches: ['usebasicparsing', 'skipcertificatecheck'],
   run(cmdlet) {
     const { invocation } = cmdlet;
     const attachments = cmdlet.pathsOf(cmdlet.get('infile'));
     const formFields = [...(cmdlet.get('form')?.fields?.values() ?? [])].flatMap((field) => cmdlet.pathsOf(field));
-    const body = cmdlet.get('body') ?? cmdlet.input;
-    // A token among a table's fields is taken to log in, as it is among other text.
-    const sentBody = body?.fields ? withText(textOf(body), 'fields') : textOf(body);
-    const sent = [sentBody, ...[...attachments, ...formFields].map((file) => invocation.read(file))];
     if (cmdlet.has('skipcertificatecheck')) invocation.act('system.tls-off');
-    const response = request(invocation, { method: cmdlet.text('method').text, urls: [cmdlet.text('uri')], sent });
+    const response = request(invocation, {
+      method: cmdlet.text('method').text || cmdlet.text('custommethod').text,
+      urls: [cmdlet.text('uri')],
+      headers: entriesOf(cmdlet.get('headers'), ': '),
+      logins: [cmdlet.text('token')],
+      sent: [
+        ...entriesOf(cmdlet.get('body') ?? cmdlet.input, '='),
+        ...entriesOf(cmdlet.get('form'), '='),
+        cmdlet.text('useragent'),
+        cmdlet.text('contenttype'),
+        ...[...attachments, ...formFields].map((file) => invocation.read(file)),
+      ],
+    });
     const files = cmdlet.pathsOf(cmdlet.get('outfile'));
     for (const file of files) invocation.write(file, response);
     return files.length > 0 ? NOTHING : dataOf(response);
@@ -95,8 +110,14 @@ export const RUNNING_CMDLETS: CmdletTable = {
     named: ['attachments', 'body', 'to', 'from', 'subject', 'smtpserver'],
     run(cmdlet) {
       const files = cmdlet.pathsOf(cmdlet.get('attachments')).map((file) => cmdlet.invocation.read(file));
-      cmdlet.invocation.send(derivedFrom(cmdlet.text('body'), ...files));
+      cmdlet.invocation.send(derivedFrom(cmdlet.text('body'), cmdlet.text('subject'), textOf(cmdlet.input), ...files));
       return NOTHING;
+    },
+  },
+  'resolve-dnsname test-connection test-netconnection tnc': {
+    run({ invocation }) {
+      invocation.send(concat(invocation.args));
+      return opaque();
     },
   },
   'invoke-sqlcmd': {
