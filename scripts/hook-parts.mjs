@@ -8,6 +8,7 @@ export const HOOK_PARTS = {
   rules: /^src\/engine\/rules\/(?:families|file-)/,
   code: /^src\/engine\/readers\/code\//,
   databases: /^src\/engine\/(?:readers\/sql\/|databases\/|programs\/databases\/)/,
+  encodings: /node_modules\/@exodus\/bytes/,
   detectors:
     /^src\/engine\/redact\/(?:keyword-readers|field-names|detectors\/(?!chinese-fields|email-addresses|numbers))/,
   checkpoints: /^src\/(?:app\/checkpoints\/(?!before-call|pending-looks)|app\/undo\/|system\/checkpoints\/)/,

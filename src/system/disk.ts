@@ -1,10 +1,13 @@
-import { lstatSync, readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
+import { closeSync, lstatSync, openSync, readFileSync, readlinkSync, readSync, type Stats, statSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { repositoryAt } from '../engine/paths/git-layout.ts';
 import { attempt } from '../model/errors.ts';
 import { encodePath } from './byte-paths.ts';
 
 /** A larger script or settings file counts as one that cannot be read. */
 const MAX_TEXT_BYTES = 512 * 1024;
+/** As much as git looks at to tell text from binary. */
+const SAMPLE_BYTES = 8000;
 
 /** Plain questions about files. One instance serves one review, and remembers its answers. */
 export class LocalDisk {
@@ -20,9 +23,16 @@ export class LocalDisk {
       this.textsRead.set(path, `${stats.size} bytes, changed at ${stats.ctimeMs}`);
       return undefined;
     }
-    const text = attempt(() => readFileSync(path, 'utf8'));
+    const text = attempt(() => decode(readFileSync(path)));
     if (text !== undefined) this.textsRead.set(path, text);
     return text?.includes('\0') ? undefined : text;
+  }
+
+  /** True for a file that `readText` refuses only for its size. */
+  isLargeText(path: string): boolean {
+    const stats = attempt(() => statSync(path, { throwIfNoEntry: false }));
+    if (!stats?.isFile() || stats.size <= MAX_TEXT_BYTES) return false;
+    return attempt(() => decode(readStart(path)).includes('\0')) === false;
   }
 
   readLink(path: string): string | undefined {
@@ -57,5 +67,20 @@ export class LocalDisk {
         attempt(() => lstatSync(encodePath(path), { throwIfNoEntry: false }) ?? 'missing'),
       );
     return this.stats.get(path);
+  }
+}
+
+/** Any script in UTF-16 holds zero bytes. Text without one is UTF-8, and does not pay for loading the decoder. */
+function decode(bytes: Buffer): string {
+  return bytes.includes(0) ? legacyHookDecode(bytes) : bytes.toString('utf8');
+}
+
+function readStart(path: string): Buffer {
+  const descriptor = openSync(path, 'r');
+  try {
+    const start = Buffer.alloc(SAMPLE_BYTES);
+    return start.subarray(0, readSync(descriptor, start));
+  } finally {
+    closeSync(descriptor);
   }
 }

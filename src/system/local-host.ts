@@ -33,6 +33,7 @@ export class LocalHost implements Host {
   }
 
   readText = (path: string): string | undefined => this.disk.readText(path);
+  isLargeText = (path: string): boolean => this.disk.isLargeText(path);
   readLink = (path: string): string | undefined => this.disk.readLink(path);
   kindOf = (path: string): ReturnType<LocalDisk['kindOf']> => this.disk.kindOf(path);
   repositoryOf = (folder: string): string | undefined => this.disk.repositoryOf(folder);
@@ -70,14 +71,20 @@ export class LocalHost implements Host {
   isCommitted(path: string, entry: string | undefined): boolean {
     const repository = this.disk.repositoryOf(parentOf(path));
     if (!repository) return false;
-    const committed = this.git.run(repository, [
-      'cat-file',
-      'blob',
-      `HEAD:${path.slice(repository.length).replace(/^\//, '')}`,
-    ]);
+    const revision = `HEAD:${path.slice(repository.length).replace(/^\//, '')}`;
+    const text = this.disk.readText(path);
+    if (text === undefined) return this.hasSameBytes(repository, revision, path);
+    const committed = this.git.run(repository, ['cat-file', 'blob', revision]);
     if (!committed?.ok) return false;
     if (entry !== undefined && committed.output.includes(JSON.stringify(entry))) return true;
-    const withoutReturns = (text: string | undefined): string | undefined => text?.replaceAll('\r\n', '\n');
-    return withoutReturns(committed.output) === withoutReturns(this.disk.readText(path));
+    // Git's output is read as UTF-8, which the file may not be.
+    if (committed.output.includes('\0')) return this.hasSameBytes(repository, revision, path);
+    return committed.output.replaceAll('\r\n', '\n') === text.replaceAll('\r\n', '\n');
+  }
+
+  private hasSameBytes(repository: string, revision: string, path: string): boolean {
+    const committed = this.git.run(repository, ['rev-parse', '--verify', '--quiet', revision]);
+    if (!committed?.ok) return false;
+    return this.git.runWithoutFilters(repository, ['hash-object', '--', path])?.output === committed.output;
   }
 }

@@ -12,6 +12,8 @@ import { concat, derivedFrom, originOf, unknown, unknownFrom, type Value, withOr
 export interface Disk {
   /** A regular file's text, or undefined if it is missing, binary, too large or unreadable. */
   readText(path: string): string | undefined;
+  /** True for a text file that is too large to read. */
+  isLargeText?(path: string): boolean;
   readLink(path: string): string | undefined;
   kindOf(path: string): 'file' | 'folder' | 'missing' | 'unknown';
 }
@@ -84,6 +86,10 @@ export class Files {
 
   textOnDisk({ path, glob }: Target, context: ProcessContext): string | undefined {
     return glob || !isKnown(path) ? undefined : this.diskFor(context)?.readText(path);
+  }
+
+  isTooLargeToRead({ path, glob }: Target, context: ProcessContext): boolean {
+    return !glob && isKnown(path) && this.diskFor(context)?.isLargeText?.(path) === true;
   }
 
   noteWrite(path: string, content: Value): void {

@@ -1,6 +1,7 @@
 import { isWithin } from '../paths/machine.ts';
 import { placeOf } from '../paths/places.ts';
-import { isKnown, UNKNOWN } from '../paths/resolve.ts';
+import { isBuildFolder } from '../paths/regenerable.ts';
+import { baseName, isKnown, parentOf, UNKNOWN } from '../paths/resolve.ts';
 import { segmentsOf, type Target } from '../paths/target.ts';
 import type { ScriptFile } from './effect.ts';
 import { Invocation } from './invocation.ts';
@@ -28,7 +29,7 @@ export function vetText(invocation: Invocation, text: Value): boolean {
 
 /**
  * Hands the text of a script file to `read`: what the call itself wrote there, else what the disk holds. A script
- * that cannot be read passes.
+ * that is missing or binary passes.
  */
 export function followScript(invocation: Invocation, file: Value, read: ScriptReader): void {
   if (STDIN_PATHS.includes(file.text)) {
@@ -46,7 +47,19 @@ export function followScript(invocation: Invocation, file: Value, read: ScriptRe
     if (isInstalledTool(target, invocation)) continue;
     const text = invocation.analysis.files.textOnDisk(target, invocation.context);
     if (text !== undefined) inScript(invocation, { path: target.path }, (script) => read(script, literal(text)));
+    else reportIfTooLarge(invocation, target);
   }
+}
+
+/** A bundle in a build folder is exempt: it is made from sources, and is large by nature. */
+export function reportIfTooLarge(invocation: Invocation, target: Target): void {
+  const { analysis, context, machine } = invocation;
+  if (!analysis.files.isTooLargeToRead(target, context)) return;
+  const { workspace } = machine;
+  const isInProject = workspace !== undefined && isWithin(target.path, workspace, machine);
+  if (isInProject && parentOf(target.path).slice(workspace.length).split('/').some(isBuildFolder)) return;
+  const detail = `${baseName(target.path)} is too large to read`;
+  inScript(invocation, { path: target.path }, (script) => script.act('run.too-complex', detail));
 }
 
 /** Hands text that is about to be run to `read`. Text that is a file's content (`cat job.sh | sh`) is read from the disk. */

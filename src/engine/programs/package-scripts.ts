@@ -2,7 +2,7 @@ import { parseIfJson, parseLeniently } from '../../formats/json.ts';
 import type { JsonObject } from '../../model/json.ts';
 import { isJsonObject } from '../../model/json.ts';
 import type { Invocation } from '../interpreter/invocation.ts';
-import { inScript } from '../interpreter/running.ts';
+import { inScript, reportIfTooLarge } from '../interpreter/running.ts';
 import { isLiteral, literal, type Value } from '../interpreter/value.ts';
 import { childOf, parentOf } from '../paths/resolve.ts';
 
@@ -34,7 +34,9 @@ export function runPackageScript(invocation: Invocation, name: string, args: rea
   return typeof scripts[name] === 'string';
 }
 
-function nearestManifest({ analysis: { files }, context }: Invocation): Manifest | undefined {
+function nearestManifest(invocation: Invocation): Manifest | undefined {
+  const { context } = invocation;
+  const { files } = invocation.analysis;
   let folder = context.folders[0] ?? '/';
   for (let searched = 0; searched < MAX_FOLDERS_SEARCHED; searched++) {
     const path = childOf(folder, 'package.json');
@@ -42,6 +44,7 @@ function nearestManifest({ analysis: { files }, context }: Invocation): Manifest
     const isWrittenByCall = isLiteral(written);
     const text = isWrittenByCall ? written.text : files.textOnDisk({ path, glob: false }, context);
     if (text !== undefined) return { folder, path, text, isWrittenByCall };
+    reportIfTooLarge(invocation, { path, glob: false });
     if (folder === parentOf(folder)) break;
     folder = parentOf(folder);
   }

@@ -1,7 +1,7 @@
 import { type Database, databaseInFile, destroyData } from '../../databases/database.ts';
 import type { Invocation, Program } from '../../interpreter/invocation.ts';
 import type { Options } from '../../interpreter/options.ts';
-import { concat, literal, mapText, split, unknown, type Value } from '../../interpreter/value.ts';
+import { concat, literal, mapText, split, unknown, type Value, withoutOrigins } from '../../interpreter/value.ts';
 import { UNKNOWN } from '../../paths/resolve.ts';
 import { dialectNamedIn, type SqlDialect, USUAL_DIALECTS } from '../../readers/sql/dialects.ts';
 import { SqlSession } from '../../readers/sql/session.ts';
@@ -37,6 +37,7 @@ const MYSQL_OPTIONS = {
     -X --xml --password --ssl --skip-ssl --local-infile --show-warnings --column-names --binary-mode --sql`,
   attached: '-p',
 };
+const LOADS_ROWS = /\b(?:copy|insert|import|load)\b/i;
 const SQL_VARIABLE = /(?<![:\w]):(\w+)|\$\((\w+)\)/g;
 /** What a dump that replaces tables holds, for a client that it is piped into. */
 const REPLACING_DUMP = concat([literal('DROP TABLE IF EXISTS '), unknown(), literal(';\n'), unknown()]);
@@ -56,12 +57,17 @@ export function sqlClient(spec: SqlClientSpec): Program {
       if (spec.operands === 'sql') for (const query of operands) session.readQuery(query);
       if (spec.operands === 'scripts') readScriptOperands(session, operands);
       for (const file of options.values(files).flatMap((list) => split(list, ','))) session.readFile(file);
-      session.readQuery(fillIn(invocation.stdin));
+      session.readQuery(fillIn(typedInput(invocation, options.values(inline))));
       session.printGeneratedSql();
     }
     for (const file of options.values(outputs)) invocation.write(file);
     for (const command of options.values(commands)) invocation.shell(command, { stdin: unknown() });
   });
+}
+
+/** Where a query loads rows, a file on standard input holds those rows, and not SQL. */
+function typedInput({ stdin }: Invocation, queries: readonly Value[]): Value {
+  return queries.some(({ text }) => LOADS_ROWS.test(text)) ? withoutOrigins(stdin, 'file') : stdin;
 }
 
 function variableFiller({ analysis }: Invocation, settings: readonly Value[]): (query: Value) => Value {
@@ -87,7 +93,11 @@ const sqlite: Handler = (invocation, options, [name = literal(''), ...statements
   const dialect = invocation.name === 'duckdb' ? 'duckdb' : 'sqlite';
   const session = new SqlSession(invocation, dialect, { ...databaseInFile(invocation, file), isReadOnly });
   for (const script of options.values('-init --init -f')) session.readFile(script);
-  for (const query of [...options.values('-cmd --cmd -c -s -e --execute'), ...statements, invocation.stdin])
+  for (const query of [
+    ...options.values('-cmd --cmd -c -s -e --execute'),
+    ...statements,
+    typedInput(invocation, statements),
+  ])
     session.readQuery(query);
   session.printGeneratedSql();
   if (file.text === '' || file.text.startsWith(':memory:')) return;
