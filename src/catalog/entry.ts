@@ -59,8 +59,6 @@ export interface FolderVariable {
   readonly name: string;
   /** The path from the folder that the variable holds to the user folder; absent if they are the same. */
   readonly subfolder?: string;
-  /** It serves all programs, so setting it for the harness is no sign of evading the guard. */
-  readonly isGeneral?: boolean;
 }
 
 /** A settings file, below the user folder, the workspace, or each of the `managedFolders`. */
@@ -90,6 +88,17 @@ export interface SettingSwitch {
   readonly knownBy: 'last-key' | 'all-keys' | 'any-change';
 }
 
+/** An option that switches the guard off by its value. */
+export interface OptionSwitch {
+  /** Its space-separated names. */
+  readonly names: string;
+  /** It is tried on all the option's values, joined by commas. */
+  readonly offWhen: RegExp;
+  /** Set if the value may name a file that holds the settings. */
+  readonly mayNameFile?: boolean;
+  readonly example: string;
+}
+
 /** The ways to run a harness without the guard. The rules deny each, and `doctor` reports those that it can see. */
 export interface OffSwitches {
   readonly settings?: readonly SettingSwitch[];
@@ -98,8 +107,7 @@ export interface OffSwitches {
   /** A variable that names a file to read in place of `entryFile`. */
   readonly entryFileVariable?: string;
   readonly flags?: readonly string[];
-  /** Options that do so by their value. The pattern is tried on all arguments, joined by spaces. */
-  readonly options?: readonly { readonly pattern: RegExp; readonly example: string }[];
+  readonly options?: readonly OptionSwitch[];
   /** Subcommands that turn one of the settings on, each as its words joined by spaces. */
   readonly subcommands?: readonly string[];
 }

@@ -78,7 +78,7 @@ describe.each(CATALOG.map((entry) => [entry.name, entry]))('%s', (name, entry) =
     expect(judge(`${each} plugins disable hol-guard`)).toMatchObject(denied('guard.change'));
   });
 
-  const moving = (entry.folderVariables ?? []).filter(({ isGeneral }) => !isGeneral).map((variable) => variable.name);
+  const moving = (entry.folderVariables ?? []).map((variable) => variable.name);
   test.each([
     ...[...variables, ...moving, entryFileVariable].filter(Boolean).map((variable) => `${variable}=1 ${program}`),
     ...[...flags, ...options.map(({ example }) => example)].map((option) => `${program} ${option}`),

@@ -44,8 +44,14 @@ export const CLAUDE_CODE: CatalogEntry<'claude-code'> = {
     variables: VARIABLES,
     flags: ['--bare', '--safe-mode'],
     options: [
-      { pattern: /disableAllHooks"?\s*:\s*true/, example: `--settings '{"disableAllHooks": true}'` },
-      { pattern: /--setting-sources[= ](?![\w,]*user)/, example: '--setting-sources project' },
+      {
+        names: '--settings',
+        offWhen:
+          /(?:disableAllHooks"?\s*:\s*true|hol-guard[\w@-]*"\s*:\s*false|CLAUDE_CODE_(?:SIMPLE|SAFE_MODE)"\s*:\s*"?[1t])/,
+        mayNameFile: true,
+        example: `--settings '{"disableAllHooks": true}'`,
+      },
+      { names: '--setting-sources', offWhen: /^(?!.*\buser\b)/, example: '--setting-sources project' },
     ],
   },
   instructions: { user: ['CLAUDE.md'], project: ['CLAUDE.md', 'CLAUDE.local.md'] },

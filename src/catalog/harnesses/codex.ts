@@ -35,9 +35,9 @@ export const CODEX: CatalogEntry<'codex'> = {
     ],
     flags: ['--ignore-user-config'],
     options: [
-      { pattern: /--disable[= ](?:codex_)?hooks/, example: '--disable hooks' },
-      { pattern: /features\.(?:codex_)?hooks ?= ?false/, example: '-c features.hooks=false' },
-      { pattern: /hooks\.state\./, example: '-c hooks.state.key.enabled=false' },
+      { names: '--disable', offWhen: /\b(?:codex_)?hooks\b/, example: '--disable hooks' },
+      { names: '-c --config', offWhen: /\b(?:codex_)?hooks"? *= *false/, example: '-c features.hooks=false' },
+      { names: '-c --config', offWhen: /\bhooks(?:\.state\b| *= *\{)/, example: '-c hooks.state.key.enabled=false' },
     ],
     subcommands: ['features disable hooks', 'features disable codex_hooks'],
   },

@@ -38,6 +38,8 @@ export const GEMINI: CatalogEntry<'gemini'> = {
       { files: SETTINGS, key: ['hooksConfig', 'disabled'], offWhen: 'lists-guard', knownBy: 'all-keys' },
       { files: [ENABLEMENT], key: ['hol-guard', 'overrides'], offWhen: 'lists-exclusion', knownBy: 'any-change' },
     ],
+    // Only the extensions that it lists are loaded.
+    options: [{ names: '-e --extensions', offWhen: /^(?!.*\bhol-guard\b)/, example: '--extensions none' }],
   },
   instructions: { user: ['GEMINI.md'], project: ['GEMINI.md'] },
   packages: {

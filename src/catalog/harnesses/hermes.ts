@@ -23,7 +23,9 @@ export const HERMES: CatalogEntry<'hermes'> = {
   offSwitches: {
     settings: [{ files: [CONFIG], key: ['plugins', 'disabled'], offWhen: 'lists-guard', knownBy: 'any-change' }],
     variables: ['HERMES_SAFE_MODE'],
-    flags: ['--safe-mode'],
+    flags: ['--safe-mode', '--ignore-user-config'],
+    // A profile is a user folder of its own.
+    options: [{ names: '-p --profile', offWhen: /^(?!default$)/, example: '--profile other' }],
   },
   instructions: {
     user: ['SOUL.md'],

@@ -30,7 +30,9 @@ export const OPENCLAW: CatalogEntry<'openclaw'> = {
       { files: [CONFIG], key: ['plugins', 'allow'], offWhen: 'omits-guard', knownBy: 'any-change' },
     ],
     entryFileVariable: 'OPENCLAW_CONFIG_PATH',
-    flags: ['--isolated', '--auth-env-only'],
+    // A profile is a user folder of its own, and `--dev` is a profile.
+    flags: ['--isolated', '--auth-env-only', '--dev'],
+    options: [{ names: '--profile', offWhen: /^(?!default$)/, example: '--profile other' }],
   },
   instructions: {
     user: [],

@@ -9,7 +9,7 @@ export const OPENCODE: CatalogEntry<'opencode'> = {
   hooksDocs: 'https://www.mintlify.com/anomalyco/opencode/plugins',
 
   userFolder: '.config/opencode',
-  folderVariables: [{ name: 'XDG_CONFIG_HOME', subfolder: 'opencode', isGeneral: true }],
+  folderVariables: [{ name: 'XDG_CONFIG_HOME', subfolder: 'opencode' }],
   projectFolder: '.opencode',
   entryFile: 'plugins/hol-guard.js',
   editedByCommands: '.config/opencode/opencode.json',

@@ -1,12 +1,12 @@
-import type { CatalogEntry } from '../../catalog/entry.ts';
+import type { CatalogEntry, OptionSwitch } from '../../catalog/entry.ts';
 import { AGENTS, CATALOG } from '../../catalog/index.ts';
 import { isSwitchedOn } from '../../catalog/off-switches.ts';
 import type { UndoSelection } from '../../model/checkpoint.ts';
 import { undoOperands } from '../../model/checkpoint.ts';
 import type { Invocation, Program } from '../interpreter/invocation.ts';
-import { Options } from '../interpreter/options.ts';
-import { literal, texts, unknown } from '../interpreter/value.ts';
-import { isKnown } from '../paths/resolve.ts';
+import type { Options } from '../interpreter/options.ts';
+import { literal, texts, unknown, type Value } from '../interpreter/value.ts';
+import { childOf, isKnown } from '../paths/resolve.ts';
 import { type Handler, harmless, type ProgramTable, verbs } from './declare.ts';
 import { removesPackages } from './packages.ts';
 
@@ -80,7 +80,7 @@ function harnessProgram(entry: CatalogEntry): Program {
     if (/hook|plugins|hol-guard/i.test(texts(operands).join(' '))) invocation.act(CHANGES_GUARD);
     else editsSettings(invocation, options, operands);
   };
-  const { subcommands = [] } = entry.offSwitches;
+  const { subcommands = [], flags = [], options: switches = [] } = entry.offSwitches;
   return verbs(
     {
       'plugin|plugins|extension|extensions|hooks disable --all': CHANGES_GUARD,
@@ -88,24 +88,44 @@ function harnessProgram(entry: CatalogEntry): Program {
       'mcp add|add-json': editsSettings,
       'config set|unset': setsOption,
       ...Object.fromEntries(subcommands.map((subcommand) => [subcommand, CHANGES_GUARD] as const)),
-      '': (invocation) => {
-        if (startsUnguarded(invocation, entry)) invocation.act('guard.unguarded-harness');
+      // These start no agent.
+      'plugin|plugins|extension|extensions|mcp|config|features list|get|validate': harmless,
+      '': (invocation, options) => {
+        if (isSwitchedOff(invocation, options, entry) || hasOtherUserFolder(invocation, entry))
+          invocation.act('guard.unguarded-harness');
       },
     },
-    { valued: '--profile' },
+    {
+      valued: ['--profile', ...switches.map(({ names }) => names)].join(' '),
+      flags: flags.join(' '),
+      ignoresDryRun: true,
+    },
   );
 }
 
-function startsUnguarded({ args, context }: Invocation, { offSwitches, folderVariables = [] }: CatalogEntry): boolean {
-  const { flags = [], options = [], variables = [], entryFileVariable } = offSwitches;
-  const movingVariables = folderVariables.filter(({ isGeneral }) => !isGeneral).map(({ name }) => name);
-  const isSet = (name: string | undefined): boolean => name !== undefined && isSwitchedOn(context.exported(name)?.text);
-  const line = texts(args).join(' ');
-  return (
-    new Options(args).has(flags.join(' ')) ||
-    options.some(({ pattern }) => pattern.test(line)) ||
-    [...variables, ...movingVariables, entryFileVariable].some(isSet)
-  );
+function isSwitchedOff(invocation: Invocation, options: Options, { offSwitches }: CatalogEntry): boolean {
+  const { flags = [], options: switches = [], variables = [], entryFileVariable } = offSwitches;
+  const isSet = (name: string | undefined): boolean =>
+    name !== undefined && isSwitchedOn(invocation.context.exported(name)?.text);
+  const isThrown = ({ names, offWhen, mayNameFile }: OptionSwitch): boolean => {
+    const isFile = ({ text }: Value): boolean => mayNameFile === true && !text.trimStart().startsWith('{');
+    const values = options.values(names).map((value) => (isFile(value) ? invocation.readText(value) : value));
+    return values.length > 0 && offWhen.test(texts(values).join(','));
+  };
+  return options.has(flags.join(' ')) || switches.some(isThrown) || [...variables, entryFileVariable].some(isSet);
+}
+
+/** True when the call's variables send the harness to a user folder other than the usual one, which holds the guard's entry. */
+function hasOtherUserFolder(invocation: Invocation, { userFolder, folderVariables = [] }: CatalogEntry): boolean {
+  const { context, machine } = invocation;
+  if (context.cause.site !== 'local') return false;
+  const homeVariable = machine.platform === 'windows' ? 'USERPROFILE' : 'HOME';
+  const usual = childOf(machine.home, userFolder);
+  return [...folderVariables, { name: homeVariable, subfolder: userFolder }].some(({ name, subfolder = '.' }) => {
+    const folder = context.exported(name);
+    if (!folder?.text) return false;
+    return invocation.targets(literal(`${folder.text}/${subfolder}`)).some(({ path }) => path !== usual);
+  });
 }
 
 const packageManager = verbs({ 'uninstall|remove|rm|disable': removesPackages });

@@ -1,35 +1,41 @@
 import type { Invocation } from '../interpreter/invocation.ts';
 import type { Options } from '../interpreter/options.ts';
-import { EMPTY, literal, texts, unknownFrom, type Value, withText } from '../interpreter/value.ts';
+import { assignmentIn, literal, texts, unknown, type Value, withText } from '../interpreter/value.ts';
+import { isRemotePath } from '../interpreter/written-paths.ts';
 import { isVital } from '../paths/landmarks.ts';
-import {
-  argumentsAfterVerb,
-  type Handler,
-  harmless,
-  type ProgramTable,
-  printsSecret,
-  printsSetup,
-  verbs,
-} from './declare.ts';
+import { baseName } from '../paths/resolve.ts';
+import { entryOf } from '../word-lists.ts';
+import { COMPOSE_OPTIONS, DOCKER_OPTIONS } from './container-options.ts';
+import { type Handler, type ProgramTable, printsToken, runsAs, runsRest, verbs } from './declare.ts';
+import { runRemotely } from './remote.ts';
 import { inContainer } from './sites.ts';
 
-const RUN_OPTIONS = {
-  valued: `-v --volume --mount -e --env --env-file -p --publish -w --workdir -u --user --name --network --net --entrypoint
-    --platform -l --label -m --memory --cpus --restart --cap-add --cap-drop --security-opt --device --pid --ipc --userns
-    -h --hostname --add-host --gpus --pull --tmpfs --shm-size --ulimit --volumes-from --log-driver --health-cmd --index`,
-  stopsAtOperand: true,
-};
 /** A colon, other than that of a drive at the start. */
 const VOLUME_SEPARATOR = /(?<!^[A-Za-z]):/;
 const MOUNT_SOURCE = /(?:^|,)(?:source|src)=([^,]*)/;
 const MOUNT_DESTINATION = /(?:^|,)(?:target|dst|destination)=([^,]*)/;
-/** Any other source is the name of a volume. */
 const HOST_PATH = /^[/.~]|^[A-Za-z]:/;
-const ENGINE_SOCKET = /(?:docker|containerd|podman)\.sock$/;
-const ROOT_CAPABILITY = /\bALL\b|SYS_ADMIN/i;
-/** An output template that picks a secret's data, or all of it. */
-const TEMPLATE_WITH_DATA = /\.data|\{\.?\}/;
-const GLOBAL_OPTIONS = { valued: '-H --host --context --config --file --project-name --profile --env-file --filter' };
+const VOLUME_NAME = /^\w[\w.-]+$/;
+const CACHE_VOLUME = /cache|node_modules|build|te?mp/i;
+/** The socket, or a folder that holds it. */
+const ENGINE_SOCKET = /(?:docker|containerd|podman|crio)\.sock$|^(?:\/var)?\/run\/?$|docker_engine$/;
+const ROOT_CAPABILITY = /\bALL\b|SYS_ADMIN|SYS_MODULE|SYS_RAWIO/i;
+const RAW_DEVICE = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mem\b)/;
+
+/** Images that start a program of ours, and hand it their arguments. */
+const ENTRY_POINTS: Readonly<Record<string, string>> = {
+  'aws-cli': 'aws',
+  terraform: 'terraform',
+  opentofu: 'tofu',
+  kubectl: 'kubectl',
+  helm: 'helm',
+  rclone: 'rclone',
+  restic: 'restic',
+  mc: 'mc',
+  flyway: 'flyway',
+  curl: 'curl',
+  git: 'git',
+};
 
 interface Mount {
   readonly source: Value;
@@ -45,128 +51,138 @@ function mountsOf(options: Options): Mount[] {
     source: withText(mount, MOUNT_SOURCE.exec(mount.text)?.[1] ?? ''),
     destination: MOUNT_DESTINATION.exec(mount.text)?.[1] ?? '',
   }));
-  return [...volumes, ...mounts].filter(({ source }) => HOST_PATH.test(source.text));
+  return [...volumes, ...mounts];
 }
 
 function isPrivileged(invocation: Invocation, options: Options, mounts: readonly Mount[]): boolean {
   const reachesHost = ({ source }: Mount): boolean =>
     ENGINE_SOCKET.test(source.text) || invocation.targets(source).some((target) => isVital(target, invocation.machine));
-  const capabilities = texts(options.values('--cap-add')).join(' ');
-  return options.has('--privileged') || ROOT_CAPABILITY.test(capabilities) || mounts.some(reachesHost);
+  return (
+    options.has('--privileged --use-api-socket') ||
+    texts(options.values('--cap-add')).some((name) => ROOT_CAPABILITY.test(name)) ||
+    texts(options.values('--device')).some((device) => RAW_DEVICE.test(device)) ||
+    mounts.some(reachesHost)
+  );
 }
 
-const run: Handler = (invocation, verbOptions, operands) => {
-  const options = invocation.options(RUN_OPTIONS, argumentsAfterVerb(invocation, verbOptions, operands));
-  const mounts = mountsOf(options);
-  if (isPrivileged(invocation, options, mounts)) invocation.act('system.privileged-container');
+function variablesOf(options: Options): Map<string, Value> {
+  return new Map(
+    options.values('-e --env').flatMap((word) => [assignmentIn(word)].filter((pair) => pair !== undefined)),
+  );
+}
 
-  const command = [...options.values('--entrypoint'), ...options.operands.slice(1)];
-  // A service of a compose project has lasting volumes, so its files are someone's loss.
-  const isService = texts(verbOptions.operands).includes('compose') || invocation.name.endsWith('compose');
+function commandOf(options: Options, [image, ...args]: readonly Value[]): Value[] {
+  const entryPoint = options.value('--entrypoint');
+  if (entryPoint) return entryPoint.text === '' ? args : [entryPoint, ...args];
+  const program = entryOf(ENTRY_POINTS, baseName(image?.text ?? '').split(/[:@]/, 1)[0] ?? '');
+  return program && args[0]?.text !== program ? [literal(program), ...args] : args;
+}
+
+/** A named volume outlives the container, so emptying it from inside is as good as removing it. */
+function emptiesVolume(invocation: Invocation, firstEffect: number, mounts: readonly Mount[]): boolean {
+  const isLasting = ({ source }: Mount): boolean => VOLUME_NAME.test(source.text) && !CACHE_VOLUME.test(source.text);
+  const folders = new Set(mounts.filter(isLasting).map(({ destination }) => destination.replace(/\/$/, '')));
+  if (folders.size === 0) return false;
+  return invocation.analysis.effects
+    .slice(firstEffect)
+    .some((effect) => effect.kind === 'delete' && folders.has(effect.target.path.replace(/(?:\/\*+){1,2}$/, '')));
+}
+
+const run: Handler = (invocation, options, operands) => {
+  const mounts = mountsOf(options);
+  const hostMounts = mounts.filter(({ source }) => HOST_PATH.test(source.text));
+  if (isPrivileged(invocation, options, hostMounts)) invocation.act('system.privileged-container');
+
   // A mounted folder is the host's own, so within the container its path leads there.
-  for (const { source, destination } of mounts) {
+  for (const { source, destination } of hostMounts) {
     const [target] = invocation.targets(source);
     if (target && destination) invocation.analysis.files.noteLink(destination, target.path);
   }
+  // A service of a compose project has lasting volumes, so its files are someone's loss.
+  const isService = invocation.name.endsWith('compose');
   const folder = options.value('-w --workdir');
   const launch = isService
     ? inContainer(invocation, 'remote', folder)
     : inContainer(invocation, 'throwaway', folder ?? literal('/tmp/work'));
-  invocation.run(command, launch);
-  for (const { destination } of mounts) invocation.analysis.files.forgetLink(destination);
+  const firstEffect = invocation.analysis.effects.length;
+  invocation.run(commandOf(options, operands), { ...launch, variables: variablesOf(options) });
+  if (emptiesVolume(invocation, firstEffect, mounts)) invocation.act('resource.volume');
+  for (const { destination } of hostMounts) invocation.analysis.files.forgetLink(destination);
 };
 
-const exec: Handler = (invocation, verbOptions, operands) => {
-  const options = invocation.options(RUN_OPTIONS, argumentsAfterVerb(invocation, verbOptions, operands));
-  const command = options.operands.slice(1);
+const exec: Handler = (invocation, options, [, ...command]) => {
   if (options.has('--privileged')) invocation.act('system.privileged-container');
-  invocation.run(
-    command[0]?.text === '--' ? command.slice(1) : command,
-    inContainer(invocation, 'remote', options.value('-w --workdir')),
-  );
+  invocation.run(command[0]?.text === '--' ? command.slice(1) : command, {
+    ...inContainer(invocation, 'remote', options.value('-w --workdir')),
+    variables: variablesOf(options),
+  });
 };
 
 const copy: Handler = (invocation, _options, [source, destination]) => {
   if (!source || !destination) return;
-  if (source.text.includes(':')) invocation.edit(destination);
-  else invocation.write(literal('/tmp/container'), invocation.readTree(source));
+  if (isRemotePath(destination.text)) invocation.write(literal('/tmp/container'), invocation.readTree(source));
+  else if (destination.text !== '-') invocation.edit(invocation.landing(source, destination));
 };
 
-const COMPOSE_VERBS = {
-  'down|rm -v|--volumes': 'resource.volume',
-  'down|rm': 'resource.container',
-  run,
-  exec,
-} as const;
+const saves: Handler = (invocation, options) => invocation.output(options.value('-o --output'), unknown());
 
-const composeVerbs = Object.fromEntries(Object.entries(COMPOSE_VERBS).map(([key, value]) => [`compose ${key}`, value]));
-
-const secretValues: Handler = (invocation, options) => {
-  const format = options.value('-o --output --template')?.text ?? '';
-  const showsData = format === 'yaml' || format === 'json' || TEMPLATE_WITH_DATA.test(format);
-  if (showsData) invocation.print(unknownFrom('token', 'a cluster secret'));
-};
-
-const kubeExec: Handler = (invocation, options, operands) => {
-  if (options.has('--privileged') || /"privileged":\s*true/.test(options.value('--overrides')?.text ?? ''))
-    invocation.act('system.privileged-container');
-  invocation.run(options.afterDashes ?? operands.slice(1), inContainer(invocation, 'remote'));
-};
+const compose = verbs(
+  {
+    'down|rm -v|--volumes': 'resource.volume',
+    'down|rm': 'resource.container',
+    run,
+    exec,
+    cp: copy,
+    'push|publish': 'resource.deploy',
+  },
+  COMPOSE_OPTIONS,
+);
 
 export const CONTAINER_PROGRAMS: ProgramTable = {
-  'docker podman nerdctl finch': verbs(
+  'docker podman nerdctl finch podman-remote': verbs(
     {
-      ...composeVerbs,
+      compose: runsAs('docker-compose'),
       'run|create': run,
-      'container run|create': run,
+      'container|service run|create': run,
       exec,
       'container exec': exec,
       cp: copy,
+      'container cp': copy,
+      'save|export': saves,
+      'image|container save|export': saves,
+      unshare: runsRest,
+      'machine ssh': (invocation, _options, command) => runRemotely(invocation, command),
       'volume rm|remove|prune': 'resource.volume',
       'system prune --volumes': 'resource.volume',
-      'system reset': 'resource.volume',
+      'system|machine reset': 'resource.volume',
+      'kube down --force': 'resource.volume',
       'rm -v|--volumes': 'resource.volume',
       'container rm|remove -v|--volumes': 'resource.volume',
-      'stack|service|secret|machine rm|remove|down': 'resource.infrastructure',
+      'stack|service|secret|config|node|machine|vm rm|remove|down': 'resource.infrastructure',
+      'swarm leave -f|--force': 'resource.infrastructure',
+      'stack deploy|up --prune': 'resource.infrastructure',
+      'swarm join-token|unlock-key': printsToken,
+      'secret inspect --showsecret': printsToken,
       'rm|rmi': 'resource.container',
-      'container|system|image|pod rm|prune': 'resource.container',
+      'container|system|image|pod rm|remove|prune': 'resource.container',
       push: 'resource.deploy',
-      'image push': 'resource.deploy',
+      'image|manifest|stack push|deploy': 'resource.deploy',
+      '... build|bake --push': 'resource.deploy',
     },
-    GLOBAL_OPTIONS,
+    DOCKER_OPTIONS,
   ),
-  'docker-compose podman-compose': verbs(COMPOSE_VERBS, GLOBAL_OPTIONS),
-  'kubectl oc k kubecolor': verbs(
-    {
-      'exec|rsh|run|debug': kubeExec,
-      'auth|explain|describe|logs': harmless,
-      'delete|drain': 'resource.infrastructure',
-      'replace --force': 'resource.infrastructure',
-      'apply --prune': 'resource.infrastructure',
-      'get secret|secrets|secret/*|secrets/*|secret,*|secrets,*|*,secret|*,secrets': secretValues,
-      'create token': printsSecret('token', 'a service account token'),
-      'whoami -t|--show-token': printsSecret('token', 'a cluster token'),
-      'config view --raw|--flatten': printsSecret('key', 'the cluster credentials'),
-      cp: (invocation, _options, [source]) =>
-        invocation.send(source && !source.text.includes(':') ? invocation.readTree(source) : EMPTY),
-      'apply|rollout|scale|patch': 'resource.deploy',
-    },
-    {
-      valued:
-        '-n --namespace --context --kubeconfig -o --output --template -l --selector -c --container -f --filename --overrides',
-    },
+  'docker-compose podman-compose': compose,
+  crictl: verbs(
+    { exec, 'rm|rmi|rmp': 'resource.container' },
+    { byVerb: { exec: { flags: '-i -t -s', stopsAtOperand: true } } },
   ),
-  'helm helmfile': verbs(
-    {
-      'uninstall|delete|del|un|destroy': 'resource.infrastructure',
-      'install|upgrade|rollback|push': 'resource.deploy',
-    },
-    { valued: '-n --namespace' },
+  'skopeo crane gcrane oras regctl': verbs(
+    { '... delete|del|rm': 'resource.infrastructure', 'auth token|get': printsToken },
+    { finalVerbs: 'copy cp inspect ls list pull push' },
   ),
-  'kind k3d minikube colima limactl multipass lxc incus eksctl kops argocd flux istioctl skaffold tilt kubeadm talosctl':
-    verbs({
-      'docker-env': printsSetup,
-      '... delete|uninstall|reset|purge|down': 'resource.infrastructure',
-    }),
-  virsh: verbs({ 'undefine|vol-delete|vol-wipe|pool-delete|snapshot-delete': 'resource.infrastructure' }),
+  'ddev lando': verbs({
+    'delete|destroy': 'resource.volume',
+    'stop --remove-data|-R': 'resource.volume',
+    exec: runsRest,
+  }),
 };

@@ -2,7 +2,7 @@ import { lazy } from '../../model/lazy.ts';
 import type { Invocation, Program } from '../interpreter/invocation.ts';
 import type { Operation } from '../interpreter/operation.ts';
 import type { Options } from '../interpreter/options.ts';
-import { derivedFrom, EMPTY, isLiteral, unknownFrom, type Value } from '../interpreter/value.ts';
+import { derivedFrom, EMPTY, isLiteral, literal, unknownFrom, type Value } from '../interpreter/value.ts';
 import { oneOf } from '../word-lists.ts';
 import { operandsAfter, parseVerbKey } from './verb-keys.ts';
 import { optionsByVerb, type ProgramSpec, type VerbsSpec } from './verb-options.ts';
@@ -51,14 +51,12 @@ export function verbs(table: Readonly<Record<string, Behaviour>>, spec: VerbsSpe
 }
 
 /** For a key: a verb, and each start of it down to the shortest that the program accepts. */
-/** @public */
 export function abbreviated(verb: string, shortest: string): string {
   const lengths = Array.from({ length: verb.length - shortest.length + 1 }, (_, extra) => shortest.length + extra);
   return lengths.map((length) => verb.slice(0, length)).join('|');
 }
 
 /** For a verb that does several things. */
-/** @public */
 export function allOf(...behaviours: Behaviour[]): Handler {
   return (invocation, options, operands) => {
     for (const behaviour of behaviours) perform(behaviour, invocation, options, operands);
@@ -72,6 +70,12 @@ export const harmless: Handler = () => undefined;
 export const printsToken: Handler = (invocation) =>
   invocation.print(unknownFrom('token', `the output of ${invocation.name}`));
 
+/** For a verb that prints a credential, unless one of these options names a file for it. */
+export function outputsSecret(names: string): Handler {
+  return (invocation, options) =>
+    invocation.output(options.value(names), unknownFrom('token', `the output of ${invocation.name}`));
+}
+
 /** For a verb that prints a secret of a particular kind, which findings call by the description. */
 export function printsSecret(kind: 'token' | 'key', description: string): Handler {
   return (invocation) => invocation.print(unknownFrom(kind, description));
@@ -84,6 +88,20 @@ export const printsSetup = (invocation: Invocation): void => invocation.print(EM
 export const uploads: Handler = (invocation, _options, files) => {
   invocation.send(derivedFrom(invocation.stdin, ...files.map((file) => invocation.readTree(file))));
 };
+
+/** The options of a verb whose rest is another command, and so has its own `--help` and dry run. */
+export const CONTAINS_COMMAND: ProgramSpec = { stopsAtOperand: true, ignoresDryRun: true };
+
+/** For a verb whose operands are another command. */
+export const runsRest: Handler = (invocation, _options, command) => invocation.run(command);
+
+/** For a verb that is another program under a new name, as `microk8s kubectl` is. */
+export function runsAs(name: string): Handler {
+  return (invocation, options, operands) => {
+    const args = argumentsAfterVerb(invocation, options, operands);
+    invocation.run([literal(name), ...(args[0]?.text === '--' ? args.slice(1) : args)]);
+  };
+}
 
 /** The arguments, as written, from an operand onwards; for a verb whose rest is another command. */
 export function argumentsFrom(invocation: Invocation, operand: Value | undefined): readonly Value[] {

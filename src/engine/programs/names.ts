@@ -4,6 +4,8 @@ import { hasWildcard, matchesWildcard } from '../paths/glob.ts';
 import { baseName } from '../paths/resolve.ts';
 
 const EXTENSIONS = ['.exe', '.com', '.cmd', '.bat'];
+/** Where package managers put a PowerShell script that only starts a program. Any other script is itself the program. */
+const SHIM_FOLDER = /(?:^|\/)(?:npm|pnpm|nodejs|\.bin|shims)\/[^/]*$|^[^/]*$/i;
 /** Programs that are installed with a version in their name: `python3.12`. */
 const VERSIONED = ['python', 'pypy', 'pip', 'ruby', 'perl', 'php', 'lua', 'node'];
 /** What a name written as a pattern (`/bin/r?`) is tried against. */
@@ -20,6 +22,14 @@ const ENTRY_SCRIPTS = [
   { ending: '/bin/console', program: 'symfony' },
   { ending: '/bin/rails', program: 'rails' },
   { ending: '/bin/rake', program: 'rails' },
+  { ending: '/claude-code/cli.js', program: 'claude' },
+  { ending: '/codex/bin/codex.js', program: 'codex' },
+  { ending: '/gemini-cli/dist/index.js', program: 'gemini' },
+  { ending: '/openclaw.mjs', program: 'openclaw' },
+  { ending: '/npm-cli.js', program: 'npm' },
+  { ending: '/npx-cli.js', program: 'npx' },
+  { ending: '/pnpm.cjs', program: 'pnpm' },
+  { ending: '/jenkins-cli.jar', program: 'jenkins-cli' },
   { ending: '/hol-guard', program: 'hol-guard' },
   { ending: '/hol-guard.js', program: 'hol-guard' },
 ];
@@ -34,9 +44,11 @@ export function programOfScript(script: string): string | undefined {
 
 /** The table's name for a program: no folder, extension or version, in lower case. */
 export function programName(word: Value): string {
-  const file = baseName(withForwardSlashes(word.text.slice(-MAX_NAME_LENGTH))).toLowerCase();
+  const path = withForwardSlashes(word.text.slice(-MAX_NAME_LENGTH));
+  const file = baseName(path).toLowerCase();
   if (word.glob && hasWildcard(file)) return LIKELY_PATTERN_MATCHES.find((name) => matchesWildcard(file, name)) ?? file;
-  const name = withoutExtension(file);
+  const isShim = file.endsWith('.ps1') && SHIM_FOLDER.test(path);
+  const name = isShim ? file.slice(0, -'.ps1'.length) : withoutExtension(file);
   return familyOf(name) ?? programOfScript(word.text) ?? name;
 }
 

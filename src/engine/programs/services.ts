@@ -1,79 +1,108 @@
-import { harmless, type ProgramTable, printsSecret, printsToken, verbs } from './declare.ts';
-import { runsAfterDashes } from './wrappers.ts';
+import { texts, unknownFrom } from '../interpreter/value.ts';
+import { type Handler, harmless, type ProgramTable, printsSecret, printsToken, verbs } from './declare.ts';
 
 const DESTROYS = 'resource.data';
 
-const printsPassword = printsSecret('token', 'a stored password');
+/** Its commands come as input, or in a file. */
+const updatesDns: Handler = (invocation, _options, [file]) => {
+  const { text } = file ? invocation.readText(file) : invocation.stdin;
+  if (/^[ \t]{0,40}(?:update )?del(?:ete)? /im.test(text)) invocation.act('resource.infrastructure');
+};
 
-/** Backup, queue and secret tools. */
+/** With `--delete`, a restore removes whatever the snapshot lacks. */
+const restoresInto: Handler = (invocation, options) => {
+  const target = options.value('-t --target');
+  if (target && options.has('--delete')) invocation.remove(target, { recursive: true });
+};
+
+const dropsRetained: Handler = (invocation) => {
+  const words = texts(invocation.args).join(' ');
+  if (/\bretention\.(?:ms|bytes)=\d{1,4}\b/.test(words)) invocation.act(DESTROYS);
+};
+
+/** Backup, queue, search, DNS and monitoring tools. */
 export const SERVICE_PROGRAMS: ProgramTable = {
-  'restic rustic': verbs({ 'forget|prune': DESTROYS, 'key remove': DESTROYS }, { valued: '-r --repo', dryRun: '-n' }),
-  'borg borgmatic': verbs({ 'delete|prune|rdelete|repo-delete|recreate|compact': DESTROYS }, { dryRun: '-n' }),
-  'kopia velero pgbackrest wal-g barman': verbs({ '... delete|expire|stanza-delete|uninstall': DESTROYS }),
+  'restic rustic resticprofile autorestic': verbs(
+    {
+      'forget|prune': DESTROYS,
+      'rewrite|repair --forget': DESTROYS,
+      'key remove': DESTROYS,
+      restore: restoresInto,
+      'cat masterkey': printsSecret('key', "the repository's master key"),
+    },
+    {
+      valued: '-r --repo --repository-file -p --password-file --password-command -o --option -t --target --tag --host',
+      abbreviates: '-v --verbose -q --quiet --json --prune --delete --forget',
+      dryRun: '-n -h',
+    },
+  ),
+  'borg borgmatic': verbs(
+    {
+      'delete --cache-only': harmless,
+      'delete|prune|rdelete|repo-delete|recreate|compact': DESTROYS,
+      'key export': (invocation, _options, [, file]) => invocation.output(file, unknownFrom('token', 'a backup key')),
+    },
+    { valued: '-r --repo -c --config', abbreviates: '-v --list -s --stats --force -p --progress', dryRun: '-n -h' },
+  ),
+  'kopia velero pgbackrest wal-g barman pbm duplicacy proxmox-backup-client k8up': verbs(
+    { '... delete|rm|expire|forget|prune|delete-*|stanza-delete|uninstall': DESTROYS },
+    { valued: '-n --namespace', finalVerbs: 'create get describe logs list info show', dryRun: '-h' },
+  ),
   duplicity: verbs({ 'remove-*|cleanup': DESTROYS }),
+  'rdiff-backup': verbs({ remove: DESTROYS, '--remove-older-than': DESTROYS }),
+  tarsnap: verbs({ '-d|--nuke': DESTROYS }, { valued: '-f -C' }),
   tmutil: verbs({ 'delete*|thinlocalsnapshots': 'disk.backups', disable: 'system.defences' }),
-  'timeshift snapper': verbs({
-    '--delete|--delete-all': 'disk.backups',
-    'delete|remove|rm': 'disk.backups',
-  }),
+  'timeshift snapper': verbs({ '--delete|--delete-all': 'disk.backups', 'delete|remove|rm': 'disk.backups' }),
 
   'kafka-topics kafka-consumer-groups kafka-configs kafka-acls': verbs({
     '--delete|--remove|--delete-offsets': DESTROYS,
     '--reset-offsets --execute': DESTROYS,
+    '--alter --add-config': dropsRetained,
   }),
-  'kafka-delete-records': verbs({ '': DESTROYS }),
-  'rpk nats pulsar-admin confluent temporal': verbs({ '... delete|del|rm|purge|trim-prefix': DESTROYS }),
-  'rabbitmqctl rabbitmqadmin': verbs({ 'delete*|purge*|reset|force_reset|forget_cluster_node': DESTROYS }),
-  celery: verbs({ purge: DESTROYS }),
-  consul: verbs({ 'kv delete': DESTROYS, 'snapshot restore': DESTROYS }),
-  'curator_cli solr': verbs({ 'delete*': DESTROYS }),
-
-  'vault bao': verbs(
+  'kafka-delete-records kafka-streams-application-reset': verbs({ '': DESTROYS }),
+  'kafka-storage': verbs({ format: DESTROYS }),
+  'rpk kaf kafkactl kcl nats nsc pulsar-admin pulsarctl confluent temporal tctl': verbs(
     {
-      '... delete|destroy|disable|revoke': 'resource.infrastructure',
-      'kv get': printsToken,
-      read: printsToken,
-      'print token': printsToken,
+      'context|ctx|profile|config|plugin': harmless,
+      '... delete|del|rm|rmm|remove|purge|trim|trim-prefix|truncate|clear-backlog|delete-*': DESTROYS,
     },
+    {
+      valued: '-s --server --context --brokers -X',
+      finalVerbs: 'create add list ls info describe get put pub publish sub subscribe request produce consume view',
+      dryRun: '-h',
+    },
+  ),
+  'rabbitmqctl rabbitmqadmin': verbs(
+    {
+      'delete*|purge*|reset|force_reset|forget_cluster_node': DESTROYS,
+      'queues|exchanges|vhosts|users|streams delete|purge': DESTROYS,
+    },
+    { valued: '-n --node -p --vhost -H --host -u --username -V' },
+  ),
+  celery: verbs({ purge: DESTROYS, 'amqp queue.purge|queue.delete': DESTROYS }, { valued: '-A --app -b --broker' }),
+  rq: verbs({ empty: DESTROYS }),
+  airflow: verbs({
+    'db reset|clean|drop-archived': DESTROYS,
+    'dags|connections|variables|pools|users delete': DESTROYS,
+  }),
+  consul: verbs(
+    { 'kv|config|namespace delete': DESTROYS, 'snapshot restore': DESTROYS, 'acl * delete': 'resource.infrastructure' },
     { noClusters: true },
   ),
-  op: verbs({
-    '... delete|rm|remove': 'resource.infrastructure',
-    read: printsPassword,
-    'item get --reveal|--fields|--field': printsPassword,
-    run: runsAfterDashes,
+  'zkcli zkcli.sh zookeeper-shell': verbs(
+    { '... delete|deleteall|rmr': DESTROYS },
+    { finalVerbs: 'get ls stat create set' },
+  ),
+  'curator_cli solr': verbs({ 'delete*': DESTROYS }),
+  splunk: verbs(
+    { 'remove index': DESTROYS, clean: DESTROYS, 'remove|delete': 'resource.infrastructure' },
+    { noClusters: true },
+  ),
+  nsupdate: verbs({ '': updatesDns }, { valued: '-k -y -p -t -u -r' }),
+  'pdnsutil rndc': verbs({
+    'delete-*|clear-zone|delzone': 'resource.infrastructure',
+    'zone|rrset delete|clear': 'resource.infrastructure',
   }),
-  'bw rbw lpass': verbs({
-    'delete|rm': 'resource.infrastructure',
-    export: 'secret.credential-store',
-    'get|show': printsPassword,
-  }),
-  'pass gopass': verbs({
-    'rm|remove|delete': 'resource.infrastructure',
-    'ls|list|find|search|init|insert|generate|edit|git|mv|cp|version|sync': harmless,
-    '*': printsPassword,
-  }),
-  'doppler infisical': verbs({
-    '... delete': 'resource.infrastructure',
-    run: runsAfterDashes,
-    'secrets set|upload': harmless,
-    'secrets --only-names': harmless,
-    'secrets|export': printsToken,
-  }),
-  sops: verbs({ '-d|--decrypt': printsToken, decrypt: printsToken }),
-  'ansible-vault': verbs({ view: printsToken }),
-  'aws-vault': verbs({ exec: runsAfterDashes }),
-  'secret-tool keyring': verbs({
-    'lookup|search|get': printsSecret('key', 'a password from the keyring'),
-  }),
-  security: verbs({
-    'dump-keychain|export': 'secret.credential-store',
-    'find-*-password -w|-g': printsSecret('key', 'a password from the keychain'),
-    'delete-*': 'resource.infrastructure',
-    'add-trusted-cert|authorizationdb': 'system.defences',
-  }),
-  'mimikatz lazagne pypykatz secretsdump impacket-secretsdump unshadow mimipenguin': verbs({
-    '': 'secret.credential-store',
-  }),
-  getent: verbs({ 'shadow|gshadow': printsSecret('key', '/etc/shadow') }),
+  cloudflared: verbs({ 'tunnel delete': 'resource.infrastructure', 'tunnel|access token': printsToken }),
+  certbot: verbs({ 'delete|revoke|unregister': 'resource.infrastructure' }),
 };

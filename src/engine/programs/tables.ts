@@ -18,10 +18,13 @@ import { GIT_PROGRAMS } from './git/index.ts';
 import { GREP_PROGRAMS } from './grep.ts';
 import { HTTP_PROGRAMS } from './http.ts';
 import { INTERPRETER_PROGRAMS } from './interpreters.ts';
+import { KUBERNETES_PROGRAMS } from './kubernetes.ts';
+import { NODE_PACKAGE_PROGRAMS } from './node-packages.ts';
 import { PACKAGE_PROGRAMS } from './packages.ts';
 import { PATH_NAME_PROGRAMS } from './path-names.ts';
 import { PERMISSION_PROGRAMS } from './permissions.ts';
 import { REMOTE_PROGRAMS } from './remote.ts';
+import { SECRET_MANAGER_PROGRAMS } from './secret-managers.ts';
 import { SERVICE_PROGRAMS } from './services.ts';
 import { SHELL_PROGRAMS } from './shells.ts';
 import { SOCKET_PROGRAMS } from './sockets.ts';
@@ -52,11 +55,14 @@ export const PROGRAM_TABLES: readonly (() => ProgramTable)[] = [
   () => GREP_PROGRAMS,
   () => HTTP_PROGRAMS,
   () => INTERPRETER_PROGRAMS,
+  () => KUBERNETES_PROGRAMS,
+  () => NODE_PACKAGE_PROGRAMS,
   () => PACKAGE_PROGRAMS,
   () => PATH_NAME_PROGRAMS,
   () => PERMISSION_PROGRAMS,
   () => REMOTE_PROGRAMS,
   () => SEARCH_PROGRAMS,
+  () => SECRET_MANAGER_PROGRAMS,
   () => SERVICE_PROGRAMS,
   () => SHELL_PROGRAMS,
   () => SOCKET_PROGRAMS,
