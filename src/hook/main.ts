@@ -4,7 +4,7 @@ import type { Guard } from '../app/guard.ts';
 import { openGuard } from '../app/guard.ts';
 import { startResidentIfWanted } from '../app/resident/lifetime.ts';
 import { printable } from '../model/display.ts';
-import { messageOf } from '../model/errors.ts';
+import { attempt, messageOf } from '../model/errors.ts';
 import type { HookArguments } from './command.ts';
 import { ANSWER_WITHIN_MS, parseHookArguments, printed } from './command.ts';
 import { readPayloadText, writeAll } from './stdio.ts';
@@ -44,7 +44,8 @@ export function main([, ...args]: string[]): void {
 function guardFor(given: HookArguments): Guard {
   const id = given['retry-of'];
   return openGuard(
-    { cwd: process.cwd(), env: process.env },
+    // The harness's folder may have been deleted. Payloads name their own.
+    { cwd: attempt(() => process.cwd()) ?? '/', env: process.env },
     {
       home: given.home,
       guardHome: given['guard-home'],

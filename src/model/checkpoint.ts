@@ -269,7 +269,13 @@ export type CallKey = Pick<CallRecord, 'id' | 'time' | 'workspace'>;
 
 export const callKey = () => z.object({ id: z.string(), time: z.string(), workspace: z.string() });
 
-export const pendingLook = () => z.extend(callKey(), { endedAt: z.string(), isStillRunning: z.optional(z.boolean()) });
+export const pendingLook = () =>
+  z.extend(callKey(), {
+    endedAt: z.string(),
+    /** A file whose time of change is this or later was changed after the call. */
+    laterFrom: z.number(),
+    isStillRunning: z.optional(z.boolean()),
+  });
 
 /** A call that has ended, and whose changes are still being looked at. */
 export type PendingLook = z.infer<ReturnType<typeof pendingLook>>;

@@ -136,13 +136,18 @@ export interface CheckpointStore {
 
 /** The looks after calls that have been answered, and are not recorded yet. Each belongs to one process. */
 export interface PendingLookStore {
+  /**
+   * Waits for the disk's clock to tick, and returns a time that parts all earlier changes in a workspace from all later
+   * ones. Undefined if that clock is slow, or may not be the workspace's.
+   */
+  nextFileTime(workspace: string): number | undefined;
   /** Makes it this process's. */
   add(look: PendingLook): void;
   all(): { readonly look: PendingLook; readonly owner: number }[];
   /** Of several processes that take a look from the same owner, exactly one gets true. */
   takeOver(look: PendingLook, owner: number): boolean;
   isOwn(look: PendingLook): boolean;
-  remove(look: PendingLook, owner?: number): void;
+  remove(look: PendingLook): void;
 }
 
 /** Contents by the id that git would give them, so that each is kept once. */

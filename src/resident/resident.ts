@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { attempt } from '../model/errors.ts';
 import { MINUTE_MS } from '../model/time.ts';
 import { confinementOf } from '../system/other-processes.ts';
@@ -26,7 +27,7 @@ export class Resident {
 
   constructor(
     private readonly runFolder: RunFolder,
-    workerScript: string,
+    private readonly workerScript: string,
   ) {
     runFolder.removeDeadGenerations();
     this.generation = runFolder.addGeneration();
@@ -82,7 +83,8 @@ export class Resident {
     this.collect();
     if (this.state !== 'serving') return;
     const hasGrown = this.quietFor > QUIET_MS && process.memoryUsage.rss() > MAX_QUIET_BYTES;
-    if (hasGrown || this.quietFor > IDLE_MS || !this.runFolder.isCurrent(this.generation)) this.end();
+    const isWanted = this.runFolder.isCurrent(this.generation) && existsSync(this.workerScript);
+    if (hasGrown || this.quietFor > IDLE_MS || !isWanted) this.end();
     attempt(() => this.mailbox.sweep());
     attempt(() => this.runFolder.renewPresence());
   }

@@ -1,8 +1,9 @@
-import { cpSync, existsSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
 import { parseIfJson } from '../formats/json.ts';
+import { attempt } from '../model/errors.ts';
 import { ResidentTrial } from '../model/installation.ts';
 import type { Runtime, RuntimeStore } from '../model/stores.ts';
 import { placeAtomically, writeAtomically } from '../system/atomic-write.ts';
@@ -64,6 +65,7 @@ export class RuntimeFiles implements RuntimeStore {
 
   switchTo({ version }: Runtime, launcherText: string): void {
     const previous = this.current()?.version;
+    if (statSync(this.runFolder, { throwIfNoEntry: false })?.isFile()) rmSync(this.runFolder);
     writeAtomically(this.launcher, launcherText, PRIVATE_PROGRAM);
     if (version === previous) return;
     writeAtomically(this.pointer, version);
@@ -74,7 +76,8 @@ export class RuntimeFiles implements RuntimeStore {
   }
 
   runFolders(): string[] {
-    return namesIn(this.runFolder).map((version) => join(this.runFolder, version));
+    const versions = attempt(() => namesIn(this.runFolder)) ?? [];
+    return versions.map((version) => join(this.runFolder, version));
   }
 
   trialOf({ version }: Runtime): ResidentTrial | undefined {

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { getPriority } from 'node:os';
 import { attempt, errorCodeOf } from '../model/errors.ts';
 import { deviceName } from './account.ts';
 
@@ -34,12 +35,12 @@ export function signal(pid: number, name: NodeJS.Signals | 0): boolean {
   return pid > 0 && (attempt(() => process.kill(pid, name)) ?? false);
 }
 
-/** Equal for processes that see the same files with the same rights. Only Linux tells; elsewhere it is empty. */
+/** Equal for processes that see the same files with the same rights and priority. Only Linux tells; elsewhere it is empty. */
 export function confinementOf(pid: number): string | undefined {
   if (!HAS_PROC) return '';
   return attempt(() => {
     const rights = ['status', 'limits'].map((name) => readFileSync(`/proc/${pid}/${name}`, 'utf8').match(RIGHTS));
-    return [...rights, readlinkSync(`/proc/${pid}/ns/mnt`), readlinkSync(`/proc/${pid}/root`)].join();
+    return [...rights, getPriority(pid), readlinkSync(`/proc/${pid}/ns/mnt`), readlinkSync(`/proc/${pid}/root`)].join();
   });
 }
 

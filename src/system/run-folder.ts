@@ -9,10 +9,11 @@ import { newId } from './ids.ts';
 import { isRunning, processSpace } from './other-processes.ts';
 
 const GENERATION = /^\d+-[\da-f]+$/;
+const LONGEST_START_MS = 3000;
 /** A resident that fails as it starts is tried again only after this. */
 const START_LOCK_MS = MINUTE_MS / 2;
 /** A resident on another machine, or in a container, counts as running for this long after it has last said so. */
-const PRESENCE_MS = 2 * MINUTE_MS;
+const PRESENCE_MS = MINUTE_MS / 2;
 
 /** The process id of the resident of a generation. */
 export function pidOf(generation: string): number {
@@ -59,6 +60,16 @@ export class RunFolder {
     return attempt(lock) ?? false;
   }
 
+  /** What keeps the next call from starting a resident, if anything does. */
+  obstacle(): string | undefined {
+    if (this.isServedElsewhere())
+      return 'a resident on another machine or in a container has used this home in the last 30 seconds';
+    const lockAge = ageOf(this.startLock);
+    if (lockAge > LONGEST_START_MS && lockAge < START_LOCK_MS)
+      return 'the last resident failed to start, and the next is tried within 30 seconds';
+    return undefined;
+  }
+
   /** Makes this process's folder. It throws if the run folder has been removed meanwhile, as by `uninstall`. */
   addGeneration(): string {
     const generation = `${process.pid}-${shortId(newId())}`;
@@ -68,6 +79,7 @@ export class RunFolder {
 
   publish(generation: string): void {
     const text = `${generation}\n${processSpace()}\n`;
+    if (statSync(this.pointer, { throwIfNoEntry: false })?.isDirectory()) rmSync(this.pointer, { recursive: true });
     placeAtomically(this.pointer, (draft) => writeFileSync(draft, text, { mode: PRIVATE_FILE }));
     this.releaseStart();
   }

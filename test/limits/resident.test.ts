@@ -18,7 +18,7 @@ import {
   until,
   withResident,
 } from '../helpers/resident.ts';
-import { Sandbox } from '../helpers/sandbox.ts';
+import { CLI, Sandbox } from '../helpers/sandbox.ts';
 
 const NODE_WAS_NEEDED = 'hol-guard cannot start';
 const command = (box, text, more) => box.payload('Bash', { command: text }, more);
@@ -101,6 +101,38 @@ describe('its life', () => {
     await delay(1000);
     expect(residentOf(box)).toBeUndefined();
     expect(box.cli('status').stdout).toContain('each starts Node, because the setting "resident" is false');
+  });
+
+  test.each([
+    ['run', (box) => box.write({ '~/.hol-guard/run': 'a file' })],
+    ['current', (box) => box.write({ [join(runFolderOf(box).path, 'current/inner')]: 'in a folder' })],
+  ])('where something else has taken the place of %s, a repair brings it back', async (_name, damage) => {
+    const box = await withResident();
+    dismissResidents(guardIn(box));
+    rmSync(box.path('~/.hol-guard/run'), { recursive: true });
+    damage(box);
+    expect(box.installedHook(command(box, 'reboot')).decision).toBe('deny');
+    expect(box.cli('status').status).toBe(0);
+    expect(box.cli('doctor', '--repair').status).toBe(0);
+    await startResident(box);
+    expect(box.cli('uninstall', '--all').status).toBe(0);
+  });
+
+  test('status says so where the resident does not serve the caller, or none can start', async () => {
+    const box = await withResident();
+    const hookPath = (restriction) =>
+      JSON.parse(box.runUnder(restriction, [process.execPath, CLI, 'status', '--json']).stdout).hook_path;
+    expect(hookPath('exec nice')).toMatchObject({ kind: 'node', because: expect.stringContaining('other rights') });
+    dismissResidents(guardIn(box));
+    box.write({ [join(runFolderOf(box).path, 'current')]: '7-0123abcd\nanother-machine\n' });
+    expect(hookPath('exec')).toMatchObject({ kind: 'node', because: expect.stringContaining('another machine') });
+  });
+
+  test('it ends when its runtime goes, as when an older version uninstalls', async () => {
+    const box = await withResident();
+    const pid = residentOf(box);
+    rmSync(box.path('~/.hol-guard/runtime'), { recursive: true });
+    await until(() => !isRunning(pid));
   });
 
   test('install leaves it off where its trial fails, and says so', async () => {
@@ -190,6 +222,12 @@ describe('its answers', () => {
       expect(askResident(box, command(box, 'ls'), { restriction }).stderr).toContain(NODE_WAS_NEEDED);
     expect(box.installedHook(command(box, 'reboot'), { restriction }).decision).toBe('deny');
     expect(residentOf(box)).toBe(pid);
+  });
+
+  test("a call is answered when the harness's folder has been deleted", async () => {
+    const box = await withResident();
+    const restriction = 'mkdir gone; cd gone; rmdir ../gone; exec';
+    expect(box.installedHook(command(box, 'ls'), { restriction })).toMatchObject({ status: 0, stdout: '' });
   });
 
   test('a slow call is waited for, and holds up no other; with every worker busy, Node answers', async () => {

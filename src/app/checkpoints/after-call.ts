@@ -4,6 +4,7 @@ import { callKey } from '../../model/checkpoint.ts';
 import { printable } from '../../model/display.ts';
 import { lazy } from '../../model/lazy.ts';
 import type { Aftermath } from '../../model/review.ts';
+import { now } from '../../system/clock.ts';
 import { bestEffort } from '../best-effort.ts';
 import type { Guard } from '../guard.ts';
 import type { OpenCall } from './look.ts';
@@ -44,14 +45,21 @@ function takeRunning({ stores }: Guard, callId: string): CallKey | undefined {
   return note ? keySchema().parse(parseIfJson(note)) : undefined;
 }
 
-/** Where the process lives on, the answer waits only for a look that may find a loss. */
+/** Where the process lives on, the answer waits only for a look that is quick, or may find a loss. */
 function closeCall(guard: Guard, call: OpenCall, { isStillRunning }: CallEnd): Aftermath {
   if (!guard.options.afterAnswer) {
-    const look = lookAfter(guard, call, isStillRunning);
+    const look = lookAfter(guard, call, { isStillRunning });
     look.record();
     return look;
   }
-  const look = mayHaveLostWork(call.open) ? lookAfter(guard, call, isStillRunning) : undefined;
-  finishAfterAnswer(guard, call, isStillRunning, look);
+  const canWait = call.open.scope.extent === 'workspace' && !mayHaveLostWork(call.open.checkpoint);
+  const laterFrom = canWait ? guard.stores.checkpoints.looks.nextFileTime(call.workspace) : undefined;
+  const look = laterFrom === undefined ? lookAfter(guard, call, { isStillRunning }) : undefined;
+  const { id, time, workspace } = call;
+  finishAfterAnswer(
+    guard,
+    { id, time, workspace, isStillRunning, endedAt: now(), laterFrom: laterFrom ?? Date.now() },
+    look,
+  );
   return look ?? NOTHING_TO_TELL;
 }

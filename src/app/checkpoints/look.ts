@@ -1,4 +1,4 @@
-import type { CallKey, CallRecord, Changes, FileChange } from '../../model/checkpoint.ts';
+import type { CallKey, CallRecord, Changes, FileChange, PendingLook } from '../../model/checkpoint.ts';
 import { attempt } from '../../model/errors.ts';
 import { shortId } from '../../model/ids.ts';
 import { lazy } from '../../model/lazy.ts';
@@ -13,6 +13,7 @@ import type { LocalContext } from '../review/local-context.ts';
 import { localContext } from '../review/local-context.ts';
 import { isEmpty, isWorkFile } from './changes.ts';
 import { changesBetween } from './compare.ts';
+import { withoutLaterChanges } from './later-changes.ts';
 import { leftOutNotices, listedPaths, shownPath } from './messages.ts';
 import { OverlappingCalls } from './overlapping.ts';
 import { OwnWork } from './own-work.ts';
@@ -36,19 +37,30 @@ export function openCallAt({ stores }: Guard, key: CallKey): OpenCall | undefine
   return record?.open && record.endedAt === undefined ? { ...record, open: record.open } : undefined;
 }
 
-export function lookAfter(guard: Guard, call: OpenCall, isStillRunning: boolean | undefined): Look {
+/** The times are given for a look that is made after the answer. */
+export type CallEnding = Partial<Pick<PendingLook, 'endedAt' | 'laterFrom' | 'isStillRunning'>>;
+
+export function lookAfter(guard: Guard, call: OpenCall, { endedAt, laterFrom, isStillRunning }: CallEnding): Look {
   const { checkpoint: before, scope } = call.open;
   const store = guard.stores.checkpoints;
   const context = localContext(guard, { cwd: call.workspace, masksOutput: false });
   const { machine, host } = context;
   const taken = takeCheckpoint(guard, context, { scope, before });
   const after = taken.checkpoint;
-  const seen = changesBetween(before, taken, scope, context);
+  const all = changesBetween(before, taken, scope, context);
+  const seen = laterFrom === undefined ? all : withoutLaterChanges(all, laterFrom);
+  // The call then counts as one whose end was never told, of which undo restores what is safe to.
+  if (!seen) return { notices: [], record: () => {} };
   const others = lazy(() => new OverlappingCalls(guard, call, machine));
   const changes = { ...seen, files: seen.files.filter((change) => change.isNamed || !others().haveMade(change)) };
   // What a program does after its call has returned can still be restored, as if that call had not ended.
   const goesOn = isStillRunning || scope.outlivesCall;
-  const ended = { ...call, wasStopped: false, endedAt: now(), open: goesOn ? { scope, checkpoint: after } : undefined };
+  const ended = {
+    ...call,
+    wasStopped: false,
+    endedAt: endedAt ?? now(),
+    open: goesOn ? { scope, checkpoint: after } : undefined,
+  };
 
   const record = (): void => {
     if (!isEmpty(changes)) store.put({ ...ended, changes });

@@ -6,7 +6,7 @@ import { baseName, childOf } from '../../engine/paths/resolve.ts';
 import { isPreciousFile } from '../../engine/paths/secret-files.ts';
 import { oneOf } from '../../engine/word-lists.ts';
 import { linesOf } from '../../formats/lines.ts';
-import type { CallRecord, Changes, Checkout, Checkpoint, FileChange, FileState } from '../../model/checkpoint.ts';
+import type { Changes, Checkout, Checkpoint, FileChange, FileState } from '../../model/checkpoint.ts';
 import { attempt } from '../../model/errors.ts';
 import { lazy } from '../../model/lazy.ts';
 import type { CopyStore } from '../../model/stores.ts';
@@ -35,7 +35,7 @@ export interface LossSources {
 }
 
 /** A quick look, with no git. False when every unsaved file and every repository is as the checkpoint found it. */
-export function mayHaveLostWork({ checkpoint, scope }: NonNullable<CallRecord['open']>): boolean {
+export function mayHaveLostWork(checkpoint: Checkpoint): boolean {
   const paths = new StrictPaths();
   const hasChanged = ([path, before]: [string, FileState | null]): boolean => {
     if (before?.kind !== 'file' || before.size === 0) return false;
@@ -43,8 +43,7 @@ export function mayHaveLostWork({ checkpoint, scope }: NonNullable<CallRecord['o
     return !after || !hasSameContent(before, after);
   };
   if (checkpoint.checkouts.some(({ gitFolder }) => !existsSync(childOf(gitFolder, 'HEAD')))) return true;
-  // A file tool's checkpoint holds only what it names.
-  return scope.extent === 'workspace' && Object.entries(checkpoint.files).some(hasChanged);
+  return Object.entries(checkpoint.files).some(hasChanged);
 }
 
 /** The unsaved work that a call deleted, emptied or set back to its commit, without naming it. */

@@ -23,13 +23,18 @@ export async function probeHookPath(guard: Guard): Promise<HookPath | undefined>
   if (!guard.settings.resident) return node('the setting "resident" is false');
   const trial = store.trialOf(runtime);
   if (!trial) return node('the resident has not been tried here yet; "hol-guard doctor --repair" tries it');
-  if (trial.failure !== undefined) return node(`the resident is off, as ${trial.failure}`);
+  if (trial.failure !== undefined)
+    return node(`the resident is off, as ${trial.failure}; "hol-guard doctor --repair" tries it`);
 
-  const generation = new RunFolder(runtime.runFolder).running();
+  const folder = new RunFolder(runtime.runFolder);
   try {
+    const generation = folder.running();
     if (generation && (await whoAnswers(guard, harness, store.launcher)) === 'resident')
       return { kind: 'resident', pid: pidOf(generation) };
-    // One that is busy or ending declines, so a new one has the last word.
+    if (generation && folder.running() === generation)
+      return node(`the resident, process ${pidOf(generation)}, is busy, or has other rights or limits than this shell`);
+    const obstacle = folder.obstacle();
+    if (obstacle) return node(obstacle);
     const failure = await roundTripFailure(guard, harness, runtime);
     return failure === undefined ? { kind: 'resident' } : node(`the resident does not work: ${failure}`);
   } catch (error) {

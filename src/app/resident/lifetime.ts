@@ -1,4 +1,5 @@
-import { attempt } from '../../model/errors.ts';
+import { existsSync } from 'node:fs';
+import { attempt, messageOf, UserError } from '../../model/errors.ts';
 import type { Runtime } from '../../model/stores.ts';
 import { pause } from '../../system/clock.ts';
 import { startDetached } from '../../system/detached.ts';
@@ -33,8 +34,13 @@ export function dismissResidents({ stores }: Guard, kept?: Runtime): void {
 export function dismissFrom(folders: readonly string[]): void {
   const pids = folders.flatMap((path) => {
     const folder = new RunFolder(path);
-    const generations = folder.generations();
-    folder.remove();
+    const generations = attempt(() => folder.generations()) ?? [];
+    try {
+      folder.remove();
+    } catch (error) {
+      if (existsSync(path))
+        throw new UserError(`The resident's folder ${path} could not be removed: ${messageOf(error)}`);
+    }
     return generations.map(pidOf).filter((pid) => isRunning(pid));
   });
   // A resident exits when it finds its folder gone. Neither signal harms a program that has got its id since.

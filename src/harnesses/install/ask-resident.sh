@@ -116,7 +116,7 @@ ask_resident() {
   case $outcome in
     silent* | answered*)
       IFS= read -r errors <&5 && printf %b "$errors" >&7
-      [ "${outcome% *}" = silent ] || cat <&5 || refuse "its answer could not be passed on" 2>&7
+      [ "${outcome% *}" = silent ] || cat <&5 2>&7 || exit 2
       exit "${outcome#* }"
       ;;
   esac

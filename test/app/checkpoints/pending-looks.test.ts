@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { answerHookText } from '../../../src/app/answer-hook.ts';
 import { openGuard } from '../../../src/app/guard.ts';
 import { guardIn } from '../../helpers/app.ts';
@@ -78,10 +78,36 @@ test('undo waits for a resident that is still looking', async () => {
   expect(existsSync(box.path('made.txt'))).toBe(false);
 });
 
-test("a look that comes much later, as after a sleep, never takes the user's work for the call's", () => {
-  const { box, finish } = afterQuietCall();
-  box.write({ 'mine.txt': 'written by the user' });
-  vi.setSystemTime(Date.now() + 60_000);
-  finish();
-  expect(recordsIn(box).map(changedBy)).toEqual([undefined]);
+test.each([
+  ['the resident', (_box, finish) => finish()],
+  ['undo, after the resident has died', killOwner],
+  ['undo, while the resident is stuck', () => {}],
+])("a look made by %s never takes a later change for the call's", (_maker, settle) => {
+  const box = new Sandbox().commit({ 'a.txt': 'a', 'b.txt': 'b', 'c.txt': 'c' });
+  box.bash('make');
+  box.write({ 'made.txt': 'new', 'a.txt': 'by the call', 'c.txt': 'by the call' });
+  const { finish } = endInResident(box);
+  box.write({ 'mine/new.txt': 'mine', 'b.txt': 'mine', 'c.txt': 'formatted' });
+  box.git('add', 'b.txt');
+  settle(box, finish);
+  box.cli('undo', '--last');
+  expect(['a.txt', 'b.txt', 'c.txt', 'mine/new.txt'].map((name) => box.read(name))).toEqual([
+    'a',
+    'mine',
+    'formatted',
+    'mine',
+  ]);
+  expect(existsSync(box.path('made.txt'))).toBe(false);
+  expect(box.git('diff', '--cached', '--name-only')).toBe('b.txt\n');
+  box.cli('undo', '--last', '--force', 'c.txt');
+  expect(box.read('c.txt')).toBe('c');
+});
+
+test('nor a later commit', () => {
+  const { box } = afterQuietCall();
+  box.commit({ 'mine.txt': 'mine' });
+  const head = box.git('rev-parse', 'HEAD');
+  killOwner(box);
+  box.cli('undo', '--last');
+  expect([box.git('rev-parse', 'HEAD'), box.read('mine.txt')]).toEqual([head, 'mine']);
 });
