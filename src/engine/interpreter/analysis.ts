@@ -106,11 +106,18 @@ export class Analysis {
     return this.history;
   }
 
+  /** Oldest first. */
+  eventsSince(past: History | undefined): History[] {
+    const events: History[] = [];
+    for (let entry = this.history; entry && entry !== past; entry = entry.earlier) events.push(entry);
+    return events.reverse();
+  }
+
   /**
-   * Reads a program again as of an earlier moment, leaving nothing in the history. All such readings share an allowance,
-   * so that they cannot use up the call's.
+   * Reads a program again as of an earlier moment, and returns its events, oldest first, in place of recording them.
+   * All such readings share an allowance, so that they cannot use up the call's.
    */
-  asOtherReading(past: History | undefined, read: () => void): void {
+  asOtherReading(past: History | undefined, read: () => void): History[] {
     const { history, spent, scriptsRead } = this;
     const isOutermost = !this.files.keepsNotes;
     this.history = past;
@@ -121,6 +128,7 @@ export class Analysis {
     }
     try {
       read();
+      return this.eventsSince(past);
     } finally {
       this.history = history;
       if (isOutermost) {

@@ -1,4 +1,4 @@
-import type { Effect } from '../interpreter/effect.ts';
+import type { Cause, Event } from '../interpreter/effect.ts';
 import { Invocation, type Program } from '../interpreter/invocation.ts';
 import { COSTS, LIMITS, LimitReached } from '../interpreter/limits.ts';
 import type { Doubt } from '../interpreter/options.ts';
@@ -22,19 +22,20 @@ export function runOnEveryReading(invocation: Invocation, program: Program): voi
   );
   if (doubts.length === 0) return;
 
-  const seen = new Set(analysis.effects.slice(firstEffect).map(keyOf));
+  const isNewEffect = noveltyTest(analysis.effects.slice(firstEffect).map((effect) => keyOf(effect, effect.cause)));
+  const isNewEvent = noveltyTest(analysis.eventsSince(past).map(({ event, cause }) => keyOf(event, cause)));
   const runOn = (args: readonly Value[]): Doubt[] => {
     const stdout = new Pipe();
     const other = new Invocation(analysis, { ...invocation.context, stdout }, invocation.name, args);
     const start = analysis.effects.length;
-    const raised = analysis.doubtsOf(() =>
-      analysis.asOtherReading(past, () => {
-        analysis.spend(args.length * COSTS.programArgument);
-        program(other);
-      }),
-    );
-    for (const effect of analysis.effects.splice(start))
-      if (seen.size < seen.add(keyOf(effect)).size) analysis.effects.push(effect);
+    let raised: Doubt[] = [];
+    const events = analysis.asOtherReading(past, () => {
+      analysis.spend(args.length * COSTS.programArgument);
+      raised = analysis.doubtsOf(() => program(other));
+    });
+    const effects = analysis.effects.splice(start).filter((effect) => isNewEffect(keyOf(effect, effect.cause)));
+    for (const effect of effects) analysis.effects.push(effect);
+    for (const { event, cause } of events) if (isNewEvent(keyOf(event, cause))) analysis.record(event, cause);
     // Only where the output comes from counts. Its text would be printed twice.
     const output = withoutOrigins(derivedFrom(stdout.read()), 'file', 'listing', 'document', 'edit-script');
     if (output.origins.length > 0) invocation.context.stdout.write(output, invocation.context.cause);
@@ -76,8 +77,18 @@ function reread(args: readonly Value[], doubts: readonly Doubt[]): Value[] {
   return args.flatMap((word) => replacements.get(word) ?? word);
 }
 
-/** Equal for effects that the rules would judge alike. */
-function keyOf({ cause, earlier: _earlier, ...effect }: Effect): string {
-  const step = effect.kind === 'run' ? [cause.step?.program, cause.step?.args] : [];
-  return JSON.stringify([cause.site, cause.script, step, { ...effect, stdin: undefined }]);
+/** A test that is true the first time that it is given a key, other than these. */
+function noveltyTest(known: readonly string[]): (key: string) => boolean {
+  const seen = new Set(known);
+  return (key) => {
+    const isNew = !seen.has(key);
+    seen.add(key);
+    return isNew;
+  };
+}
+
+/** Equal for events that the rules would judge alike. */
+function keyOf(event: Event, { site, script, step }: Cause): string {
+  const started = event.kind === 'run' ? [step?.program, step?.args] : [];
+  return JSON.stringify([site, script, started, { ...event, cause: undefined, earlier: undefined, stdin: undefined }]);
 }
