@@ -4,6 +4,8 @@ import { oneOf } from '../word-lists.ts';
 const isDestructiveProgram = oneOf(`
   rm shred dd mkfs wipefs fdisk parted sgdisk blkdiscard truncate shutdown reboot halt poweroff userdel dropdb
   rd rmdir del erase format diskpart vssadmin bcdedit remove-item format-volume clear-disk stop-computer`);
+/** The same in Ruby, Perl and PHP. */
+const DESTRUCTIVE_FUNCTION = /\b(?:rmtree|remove_tree|rm_rf?|remove_dir|remove_entry|unlink)\b/;
 
 /** Programs that are destructive only with certain arguments: git's reset, clean and push, and `find -delete`. */
 const DESTRUCTIVE_PHRASE = /\bgit\s+(?:reset\s+--hard|clean\s+-\w*f|push\s+(?:-f|--force))|\s-delete\b/;
@@ -12,6 +14,6 @@ const DESTRUCTIVE_PHRASE = /\bgit\s+(?:reset\s+--hard|clean\s+-\w*f|push\s+(?:-f
 export function readUnparsed(invocation: Invocation, rest: string, problem: string): void {
   const names = rest.toLowerCase().split(/[^\w.-]+/);
   const program = names.find((name) => isDestructiveProgram(name.replace(/^mkfs\..*/, 'mkfs')));
-  const named = program ?? DESTRUCTIVE_PHRASE.exec(rest)?.[0].trim();
+  const named = program ?? (DESTRUCTIVE_PHRASE.exec(rest) ?? DESTRUCTIVE_FUNCTION.exec(rest))?.[0].trim();
   if (named) invocation.act('run.unparsed', `${problem}, and the rest names "${named}"`);
 }

@@ -3,9 +3,19 @@ import type { Analysis } from '../../interpreter/analysis.ts';
 import { Invocation } from '../../interpreter/invocation.ts';
 import { COSTS } from '../../interpreter/limits.ts';
 import type { ProcessContext } from '../../interpreter/process-context.ts';
-import { concat, literal, originOf, unknown, type Value, withOrigin, withText } from '../../interpreter/value.ts';
+import {
+  concat,
+  literal,
+  originOf,
+  split,
+  unknown,
+  type Value,
+  withOrigin,
+  withText,
+} from '../../interpreter/value.ts';
 import { childOf, UNKNOWN } from '../../paths/resolve.ts';
 import { oneOf } from '../../word-lists.ts';
+import { readUnparsed } from '../unparsed.ts';
 import { CodeEnvironment, isAwkRedirect } from './code-environment.ts';
 import type { CodeValue } from './code-value.ts';
 import { fromValue, listOf, MAX_LIST_MEMBERS, madeFrom, OPAQUE, pathObject } from './code-value.ts';
@@ -21,6 +31,7 @@ const CALLBACK_HEADER_TOKENS = 7;
 const isComparison = oneOf('== === != !== < <= >= =~ in');
 /** Operators that join texts or paths, fill in a format, or give a fallback. */
 const isValueOperator = oneOf('+ . .. / % || or');
+const isAssigning = oneOf('= += .= <<');
 const isSkippedPrefix = oneOf('await new my our local const let var return with if not !');
 
 /** Reads inline code for what it does with files, processes and the network. It follows values, not control flow. */
@@ -35,7 +46,9 @@ export function readCode(
   analysis.spend(code.text.length * COSTS.parsedCharacter);
   const invocation = new Invocation(analysis, context, language, args);
   const environment = new CodeEnvironment(invocation, language, code, functionsOf(language));
-  new CodeReader(tokenize(code.text, language), environment, new Map()).statements();
+  const { tokens, problem } = tokenize(code.text, language);
+  new CodeReader(tokens, environment, new Map()).statements();
+  if (problem) readUnparsed(invocation, code.text, problem);
   environment.finish();
 }
 
@@ -109,7 +122,7 @@ class CodeReader {
     while (isSkippedPrefix(this.peek() ?? '')) this.at++;
     if (this.depth > MAX_DEPTH) return undefined;
     this.depth++;
-    const isAssignment = this.tokens[this.at]?.kind === 'name' && this.peek(1) === '=';
+    const isAssignment = this.tokens[this.at]?.kind === 'name' && isAssigning(this.peek(1) ?? '');
     const result = isAssignment ? this.assignment() : this.operations();
     this.depth--;
     return result;
@@ -117,8 +130,11 @@ class CodeReader {
 
   private assignment(): CodeValue | undefined {
     const name = this.peek() ?? '';
+    const operator = this.peek(1) ?? '=';
     this.at += 2;
-    const assigned = this.expression();
+    const added = this.expression();
+    const assigned =
+      added && operator !== '=' ? this.combine(this.variables.get(name) ?? OPAQUE, operator, added) : added;
     this.variables.set(name, assigned ?? OPAQUE);
     return assigned;
   }
@@ -148,7 +164,8 @@ class CodeReader {
     if (operator === '||' || operator === 'or') return left;
     if (operator === '%') return this.environment.format(left, right.items ?? [right]);
     this.environment.spend((left.items?.length ?? 0) * COSTS.codeListMember);
-    if (left.items && right.items) return listOf([...left.items, ...right.items].slice(0, MAX_LIST_MEMBERS));
+    const added = operator === '<<' ? [right] : right.items;
+    if (left.items && added) return listOf([...left.items, ...added].slice(0, MAX_LIST_MEMBERS));
     const joined = concat([left.value, right.value]);
     if (operator === '/') {
       this.environment.spend(joined.text.length + COSTS.codeJoin);
@@ -200,6 +217,8 @@ class CodeReader {
     if (token.kind === 'symbol') return this.group();
     this.at++;
     if (token.kind === 'string') return fromValue(this.interpolate(token.pieces));
+    if (token.kind === 'words')
+      return listOf(split(this.interpolate(token.pieces), /\s+/).slice(0, MAX_LIST_MEMBERS).map(fromValue));
     if (token.kind === 'command') return this.environment.runShell(this.interpolate(token.pieces));
     if (token.kind === 'number') return fromValue(literal(token.text));
     return this.variables.get(token.text) ?? this.environment.global(token.text);
@@ -260,13 +279,13 @@ class CodeReader {
     return listOf(items, destination && new Map([[operator, destination]]));
   }
 
-  private embedded(code: string): Value {
-    const reader = new CodeReader(tokenize(code, this.language), this.environment, this.variables, this.depth + 1);
+  private embedded(tokens: readonly Token[]): Value {
+    const reader = new CodeReader(tokens, this.environment, this.variables, this.depth + 1);
     return reader.statements().value;
   }
 
   private interpolate(pieces: readonly Piece[]): Value {
-    const value = concat(pieces.map((piece) => ('text' in piece ? literal(piece.text) : this.embedded(piece.code))));
+    const value = concat(pieces.map((piece) => ('text' in piece ? literal(piece.text) : this.embedded(piece.tokens))));
     this.environment.spend(value.text.length);
     // An unknown part came from the shell, and holds whatever the shell put into the code.
     const secret =

@@ -1,14 +1,14 @@
 import type { Language } from '../../../model/tool-call.ts';
 import { Cursor } from '../../cursor.ts';
 import { decodeEscapes } from '../../interpreter/format.ts';
+import { AwkLexer } from './quoting/awk.ts';
+import { CLOSERS, type Lexed, type Piece, type Token } from './quoting/lexer.ts';
+import { LuaLexer } from './quoting/lua.ts';
+import { PerlLexer } from './quoting/perl.ts';
+import { PhpLexer } from './quoting/php.ts';
+import { RubyLexer } from './quoting/ruby.ts';
 
-/** A string literal is a run of plain text and embedded code. */
-export type Piece = { readonly text: string } | { readonly code: string };
-
-export type Token =
-  | { readonly kind: 'name' | 'number' | 'symbol'; readonly text: string }
-  /** A `command` is a string that the language runs in a shell: backticks, `qx(…)`, `%x(…)`. */
-  | { readonly kind: 'string' | 'command'; readonly text: ''; readonly pieces: readonly Piece[] };
+export { CLOSERS, type Piece, type Token };
 
 interface Syntax {
   readonly comment: RegExp;
@@ -47,11 +47,12 @@ const NUMBER = /\d\w*/y;
 const SYMBOL = /=>|->|::|\?\.|\.\.|>>|[=!<>]==?|=~|\+=|&&|\|\||[\s\S]/y;
 const ESCAPED_DELIMITER = /\\(["'`/])/g;
 
-export const CLOSERS: Readonly<Record<string, string>> = { '(': ')', '[': ']', '{': '}' };
+const LEXERS = { awk: AwkLexer, lua: LuaLexer, perl: PerlLexer, php: PhpLexer, ruby: RubyLexer };
 
-/** Splits code into tokens, dropping comments. It never fails: what it does not know is a symbol. */
-export function tokenize(code: string, language: Language): Token[] {
-  return new Tokenizer(code, language).run();
+/** Splits code into tokens, dropping comments, and says whether it was understood. */
+export function tokenize(code: string, language: Language): Lexed {
+  if (language === 'python' || language === 'javascript') return { tokens: new Tokenizer(code, language).run() };
+  return new LEXERS[language](code).run();
 }
 
 class Tokenizer extends Cursor {
@@ -126,7 +127,10 @@ function piecesOf(body: string, embedded: RegExp | undefined, decode: (text: str
   const pieces: Piece[] = [];
   let end = 0;
   for (const match of embedded ? body.matchAll(embedded) : []) {
-    pieces.push(plain(body.slice(end, match.index)), { code: match.slice(1).find(Boolean) ?? '' });
+    pieces.push(
+      plain(body.slice(end, match.index)),
+      tokenize(match.slice(1).find(Boolean) ?? '', embedded === FORMAT_FIELD ? 'python' : 'javascript'),
+    );
     end = match.index + match[0].length;
   }
   return [...pieces, plain(body.slice(end))];

@@ -68,7 +68,7 @@ export const RUNNING_RULES: readonly Rule[] = [
     id: 'run.unparsed',
     severity: 'elevated',
     does: 'holds text that does not parse and names a destructive program',
-    why: 'The guard cannot tell what the shell will make of it.',
+    why: 'The guard cannot tell what the shell or the interpreter will make of it.',
     safer: { advice: 'Mend the quoting.', command: 'echo "done"' },
     examples: ['echo "a; rm -rf src'],
     nearMisses: ['echo "a; ls'],
