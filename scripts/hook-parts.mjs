@@ -6,7 +6,7 @@ export const HOOK_PARTS = {
   powershell: /^src\/engine\/readers\/powershell\//,
   cmd: /^src\/engine\/readers\/cmd\//,
   rules: /^src\/engine\/rules\/(?:families|file-)/,
-  code: /^src\/engine\/readers\/code\//,
+  code: /^src\/engine\/readers\/code\/|node_modules\/@lezer\//,
   databases: /^src\/engine\/(?:readers\/sql\/|databases\/|programs\/databases\/)/,
   encodings: /node_modules\/@exodus\/bytes/,
   detectors:

@@ -40,6 +40,13 @@ export const COSTS = {
   sqlCharacter: 1,
   /** A token of SQL, for which several patterns are tried. */
   sqlToken: 12,
+  /** A step of the parser for Python and JavaScript, and what one costs more while it recovers from an error. */
+  codeToken: 10,
+  codeRecovery: 400,
+  /** Working out a node of Python or JavaScript. */
+  codeNode: 10,
+  /** A call of a function that the code defines, which makes a scope and binds the arguments. */
+  codeCall: 50,
   /** An operand in code, which makes a value. */
   codeOperand: 50,
   /** A member access in code, which builds a dotted name and looks it up. */

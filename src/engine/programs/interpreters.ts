@@ -1,4 +1,5 @@
 import type { Language } from '../../model/tool-call.ts';
+import { stringLiteral } from '../interpreter/code-text.ts';
 import type { Invocation, Program } from '../interpreter/invocation.ts';
 import { followScript, vetText } from '../interpreter/running.ts';
 import { concat, EMPTY, literal, STDIN, texts, unknown, type Value, withText } from '../interpreter/value.ts';
@@ -46,7 +47,11 @@ function interpreter(language: Language, { inline, ...spec }: InterpreterSpec): 
     const script = concat(code, '\n');
     const printsResult = language === 'javascript' && options.has('-p --print -pe');
     if (vetText(invocation, script))
-      invocation.code(language, printsResult ? withText(script, `console.log(${script.text})`) : script, operands);
+      invocation.code(
+        language,
+        printsResult ? withText(script, `console.log(eval(${stringLiteral(script.text)}))`) : script,
+        operands,
+      );
     if (language !== 'javascript' && options.has('-n -p'))
       filterFiles(invocation, script.text, operands, { inPlace: options.has('-i') });
   });

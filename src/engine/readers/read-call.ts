@@ -14,6 +14,7 @@ import { runProgram } from '../programs/index.ts';
 import { oneOf, words } from '../word-lists.ts';
 import { readBash } from './bash/reader.ts';
 import { readCmd } from './cmd/reader.ts';
+import { readParsedCode } from './code/parsed-reader.ts';
 import { readCode } from './code/reader.ts';
 import { readExternalTool } from './external-tool.ts';
 import { readFileTool } from './file-tools.ts';
@@ -31,8 +32,10 @@ const READERS: Readers = {
         return readPowerShell(analysis, context, text, args);
     }
   },
-  // Naming `readCode` here would have every hook load it.
-  code: (...args) => readCode(...args),
+  code(analysis, context, language, code, args) {
+    if (language === 'python' || language === 'javascript') readParsedCode(analysis, context, language, code, args);
+    else readCode(analysis, context, language, code, args);
+  },
   program: runProgram,
 };
 

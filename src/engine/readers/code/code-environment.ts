@@ -1,14 +1,16 @@
 import type { Language } from '../../../model/tool-call.ts';
-import type { Invocation } from '../../interpreter/invocation.ts';
+import type { Invocation, Launch } from '../../interpreter/invocation.ts';
 import { COSTS } from '../../interpreter/limits.ts';
 import { vetText } from '../../interpreter/running.ts';
 import { concat, EMPTY, ENVIRONMENT, type Origin, unknown, type Value, withText } from '../../interpreter/value.ts';
 import { isKnown, UNKNOWN } from '../../paths/resolve.ts';
 import { oneOf } from '../../word-lists.ts';
-import type { CodeValue } from './code-value.ts';
-import { fromValue, listOf, madeFrom, OPAQUE, valuesOf } from './code-value.ts';
+import type { CodeValue, Wipe } from './code-value.ts';
+import { ARGUMENTS, fromValue, listOf, madeFrom, NOTHING, OPAQUE, valuesOf } from './code-value.ts';
 import { isForkBomb } from './fork-bomb.ts';
+import { parentAt, propertyOf, scriptLocation } from './properties.ts';
 import type { Token } from './tokens.ts';
+import { resultOfUnknown } from './unknown-calls.ts';
 
 /** One call of a function in inline code. */
 export interface FunctionCall {
@@ -16,6 +18,8 @@ export interface FunctionCall {
   readonly invocation: Invocation;
   readonly receiver: CodeValue | undefined;
   readonly args: readonly CodeValue[];
+  /** The keyword arguments. */
+  readonly fields?: ReadonlyMap<string, CodeValue>;
   /** A keyword argument, or a field of an options object. */
   option(name: string): CodeValue | undefined;
 }
@@ -34,22 +38,37 @@ export interface KnownFunction {
   readonly read: FunctionReader;
 }
 
+/** What a library function can ask of a reader that follows control flow. */
+export interface Control {
+  /** Runs code among the caller's variables, and returns its last value. */
+  runText(code: string): CodeValue;
+  /** Runs something that the real program may skip. */
+  perhaps(run: () => CodeValue): CodeValue;
+  /** Runs something for each member, and returns the list of results. */
+  forEach(source: CodeValue, run: (element: CodeValue) => CodeValue): CodeValue;
+}
+
 /** The known functions of one language. */
 export interface FunctionIndex {
   readonly byName: ReadonlyMap<string, FunctionReader>;
   readonly onAnyOwner: ReadonlyMap<string, FunctionReader>;
 }
 
-const isEnvironmentName = oneOf('os.environ process.env Bun.env Deno.env ENV $ENV %ENV $_ENV $_SERVER ENVIRON');
+const isEnvironmentName = oneOf(`
+  os.environ os.environb process.env Bun.env Deno.env import.meta.env ENV $ENV %ENV $_ENV $_SERVER ENVIRON`);
 /** Any other member of the environment is a variable. */
-const isEnvironmentMethod = oneOf('get fetch items keys copy to_h toObject inspect each setdefault pop update');
-const isInputName = oneOf('sys.stdin process.stdin STDIN $stdin ARGF');
-const isArgumentList = oneOf('ARGV $ARGV @ARGV');
-const isArgumentListAfterProgram = oneOf('sys.argv process.argv $argv');
+const isEnvironmentMethod = oneOf(
+  'get fetch items keys copy to_h toObject inspect each setdefault pop update values hasOwnProperty',
+);
+const isInputName = oneOf('sys.stdin process.stdin Bun.stdin Deno.stdin STDIN $stdin ARGF');
+const isArgumentList = oneOf('ARGV $ARGV @ARGV Deno.args');
+const isArgumentListAfterProgram = oneOf('sys.argv process.argv Bun.argv $argv');
 /** `fs.promises` and `module.default` have the same members as their owner. */
 const isTransparentMember = oneOf('promises default');
 /** Members that give away none of their owner's content. */
-const isSummaryMember = oneOf('length size status status_code ok');
+const isSummaryMember = oneOf('length size status status_code statusCode ok returncode exitCode');
+/** Their members are the names that need no owner. */
+const isGlobalObject = oneOf('globalThis global window builtins __builtins__ globals()');
 const isStatementWord = oneOf('if unless or and do for while end then else');
 /** The operators with which awk's `print` writes to a file or a command. */
 export const isAwkRedirect = oneOf('> >> |');
@@ -62,6 +81,7 @@ const SHELL_SCRIPT = /\.(?:ba)?sh$/;
 const BARE_SHELL = /^(?:\/\w+)*\/?(?:ba|z|da)?sh(?: -i\b|$)|^cmd(?:\.exe)?$/;
 /** Only the last parts of a name are ever looked up, and a chain of function calls would make it grow without end. */
 const MAX_NAME_LENGTH = 80;
+const RUNS_INLINE_CODE = /^(?:-[ep]|-pe|--eval|--print)(?:=|$)/;
 
 /** Knows what the names in inline code stand for, and reports the function calls that have effects. */
 export class CodeEnvironment {
@@ -71,6 +91,22 @@ export class CodeEnvironment {
   hasBareShell = false;
   /** Values are followed only loosely, so a private key that inline code reads is taken to be shown. */
   keyRead: Origin | undefined;
+  /** Counts the calls that deal with files, processes or the network, even those that came to no effect. */
+  actingCalls = 0;
+  /** The queries that no condition has limited so far. */
+  readonly wipes = new Set<Wipe>();
+  /** The variables that the code has set for itself and its children. */
+  readonly variables = new Map<string, Value>();
+  /** True while running what the program itself is not seen to reach. */
+  isSpeculating = false;
+  control: Control = {
+    runText: (code) => {
+      this.invocation.code(this.language, withText(this.code, code));
+      return OPAQUE;
+    },
+    perhaps: (run) => run(),
+    forEach: (source, run) => run(source),
+  };
 
   constructor(
     public invocation: Invocation,
@@ -85,12 +121,46 @@ export class CodeEnvironment {
     return script !== undefined && script.entry === undefined && !SHELL_SCRIPT.test(script.path);
   }
 
+  /** Whether a path or a command that cannot be worked out is passed over. */
+  get toleratesUnknown(): boolean {
+    return this.isSpeculating || this.isProgramFile;
+  }
+
+  speculating(run: () => void): void {
+    const { isSpeculating } = this;
+    this.isSpeculating = true;
+    run();
+    this.isSpeculating = isSpeculating;
+  }
+
+  variable(name: string): Value {
+    return this.variables.get(name) ?? this.invocation.variable(name);
+  }
+
+  /** Notes `owner[name] = value`, and returns true, if the owner is the environment. */
+  setVariable(owner: CodeValue, name: string, { value }: CodeValue): boolean {
+    if (!isEnvironmentName(owner.name ?? '')) return false;
+    this.variables.set(name, value);
+    return true;
+  }
+
+  /** `from module import *` */
+  open(module: string): void {
+    this.spend(this.openModules.length);
+    if (!this.openModules.includes(`${module}.`)) this.openModules.push(`${module}.`);
+  }
+
+  knows(callee: CodeValue): boolean {
+    return this.readerOf(callee) !== undefined;
+  }
+
   spend(cost: number): void {
     this.invocation.analysis.spend(cost);
   }
 
   /** Reports what only the code as a whole shows. */
   finish(): void {
+    for (const wipe of this.wipes) wipe.report();
     if (this.hasSocket && this.hasBareShell) this.invocation.act('run.remote-shell');
     if (isForkBomb(this.code.text)) this.invocation.act('run.fork-bomb');
     this.invocation.print(unknown(this.keyRead && !this.isProgramFile ? [this.keyRead] : []));
@@ -98,7 +168,11 @@ export class CodeEnvironment {
 
   /** A name that the code did not define. */
   global(name: string): CodeValue {
-    const opened = this.openModules.find((module) => this.functions.byName.has(module + name));
+    this.spend(this.openModules.length * COSTS.codeListMember);
+    const isKnownName = (full: string): boolean => this.functions.byName.has(full) || isEnvironmentName(full);
+    const opened = this.openModules.find((module) => isKnownName(module + name));
+    const ownPath = scriptLocation(this.invocation, name);
+    if (ownPath) return ownPath;
     return this.named(opened ? opened + name : name, OPAQUE);
   }
 
@@ -112,10 +186,13 @@ export class CodeEnvironment {
   member(owner: CodeValue, key: string): CodeValue {
     this.spend(COSTS.codeMember);
     const isVariable = isEnvironmentName(owner.name ?? '') && !isEnvironmentMethod(key);
-    if (isVariable) return fromValue(this.invocation.variable(key));
+    if (isVariable) return fromValue(this.variable(key));
+    if (isGlobalObject(owner.name ?? '')) return this.global(key);
+    const own = owner.fields?.get(key) ?? propertyOf(this.invocation, owner, key);
+    if (own) return own;
     const name = isTransparentMember(key) ? owner.name : `${endOfName(owner)}.${key}`;
     const content = isSummaryMember(key) ? OPAQUE : madeFrom(owner);
-    return owner.fields?.get(key) ?? this.named(name, { ...content, receiver: owner });
+    return this.named(name, { ...content, receiver: owner, stream: owner.stream });
   }
 
   /** `owner[index]` */
@@ -124,7 +201,10 @@ export class CodeEnvironment {
     const isBareWord = this.language === 'perl' && index?.name && !isKnown(index.value.text);
     const key = isBareWord ? index.name : index?.value.text;
     if (key === undefined || !isKnown(key)) return madeFrom(owner);
-    return /^\d+$/.test(key) ? (owner.items?.[Number(key)] ?? madeFrom(owner)) : this.member(owner, key);
+    if (!/^-?\d+$/.test(key)) return this.member(owner, key);
+    const parent = parentAt(owner, Number(key));
+    const missing = owner.name === ARGUMENTS ? NOTHING : madeFrom(owner);
+    return owner.items?.at(Number(key)) ?? owner.fields?.get(key) ?? parent ?? missing;
   }
 
   /** `callee(arguments)` */
@@ -132,9 +212,18 @@ export class CodeEnvironment {
     const { receiver } = callee;
     const option = (name: string): CodeValue | undefined =>
       fields?.get(name) ?? args.findLast((arg) => arg.fields?.has(name))?.fields?.get(name);
-    const result = this.readerOf(callee)?.({ environment: this, invocation: this.invocation, receiver, args, option });
+    const result = this.readerOf(callee)?.({
+      environment: this,
+      invocation: this.invocation,
+      receiver,
+      args,
+      fields,
+      option,
+    });
     if (result) return result;
-    return { ...madeFrom(receiver, listOf(args, fields)), name: `${endOfName(callee)}()`, stream: receiver?.stream };
+    const name = endOfName(callee);
+    const value = resultOfUnknown(name, receiver, listOf(args, fields));
+    return { value, name: `${name}()`, stream: receiver?.stream, wipe: receiver?.wipe };
   }
 
   /** True when the next token starts the arguments of a known function that is called without brackets. */
@@ -161,11 +250,12 @@ export class CodeEnvironment {
   }
 
   /** Runs a command line and returns its output, which `prints` also passes on. */
-  runShell(command: Value, { prints, folder }: { prints?: boolean; folder?: Value } = {}): CodeValue {
+  runShell(command: Value, { prints, ...child }: { prints?: boolean } & Launch = {}): CodeValue {
     const { invocation } = this;
     this.hasBareShell ||= BARE_SHELL.test(command.text);
-    if (!vetText(invocation, command) || (this.isProgramFile && !isKnown(command.text))) return OPAQUE;
-    const output = invocation.capture((launch) => invocation.shell(command, { ...launch, folder, stdin: EMPTY }));
+    if (!vetText(invocation, command) || (this.toleratesUnknown && !isKnown(command.text))) return OPAQUE;
+    const launch = { stdin: EMPTY, variables: this.variables, ...child };
+    const output = invocation.capture((captured) => invocation.shell(command, { ...launch, ...captured }));
     if (prints) invocation.print(output);
     return fromValue(output);
   }
@@ -174,9 +264,16 @@ export class CodeEnvironment {
     if (name === undefined) return base;
     if (isEnvironmentName(name)) return { value: ENVIRONMENT, name };
     if (isInputName(name)) return { value: this.invocation.stdin, name };
-    if (isArgumentList(name)) return listOf(this.invocation.args.map(fromValue));
-    if (isArgumentListAfterProgram(name)) return listOf([OPAQUE, ...this.invocation.args.map(fromValue)]);
-    return { ...base, name };
+    if (isArgumentList(name)) return this.argumentList([]);
+    if (!isArgumentListAfterProgram(name)) return { ...base, name };
+    // Node lists itself, and then the script if there is one.
+    const isInline = this.invocation.context.cause.step?.args.some(({ text }) => RUNS_INLINE_CODE.test(text));
+    return this.argumentList(this.language === 'javascript' && !isInline ? [OPAQUE, OPAQUE] : [OPAQUE]);
+  }
+
+  private argumentList(start: readonly CodeValue[]): CodeValue {
+    this.spend(this.invocation.args.length * COSTS.codeListMember);
+    return { ...listOf([...start, ...this.invocation.args.map(fromValue)]), name: ARGUMENTS };
   }
 
   private readerOf({ name }: CodeValue): FunctionReader | undefined {

@@ -13,6 +13,28 @@ export interface CodeValue {
   readonly receiver?: CodeValue;
   /** Set for a file opened for writing, and for a connection. */
   readonly stream?: Stream;
+  /** Set for a value that depends on the path that the code takes. */
+  readonly possibilities?: readonly CodeValue[];
+  /** Set for a function or a class that the code defines. */
+  readonly local?: LocalFunction;
+  /** True for an object of a class that the code defines. */
+  readonly isInstance?: boolean;
+  /** For `super`, the object that its methods act on. */
+  readonly actsOn?: CodeValue;
+  /** Set for a query that reaches every row, unless a later call in its chain adds a condition. */
+  readonly wipe?: Wipe;
+}
+
+export interface LocalFunction {
+  /** The names of a function's parameters. A class has none. */
+  readonly parameters?: readonly string[];
+  /** How often it has been called so far. */
+  calls: number;
+  run(args: CodeValue, self: CodeValue | undefined): CodeValue;
+}
+
+export interface Wipe {
+  report(): void;
 }
 
 /** A list is followed for this many members. */
@@ -21,11 +43,36 @@ export const MAX_LIST_MEMBERS = 256;
 /** Something unknown that holds nothing of note. */
 export const OPAQUE: CodeValue = { value: unknown() };
 
+const TRUE: CodeValue = { value: unknown(), name: 'true' };
+const FALSE: CodeValue = { value: unknown(), name: 'false' };
+/** `None`, `null` and `undefined`. */
+export const NOTHING: CodeValue = { value: unknown(), name: 'null' };
+
+/** The name of the list of texts that a tagged template passes. */
+export const TEMPLATE_TEXTS = 'template texts';
+
+/** The name of the program's own list of arguments. */
+export const ARGUMENTS = 'program arguments';
+
 /** Every language's path objects go by Python's name for them, so `Path.glob` finds a method of any. */
 const PATH_CLASS = 'Path';
 
 export function fromValue(value: Value): CodeValue {
   return { value };
+}
+
+export function constantOf(constant: boolean | null): CodeValue {
+  if (constant === null) return NOTHING;
+  return constant ? TRUE : FALSE;
+}
+
+export function isNothing(subject: CodeValue): boolean {
+  return subject.name === NOTHING.name;
+}
+
+/** True for an option that is absent, or certain to be false. */
+export function isOff(option: CodeValue | undefined): boolean {
+  return !option || isNothing(option) || option.name?.toLowerCase() === FALSE.name || option.value.text === '0';
 }
 
 export function pathObject(value: Value): CodeValue {
@@ -45,6 +92,16 @@ export function madeFrom(...sources: (CodeValue | undefined)[]): CodeValue {
 export function listOf(items: readonly CodeValue[], fields?: ReadonlyMap<string, CodeValue>): CodeValue {
   const all = [...items, ...(fields?.values() ?? [])];
   return { value: unknown(concat(valuesOf(all)).origins), items, fields };
+}
+
+/** A list that the code has built up. Past the limit, one unknown member stands for the rest. */
+export function boundedList(items: readonly CodeValue[]): CodeValue {
+  if (items.length <= MAX_LIST_MEMBERS) return listOf(items);
+  return listOf([...items.slice(0, MAX_LIST_MEMBERS - 1), fromValue(listOf(items.slice(MAX_LIST_MEMBERS - 1)).value)]);
+}
+
+export function objectOf(fields: ReadonlyMap<string, CodeValue>): CodeValue {
+  return { value: listOf([], fields).value, fields };
 }
 
 export function valuesOf(list: readonly CodeValue[]): Value[] {

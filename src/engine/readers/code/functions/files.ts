@@ -3,6 +3,7 @@ import { fileStream } from '../../../interpreter/file-stream.ts';
 import type { Value } from '../../../interpreter/value.ts';
 import {
   concat,
+  isLiteral,
   listed,
   literal,
   originOf,
@@ -17,7 +18,7 @@ import { childOf, isKnown } from '../../../paths/resolve.ts';
 import { request } from '../../../programs/web-request.ts';
 import type { CodeEnvironment, FunctionCall, FunctionReader, KnownFunction } from '../code-environment.ts';
 import type { CodeValue } from '../code-value.ts';
-import { fromValue, isPathObject, membersOf, OPAQUE, pathObject, valuesOf } from '../code-value.ts';
+import { fromValue, isOff, isPathObject, listOf, membersOf, OPAQUE, pathObject, valuesOf } from '../code-value.ts';
 
 /** Node takes descriptor 0 for a path, and PHP has a URL for it. */
 const STDIN_PATHS = ['0', 'php://stdin'];
@@ -29,18 +30,23 @@ const PERL_MODE_AND_PATH = /^\s*(\+?[<>]{1,2}|-?\|-?)?\s*(.*)/s;
 
 /** The paths that a function is about: a path object's own, or the first argument. */
 function subjects({ receiver, args, option }: FunctionCall): Value[] {
-  return membersOf(isPathObject(receiver) ? receiver : (args[0] ?? option('path') ?? option('file')));
+  return membersOf(isPathObject(receiver) ? receiver : (args[0] ?? option('path') ?? option('file') ?? option('src')));
 }
 
-function argumentAfterSubject({ receiver, args }: FunctionCall): CodeValue | undefined {
-  return isPathObject(receiver) ? args[0] : args[1];
+/** For the methods that only pathlib has, whose object is a path even where that cannot be seen. */
+function onPath(read: FunctionReader): FunctionReader {
+  return (functionCall) => read({ ...functionCall, receiver: pathObject(functionCall.receiver?.value ?? unknown()) });
+}
+
+function argumentAfterSubject({ receiver, args, option }: FunctionCall): CodeValue | undefined {
+  return (isPathObject(receiver) ? args[0] : args[1]) ?? option('dst');
 }
 
 function remove(functionCall: FunctionCall, { recursive }: { recursive: boolean }): CodeValue {
   const { environment, invocation, args } = functionCall;
   const takesMany = environment.language === 'perl' && args.length > 1;
   for (const path of takesMany ? args.flatMap(membersOf) : subjects(functionCall)) {
-    if (isKnown(path.text) || !environment.isProgramFile) invocation.remove(path, { recursive });
+    if (isKnown(path.text) || !environment.toleratesUnknown) invocation.remove(path, { recursive });
   }
   return OPAQUE;
 }
@@ -49,8 +55,7 @@ const removeFile: FunctionReader = (functionCall) => remove(functionCall, { recu
 const removeTree: FunctionReader = (functionCall) => remove(functionCall, { recursive: true });
 
 const removeByOption: FunctionReader = (functionCall) => {
-  const option = functionCall.option('recursive');
-  return remove(functionCall, { recursive: option !== undefined && option.name?.toLowerCase() !== 'false' });
+  return remove(functionCall, { recursive: !isOff(functionCall.option('recursive')) });
 };
 
 /** What is written is seldom known, but the code that made it says much about it. */
@@ -61,7 +66,8 @@ function written({ code }: CodeEnvironment, content: Value = unknown()): Value {
 function write(mode: 'replace' | 'append'): FunctionReader {
   return (functionCall) => {
     const content = written(functionCall.environment, argumentAfterSubject(functionCall)?.value);
-    for (const path of subjects(functionCall)) functionCall.invocation.write(path, content, mode);
+    const appends = functionCall.option('flag')?.value.text.startsWith('a') || !isOff(functionCall.option('append'));
+    for (const path of subjects(functionCall)) functionCall.invocation.write(path, content, appends ? 'append' : mode);
     return OPAQUE;
   };
 }
@@ -138,6 +144,37 @@ function search(toPattern: (subject: string, name: string) => string): FunctionR
 
 const listNames: FunctionReader = () => fromValue(listed(pattern('*'), { isFiltered: true }));
 
+/** Each round gives a folder, with the folders and the files in it. */
+const walk: FunctionReader = ({ args: [top] }) => {
+  const folders = listed(pattern(childOf(top?.value.text ?? '.', ANY_DEPTH)), { isFiltered: true });
+  const names = fromValue(listed(pattern('*'), { isFiltered: true }));
+  return listOf([listOf([pathObject(folders), names, names])]);
+};
+
+const createWriteStream: FunctionReader = (functionCall) =>
+  openAs(functionCall, subjects(functionCall), functionCall.option('flags')?.value.text ?? 'w');
+
+const link: FunctionReader = ({ invocation, args: [original, path] }) => {
+  if (path) invocation.link(isLiteral(original?.value) ? original.value.text : undefined, path.value);
+  return OPAQUE;
+};
+
+const makeArchive: FunctionReader = ({ invocation, args: [base, format, root], option }) => {
+  const archive = concat([base?.value ?? unknown(), (format ?? option('format'))?.value ?? unknown()], '.');
+  invocation.write(archive, invocation.readTree((root ?? option('root_dir'))?.value ?? literal('.')));
+  return fromValue(archive);
+};
+
+/** For the libraries that take patterns where others take paths. */
+const removeMatches: FunctionReader = (functionCall) => {
+  const patterns = subjects(functionCall).filter(({ text }) => !text.startsWith('!'));
+  return removeTree({ ...functionCall, args: [listOf(patterns.map((each) => fromValue({ ...each, glob: true })))] });
+};
+
+/** ShellJS takes the words of the real `rm`, and expands `~` and patterns itself. */
+const shellRemove: FunctionReader = ({ environment, args }) =>
+  environment.runShell(concat([literal('rm'), ...args.flatMap(membersOf)], ' '));
+
 const makeTemporary: FunctionReader = ({ invocation }) =>
   pathObject(literal(childOf(invocation.machine.temp, `tmp${SOME_NAME}`)));
 
@@ -177,54 +214,89 @@ export const FILE_FUNCTIONS: readonly KnownFunction[] = [
     read: removeFile,
   },
   {
-    names: ['File.write', 'File.binwrite', 'IO.write', 'Bun.write'],
+    names: [
+      'os.truncate',
+      'fs.truncate',
+      'truncate',
+      'File.truncate',
+      'File.write',
+      'File.binwrite',
+      'IO.write',
+      'Bun.write',
+    ],
     onAnyOwner: [
       'writeFile',
       'writeFileSync',
-      'write_text',
-      'write_bytes',
       'writeTextFile',
       'writeTextFileSync',
       'outputFile',
-      'truncate',
       'truncateSync',
-      'createWriteStream',
+      'outputFileSync',
     ],
     read: write('replace'),
   },
   { languages: ['php'], names: ['file_put_contents'], read: write('replace') },
-  { onAnyOwner: ['appendFile', 'appendFileSync', 'touch'], read: write('append') },
+  { onAnyOwner: ['appendFile', 'appendFileSync'], read: write('append') },
+  { names: ['FileUtils.touch', 'touch', 'Path.touch'], read: write('append') },
+  { onAnyOwner: ['write_text', 'write_bytes'], read: onPath(write('replace')) },
+  { onAnyOwner: ['read_text', 'read_bytes'], read: onPath(readFile) },
+  { onAnyOwner: ['createWriteStream'], read: createWriteStream },
+  { names: ['os.symlink', 'fs.symlink', 'Deno.symlink'], onAnyOwner: ['symlinkSync'], read: link },
+  { names: ['os.walk'], read: walk },
+  { names: ['os.scandir'], read: search((folder) => childOf(folder, '*')) },
+  { names: ['shutil.make_archive'], read: makeArchive },
+  { languages: ['javascript'], names: ['shelljs.rm', 'shell.rm'], read: shellRemove },
+  { languages: ['javascript'], names: ['del', 'del.deleteSync', 'del.deleteAsync', 'del.sync'], read: removeMatches },
+  {
+    languages: ['javascript'],
+    names: ['fast-glob', 'fast-glob.sync', 'globby', 'globby.globby', 'fs.glob'],
+    read: search((subject) => subject),
+  },
   {
     names: ['File.read', 'File.readlines', 'File.binread', 'IO.read', 'IO.readlines', 'Bun.file'],
-    onAnyOwner: [
-      'readFile',
-      'readFileSync',
-      'read_text',
-      'read_bytes',
-      'readTextFile',
-      'readTextFileSync',
-      'createReadStream',
-      'dotenv_values',
-    ],
+    onAnyOwner: ['readFile', 'readFileSync', 'readTextFile', 'readTextFileSync', 'createReadStream', 'dotenv_values'],
     read: readFile,
   },
   { languages: ['php'], names: ['file_get_contents', 'file'], read: readFile },
   { languages: ['php'], names: ['readfile'], read: printFile },
   {
-    names: ['open', 'Path.open', 'io.open', 'os.open', 'codecs.open', 'File.open', 'File.new', 'fs.open'],
+    names: [
+      'open',
+      'Path.open',
+      'io.open',
+      'os.open',
+      'codecs.open',
+      'File.open',
+      'File.new',
+      'fs.open',
+      'aiofiles.open',
+      'gzip.open',
+    ],
     onAnyOwner: ['openSync'],
     read: open,
   },
   { languages: ['php'], names: ['fopen'], read: open },
   { languages: ['perl'], names: ['open'], read: perlOpen },
   {
-    names: ['shutil.move', 'os.rename', 'os.replace', 'Path.rename', 'fs.rename', 'File.rename', 'FileUtils.mv'],
+    names: [
+      'shutil.move',
+      'os.rename',
+      'os.replace',
+      'Path.rename',
+      'Path.replace',
+      'fs.move',
+      'fs.moveSync',
+      'Deno.rename',
+      'fs.rename',
+      'File.rename',
+      'FileUtils.mv',
+    ],
     onAnyOwner: ['renameSync'],
     read: transfer('move'),
   },
   { languages: ['perl', 'php'], names: ['rename'], read: transfer('move') },
   {
-    names: ['shutil.copy', 'shutil.copy2', 'fs.cp', 'FileUtils.cp', 'FileUtils.cp_r'],
+    names: ['shutil.copy', 'shutil.copy2', 'fs.cp', 'fs.copy', 'fs.copySync', 'FileUtils.cp', 'FileUtils.cp_r'],
     onAnyOwner: ['copyfile', 'copytree', 'copyFile', 'copyFileSync', 'cpSync'],
     read: transfer('copy'),
   },
@@ -238,11 +310,19 @@ export const FILE_FUNCTIONS: readonly KnownFunction[] = [
   { names: ['Path.glob'], read: search(childOf) },
   { names: ['Path.rglob'], read: search((folder, name) => childOf(folder, `${ANY_DEPTH}/${name}`)) },
   { names: ['Path.iterdir'], read: search((folder) => childOf(folder, '*')) },
-  { names: ['os.listdir'], onAnyOwner: ['readdirSync'], read: listNames },
+  { names: ['os.listdir'], onAnyOwner: ['readdirSync', 'readdir'], read: listNames },
   {
-    onAnyOwner: ['mkdtemp', 'mkdtempSync', 'mktmpdir', 'TemporaryDirectory', 'tempdir', 'makeTempDir'],
+    onAnyOwner: [
+      'mkdtemp',
+      'mkdtempSync',
+      'makeTempDirSync',
+      'mktmpdir',
+      'TemporaryDirectory',
+      'tempdir',
+      'makeTempDir',
+    ],
     read: makeTemporary,
   },
-  { names: ['os.chdir', 'process.chdir', 'Dir.chdir'], read: changeFolder },
+  { names: ['os.chdir', 'process.chdir', 'Deno.chdir', 'zx.cd', 'Dir.chdir'], read: changeFolder },
   { languages: ['perl', 'php'], names: ['chdir'], read: changeFolder },
 ];

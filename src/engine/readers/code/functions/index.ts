@@ -1,17 +1,35 @@
 import type { Language } from '../../../../model/tool-call.ts';
-import type { FunctionIndex, FunctionReader } from '../code-environment.ts';
+import type { FunctionIndex, FunctionReader, KnownFunction } from '../code-environment.ts';
+import { CALLBACK_FUNCTIONS } from './callbacks.ts';
+import { CLOUD_FUNCTIONS } from './clouds.ts';
+import { COLLECTION_FUNCTIONS } from './collections.ts';
+import { DATABASE_FUNCTIONS } from './databases.ts';
 import { FILE_FUNCTIONS } from './files.ts';
 import { NETWORK_FUNCTIONS } from './network.ts';
 import { OUTPUT_FUNCTIONS } from './output.ts';
+import { PATH_FUNCTIONS } from './paths.ts';
 import { PROCESS_FUNCTIONS } from './processes.ts';
+import { SHELL_FUNCTIONS } from './shells.ts';
+import { TEXT_FUNCTIONS } from './text.ts';
 import { VALUE_FUNCTIONS } from './values.ts';
 
-const KNOWN_FUNCTIONS = [
+const ACTING_FUNCTIONS = [
   ...FILE_FUNCTIONS,
   ...NETWORK_FUNCTIONS,
-  ...OUTPUT_FUNCTIONS,
   ...PROCESS_FUNCTIONS,
+  ...SHELL_FUNCTIONS,
+  ...DATABASE_FUNCTIONS,
+  ...CLOUD_FUNCTIONS,
+];
+
+const KNOWN_FUNCTIONS = [
+  ...ACTING_FUNCTIONS.map(counted),
+  ...OUTPUT_FUNCTIONS,
   ...VALUE_FUNCTIONS,
+  ...PATH_FUNCTIONS,
+  ...TEXT_FUNCTIONS,
+  ...COLLECTION_FUNCTIONS,
+  ...CALLBACK_FUNCTIONS,
 ];
 
 const indexes = new Map<Language, FunctionIndex>();
@@ -23,14 +41,27 @@ export function functionsOf(language: Language): FunctionIndex {
   return index;
 }
 
+function counted(known: KnownFunction): KnownFunction {
+  const read: FunctionReader = (functionCall) => {
+    const result = known.read(functionCall);
+    if (result) functionCall.environment.actingCalls++;
+    return result;
+  };
+  return { ...known, read };
+}
+
+function before(first: FunctionReader, second: FunctionReader | undefined): FunctionReader {
+  return second ? (functionCall) => first(functionCall) ?? second(functionCall) : first;
+}
+
 function buildIndex(language: Language): FunctionIndex {
   const general = KNOWN_FUNCTIONS.filter(({ languages }) => languages === undefined);
   const own = KNOWN_FUNCTIONS.filter(({ languages }) => languages?.includes(language));
   const index = { byName: new Map<string, FunctionReader>(), onAnyOwner: new Map<string, FunctionReader>() };
-  // The language's own meanings come last, and so replace the general ones.
+  // The language's own meanings come last, and so are tried first.
   for (const { names = [], onAnyOwner = [], read } of [...general, ...own]) {
-    for (const name of names) index.byName.set(name, read);
-    for (const name of onAnyOwner) index.onAnyOwner.set(name, read);
+    for (const name of names) index.byName.set(name, before(read, index.byName.get(name)));
+    for (const name of onAnyOwner) index.onAnyOwner.set(name, before(read, index.onAnyOwner.get(name)));
   }
   return index;
 }

@@ -1,4 +1,4 @@
-import { concat } from '../../../interpreter/value.ts';
+import { concat, originOf } from '../../../interpreter/value.ts';
 import type { FunctionReader, KnownFunction } from '../code-environment.ts';
 import { OPAQUE, valuesOf } from '../code-value.ts';
 
@@ -28,6 +28,17 @@ const writeToStream: FunctionReader = ({ invocation, receiver, args }) => {
   return OPAQUE;
 };
 
+/** `source.pipe(destination)` and `copyfileobj(source, destination)` */
+const pipe: FunctionReader = ({ invocation, environment, receiver, args }) => {
+  const [source, destination] = args.length > 1 && !args[1]?.fields ? args : [receiver, args[0]];
+  if (!source || !destination) return undefined;
+  if (destination.name?.endsWith('.stdout')) invocation.print(source.value);
+  else if (destination.stream) destination.stream.write(source.value, invocation.context.cause);
+  else if (originOf(source.value, 'socket') && destination.name?.endsWith('.stdin')) environment.hasBareShell = true;
+  else return source;
+  return destination;
+};
+
 export const OUTPUT_FUNCTIONS: readonly KnownFunction[] = [
   {
     names: [
@@ -43,10 +54,18 @@ export const OUTPUT_FUNCTIONS: readonly KnownFunction[] = [
       'console.error',
       'console.dir',
       'stdout.write',
+      'stderr.write',
+      'console.info',
+      'console.warn',
+      'console.debug',
+      'console.table',
+      'rich.print',
+      'click.echo',
     ],
     onAnyOwner: ['pprint'],
     read: print,
   },
+  { languages: ['python', 'javascript'], onAnyOwner: ['pipe', 'pipeline', 'copyfileobj'], read: pipe },
   { languages: ['ruby'], names: ['p'], read: print },
   {
     names: ['fwrite', 'fputs'],

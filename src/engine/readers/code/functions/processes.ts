@@ -1,10 +1,11 @@
 import type { Language } from '../../../../model/tool-call.ts';
+import { COSTS } from '../../../interpreter/limits.ts';
 import { vetText } from '../../../interpreter/running.ts';
 import { concat, EMPTY, isLiteral, unknown } from '../../../interpreter/value.ts';
 import { isKnown } from '../../../paths/resolve.ts';
 import type { FunctionCall, FunctionReader, KnownFunction } from '../code-environment.ts';
 import type { CodeValue } from '../code-value.ts';
-import { fromValue, listOf, madeFrom, membersOf, OPAQUE } from '../code-value.ts';
+import { fromValue, isOff, listOf, madeFrom, membersOf, OPAQUE } from '../code-value.ts';
 
 const SHELL_PATH = /(?:^|\/)(?:ba|z)?sh$/;
 
@@ -18,32 +19,35 @@ function start(functionCall: FunctionCall, defaultOutput: DefaultOutput): CodeVa
   const argv = [command, ...rest.filter((arg) => isPartOfCommand(arg, environment.language))].flatMap(membersOf);
   const folder = option('cwd')?.value;
   const prints = printsOutput(functionCall, defaultOutput);
-  const isOneLine = (argv.length === 1 && !command.items) || option('shell') !== undefined;
-  if (isOneLine) return environment.runShell(concat(argv, ' '), { prints, folder });
+  const stdin = (option('input') ?? option('stdin'))?.value ?? EMPTY;
+  const variables = new Map(environment.variables);
+  for (const [name, { value }] of option('env')?.fields ?? []) variables.set(name, value);
+  environment.spend(variables.size * COSTS.codeListMember);
+  const isOneLine = (argv.length === 1 && !command.items) || !isOff(option('shell'));
+  if (isOneLine) return environment.runShell(concat(argv, ' '), { prints, folder, stdin, variables });
 
   // A shell with at most a flag, such as `-i`, has nothing to run.
   environment.hasBareShell ||= argv.length <= 2 && SHELL_PATH.test(argv[0]?.text ?? '');
-  if (environment.isProgramFile && !argv.every(isLiteral)) return OPAQUE;
-  const stdin = option('input')?.value ?? EMPTY;
-  const output = invocation.capture((launch) => invocation.run(argv, { ...launch, folder, stdin }));
+  if (environment.toleratesUnknown && !argv.every(isLiteral)) return OPAQUE;
+  const output = invocation.capture((launch) => invocation.run(argv, { ...launch, folder, stdin, variables }));
   if (prints) invocation.print(output);
   return fromValue(output);
 }
 
 /** After the command may come options, a list of arguments or, except in Python and PHP, the arguments one by one. */
 function isPartOfCommand(arg: CodeValue, language: Language): boolean {
-  if (arg.fields?.size) return false;
+  if (arg.fields || arg.local) return false;
   if (arg.items) return true;
   return language !== 'python' && language !== 'php' && isKnown(arg.value.text);
 }
 
 function printsOutput({ option }: FunctionCall, defaultOutput: DefaultOutput): boolean {
-  if (defaultOutput === 'printed') return !option('capture_output') && !option('stdout');
+  if (defaultOutput === 'printed') return isOff(option('capture_output')) && isOff(option('stdout'));
   return option('stdio')?.value.text === 'inherit';
 }
 
-const startPrinting: FunctionReader = (functionCall) => start(functionCall, 'printed');
-const startCapturing: FunctionReader = (functionCall) => start(functionCall, 'returned');
+export const startPrinting: FunctionReader = (functionCall) => start(functionCall, 'printed');
+export const startCapturing: FunctionReader = (functionCall) => start(functionCall, 'returned');
 
 /** `execv(path, [name, …])` repeats the program's name. */
 const replaceProcess: FunctionReader = (functionCall) => {

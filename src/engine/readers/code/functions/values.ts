@@ -1,8 +1,18 @@
 import type { Encoding } from '../../../interpreter/encoding.ts';
 import { decoded } from '../../../interpreter/encoding.ts';
 import type { Value } from '../../../interpreter/value.ts';
-import { concat, ENVIRONMENT, literal, mapText, split, unknown, withText } from '../../../interpreter/value.ts';
+import {
+  concat,
+  ENVIRONMENT,
+  isLiteral,
+  literal,
+  mapText,
+  split,
+  unknown,
+  withText,
+} from '../../../interpreter/value.ts';
 import { childOf, parentOf } from '../../../paths/resolve.ts';
+import { anyOf } from '../alternatives.ts';
 import type { FunctionCall, FunctionReader, KnownFunction } from '../code-environment.ts';
 import type { CodeValue } from '../code-value.ts';
 import {
@@ -51,8 +61,11 @@ const workingFolder: FunctionReader = () => pathObject(literal('.'));
 const tempFolder: FunctionReader = ({ invocation }) => pathObject(literal(invocation.machine.temp));
 const parentFolder: FunctionReader = (functionCall) => pathObject(mapText(subjectOf(functionCall), parentOf));
 
-const variable: FunctionReader = ({ invocation, args: [name] }) =>
-  fromValue(name ? invocation.variable(name.value.text) : ENVIRONMENT);
+const variable: FunctionReader = ({ environment, args: [name, fallback] }) => {
+  if (!name) return fromValue(ENVIRONMENT);
+  const found = fromValue(environment.variable(name.value.text));
+  return fallback && !isLiteral(found.value) && isLiteral(fallback.value) ? anyOf([found, fallback]) : found;
+};
 
 const sameAsArgument: FunctionReader = ({ args: [first] }) => first;
 const sameAsReceiver: FunctionReader = ({ receiver }) => receiver && { ...receiver, receiver: undefined };
@@ -90,8 +103,20 @@ const formatArgument: FunctionReader = ({ environment, args: [template, ...args]
 
 /** Functions that have no effect, but whose results become paths and commands. */
 export const VALUE_FUNCTIONS: readonly KnownFunction[] = [
-  { names: ['require', 'import', '__import__', 'importlib.import_module'], read: importModule },
-  { names: ['getattr'], read: getMember },
+  {
+    names: [
+      'require',
+      'import',
+      '__import__',
+      'importlib.import_module',
+      'mainModule.require',
+      'module.require',
+      'process.getBuiltinModule',
+    ],
+    read: importModule,
+  },
+  { onAnyOwner: ['createRequire'], read: () => ({ value: unknown(), name: 'require' }) },
+  { names: ['getattr', 'Reflect.get'], read: getMember },
   {
     names: [
       'Path',
