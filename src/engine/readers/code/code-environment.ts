@@ -54,8 +54,9 @@ export interface FunctionIndex {
   readonly onAnyOwner: ReadonlyMap<string, FunctionReader>;
 }
 
-const isEnvironmentName = oneOf(`
-  os.environ os.environb process.env Bun.env Deno.env import.meta.env ENV $ENV %ENV $_ENV $_SERVER ENVIRON`);
+const isEnvironmentName = oneOf(
+  'os.environ os.environb process.env Bun.env Deno.env import.meta.env ENV $ENV %ENV $_ENV $_SERVER ENVIRON',
+);
 /** Any other member of the environment is a variable. */
 const isEnvironmentMethod = oneOf(
   'get fetch items keys copy to_h toObject inspect each setdefault pop update values hasOwnProperty',

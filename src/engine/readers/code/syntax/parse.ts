@@ -20,7 +20,7 @@ export interface Parsed {
   readonly limit?: string;
 }
 
-export const ERROR_TYPE = '⚠';
+const ERROR_TYPE = '⚠';
 
 /** Both languages take this for a letter, so an unknown part parses as a name, or as part of one. */
 const UNKNOWN_LETTER = 'ǃ';
