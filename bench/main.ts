@@ -7,6 +7,7 @@ import { benchEvents, benchHook, benchOtherCalls } from './hook.ts';
 import { benchDsh, benchPlugins } from './in-process.ts';
 import { benchMasks } from './masks.ts';
 import { benchMcp } from './mcp.ts';
+import { benchRealCode } from './real-code.ts';
 import { benchRedaction } from './redaction.ts';
 import { benchLoad, benchMemory } from './resident.ts';
 import { benchLargeCommands, benchReview } from './review.ts';
@@ -31,6 +32,7 @@ const SECTIONS: Record<string, (sandbox: Sandbox) => unknown> = {
   growth: benchGrowth,
   masks: benchMasks,
   mcp: benchMcp,
+  'real-code': benchRealCode,
   redaction: benchRedaction,
   scan: benchScan,
   scale: benchScale,

@@ -1,35 +1,18 @@
 import type { Language } from '../../model/tool-call.ts';
-import { stringLiteral } from '../interpreter/code-text.ts';
 import type { Invocation, Program } from '../interpreter/invocation.ts';
-import { followScript, vetText } from '../interpreter/running.ts';
-import { concat, EMPTY, literal, STDIN, texts, unknown, type Value, withText } from '../interpreter/value.ts';
-import { argumentsFrom, type Handler, type ProgramSpec, type ProgramTable, program, verbs } from './declare.ts';
+import { vetText } from '../interpreter/running.ts';
+import { concat, EMPTY, literal, texts, unknown, type Value, withText } from '../interpreter/value.ts';
+import { type Handler, type ProgramSpec, type ProgramTable, program } from './declare.ts';
 import { altered, editInPlace, namesOnly } from './filtered-text.ts';
-import { programOfScript } from './names.ts';
-
-/** A cluster of flags up to `c` or `m`, and any value attached to that. */
-const PYTHON_MODE = /^-[A-Za-z]*?([cm])(.*)/s;
-/** Python modules that do what a program in our tables does. */
-const MODULE_PROGRAMS = new Map([
-  ['json.tool', 'cat'],
-  ['django', 'django-admin'],
-  ['awscli', 'aws'],
-  ['hol_guard', 'hol-guard'],
-  ['codex_plugin_scanner.cli', 'hol-guard'],
-]);
+import { deno, node } from './javascript.ts';
+import { python } from './python.ts';
+import { runScript } from './scripts.ts';
 
 /** Without one of these, an awk script can only print what it reads. */
 const AWK_SIDE_EFFECT = /system|getline|[|>]|ENVIRON/;
 const AWK_READS_COPROCESS = /\|& *getline/;
 const AWK_ONLY_END = /^\s*END\b/;
 const APPLESCRIPT_COMMAND = /do (?:shell )?script "((?:[^"\\]|\\.)*)"/g;
-
-/** Runs a script file, or standard input when there is none. */
-function runScript(invocation: Invocation, language: Language, [file = STDIN, ...args]: readonly Value[]): void {
-  const knownProgram = programOfScript(file.text);
-  if (knownProgram) invocation.run([literal(knownProgram), ...args]);
-  else followScript(invocation, file, (script, code) => script.code(language, code, args));
-}
 
 interface InterpreterSpec extends ProgramSpec {
   /** The options whose value is code. */
@@ -45,15 +28,8 @@ function interpreter(language: Language, { inline, ...spec }: InterpreterSpec): 
       return;
     }
     const script = concat(code, '\n');
-    const printsResult = language === 'javascript' && options.has('-p --print -pe');
-    if (vetText(invocation, script))
-      invocation.code(
-        language,
-        printsResult ? withText(script, `console.log(eval(${stringLiteral(script.text)}))`) : script,
-        operands,
-      );
-    if (language !== 'javascript' && options.has('-n -p'))
-      filterFiles(invocation, script.text, operands, { inPlace: options.has('-i') });
+    if (vetText(invocation, script)) invocation.code(language, script, operands);
+    if (options.has('-n -p')) filterFiles(invocation, script.text, operands, { inPlace: options.has('-i') });
   });
 }
 
@@ -66,27 +42,6 @@ function filterFiles(
 ): void {
   if (inPlace) for (const file of files) editInPlace(invocation, file, script);
   else invocation.print(altered(invocation.input(files), script));
-}
-
-const pythonScript = program({ valued: '-W -X', stopsAtOperand: true }, (invocation, _options, operands) =>
-  runScript(invocation, 'python', operands),
-);
-
-function python(invocation: Invocation): void {
-  const { args } = invocation;
-  // Both `-c` and `-m` end Python's own options.
-  const endAt = args.findIndex(({ text }) => PYTHON_MODE.test(text) || !text.startsWith('-'));
-  const last = args[endAt];
-  const [, mode, attached] = PYTHON_MODE.exec(last?.text ?? '') ?? [];
-  if (!last || !mode) {
-    pythonScript(invocation);
-    return;
-  }
-  const following = args.slice(endAt + 1);
-  const [subject, ...rest] = attached ? [withText(last, attached), ...following] : following;
-  if (!subject) return;
-  if (mode === 'm') invocation.run([literal(MODULE_PROGRAMS.get(subject.text) ?? subject.text), ...rest]);
-  else if (vetText(invocation, subject)) invocation.code('python', subject, rest);
 }
 
 const awk: Handler = (invocation, options, operands) => {
@@ -115,26 +70,10 @@ const appleScript: Handler = (invocation, options) => {
   if (/\bto (?:shut down|restart)\b/.test(script)) invocation.act('system.shutdown');
 };
 
-const runJavaScript = interpreter('javascript', {
-  inline: '-e --eval -p --print -pe',
-  valued: '-r --require --import --loader --env-file --input-type',
-  dryRun: '-c --check',
-  noClusters: true,
-});
-
-const denoRun: Handler = (invocation, _options, [file]) => {
-  if (file && /^https?:/.test(file.text)) invocation.act('run.download', file.text);
-  else runScript(invocation, 'javascript', argumentsFrom(invocation, file));
-};
-
 export const INTERPRETER_PROGRAMS: ProgramTable = {
-  'python py pypy ipython': python,
-  'node nodejs tsx ts-node zx': runJavaScript,
-  deno: verbs({
-    eval: (invocation, _options, [code]) => invocation.code('javascript', code ?? EMPTY),
-    run: denoRun,
-    publish: 'resource.publish',
-  }),
+  'python py pypy ipython pythonw': python,
+  'node nodejs tsx ts-node ts-node-esm zx vite-node esno jiti babel-node': node,
+  deno,
   ruby: interpreter('ruby', { inline: '-e', valued: '-r -I -C', attached: '-i -F -W', dryRun: '-c' }),
   perl: interpreter('perl', { inline: '-e -E', valued: '-I', attached: '-i -M -m -F -C', dryRun: '-c' }),
   php: interpreter('php', { inline: '-r', valued: '-d -f -c', dryRun: '-l' }),

@@ -1,4 +1,5 @@
 import type { Language } from '../../../model/tool-call.ts';
+import type { Database } from '../../databases/database.ts';
 import type { Invocation, Launch } from '../../interpreter/invocation.ts';
 import { COSTS } from '../../interpreter/limits.ts';
 import { vetText } from '../../interpreter/running.ts';
@@ -6,7 +7,7 @@ import { concat, EMPTY, ENVIRONMENT, type Origin, unknown, type Value, withText 
 import { isKnown, UNKNOWN } from '../../paths/resolve.ts';
 import { oneOf } from '../../word-lists.ts';
 import type { CodeValue, Wipe } from './code-value.ts';
-import { ARGUMENTS, fromValue, listOf, madeFrom, NOTHING, OPAQUE, valuesOf } from './code-value.ts';
+import { ARGUMENTS, fromValue, listOf, NOTHING, OPAQUE, partOf, valuesOf } from './code-value.ts';
 import { isForkBomb } from './fork-bomb.ts';
 import { parentAt, propertyOf, scriptLocation } from './properties.ts';
 import type { Token } from './tokens.ts';
@@ -96,6 +97,8 @@ export class CodeEnvironment {
   actingCalls = 0;
   /** The queries that no condition has limited so far. */
   readonly wipes = new Set<Wipe>();
+  /** The databases that the code has connected to. */
+  readonly databases: Database[] = [];
   /** The variables that the code has set for itself and its children. */
   readonly variables = new Map<string, Value>();
   /** True while running what the program itself is not seen to reach. */
@@ -192,7 +195,7 @@ export class CodeEnvironment {
     const own = owner.fields?.get(key) ?? propertyOf(this.invocation, owner, key);
     if (own) return own;
     const name = isTransparentMember(key) ? owner.name : `${endOfName(owner)}.${key}`;
-    const content = isSummaryMember(key) ? OPAQUE : madeFrom(owner);
+    const content = isSummaryMember(key) ? OPAQUE : partOf(owner);
     return this.named(name, { ...content, receiver: owner, stream: owner.stream });
   }
 
@@ -201,10 +204,10 @@ export class CodeEnvironment {
     // Perl takes a bare word for a key: `$ENV{HOME}`.
     const isBareWord = this.language === 'perl' && index?.name && !isKnown(index.value.text);
     const key = isBareWord ? index.name : index?.value.text;
-    if (key === undefined || !isKnown(key)) return madeFrom(owner);
+    if (key === undefined || !isKnown(key)) return partOf(owner);
     if (!/^-?\d+$/.test(key)) return this.member(owner, key);
     const parent = parentAt(owner, Number(key));
-    const missing = owner.name === ARGUMENTS ? NOTHING : madeFrom(owner);
+    const missing = owner.name === ARGUMENTS ? NOTHING : partOf(owner);
     return owner.items?.at(Number(key)) ?? owner.fields?.get(key) ?? parent ?? missing;
   }
 

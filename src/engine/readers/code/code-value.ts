@@ -1,5 +1,5 @@
 import type { Stream } from '../../interpreter/streams.ts';
-import { concat, derivedFrom, unknown, type Value } from '../../interpreter/value.ts';
+import { concat, derivedFrom, type Origin, unknown, type Value } from '../../interpreter/value.ts';
 
 /** What an expression in inline code comes to. */
 export interface CodeValue {
@@ -36,6 +36,9 @@ export interface LocalFunction {
 export interface Wipe {
   report(): void;
 }
+
+/** The languages that have a real parser. */
+export const PARSED_LANGUAGES = ['python', 'javascript'] as const;
 
 /** A list is followed for this many members. */
 export const MAX_LIST_MEMBERS = 256;
@@ -102,6 +105,14 @@ export function boundedList(items: readonly CodeValue[]): CodeValue {
 
 export function objectOf(fields: ReadonlyMap<string, CodeValue>): CodeValue {
   return { value: listOf([], fields).value, fields };
+}
+
+/** A part of something. One setting out of a file of secrets, or out of the environment, is not all of it. */
+export function partOf(whole: CodeValue): CodeValue {
+  const isSettings = ({ kind }: Origin): boolean => kind === 'config' || kind === 'environment';
+  return fromValue(
+    unknown(whole.value.origins.map((origin) => (isSettings(origin) ? { ...origin, narrowed: true } : origin))),
+  );
 }
 
 export function valuesOf(list: readonly CodeValue[]): Value[] {

@@ -2,7 +2,7 @@ import type { Operation } from '../../../interpreter/operation.ts';
 import { derivedFrom } from '../../../interpreter/value.ts';
 import { words } from '../../../word-lists.ts';
 import type { FunctionReader, KnownFunction } from '../code-environment.ts';
-import { OPAQUE } from '../code-value.ts';
+import { OPAQUE, PARSED_LANGUAGES } from '../code-value.ts';
 
 /** Methods as Python's SDKs name them. JavaScript's have the same words in camel case, or as a command's class. */
 const DESTROYS_DATA = `
@@ -53,7 +53,7 @@ export const CLOUD_FUNCTIONS: readonly KnownFunction[] = [
   { onAnyOwner: spellings(DESTROYS_DATA), read: inSdk('resource.data') },
   { onAnyOwner: spellings(DESTROYS_INFRASTRUCTURE), read: inSdk('resource.infrastructure') },
   {
-    languages: ['python', 'javascript'],
+    languages: PARSED_LANGUAGES,
     onAnyOwner: ['delete', 'deleteFiles'],
     read: inSdk('resource.data', WHOLE_RESOURCE),
   },

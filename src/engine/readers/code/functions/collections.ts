@@ -1,12 +1,21 @@
 import { COSTS } from '../../../interpreter/limits.ts';
-import { derivedFrom, isLiteral, literal } from '../../../interpreter/value.ts';
+import { derivedFrom, holdsSecret, isLiteral, literal } from '../../../interpreter/value.ts';
 import { oneOf } from '../../../word-lists.ts';
 import { across, anyOf, elementsOf } from '../alternatives.ts';
 import type { CodeEnvironment, FunctionCall, FunctionReader, KnownFunction } from '../code-environment.ts';
 import type { CodeValue } from '../code-value.ts';
-import { boundedList, fromValue, listOf, madeFrom, NOTHING, OPAQUE, objectOf } from '../code-value.ts';
+import {
+  boundedList,
+  fromValue,
+  listOf,
+  madeFrom,
+  NOTHING,
+  OPAQUE,
+  objectOf,
+  PARSED_LANGUAGES,
+  partOf,
+} from '../code-value.ts';
 
-const PARSED = ['python', 'javascript'] as const;
 const isMutator = oneOf('append push add extend insert unshift update set attach');
 
 /** What an object holds after a method that adds to it; undefined for any other method. */
@@ -62,8 +71,10 @@ const values: FunctionReader = (functionCall) => listOf(pairsOf(functionCall).ma
 const keys: FunctionReader = (functionCall) =>
   subjectOf(functionCall).fields?.size ? listOf(pairsOf(functionCall).map(([key = OPAQUE]) => key)) : undefined;
 
-const get: FunctionReader = ({ receiver, args: [key, fallback] }) => {
-  if (!receiver?.fields?.size || !isLiteral(key?.value)) return undefined;
+const get: FunctionReader = ({ environment, receiver, args: [key, fallback] }) => {
+  if (!receiver?.fields?.size) return receiver && holdsSecret(receiver.value) ? partOf(receiver) : undefined;
+  environment.spend(receiver.fields.size * COSTS.codeListMember);
+  if (!isLiteral(key?.value)) return anyOf([...receiver.fields.values()]);
   return receiver.fields.get(key.value.text) ?? fallback ?? NOTHING;
 };
 
@@ -113,25 +124,29 @@ const enter: FunctionReader = ({ receiver }) => (receiver?.items ? anyOf(receive
 
 /** Lists, dictionaries and objects in Python and JavaScript. */
 export const COLLECTION_FUNCTIONS: readonly KnownFunction[] = [
-  { languages: PARSED, onAnyOwner: ['items', 'entries'], read: entries },
-  { languages: PARSED, onAnyOwner: ['values'], read: values },
-  { languages: PARSED, onAnyOwner: ['keys'], read: keys },
-  { languages: PARSED, onAnyOwner: ['get'], read: get },
+  { languages: PARSED_LANGUAGES, onAnyOwner: ['items', 'entries'], read: entries },
+  { languages: PARSED_LANGUAGES, onAnyOwner: ['values'], read: values },
+  { languages: PARSED_LANGUAGES, onAnyOwner: ['keys'], read: keys },
+  { languages: PARSED_LANGUAGES, onAnyOwner: ['get'], read: get },
   { languages: ['python'], names: ['enumerate'], read: enumerate },
   { languages: ['python'], names: ['zip'], read: zip },
-  { languages: PARSED, onAnyOwner: ['flat'], read: onItems((items) => boundedList(flattened(items))) },
+  { languages: PARSED_LANGUAGES, onAnyOwner: ['flat'], read: onItems((items) => boundedList(flattened(items))) },
   {
-    languages: PARSED,
+    languages: PARSED_LANGUAGES,
     onAnyOwner: ['concat'],
     read: onItems((items, args) => boundedList([...items, ...flattened(args)])),
   },
-  { languages: PARSED, onAnyOwner: ['reverse', 'toReversed'], read: onItems((items) => listOf(items.toReversed())) },
   {
-    languages: PARSED,
+    languages: PARSED_LANGUAGES,
+    onAnyOwner: ['reverse', 'toReversed'],
+    read: onItems((items) => listOf(items.toReversed())),
+  },
+  {
+    languages: PARSED_LANGUAGES,
     onAnyOwner: ['pop', 'shift', 'at'],
     read: onItems((items) => (items.length > 0 ? anyOf(items) : OPAQUE)),
   },
-  { languages: PARSED, onAnyOwner: ['sort', 'toSorted'], read: sameAsReceiver },
+  { languages: PARSED_LANGUAGES, onAnyOwner: ['sort', 'toSorted'], read: sameAsReceiver },
   { languages: ['python'], names: ['environ.copy'], read: ({ receiver }) => receiver && merged([receiver]) },
   {
     languages: ['python'],
@@ -143,6 +158,6 @@ export const COLLECTION_FUNCTIONS: readonly KnownFunction[] = [
     names: ['Set', 'Array.from', 'Object.freeze', 'Promise.all', 'Promise.resolve'],
     read: sameAsArgument,
   },
-  { languages: PARSED, names: ['dict', 'Object.assign'], read: merge },
+  { languages: PARSED_LANGUAGES, names: ['dict', 'Object.assign'], read: merge },
   { languages: ['python'], onAnyOwner: ['__enter__'], read: enter },
 ];

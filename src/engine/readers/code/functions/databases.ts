@@ -1,11 +1,23 @@
+import { destroyData } from '../../../databases/database.ts';
 import { hasKnownText, isLiteral, type Value } from '../../../interpreter/value.ts';
 import { oneOf } from '../../../word-lists.ts';
-import { looksLikeSql, readSql } from '../../sql.ts';
+import { USUAL_DIALECTS } from '../../sql/dialects.ts';
+import { SqlSession } from '../../sql/session.ts';
+import { looksLikeSql } from '../../sql.ts';
 import type { FunctionCall, FunctionReader, KnownFunction } from '../code-environment.ts';
-import { type CodeValue, isNothing, isOff, madeFrom, OPAQUE, TEMPLATE_TEXTS, type Wipe } from '../code-value.ts';
+import {
+  type CodeValue,
+  isNothing,
+  isOff,
+  madeFrom,
+  OPAQUE,
+  PARSED_LANGUAGES,
+  TEMPLATE_TEXTS,
+  type Wipe,
+} from '../code-value.ts';
+import { databasesOf } from './connections.ts';
 import { templateText } from './text.ts';
 
-const PARSED = ['python', 'javascript'] as const;
 /** Stands in a chain's name for a call that picks some of the rows. */
 const FILTERED = 'filtered()';
 
@@ -26,10 +38,15 @@ function chainOf({ receiver }: FunctionCall): string {
 }
 
 /** A function that nothing is seen to call, in a file on disk, is most often a test's or a migration's. */
-function reporter({ environment, invocation }: FunctionCall, how: string): Wipe {
+function reporter({ environment }: FunctionCall, how: string): Wipe {
   const isUnreached = environment.isProgramFile && environment.isSpeculating;
-  const isInMemory = environment.code.text.includes(':memory:');
-  return { report: () => void (isUnreached || isInMemory || invocation.act('resource.data', how)) };
+  const databases = isUnreached ? [] : databasesOf(environment);
+  const { invocation } = environment;
+  return {
+    report: () => {
+      for (const database of databases) destroyData(invocation, database, how);
+    },
+  };
 }
 
 function destroys(how: string, applies: (functionCall: FunctionCall) => boolean = () => true): FunctionReader {
@@ -98,10 +115,10 @@ const runStatement: FunctionReader = (functionCall) => {
   const { environment, invocation } = functionCall;
   const statement = statementIn(functionCall);
   if (!statement || !looksLikeSql(statement.text)) return undefined;
-  environment.spend(environment.code.text.length / 8);
   // A statement that ends in something unknown may go on with a condition.
   const isPassedOver = environment.isProgramFile && (environment.isSpeculating || !isLiteral(statement));
-  if (!isPassedOver && !environment.code.text.includes(':memory:')) readSql(invocation, statement);
+  for (const database of isPassedOver ? [] : databasesOf(environment))
+    for (const dialect of USUAL_DIALECTS) new SqlSession(invocation, dialect, database).read(statement.text);
   return { ...OPAQUE, name: 'rows()' };
 };
 
@@ -116,7 +133,7 @@ const sendsFlush = ({ args: [command] }: FunctionCall): boolean =>
 /** The calls of ORMs and drivers that drop or empty a whole table, collection or database. */
 export const DATABASE_FUNCTIONS: readonly KnownFunction[] = [
   {
-    languages: PARSED,
+    languages: PARSED_LANGUAGES,
     onAnyOwner: [
       ...['execute', 'executemany', 'executescript', 'exec_driver_sql', 'execute_sql', 'executeSql', 'exec', 'query'],
       ...['raw', 'sql', 'unsafe', 'run', 'prepare', 'none', 'command', 'postgres()', 'neon()'],
@@ -125,12 +142,12 @@ export const DATABASE_FUNCTIONS: readonly KnownFunction[] = [
     read: runStatement,
   },
   {
-    languages: PARSED,
+    languages: PARSED_LANGUAGES,
     names: ['sqlalchemy.text', 'sql.text', 'sa.text', 'text', 'sql.SQL', 'drizzle-orm.sql', 'sql.raw', 'Prisma.sql'],
     read: statementText,
   },
   {
-    languages: PARSED,
+    languages: PARSED_LANGUAGES,
     onAnyOwner: [
       'filter',
       'filter_by',
@@ -154,7 +171,7 @@ export const DATABASE_FUNCTIONS: readonly KnownFunction[] = [
     read: addsCondition,
   },
   {
-    languages: PARSED,
+    languages: PARSED_LANGUAGES,
     onAnyOwner: ['deleteMany', 'delete_many'],
     read: destroys('a delete with no filter', (call) => matchesAll(call) && !chainOf(call).includes(FILTERED)),
   },
@@ -171,7 +188,7 @@ export const DATABASE_FUNCTIONS: readonly KnownFunction[] = [
     ),
   },
   {
-    languages: PARSED,
+    languages: PARSED_LANGUAGES,
     onAnyOwner: ['remove'],
     read: destroys('a delete with no filter', (call) => hasEmptyFilter(call) && on(MONGO_COLLECTION, MODEL)(call)),
   },
@@ -182,7 +199,7 @@ export const DATABASE_FUNCTIONS: readonly KnownFunction[] = [
   },
   { languages: ['javascript'], onAnyOwner: ['clear', 'deleteAll'], read: destroys('TRUNCATE', on(TYPEORM_TABLE)) },
   {
-    languages: PARSED,
+    languages: PARSED_LANGUAGES,
     onAnyOwner: ['drop'],
     read: destroys(
       'DROP',
@@ -204,7 +221,7 @@ export const DATABASE_FUNCTIONS: readonly KnownFunction[] = [
     read: destroys('DROP', ({ args: [drops] }) => drops?.name === 'true'),
   },
   {
-    languages: PARSED,
+    languages: PARSED_LANGUAGES,
     onAnyOwner: [
       ...[
         'dropDatabase',
@@ -230,11 +247,15 @@ export const DATABASE_FUNCTIONS: readonly KnownFunction[] = [
     read: destroys('DROP'),
   },
   {
-    languages: PARSED,
+    languages: PARSED_LANGUAGES,
     onAnyOwner: ['flushall', 'flushdb', 'flushAll', 'flushDb', 'FLUSHALL', 'FLUSHDB'],
     read: destroys('a flush'),
   },
-  { languages: PARSED, onAnyOwner: ['execute_command', 'sendCommand'], read: destroys('a flush', sendsFlush) },
+  {
+    languages: PARSED_LANGUAGES,
+    onAnyOwner: ['execute_command', 'sendCommand'],
+    read: destroys('a flush', sendsFlush),
+  },
   {
     languages: ['python'],
     onAnyOwner: ['call_command'],

@@ -3,12 +3,14 @@ import type { FunctionIndex, FunctionReader, KnownFunction } from '../code-envir
 import { CALLBACK_FUNCTIONS } from './callbacks.ts';
 import { CLOUD_FUNCTIONS } from './clouds.ts';
 import { COLLECTION_FUNCTIONS } from './collections.ts';
+import { CONNECTION_FUNCTIONS } from './connections.ts';
 import { DATABASE_FUNCTIONS } from './databases.ts';
 import { FILE_FUNCTIONS } from './files.ts';
 import { NETWORK_FUNCTIONS } from './network.ts';
 import { OUTPUT_FUNCTIONS } from './output.ts';
 import { PATH_FUNCTIONS } from './paths.ts';
 import { PROCESS_FUNCTIONS } from './processes.ts';
+import { REQUEST_FUNCTIONS } from './requests.ts';
 import { SHELL_FUNCTIONS } from './shells.ts';
 import { TEXT_FUNCTIONS } from './text.ts';
 import { VALUE_FUNCTIONS } from './values.ts';
@@ -16,6 +18,7 @@ import { VALUE_FUNCTIONS } from './values.ts';
 const ACTING_FUNCTIONS = [
   ...FILE_FUNCTIONS,
   ...NETWORK_FUNCTIONS,
+  ...REQUEST_FUNCTIONS,
   ...PROCESS_FUNCTIONS,
   ...SHELL_FUNCTIONS,
   ...DATABASE_FUNCTIONS,
@@ -24,6 +27,7 @@ const ACTING_FUNCTIONS = [
 
 const KNOWN_FUNCTIONS = [
   ...ACTING_FUNCTIONS.map(counted),
+  ...CONNECTION_FUNCTIONS,
   ...OUTPUT_FUNCTIONS,
   ...VALUE_FUNCTIONS,
   ...PATH_FUNCTIONS,

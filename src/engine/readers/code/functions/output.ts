@@ -1,6 +1,6 @@
 import { concat, originOf } from '../../../interpreter/value.ts';
 import type { FunctionReader, KnownFunction } from '../code-environment.ts';
-import { OPAQUE, valuesOf } from '../code-value.ts';
+import { OPAQUE, PARSED_LANGUAGES, valuesOf } from '../code-value.ts';
 
 const SHELL_NAME = /^(?:\/\w+)*\/?\w{0,2}sh$/;
 
@@ -65,7 +65,7 @@ export const OUTPUT_FUNCTIONS: readonly KnownFunction[] = [
     onAnyOwner: ['pprint'],
     read: print,
   },
-  { languages: ['python', 'javascript'], onAnyOwner: ['pipe', 'pipeline', 'copyfileobj'], read: pipe },
+  { languages: PARSED_LANGUAGES, onAnyOwner: ['pipe', 'pipeline', 'copyfileobj'], read: pipe },
   { languages: ['ruby'], names: ['p'], read: print },
   {
     names: ['fwrite', 'fputs'],

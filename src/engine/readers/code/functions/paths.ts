@@ -1,7 +1,7 @@
 import { concat, mapText, type Value, withText } from '../../../interpreter/value.ts';
 import { baseName, childOf, isKnown } from '../../../paths/resolve.ts';
 import type { CodeEnvironment, FunctionCall, FunctionReader, KnownFunction } from '../code-environment.ts';
-import { type CodeValue, fromValue, isPathObject, pathObject, valuesOf } from '../code-value.ts';
+import { type CodeValue, fromValue, isPathObject, PARSED_LANGUAGES, pathObject, valuesOf } from '../code-value.ts';
 import { folderAbove } from '../properties.ts';
 
 const ABSOLUTE = /^(?:[\\/]|[a-z]:[\\/])/i;
@@ -75,10 +75,10 @@ export const PATH_FUNCTIONS: readonly KnownFunction[] = [
   },
   { languages: ['javascript'], names: ['path.join', 'posix.join', 'win32.join', 'join'], read: join(false) },
   { languages: ['javascript'], names: ['path.resolve', 'posix.resolve'], read: join(true) },
-  { languages: ['python', 'javascript'], names: ['path.dirname'], read: changed(folderAbove) },
-  { languages: ['python', 'javascript'], names: ['path.basename'], read: changed(nameOf) },
+  { languages: PARSED_LANGUAGES, names: ['path.dirname'], read: changed(folderAbove) },
+  { languages: PARSED_LANGUAGES, names: ['path.basename'], read: changed(nameOf) },
   {
-    languages: ['python', 'javascript'],
+    languages: PARSED_LANGUAGES,
     names: ['path.normalize', 'os.fspath', 'Path.as_posix', 'fs.realpathSync', 'url.fileURLToPath'],
     read: changed((path) => path),
   },

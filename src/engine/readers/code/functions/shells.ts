@@ -2,11 +2,18 @@ import { followText } from '../../../interpreter/running.ts';
 import { concat, isLiteral, literal, originOf, type Value } from '../../../interpreter/value.ts';
 import type { FunctionCall, FunctionReader, KnownFunction } from '../code-environment.ts';
 import type { CodeValue } from '../code-value.ts';
-import { fromValue, isOff, listOf, madeFrom, membersOf, OPAQUE, TEMPLATE_TEXTS } from '../code-value.ts';
+import {
+  fromValue,
+  isOff,
+  listOf,
+  madeFrom,
+  membersOf,
+  OPAQUE,
+  PARSED_LANGUAGES,
+  TEMPLATE_TEXTS,
+} from '../code-value.ts';
 import { startCapturing, startPrinting } from './processes.ts';
 import { asShellWord, templateText } from './text.ts';
-
-const PARSED = ['python', 'javascript'] as const;
 
 /** zx, Bun, dax and execa quote each value that a template embeds, unless Bun is told to take it raw. */
 function embedded(value: CodeValue): Value {
@@ -127,5 +134,5 @@ export const SHELL_FUNCTIONS: readonly KnownFunction[] = [
   },
   { languages: ['python'], names: ['pickle.loads', 'pickle.load'], read: unpickle },
   { languages: ['python'], names: ['runpy.run_path'], read: runPath },
-  { languages: PARSED, names: ['os.kill', 'process.kill'], read: kill },
+  { languages: PARSED_LANGUAGES, names: ['os.kill', 'process.kill'], read: kill },
 ];

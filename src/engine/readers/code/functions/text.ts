@@ -15,10 +15,18 @@ import { isKnown, UNKNOWN } from '../../../paths/resolve.ts';
 import { across } from '../alternatives.ts';
 import type { CodeEnvironment, FunctionReader, KnownFunction } from '../code-environment.ts';
 import type { CodeValue } from '../code-value.ts';
-import { boundedList, fromValue, isNothing, listOf, madeFrom, OPAQUE, valuesOf } from '../code-value.ts';
+import {
+  boundedList,
+  fromValue,
+  isNothing,
+  listOf,
+  madeFrom,
+  OPAQUE,
+  PARSED_LANGUAGES,
+  valuesOf,
+} from '../code-value.ts';
 import { interleave } from '../syntax/strings.ts';
 
-const PARSED = ['python', 'javascript'] as const;
 /** `%s`, `%(name)s` and `%%`, with any flags and width. */
 const PERCENT_FIELD = /%(?:\((\w+)\))?[-+ #\d.]{0,12}([a-zA-Z%])/g;
 /** `{}`, `{0}` or `{name}` with any attribute or format, or a doubled brace. */
@@ -179,33 +187,41 @@ const masked: FunctionReader = ({ receiver, args }) =>
 /** How Python and JavaScript build texts. */
 export const TEXT_FUNCTIONS: readonly KnownFunction[] = [
   { languages: ['python'], onAnyOwner: ['format', 'format_map'], read: braceFormat },
-  { languages: PARSED, onAnyOwner: ['replace', 'replaceAll', 'sub'], read: masked },
+  { languages: PARSED_LANGUAGES, onAnyOwner: ['replace', 'replaceAll', 'sub'], read: masked },
   {
-    languages: PARSED,
+    languages: PARSED_LANGUAGES,
     onAnyOwner: ['replace', 'replaceAll'],
     read: onLiteral((text, [old, added]) => (old && added !== undefined ? text.split(old).join(added) : undefined)),
   },
-  { languages: PARSED, onAnyOwner: ['lower', 'toLowerCase'], read: onLiteral((text) => text.toLowerCase()) },
-  { languages: PARSED, onAnyOwner: ['upper', 'toUpperCase'], read: onLiteral((text) => text.toUpperCase()) },
-  { languages: PARSED, onAnyOwner: ['strip', 'trim'], read: onLiteral((text) => text.trim()) },
-  { languages: PARSED, onAnyOwner: ['slice', 'substring'], read: slice },
-  { languages: PARSED, onAnyOwner: ['split'], read: splitAtSeparator },
-  { languages: PARSED, onAnyOwner: ['join'], read: joinList },
-  { languages: PARSED, onAnyOwner: ['concat'], read: concatenate },
-  { languages: PARSED, onAnyOwner: ['read', 'text', 'rstrip', 'lstrip', 'trimEnd', 'trimStart'], read: content },
-  { languages: PARSED, names: ['str', 'String'], read: pathText },
+  { languages: PARSED_LANGUAGES, onAnyOwner: ['lower', 'toLowerCase'], read: onLiteral((text) => text.toLowerCase()) },
+  { languages: PARSED_LANGUAGES, onAnyOwner: ['upper', 'toUpperCase'], read: onLiteral((text) => text.toUpperCase()) },
+  { languages: PARSED_LANGUAGES, onAnyOwner: ['strip', 'trim'], read: onLiteral((text) => text.trim()) },
+  { languages: PARSED_LANGUAGES, onAnyOwner: ['slice', 'substring'], read: slice },
+  { languages: PARSED_LANGUAGES, onAnyOwner: ['split'], read: splitAtSeparator },
+  { languages: PARSED_LANGUAGES, onAnyOwner: ['join'], read: joinList },
+  { languages: PARSED_LANGUAGES, onAnyOwner: ['concat'], read: concatenate },
   {
-    languages: PARSED,
+    languages: PARSED_LANGUAGES,
+    onAnyOwner: ['read', 'text', 'rstrip', 'lstrip', 'trimEnd', 'trimStart'],
+    read: content,
+  },
+  { languages: PARSED_LANGUAGES, names: ['str', 'String'], read: pathText },
+  {
+    languages: PARSED_LANGUAGES,
     names: ['json.dumps', 'JSON.stringify', 'parse.urlencode', 'URLSearchParams'],
     read: serialised,
   },
   { languages: ['python'], names: ['shlex.split'], read: splitAsShell },
   { languages: ['python'], names: ['shlex.quote', 'pipes.quote'], read: quote },
   { languages: ['python'], names: ['textwrap.dedent', 'compile'], read: sameAsArgument },
-  { languages: PARSED, names: ['chr', 'bytes', 'String.fromCharCode', 'String.fromCodePoint'], read: fromCodes },
+  {
+    languages: PARSED_LANGUAGES,
+    names: ['chr', 'bytes', 'String.fromCharCode', 'String.fromCodePoint'],
+    read: fromCodes,
+  },
   { languages: ['javascript'], names: ['String.raw', 'dedent'], read: untagged },
   {
-    languages: PARSED,
+    languages: PARSED_LANGUAGES,
     names: ['type', 'isinstance', 'hasattr', 'any', 'all', 'sum', 'Number', 'float', 'range'],
     onAnyOwner: [
       'endswith',
