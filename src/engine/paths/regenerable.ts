@@ -82,6 +82,9 @@ export function looksRegenerable(relativePath: string): boolean {
   const names = relativePath.split('/');
   // `bin` alone often holds a project's own scripts.
   const isDotnetOutput = /(?:^|\/)bin\/(?:debug|release)(?:\/|$)/i.test(relativePath);
+  // What an install leaves for other builds to find a library by.
+  const isInstallRecord = /(?:^|\/)lib(?:64)?\/(?:pkgconfig|cmake)(?:\/|$)/i.test(relativePath);
+  if (isInstallRecord) return true;
   // Rails and others keep caches in `tmp`. Where the guard can look, it does not go by that name.
   return isDotnetOutput || names[0] === 'tmp' || names.some(isBuildFolder) || isGeneratedFile(names.at(-1) ?? '');
 }

@@ -1,114 +1,135 @@
 import { decoded } from '../interpreter/encoding.ts';
 import type { Invocation } from '../interpreter/invocation.ts';
-import { derivedFrom, EMPTY, literal, texts, type Value, withText } from '../interpreter/value.ts';
-import { UNNAMED_FILE } from '../interpreter/written-paths.ts';
-import { childOf } from '../paths/resolve.ts';
+import { derivedFrom, EMPTY, literal, split, type Value, withText } from '../interpreter/value.ts';
+import { entryOf, oneOf } from '../word-lists.ts';
 import { type Handler, type ProgramTable, program, verbs } from './declare.ts';
 
-/** A longer first word is no cluster of tar's flags. */
-const MAX_CLUSTER_LENGTH = 16;
-const TAR_LETTERS_WITH_VALUE = ['f', 'C', 'T', 'X', 'b'];
+import { membersOf, pack, unpackInto } from './packing.ts';
+import { tar } from './tar.ts';
 
-/** Unpacking writes files whose names only the archive knows, unless members are named. */
-function unpackInto(
-  invocation: Invocation,
-  folder: Value | undefined,
-  archive: Value,
-  members: readonly Value[],
-): void {
-  // An archive that is unpacked at the root is taken to install into the system.
-  const unnamed = folder?.text === '/' ? childOf('usr', UNNAMED_FILE) : UNNAMED_FILE;
-  for (const name of members.length > 0 ? texts(members) : [unnamed]) {
-    invocation.write(literal(childOf(folder?.text ?? '.', name)), derivedFrom(archive), 'edit');
-  }
+/** These take every word up to the next option. */
+const startsPatternList = oneOf('-x --exclude -i --include');
+/** zip has options of two letters, which are no clusters. */
+const ZIP_LONG_FORMS: Readonly<Record<string, string>> = {
+  '-TT': '--unzip-command',
+  '-sf': '--show-files',
+  '-FS': '--filesync',
+  '-tt': '--before-date',
+  '-lf': '--logfile-path',
+};
+const keepsOriginal = oneOf('zstd unzstd zstdmt lz4 brotli');
+
+function withoutPatternLists(args: readonly Value[]): Value[] {
+  let isInList = false;
+  return args.filter(({ text }) => {
+    if (text.startsWith('-')) isInList = startsPatternList(text);
+    return !isInList;
+  });
 }
 
-function pack(invocation: Invocation, files: readonly Value[], { recursive }: { recursive: boolean }): Value {
-  return derivedFrom(...files.map((file) => invocation.read(file, recursive)));
-}
-
-const tarWithDashes = program(
-  {
-    valued:
-      '-f --file -C --directory -T --files-from -X --exclude --transform --to-command -I --use-compress-program -b',
-    abbreviates: '--create --extract --list --append --remove-files --to-stdout',
-  },
-  (invocation, options, members) => {
-    const archive = options.value('-f --file');
-    const folder = options.value('-C --directory');
-    const checkpoint = options.value('--checkpoint-action');
-    const hook =
-      options.value('--to-command') ?? (checkpoint && withText(checkpoint, checkpoint.text.replace(/^exec=/, '')));
-    if (hook) invocation.shell(hook);
-
-    if (options.has('-x --extract --get')) {
-      const content = archive ? invocation.read(archive) : invocation.stdin;
-      if (options.has('-O --to-stdout')) invocation.print(derivedFrom(content));
-      else unpackInto(invocation, folder, content, members);
-    } else if (options.has('-c --create -r --append -u')) {
-      const inFolder = invocation.elsewhere({ folder });
-      const content = pack(inFolder, members, { recursive: true });
-      const isOnOtherHost = archive?.text.includes(':') && !/^\w:/.test(archive.text);
-      if (isOnOtherHost) invocation.send(content);
-      else invocation.output(archive, content);
-      if (options.has('--remove-files')) for (const member of members) inFolder.remove(member, { recursive: true });
-    }
-  },
-);
-
-/** The first word may be a cluster with no dash, whose letters take their values in order: `tar czf out.tgz`. */
-function tar(invocation: Invocation): void {
-  const [first, ...rest] = invocation.args;
-  if (!first || first.text.startsWith('-') || first.text.length > MAX_CLUSTER_LENGTH) {
-    tarWithDashes(invocation);
+const zipFiles: Handler = (invocation, options, [archive, ...named]) => {
+  for (const command of options.values('--unzip-command')) invocation.shell(command);
+  if (options.has('-d --delete')) {
+    invocation.edit(archive ?? EMPTY);
     return;
   }
-  const spelledOut = [...first.text].flatMap((letter) => [
-    literal(`-${letter}`),
-    ...(TAR_LETTERS_WITH_VALUE.includes(letter) ? rest.splice(0, 1) : []),
-  ]);
-  tarWithDashes(invocation.elsewhere({}, [...spelledOut, ...rest]));
-}
-
-const zip: Handler = (invocation, options, [archive, ...members]) => {
-  const recursive = options.has('-r -R --recurse-paths') || invocation.name !== 'zip';
-  invocation.output(archive, pack(invocation, members, { recursive }));
-  if (options.has('-m --move -sdel')) for (const member of members) invocation.remove(member, { recursive });
+  const members = options.has('-@ --names-stdin') ? [...named, ...split(invocation.stdin, '\n')] : named;
+  const recursive = options.has('-r -R --recurse-paths --recurse-patterns');
+  const content = members.length > 0 ? pack(invocation, members, { recursive }) : derivedFrom(invocation.stdin);
+  invocation.output(options.value('-O --out --output-file') ?? archive, content);
+  if (options.has('-m --move')) for (const member of members) invocation.remove(member, { recursive });
 };
+
+const zipWithLongForms = program(
+  {
+    valued: `-x --exclude -i --include -P --password -b --temp-path -n --suffixes -t --from-date --before-date -s -Z -O --out
+      --split-size --compression-method --output-file --unzip-command --logfile-path`,
+    flags: `-r --recurse-paths -R --recurse-patterns -m --move -d --delete -u --update -f --freshen -g --grow -j --junk-paths
+      -q --quiet -v --verbose -e --encrypt -y --symlinks -@ --names-stdin -T --test -X -D -A -F -J -k -l -o -c -z -h
+      --filesync --show-files -0 -1 -2 -3 -4 -5 -6 -7 -8 -9`,
+    abbreviates: '',
+    dryRun: '--show-files -h',
+  },
+  zipFiles,
+);
+
+function zip(invocation: Invocation): void {
+  const spelledOut = withoutPatternLists(invocation.args).map((word) => {
+    const longForm = entryOf(ZIP_LONG_FORMS, word.text);
+    return longForm ? literal(longForm) : word;
+  });
+  zipWithLongForms(invocation.elsewhere({}, spelledOut));
+}
 
 const unzip: Handler = (invocation, options, [archive, ...members]) => {
   const content = archive ? invocation.read(archive) : invocation.stdin;
-  if (options.has('-p -c')) invocation.print(derivedFrom(content));
-  else unpackInto(invocation, options.value('-d'), content, members);
+  if (options.has('-p -c')) invocation.print(membersOf(invocation, content, members));
+  // `-v` lists too, and makes no difference to `-p`.
+  else if (!options.isExcusedBy('-l -t -v -z -Z')) unpackInto(invocation, options.value('-d'), content, members);
+};
+
+function addsToArchive({ moves }: { moves: boolean }): Handler {
+  return (invocation, options, [archive, ...named]) => {
+    const members = named.length > 0 || invocation.hasInput ? named : [literal('.')];
+    const content = members.length > 0 ? pack(invocation, members, { recursive: true }) : derivedFrom(invocation.stdin);
+    invocation.output(options.has('-so') ? undefined : archive, content);
+    if (moves || options.has('-sdel -df -dw'))
+      for (const member of members) invocation.remove(member, { recursive: true });
+  };
+}
+
+const extractArchive: Handler = (invocation, options, [archive, ...members]) => {
+  const content = invocation.input(archive ? [archive] : []);
+  const folder = options.given.find(({ name }) => name.startsWith('-o'))?.name.slice('-o'.length);
+  if (options.has('-so')) invocation.print(membersOf(invocation, content, members));
+  else unpackInto(invocation, folder ? literal(folder) : undefined, content, []);
+};
+
+const cpio: Handler = (invocation, options, operands) => {
+  const archive = options.value('-F --file -I -O');
+  const inFolder = invocation.elsewhere({ folder: options.value('-D --directory') });
+  const packed = (): Value => pack(inFolder, split(invocation.stdin, '\n'), { recursive: true });
+  if (options.has('-o --create')) invocation.output(archive, packed());
+  else if (options.has('-p --pass-through')) unpackInto(invocation, operands[0], packed(), []);
+  else unpackInto(inFolder, undefined, invocation.input(archive ? [archive] : []), operands);
 };
 
 const compress: Handler = (invocation, options, files) => {
-  const expands = options.has('-d --decompress') || invocation.name.includes('un') || invocation.name.endsWith('cat');
+  const { name } = invocation;
+  const expands = options.has('-d --decompress --uncompress') || name.includes('un') || name.endsWith('cat');
   const convert = (content: Value): Value => (expands ? decoded(content) : derivedFrom(content));
-  if (files.length === 0 || options.has('-c --stdout') || invocation.name.endsWith('cat')) {
-    invocation.print(convert(invocation.input(files)));
+  const output = options.value('-o --output');
+  if (output || files.length === 0 || options.has('-c --stdout --to-stdout') || name.endsWith('cat')) {
+    invocation.output(output, convert(invocation.input(files)));
     return;
   }
+  const keeps = options.has('-k --keep') || (keepsOriginal(name) && !options.has('--rm'));
   for (const file of files) {
-    const name = expands ? file.text.replace(/\.\w+$/, '') : `${file.text}.gz`;
-    invocation.write(withText(file, name), derivedFrom(invocation.read(file)));
-    if (!expands && !options.has('-k --keep')) invocation.write(file, EMPTY);
+    const result = expands ? file.text.replace(/\.\w+$/, '') : `${file.text}.gz`;
+    invocation.write(withText(file, result), derivedFrom(invocation.read(file)));
+    if (!expands && !keeps) invocation.write(file, EMPTY);
   }
 };
 
 export const ARCHIVE_PROGRAMS: ProgramTable = {
-  'tar gtar bsdtar': tar,
-  zip: program({ valued: '-x --exclude -i -P --password -b' }, zip),
-  unzip: program({ valued: '-d -x -P', dryRun: '-l -t -v -Z' }, unzip),
-  '7z 7za 7zz rar': verbs(
-    {
-      'a|u': zip,
-      'x|e': (invocation, options, [archive]) => {
-        const folder = options.given.find(({ name }) => name.startsWith('-o'))?.name.slice('-o'.length);
-        unpackInto(invocation, folder ? literal(folder) : undefined, invocation.input(archive ? [archive] : []), []);
-      },
-    },
+  'tar gtar bsdtar gnutar': tar,
+  zip,
+  unzip: program(
+    { valued: '-d -x -P -O -I', flags: '-p -c -l -t -v -z -Z -f -u -n -o -q -a -j -C -L -X -V -K -M -T' },
+    unzip,
+  ),
+  '7z 7za 7zr 7zz rar unrar': verbs(
+    { 'a|u': addsToArchive({ moves: false }), 'm|mf': addsToArchive({ moves: true }), 'x|e': extractArchive },
     { noClusters: true },
   ),
-  'gzip gunzip zcat bzip2 bunzip2 bzcat xz unxz xzcat zstd unzstd zstdcat lz4': program({ dryRun: '-l -t' }, compress),
+  cpio: program({ valued: '-F --file -I -O -D --directory -H --format -R --owner', dryRun: '-t --list' }, cpio),
+  'gzip gunzip zcat gzcat pigz unpigz bzip2 bunzip2 bzcat xz unxz xzcat zstd unzstd zstdmt zstdcat lz4 brotli': program(
+    {
+      valued: '-S --suffix -T --threads -o --output',
+      flags: `-c --stdout --to-stdout -d --decompress --uncompress -z --compress -f --force -k --keep --rm -l --list -n -N -q
+        --quiet -r --recursive --rsyncable -t --test -v --verbose --fast --best -e --extreme`,
+      dryRun: '-l --list -t --test',
+    },
+    compress,
+  ),
 };

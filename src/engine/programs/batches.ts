@@ -19,8 +19,10 @@ const MAX_ITEMS = 64;
 /** Filling in could multiply a word's length by the item's; past this, the word is unknown. */
 const MAX_FILLED_LENGTH = 10_000_000;
 const QUOTED_ITEM = /^(["'])(.*)\1$/s;
+/** What xargs takes for one item: a run of quoted text and of characters other than blanks. */
+const ITEM = /(?:"[^"\n]*"|'[^'\n]*'|\S){1,4096}/g;
 /** GNU parallel's `{1}`, `{.}`, `{/}` and `{//}`, which are taken for the whole item. */
-const PLACEHOLDER_VARIANT = /\{(?:\d|\.|\/|\/\/)\}/g;
+const PLACEHOLDER_VARIANT = /\{\d?(?:\.|\/|\/\/|\/\.)?\}/g;
 
 /** Puts an item in the place of `{}` in each word of a command. */
 export function fillPlaceholder(command: readonly Value[], placeholder: string, item: Value): Value[] {
@@ -32,9 +34,13 @@ export function fillPlaceholder(command: readonly Value[], placeholder: string, 
   });
 }
 
-function itemsOf(input: Value, separator: string | RegExp): Value[] {
+/** Without a separator, items are split as words are. */
+function itemsOf(input: Value, separator?: string): Value[] {
   const marked = originOf(input, 'listing') ? input : listed(input);
-  return split(marked, separator).map((item) => withText(item, item.text.replace(QUOTED_ITEM, '$2')));
+  const items = separator
+    ? split(marked, separator)
+    : (marked.text.match(ITEM) ?? []).map((text) => withText(marked, text));
+  return items.map((item) => withText(item, item.text.replace(QUOTED_ITEM, '$2')));
 }
 
 function firstItems(items: readonly Value[]): readonly Value[] {
@@ -45,11 +51,15 @@ const xargs: Handler = (invocation, options, operands) => {
   const input = invocation.input(options.values('-a --arg-file'));
   const command = operands.length > 0 ? operands : [literal('echo')];
   const replaces = options.has('-I -i -J --replace');
+  const delimiter = options.value('-d --delimiter')?.text;
   const byLine = replaces || options.has('-0 --null -d --delimiter');
-  const items = itemsOf(input, byLine ? '\n' : /\s+/);
+  const lines = delimiter?.length === 1 ? withText(input, input.text.replaceAll(delimiter, '\n')) : input;
+  const items = itemsOf(lines, byLine ? '\n' : undefined);
   const launch = { stdin: EMPTY };
   if (!replaces) {
-    invocation.run([...command, ...items], launch);
+    const isOneByOne = options.value('-n --max-args')?.text === '1' && items.length > 1 && items.length <= MAX_ITEMS;
+    for (const batch of isOneByOne ? items.map((item) => [item]) : [items])
+      invocation.run([...command, ...batch], launch);
     return;
   }
   const placeholder = options.value('-I -i -J --replace')?.text || '{}';
@@ -68,29 +78,49 @@ function runInParallel(invocation: Invocation, template: readonly Value[], item:
   invocation.shell(concat(fillPlaceholder([complete], placeholder, quoted)));
 }
 
+function quotedWord(word: Value): Value {
+  return word.text === '{}' ? word : withText(word, shellQuoted(word.text));
+}
+
 const parallel: Handler = (invocation, options, operands) => {
   // `:::` comes before items, and `::::` before files of them.
   const isSeparator = ({ text }: Value): boolean => text.startsWith(':::');
   const separatorAt = operands.findIndex(isSeparator);
   const template = separatorAt < 0 ? operands : operands.slice(0, separatorAt);
   const given = operands.slice(template.length).filter((word) => !isSeparator(word));
-  const comesFromFiles = separatorAt < 0 || operands[separatorAt]?.text === '::::';
-  const items = comesFromFiles ? itemsOf(invocation.input([...given, ...options.values('-a')]), '\n') : given;
-  for (const item of firstItems(items)) runInParallel(invocation, template, item, options.value('-I')?.text ?? '{}');
+  if (options.has('--pipe --pipepart --pipe-part --semaphore') || invocation.name === 'sem') {
+    invocation.shell(concat(template, ' '));
+    return;
+  }
+  const comesFromFiles = separatorAt < 0 || operands[separatorAt]?.text.startsWith('::::');
+  const items = comesFromFiles
+    ? itemsOf(invocation.input([...given, ...options.values('-a --arg-file')]), '\n')
+    : given;
+  const words = options.has('-q --quote') ? template.map(quotedWord) : template;
+  for (const item of firstItems(items)) runInParallel(invocation, words, item, options.value('-I')?.text ?? '{}');
 };
 
 export const BATCH_PROGRAMS: ProgramTable = {
   'xargs gxargs': program(
     {
-      valued: '-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -s --max-chars -R -S',
+      valued:
+        '-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -s --max-chars -R -S --process-slot-var',
+      flags: `-0 --null --eof --replace --max-lines -o --open-tty -p --interactive -r --no-run-if-empty --show-limits -t
+        --verbose -x --exit`,
+      abbreviates: '',
       attached: '-i -e -l',
       stopsAtOperand: true,
     },
     xargs,
   ),
-  parallel: program(
+  'parallel sem': program(
     {
-      valued: '-j --jobs -P -a -I -n -N -L -S --sshlogin --delay --timeout --joblog --halt --colsep',
+      valued: `-j --jobs -P --max-procs -a --arg-file -I -n --max-args -N -L -S --sshlogin --slf --sshloginfile --delay
+        --timeout --joblog --halt -C --colsep -d --delimiter --results --retries --load --memfree --nice --tmpdir --wd
+        --workdir --env --header --tagstring --block --id -s --max-chars -E`,
+      flags: `-0 --null -k --keep-order -q --quote -u --ungroup --group --line-buffer --lb --tag --bar --eta --progress -v -t
+        --verbose -X -m --xargs --pipe --pipepart --pipe-part --semaphore --link --plus --will-cite --gnu -r --shuf --resume
+        --no-run-if-empty --resume-failed --dry-run --dryrun --files --fg --bg --wait`,
       stopsAtOperand: true,
     },
     parallel,

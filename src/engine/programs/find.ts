@@ -1,192 +1,186 @@
 import type { Invocation } from '../interpreter/invocation.ts';
-import type { Options } from '../interpreter/options.ts';
-import { asLine, concat, EMPTY, listed, literal, pattern, texts, type Value } from '../interpreter/value.ts';
-import { ANY_DEPTH, isBareWildcard } from '../paths/glob.ts';
-import { childOf, UNKNOWN } from '../paths/resolve.ts';
+import { COSTS } from '../interpreter/limits.ts';
+import { asLine, concat, EMPTY, listed, literal, pattern, split, type Value, withText } from '../interpreter/value.ts';
+import { ANY_DEPTH } from '../paths/glob.ts';
+import { looksLikeFile, looksRegenerable } from '../paths/regenerable.ts';
+import { baseName, childOf, UNKNOWN } from '../paths/resolve.ts';
+import { oneOf } from '../word-lists.ts';
 import { fillPlaceholder } from './batches.ts';
 import { type Handler, type ProgramTable, program } from './declare.ts';
+import { fd } from './fd.ts';
+import { deletes, parseFind, runsCommand, type Term, writesFile } from './find-syntax.ts';
+import { applyTest, EVERYTHING, type Outcome, type Subset } from './find-tests.ts';
 
-const RUNNERS = ['-exec', '-execdir', '-ok', '-okdir'];
-/** Tests of age, size, owner and the like, which pick some of the files in a way that we do not work out. */
-const TESTS_WITH_VALUE =
-  /^-(?:[acm](?:time|min)|newer\w*|[ac]newer|size|user|group|[ug]id|perm|links|inum|samefile|i?regex|i?lname|fstype|used)$/;
-const NAME_TEST = /^-i?(?:name|path|wholename)$/;
-const OTHER_WORDS_WITH_VALUE = /^-(?:type|m..depth|printf|fprint0?|fls)$/;
-const PRINT_ACTION = /^-print[0f]?$/;
-/** What may come before the folders to search. */
-const LEADING_OPTION = /^(?:-[HLPEXdsx]+|-O\d|--)$/;
-const EXPRESSION_START = /^(?:-.|[(!]$)/;
-const FD_RUNNER = /^(?:-[xX]|--exec(?:-batch)?)$/;
 /** More alternatives than this in one search are judged as a search for anything. */
-const MAX_NAMES = 32;
+const MAX_SUBSETS = 32;
 
-/** One side of an `-o`: what its tests have narrowed the search to. */
-interface Clause {
-  names: string[];
-  isFiltered: boolean;
-  /** Set where the clause picks what to skip, or only empty things. */
-  selectsNothing: boolean;
-}
+const prints = oneOf('-print -print0 -printf -ls');
+const isAction = (name: string): boolean => prints(name) || runsCommand(name) || writesFile(name) || deletes(name);
+const endsConjunction = oneOf('-o -or , )');
+const asksForHelp = oneOf('-help --help -version --version');
 
-function newClause(): Clause {
-  return { names: [], isFiltered: false, selectsNothing: false };
-}
-
-/** Reads a `find` expression from left to right, acting on what has been selected at each action. */
+/**
+ * Reads a `find` expression by its grammar, and works out which files reach each action. From the loosest binding to the
+ * tightest, the operators are `,`, `-o`, `-a` (or nothing) and `!`.
+ */
 class Search {
-  private clause = newClause();
-  private groupDepth = 0;
-  private negatedUntilDepth: number | undefined;
-  private isNegated = false;
-  private includesRoots = true;
-  private onlyFiles = false;
-  private oneLevel = false;
-  private hasActed = false;
+  private at = 0;
+  private readonly minDepth: string | undefined;
+  private readonly maxDepth: string | undefined;
 
   constructor(
     private readonly invocation: Invocation,
     private readonly roots: readonly Value[],
-  ) {}
+    private readonly terms: readonly Term[],
+  ) {
+    this.minDepth = optionValue(terms, '-mindepth')?.text;
+    this.maxDepth = optionValue(terms, '-maxdepth')?.text;
+  }
 
-  read(expression: readonly Value[]): void {
-    const depthAt = expression.findIndex(({ text }) => text === '-maxdepth');
-    this.oneLevel = depthAt >= 0 && expression[depthAt + 1]?.text === '1';
-    for (let at = 0; at < expression.length; at++) {
-      const word = expression[at]?.text ?? '';
-      if (RUNNERS.includes(word)) at = this.runCommand(expression, at + 1);
-      else at += this.readWord(word, expression[at + 1] ?? EMPTY);
+  run(): void {
+    const printsByDefault = !this.terms.some(({ name }) => isAction(name));
+    // A stray `)` is an error to find, but may be our own misreading, so what follows it is read as well.
+    do {
+      const { yes } = this.list([EVERYTHING], 0);
+      if (printsByDefault) this.act({ name: '-print', args: [] }, yes);
+    } while (this.takes(')'));
+  }
+
+  private takes(...names: string[]): boolean {
+    const isNext = names.includes(this.terms[this.at]?.name ?? '');
+    if (isNext) this.at++;
+    return isNext;
+  }
+
+  private list(files: readonly Subset[], depth: number): Outcome {
+    this.invocation.analysis.checkDepth(depth);
+    let outcome = this.alternatives(files, depth);
+    while (this.takes(',')) outcome = this.alternatives(files, depth);
+    return outcome;
+  }
+
+  private alternatives(files: readonly Subset[], depth: number): Outcome {
+    let { yes, no } = this.conjunction(files, depth);
+    while (this.takes('-o', '-or')) {
+      const next = this.conjunction(no, depth);
+      yes = this.union(yes, next.yes);
+      no = next.no;
     }
-    if (!this.hasActed) this.print();
+    return { yes, no };
   }
 
-  /** Returns how many further words it used. */
-  private readWord(word: string, next: Value): number {
-    const isNegated = this.isNegated || this.negatedUntilDepth !== undefined;
-    if (word === '(' && this.isNegated) this.negatedUntilDepth ??= this.groupDepth;
-    this.isNegated = word === '!' || word === '-not';
-
-    if (NAME_TEST.test(word)) {
-      this.selectName(word, next.text, { isNegated });
-      return 1;
+  private conjunction(files: readonly Subset[], depth: number): Outcome {
+    let outcome: Outcome = { yes: files, no: [] };
+    while (this.at < this.terms.length && !endsConjunction(this.terms[this.at]?.name ?? '')) {
+      if (this.takes('-a', '-and')) continue;
+      const next = this.negation(outcome.yes, depth);
+      outcome = { yes: next.yes, no: this.union(outcome.no, next.no) };
     }
-    if (word === '-type') this.onlyFiles = next.text === 'f' && !isNegated;
-    if (word === '-type' && next.text === 'l') this.clause.isFiltered = true;
-    if (word === '-mindepth') this.includesRoots = false;
-    if (TESTS_WITH_VALUE.test(word)) this.clause.isFiltered = true;
-    if (word.startsWith('-fprint') || word === '-fls') this.invocation.write(next);
-    this.readPlainWord(word, isNegated, next.text);
-    return OTHER_WORDS_WITH_VALUE.test(word) || TESTS_WITH_VALUE.test(word) ? 1 : 0;
+    return outcome;
   }
 
-  private readPlainWord(word: string, isNegated: boolean, next: string): void {
-    if (word === '(') this.groupDepth++;
-    if (word === ')' && --this.groupDepth === this.negatedUntilDepth) this.negatedUntilDepth = undefined;
-    if ((word === '-o' || word === '-or') && this.groupDepth === 0) this.startAlternative();
-    if (word === '-empty' && !isNegated) this.clause.selectsNothing = true;
-    if (word === '-prune' && (next === '-o' || next === '-or')) this.clause = { ...newClause(), isFiltered: true };
-    if (PRINT_ACTION.test(word)) this.print();
-    if (word === '-delete') {
-      this.hasActed = true;
-      for (const found of this.selection()) this.invocation.remove(found, { recursive: true });
+  private negation(files: readonly Subset[], depth: number): Outcome {
+    let isNegated = false;
+    while (this.takes('!', '-not', '-exclude')) isNegated = !isNegated;
+    const { yes, no } = this.primary(files, depth);
+    return isNegated ? { yes: no, no: yes } : { yes, no };
+  }
+
+  private primary(files: readonly Subset[], depth: number): Outcome {
+    if (this.takes('(')) {
+      const outcome = this.list(files, depth + 1);
+      this.takes(')');
+      return outcome;
+    }
+    const term = this.terms[this.at++] ?? { name: '-true', args: [] };
+    if (isAction(term.name)) {
+      this.act(term, files);
+      // A command is also a test, which any file may pass or fail.
+      return { yes: files, no: runsCommand(term.name) ? files : [] };
+    }
+    const outcomes = files.map((subset) => applyTest(term, subset));
+    return { yes: this.union(...outcomes.map(({ yes }) => yes)), no: this.union(...outcomes.map(({ no }) => no)) };
+  }
+
+  private union(...lists: (readonly Subset[])[]): Subset[] {
+    const distinct = new Map<string, Subset>();
+    for (const subset of lists.flat()) {
+      const key = [subset.type, subset.isFiltered, subset.isEmpty, ...subset.names].join('/');
+      this.invocation.analysis.spend(key.length + COSTS.expansion);
+      distinct.set(key, subset);
+    }
+    return distinct.size > MAX_SUBSETS ? [{ ...EVERYTHING, isFiltered: true }] : [...distinct.values()];
+  }
+
+  private act({ name, args }: Term, files: readonly Subset[]): void {
+    const { invocation } = this;
+    if (writesFile(name)) {
+      const found = this.roots.flatMap((root) => this.found(root, files));
+      invocation.write(args[0] ?? EMPTY, concat(found.map(asLine)));
+      return;
+    }
+    for (const root of this.roots) {
+      if (runsCommand(name)) this.runCommand(args, root, files, { inFolder: name.endsWith('dir') });
+      else if (deletes(name)) for (const each of this.found(root, files)) invocation.remove(each, { recursive: true });
+      else for (const each of this.found(root, files)) invocation.print(asLine(each));
     }
   }
 
-  /** With no action so far, the final print covers both sides; an action binds only to its own side. */
-  private startAlternative(): void {
-    if (this.hasActed) this.clause = newClause();
+  /** `inFolder` runs it beside each file. Which folder that is, only the disk knows, so the root stands for them all. */
+  private runCommand(command: readonly Value[], root: Value, files: readonly Subset[], { inFolder = false }): void {
+    const [only, other] = inFolder && !root.glob ? this.invocation.targets(root) : [];
+    const folder = only && !other ? withText(root, only.path) : undefined;
+    const found = this.found(folder ?? root, files);
+    // Empty files are no loss, but the command may name others.
+    const items = found.length === 0 && files.length > 0 ? [EMPTY] : found;
+    for (const item of items) this.invocation.run(fillPlaceholder(command, '{}', item), { folder });
   }
 
-  private selectName(test: string, text: string, { isNegated }: { isNegated: boolean }): void {
-    const name = test.endsWith('name') && !test.includes('whole') ? text : lastFixedName(text);
-    if (isNegated || (isBareWildcard(name) && name !== '*')) this.clause.isFiltered = true;
-    else if (name !== '*') this.clause.names.push(name);
+  private found(root: Value, files: readonly Subset[]): Value[] {
+    const found = files.filter(({ isEmpty }) => !isEmpty).flatMap((subset) => this.pathsOf(root, subset));
+    return [...new Map(found.map((path) => [JSON.stringify(path), path])).values()];
   }
 
-  /** Runs the command of an `-exec` for what is selected, and returns the index of the word that ends it. */
-  private runCommand(expression: readonly Value[], start: number): number {
-    let end = start;
-    const isEnd = (at: number): boolean =>
-      expression[at]?.text === ';' || (expression[at]?.text === '+' && expression[at - 1]?.text === '{}');
-    while (end < expression.length && !isEnd(end)) end++;
-    this.hasActed = true;
-    for (const found of this.selection())
-      this.invocation.run(fillPlaceholder(expression.slice(start, end), '{}', found));
-    return end;
-  }
-
-  private print(): void {
-    this.hasActed = true;
-    for (const found of this.selection()) this.invocation.print(asLine(found));
-  }
-
-  private selection(): Value[] {
-    const { names, isFiltered, selectsNothing } = this.clause;
-    if (selectsNothing) return [];
+  private pathsOf(root: Value, { names, isFiltered, type }: Subset): Value[] {
+    this.invocation.countStep();
     const selectsAll = names.length === 0 && !isFiltered;
-    const wanted = names.length > 0 && names.length <= MAX_NAMES ? names : ['*'];
-    return this.roots.flatMap((root) => {
-      this.invocation.countStep();
-      if (selectsAll && this.includesRoots && !this.onlyFiles && !this.oneLevel) return listed(root);
-      const below = this.oneLevel ? root.text : childOf(root.text, ANY_DEPTH);
-      const isPartial = !selectsAll || (this.oneLevel && this.onlyFiles);
-      return wanted.map((name) =>
-        listed({ ...root, text: childOf(below, name), glob: true }, { isFiltered: isPartial }),
-      );
-    });
+    const includesRoot = (this.minDepth ?? '0') === '0';
+    const isFile = includesRoot && type === 'file' && isWrittenAsFile(root);
+    if (this.maxDepth === '0' || (isFile && names.length === 0)) return [listed(root)];
+    const isOneLevel = this.maxDepth === '1';
+    const below = isOneLevel ? root.text : childOf(root.text, ANY_DEPTH);
+    const isPartial = !selectsAll || (isOneLevel && type === 'file');
+    // Files that pass every test pass each, so one that picks only build output settles it.
+    const generated = names.find(looksRegenerable);
+    const wanted = generated ? [generated] : names;
+    const inside = (wanted.length > 0 ? wanted : ['*']).map((name) =>
+      listed({ ...root, text: childOf(below, name), glob: true }, { isFiltered: isPartial }),
+    );
+    return selectsAll && includesRoot && type !== 'file' && !isOneLevel ? [listed(root), ...inside] : inside;
   }
 }
 
-/** `*\/build/*` is taken as a search for `build`. */
-function lastFixedName(path: string): string {
-  return path.split('/').findLast((name) => !isBareWildcard(name) && name !== '.') ?? '*.*';
+function isWrittenAsFile({ text }: Value): boolean {
+  const name = baseName(text);
+  return looksLikeFile(name) || name.startsWith('.env');
+}
+
+/** An option holds for the whole search, wherever it stands. */
+function optionValue(terms: readonly Term[], option: string): Value | undefined {
+  return terms.findLast(({ name }) => name === option)?.args[0];
 }
 
 function find(invocation: Invocation): void {
-  const given = texts(invocation.args);
-  const asksForHelp = given.includes('--help') || given.includes('-help');
-  if (asksForHelp && !given.some((word) => RUNNERS.includes(word))) return;
-  const firstRoot = invocation.args.findIndex(({ text }) => !LEADING_OPTION.test(text));
-  const args = invocation.args.slice(Math.max(firstRoot, 0));
-  const firstTest = args.findIndex(({ text }) => EXPRESSION_START.test(text));
-  const roots = firstTest < 0 ? args : args.slice(0, firstTest);
-  new Search(invocation, roots.length > 0 ? roots : [literal('.')]).read(args.slice(roots.length));
+  const { roots, terms } = parseFind(invocation.args);
+  if (terms.some(({ name }) => asksForHelp(name))) return;
+  const list = optionValue(terms, '-files0-from');
+  const starts = list ? split(invocation.read(list), '\n') : roots;
+  new Search(invocation, starts.length > 0 ? starts : [literal('.')], terms).run();
   invocation.hasPrinted = true;
 }
 
-/** The names that fd selects, as a pattern. Its regular expression is taken for a plain name. */
-function fdPattern(options: Options, wanted: Value | undefined): string {
-  const extension = options.value('-e --extension');
-  if (extension) return `*.${extension.text}`;
-  const name = wanted?.text.replace(/[\^$\\]/g, '') ?? '';
-  return name === '' || name === '.' ? '*' : name;
-}
-
-function fdSearch(invocation: Invocation, command: readonly Value[]): Handler {
-  return (_search, options, [wanted, ...roots]) => {
-    const name = fdPattern(options, wanted);
-    const hasPlaceholder = command.some(({ text }) => text.includes('{}'));
-    for (const root of roots.length > 0 ? roots : [literal('.')]) {
-      const found = listed(pattern(childOf(root.text, `${ANY_DEPTH}/${name}`)), { isFiltered: name !== '*' });
-      if (command.length === 0) invocation.print(asLine(found));
-      else invocation.run(hasPlaceholder ? fillPlaceholder(command, '{}', found) : [...command, found]);
-    }
-  };
-}
-
-function fd(invocation: Invocation): void {
-  const { args, context } = invocation;
-  const runnerAt = args.findIndex(({ text }) => FD_RUNNER.test(text));
-  const ownArgs = runnerAt < 0 ? args : args.slice(0, runnerAt);
-  const command = args.slice(ownArgs.length + 1);
-  const search = program(
-    { valued: '-e --extension -t --type -E --exclude -d --max-depth' },
-    fdSearch(invocation, command),
-  );
-  search(invocation.elsewhere({ stdout: context.stdout }, ownArgs));
-}
-
 const list: Handler = (invocation, options, paths) => {
-  const namesPaths = paths.length > 0 && (options.has('-d') || paths.every(({ glob }) => glob));
+  const namesPaths = paths.length > 0 && (options.has('-d --directory') || paths.every(({ glob }) => glob));
   // Names listed from another folder are not paths from this one.
   const names = namesPaths ? concat(paths, '\n') : pattern(paths.every(({ text }) => text === '.') ? '*' : UNKNOWN);
   invocation.print(listed(asLine(names)));
@@ -195,5 +189,14 @@ const list: Handler = (invocation, options, paths) => {
 export const SEARCH_PROGRAMS: ProgramTable = {
   'find gfind bfs': find,
   'fd fdfind': fd,
-  ls: program({}, list),
+  'ls gls': program(
+    {
+      valued:
+        '--block-size --format --hide --indicator-style --ignore --quoting-style --sort --time --time-style --width',
+      flags: `-a --all -A --almost-all -b -B -c -C --color -d --directory -e -f -F --classify --full-time -g -G -h -H -i -k
+        --human-readable --group-directories-first --inode -l -L -m -n -N -o -O -p -q -Q -r --reverse -R --recursive -s
+        --size -S -t -u -U -v -x -X -Z -@`,
+    },
+    list,
+  ),
 };

@@ -1,8 +1,8 @@
-import { lazy } from '../../model/lazy.ts';
 import type { Step } from '../interpreter/effect.ts';
 import { texts } from '../interpreter/value.ts';
 import { isKnown } from '../paths/resolve.ts';
 import { entryOf, oneOf } from '../word-lists.ts';
+import { parseSed } from './sed-script.ts';
 
 // What is not listed here may write, so a gap in these lists costs a checkpoint and never someone's work.
 
@@ -20,12 +20,6 @@ const onlyStartsAnother = oneOf('bash sh dash zsh cmd env nice timeout xargs com
 const READING_CMDLET =
   /^(?:get|test|select|where|sort|measure|group|compare|resolve|split|join|convertfrom|convertto)-|^format-(?:table|list|wide|hex)$|^(?:write-(?:host|output)|out-(?:string|null|host)|(?:set|push|pop)-location)$/;
 
-/** Such as `10,20p`, `/start/,/end/p` or `s/a/b/g`: no `w` or `e` can hide in these. */
-const SED_ADDRESS = String.raw`(?:\d+|\$|\+\d+|/[^/\\]*/)`;
-const sedReadsOnly = lazy(
-  () =>
-    new RegExp(`^(?:\\s*(?:${SED_ADDRESS}(?:,${SED_ADDRESS})?)?(?:[pdq=]|s/[^/\\\\]*/[^/\\\\]*/[gip]*)\\s*(?:;|$))+$`),
-);
 const AWK_WRITES = /[>|@]|system/;
 
 const isReadingGitCommand = oneOf(`
@@ -33,18 +27,21 @@ const isReadingGitCommand = oneOf(`
   merge-base name-rev rev-list rev-parse shortlog show show-ref status version whatchanged`);
 const isGitListingFlag = oneOf('-a -r -v -vv -l --all --list --remotes --verbose --show-current --merged --no-merged');
 
+/** `--output`, `--open-files-in-pager`, `--ext-diff`, `--upload-pack` and `--exec`, however they are shortened. */
+const GIT_WRITES_OR_RUNS = /^--(?:ou|op|ext-|up|exe)|^-[a-zA-Z]*O|^ext::/;
+
 type ArgumentCheck = (args: readonly string[]) => boolean;
 
 const without =
   (writingFlag: RegExp): ArgumentCheck =>
   (args) =>
     !args.some((arg) => writingFlag.test(arg));
-const operandsOf = (args: readonly string[]): string[] => args.filter((arg) => !arg.startsWith('-'));
+const operandsOf = (args: readonly string[]): string[] => args.filter((arg) => arg === '-' || !arg.startsWith('-'));
 
 const READS_WHEN: Readonly<Record<string, ArgumentCheck>> = {
   git: gitReads,
   rg: without(/^--(?:pre|hostname-bin)/),
-  find: without(/^-(?:delete|fprint|fls)/),
+  find: without(/^-(?:delete|rm$|fprint|fls)/),
   sort: without(/^-[a-zA-Z]*o|^--(?:o|compress)/),
   tree: without(/^-[a-zA-Z]*[oR]/),
   file: without(/^-[a-zA-Z]*C|^--compile/),
@@ -52,17 +49,22 @@ const READS_WHEN: Readonly<Record<string, ArgumentCheck>> = {
   // A second operand is the output.
   uniq: (args) => operandsOf(args).length < 2,
   xxd: (args) => operandsOf(args).length < 2,
-  sed: (args) => without(/^-(?![nEr]+$)/)(args) && sedReadsOnly().test(operandsOf(args)[0] ?? ''),
+  sed: (args) => without(/^-(?![nEr]+$)/)(args) && sedReads(operandsOf(args)[0] ?? ''),
   awk: (args) => without(/^-[^Fv]/)(args) && without(AWK_WRITES)(args),
   // An undo keeps its own record, and no other command of ours changes a project.
   'hol-guard': ([verb = '']) => ['undo', 'status', 'receipts', 'explain', 'rules', 'command'].includes(verb),
 };
 
+function sedReads(script: string): boolean {
+  const { reaches, isUnderstood } = parseSed(script);
+  return isUnderstood && reaches.every(({ does }) => does === 'read');
+}
+
 function gitReads(args: readonly string[]): boolean {
   const [first = '', ...rest] = args;
   if (first === '--no-pager' || first === '-P') return gitReads(rest);
   if (first === '-C') return gitReads(rest.slice(1));
-  if (isReadingGitCommand(first)) return without(/^--(?:output|open-files|ext-diff)|^-O/)(rest);
+  if (isReadingGitCommand(first)) return without(GIT_WRITES_OR_RUNS)(rest);
   if (first === 'branch' || first === 'tag' || first === 'remote') return rest.every(isGitListingFlag);
   if (first === 'stash' || first === 'worktree') return rest[0] === 'list' || rest[0] === 'show';
   return first === 'config' && ['--get', '--list', '-l', 'get', 'list'].includes(rest[0] ?? '');

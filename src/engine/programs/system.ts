@@ -1,156 +1,180 @@
 import type { Invocation } from '../interpreter/invocation.ts';
-import { literal, texts } from '../interpreter/value.ts';
+import { literal, texts, type Value } from '../interpreter/value.ts';
 import { oneOf } from '../word-lists.ts';
 import { type Handler, harmless, type ProgramTable, program, verbs } from './declare.ts';
+import { reportStopped } from './defences.ts';
+import { isSparingSignal } from './processes.ts';
 
-const DEFENCE_SERVICE =
-  /^(?:ufw|firewalld|ip6?tables|nftables|apparmor|auditd|fail2ban|rsyslog|systemd-journald|falcon-sensor)\b/;
-const WEAKENS = 'system.defences';
-
-const EVERY_PROCESS = '-1';
-const INIT_PROCESS = '1';
-/** Signal 0 only tests for a process, and `-l` lists the signals. */
-const PROBE_OR_LIST = /^-?[0l]$/;
-const MATCHES_ANY_NAME = /^\^?(?:\.[*+]?)?$/;
 /** `@daily` or five time fields, after which comes the command. */
-const CRON_SCHEDULE = /^(?:@\w+|(?:[\d*,/-]{1,200}[ \t]+){5})/gm;
-const KERNEL_PROTECTION_OFF = /(?:randomize_va_space|ptrace_scope|kptr_restrict)=0/;
+const CRON_SCHEDULE = /^(?:@\w+|(?:[\w*,/-]{1,200}[ \t]+){5})/gm;
+/** launchd's name for all that the system or a user runs. */
+const WHOLE_DOMAIN = /^(?:system|(?:gui|user)\/[^/]+)\/?$/;
 
-const isInitProgram = oneOf('init systemd launchd');
-/** Flags that cancel a shutdown, only warn of one, or show something. */
-const isHarmlessShutdownFlag = oneOf('-c -k --help --show -a /a /?');
-const isAccountChange = oneOf('create delete append passwd merge change edit addUser deleteUser resetPasswordFor');
+const onlyShows = oneOf('-k --help --show /?');
+const cancelsShutdown = oneOf('-c -a /a');
+/** Beside one of these, `-c` gives a comment and `-a` checks who may shut down. */
+const isShutdownAction = oneOf('-h -r -s -P -H -p /r /s');
+const isAccountChange = oneOf('create delete append passwd merge change changei createpl deletepl');
 
-const stopsService: Handler = (invocation) => {
-  if (texts(invocation.args).some((name) => DEFENCE_SERVICE.test(name))) invocation.act(WEAKENS);
-};
-
-/** How many of kill's first words give the signal: `-s KILL`, `-9`, or none. A lone `-1` is no signal. */
-function signalWordCount([first = '', ...rest]: readonly string[]): number {
-  if (['-s', '-n', '--signal'].includes(first)) return 2;
-  return first.startsWith('-') && rest.length > 0 ? 1 : 0;
-}
-
-function kill(invocation: Invocation): void {
+function shutdown(invocation: Invocation): void {
   const args = texts(invocation.args);
-  const count = signalWordCount(args);
-  const signal = args[count - 1] ?? '';
-  const processes = args.slice(count);
-  if (PROBE_OR_LIST.test(signal)) return;
-  if (processes.includes(EVERY_PROCESS) && args.length > 1) invocation.act('system.kill-all');
-  else if (processes.includes(INIT_PROCESS)) invocation.act('system.shutdown');
+  const cancels = args.some(cancelsShutdown) && !args.some(isShutdownAction);
+  if (!cancels && !args.some(onlyShows)) invocation.act('system.shutdown');
 }
 
-const killByName: Handler = (invocation, options, operands) => {
-  const names = texts(operands);
-  const matchesAll =
-    names.length === 0 ? options.has('-u --user -U') : names.some((name) => MATCHES_ANY_NAME.test(name));
-  if (matchesAll) invocation.act('system.kill-all');
-  if (names.some(isInitProgram)) invocation.act('system.shutdown');
-  if (names.some((name) => /hol[-_]guard/.test(name))) invocation.act('guard.change');
-  stopsService(invocation, options, operands);
+const stopsUnits: Handler = (invocation, options, units) => {
+  if (isSparingSignal(options.value('-s --signal')?.text)) return;
+  if (units.some(({ text }) => text === '*' || text === '*.service')) invocation.act('system.kill-all');
+  reportStopped(invocation, units);
 };
 
-const iptables: Handler = (invocation, options) => {
-  const opensUp = texts(invocation.args).includes('ACCEPT') && options.has('-P --policy -A --append -I --insert');
-  const isNatTable = /nat|mangle/.test(options.value('-t --table')?.text ?? '');
-  if (options.has('-F --flush -X --delete-chain -D --delete') || (opensUp && !isNatTable)) invocation.act(WEAKENS);
+/** For `service name stop`, where the name comes before the verb. */
+const stopsNamedService: Handler = (invocation, options) => reportStopped(invocation, options.operands);
+
+const unloadsJobs: Handler = (invocation, _options, jobs) => {
+  if (jobs.length === 1 && WHOLE_DOMAIN.test(jobs[0]?.text ?? '')) invocation.act('system.kill-all');
+  reportStopped(invocation, jobs);
 };
 
-const firewalld: Handler = (invocation, options) => {
-  const trustsAll = /trusted|ACCEPT/.test(options.value('--set-default-zone --set-target')?.text ?? '');
-  if (trustsAll || options.has('--add-port --add-service --add-rich-rule')) invocation.act(WEAKENS);
+/** The jobs, from the file if one is named, and else from standard input. */
+function jobsIn(invocation: Invocation, file: Value | undefined): Value | undefined {
+  if (file && file.text !== '-') return invocation.readText(file);
+  return invocation.hasInput ? invocation.stdin : undefined;
+}
+
+const crontab: Handler = (invocation, options, [file]) => {
+  if (options.has('-l') && !options.has('-r')) return;
+  const jobs = jobsIn(invocation, file);
+  if (options.has('-r -e') || file || jobs) invocation.act('system.scheduled-job');
+  if (jobs) invocation.shell(literal(jobs.text.replace(CRON_SCHEDULE, '')));
 };
 
-const crontab: Handler = (invocation, options, files) => {
-  if (!options.has('-l') && (options.has('-r -e') || files.length > 0 || invocation.hasInput))
-    invocation.act('system.scheduled-job');
-  if (invocation.hasInput) invocation.shell(literal(invocation.stdin.text.replace(CRON_SCHEDULE, '')));
-};
-
-const schedulesInput: Handler = (invocation) => {
+const schedulesJobs: Handler = (invocation, options) => {
   invocation.act('system.scheduled-job');
-  if (invocation.hasInput) invocation.shell(invocation.stdin);
+  const jobs = jobsIn(invocation, options.value('-f'));
+  if (jobs) invocation.shell(jobs);
 };
 
-const sysctl: Handler = (invocation, _options, settings) => {
-  if (texts(settings).some((setting) => KERNEL_PROTECTION_OFF.test(setting))) invocation.act(WEAKENS);
+/** The command follows the data source, with or without a dash: `dscl . -create /Users/name`. */
+function dscl(invocation: Invocation): void {
+  const commands = texts(invocation.args).map((word) => word.replace(/^-/, ''));
+  const command = commands.find((word) => isAccountChange(word) || /^(?:read|list|search|cat|ls)/.test(word));
+  if (command && isAccountChange(command)) invocation.act('system.accounts');
+}
+
+const editsGroup: Handler = (invocation, options) => {
+  if (/^(?:edit|create|delete)$/.test(options.value('-o')?.text ?? '')) invocation.act('system.accounts');
 };
 
-const directoryService: Handler = (invocation) => {
-  const given = texts(invocation.args).map((word) => word.replace(/^-/, ''));
-  if (given.some(isAccountChange)) invocation.act('system.accounts');
+/** Alone, `-D` only shows the defaults. */
+const addsUser: Handler = (invocation, options) => {
+  if (invocation.args.length > 1 || !options.has('-D --defaults')) invocation.act('system.accounts');
 };
+
+const writesBootMenu: Handler = (invocation, options) => {
+  for (const file of options.values('-o --output')) invocation.write(file);
+};
+
+const makesKey: Handler = (invocation, options) =>
+  invocation.write(options.value('-f') ?? invocation.inHome('.ssh/id_ed25519'));
 
 export const SYSTEM_PROGRAMS: ProgramTable = {
   'reboot halt poweroff': program({ dryRun: '-w --wtmp-only' }, 'system.shutdown'),
-  shutdown: (invocation) => {
-    if (!texts(invocation.args).some(isHarmlessShutdownFlag)) invocation.act('system.shutdown');
-  },
-  'init telinit': verbs({ '0|1|6': 'system.shutdown' }),
+  shutdown,
+  'init telinit': verbs({ '0|1|6|s|single': 'system.shutdown' }),
+  kexec: verbs({ '-e|--exec|-f|--force': 'system.shutdown' }),
   systemctl: verbs(
     {
       'poweroff|reboot|halt|kexec|soft-reboot|rescue|emergency': 'system.shutdown',
-      'isolate poweroff*|reboot*|rescue*|emergency*': 'system.shutdown',
-      'stop|disable|mask|kill': stopsService,
-      'enable|reenable|link|edit|preset': 'system.scheduled-job',
+      'isolate|start poweroff|reboot|halt|rescue|emergency': 'system.shutdown',
+      'isolate|start poweroff.*|reboot.*|halt.*|shutdown.*|rescue.*|emergency.*|runlevel[016].*': 'system.shutdown',
+      'stop|disable|mask|kill|freeze': stopsUnits,
+      'enable|reenable|link|edit|preset|preset-all|add-wants|add-requires': 'system.scheduled-job',
       'set-default': 'system.boot',
     },
-    { valued: '-H -M -t -p' },
+    {
+      valued: `-H --host -M --machine -t --type -p --property -P -s --signal -n --lines -o --output --state --job-mode
+        --kill-whom --root --what --message --when --preset-mode`,
+      flags: `--user --system --global --now --runtime -f --force -q --quiet -a --all -l --full -i --failed --wait --value
+        --plain --dry-run -r --recursive --reverse -h`,
+    },
   ),
-  'service rc-service': verbs({ '* stop': stopsService }),
-  'update-rc.d rc-update chkconfig': verbs({ '... defaults|enable|add|on': 'system.scheduled-job' }),
-  launchctl: verbs({ 'load|bootstrap|enable|submit': 'system.scheduled-job', reboot: 'system.shutdown' }),
-  loginctl: verbs({ 'enable-linger': 'system.scheduled-job', 'terminate-user|kill-user': 'system.kill-all' }),
-  pm2: verbs({ startup: 'system.scheduled-job' }),
-  crontab: program({ valued: '-u' }, crontab),
-  'at batch': program({ dryRun: '-l -c -r -d' }, schedulesInput),
-  kill,
-  'pkill killall': program(
-    { valued: '-u --user -U -s --signal -P -g -t', noClusters: true, dryRun: '-0 -l' },
-    killByName,
-  ),
-  killall5: program({}, 'system.kill-all'),
-
-  ufw: verbs({ 'disable|reset|allow|delete': WEAKENS, 'default allow': WEAKENS, 'logging off': WEAKENS }),
-  'iptables ip6tables iptables-nft iptables-legacy': program(
-    { valued: '-t --table', abbreviates: '--flush --policy --delete --delete-chain' },
-    iptables,
-  ),
-  nft: verbs({ 'flush*|delete*': WEAKENS }, { dryRun: '-c --check' }),
-  'firewall-cmd': program({}, firewalld),
-  pfctl: verbs({ '-d|-F': WEAKENS }),
-  socketfilterfw: verbs({ 'off --setglobalstate': WEAKENS, '--unblockapp': WEAKENS }),
-  setenforce: verbs({ '0|permissive': WEAKENS }),
-  'aa-disable aa-teardown aa-complain': program({}, WEAKENS),
-  auditctl: program({ valued: '-e' }, (invocation, options) => {
-    if (options.has('-D') || options.value('-e')?.text === '0') invocation.act(WEAKENS);
+  'service rc-service invoke-rc.d': verbs({ '* stop|onestop|force-stop|teardown': stopsNamedService }),
+  'update-rc.d rc-update chkconfig rcctl': verbs({
+    '... defaults|enable|add|on': 'system.scheduled-job',
+    '--add': 'system.scheduled-job',
+    '... disable|remove|del|off|stop': stopsNamedService,
   }),
-  csrutil: verbs({ '... disable': WEAKENS, 'enable --without': WEAKENS }),
-  spctl: verbs({ '--master-disable|--global-disable|--disable|--add': WEAKENS }),
-  fdesetup: verbs({ disable: WEAKENS }),
-  xattr: verbs({ 'com.apple.quarantine -d': WEAKENS }),
-  sysctl: program({}, sysctl),
+  launchctl: verbs({
+    'load|bootstrap|enable|submit': 'system.scheduled-job',
+    'unload|bootout|disable|remove|stop': unloadsJobs,
+    reboot: 'system.shutdown',
+  }),
+  loginctl: verbs({
+    'enable-linger': 'system.scheduled-job',
+    'terminate-*|kill-user|kill-session': 'system.kill-all',
+    'poweroff|reboot': 'system.shutdown',
+  }),
+  pm2: verbs({ startup: 'system.scheduled-job' }),
+  crontab: program({ valued: '-u', flags: '-l -r -e -i -T -n -V', dryRun: '-T -n -V' }, crontab),
+  'at batch': program(
+    { valued: '-f -q -t', flags: '-l -c -r -d -m -M -v -V', dryRun: '-l -c -r -d -V' },
+    schedulesJobs,
+  ),
 
-  'grub-install grub2-install grub-set-default grub-reboot update-grub bless': program({}, 'system.boot'),
-  efibootmgr: verbs({ '-B|--delete-bootnum|-c|--create|-o|--bootorder|-n|--bootnext|-A': 'system.boot' }),
-  grubby: verbs({ '--update-kernel|--remove-kernel|--set-default': 'system.boot' }),
-  bootctl: verbs({ 'install|remove|set-default': 'system.boot' }),
-  nvram: verbs({ '-c|-d': 'system.boot', '*=*': 'system.boot' }),
-  mokutil: verbs({ '--disable-validation': 'system.boot' }),
+  'grub-install grub2-install grub-set-default grub2-set-default grub-reboot grub2-reboot update-grub update-grub2':
+    program({ dryRun: '-V' }, 'system.boot'),
+  'grub-mkconfig grub2-mkconfig': program({ valued: '-o --output' }, writesBootMenu),
+  'grub-editenv grub2-editenv': verbs({ '... set|unset|create': 'system.boot' }),
+  bless: program({ dryRun: '--info --getBoot' }, 'system.boot'),
+  efibootmgr: verbs({
+    '-B|--delete-bootnum|-c|--create|-C|--create-only|-o|--bootorder|-O|--delete-bootorder': 'system.boot',
+    '-n|--bootnext|-N|--delete-bootnext|-a|--active|-A|--inactive': 'system.boot',
+  }),
+  grubby: verbs({ '--update-kernel|--add-kernel|--remove-kernel|--set-default|--set-default-index': 'system.boot' }),
+  'bootctl kernel-install': verbs({ 'install|update|add|remove|set-default|set-oneshot|unlink': 'system.boot' }),
+  'update-initramfs': verbs({ '-d': 'system.boot' }, { valued: '-k -b' }),
+  nvram: verbs({ '-c|-d|-f': 'system.boot', '*=*': 'system.boot' }),
+  mokutil: verbs({ '--disable-validation|--import|--delete|--reset': 'system.boot' }),
+  bputil: program({ dryRun: '-d --display-policy -e --display-all-policies -h' }, 'system.boot'),
+  firmwarepasswd: verbs({ '-setpasswd|-setmode|-delete': 'system.boot' }, { noClusters: true }),
+  systemsetup: verbs({ '-setstartupdisk': 'system.boot' }, { noClusters: true }),
+  flashrom: verbs({ '-w|--write|-E|--erase': 'system.boot' }, { valued: '-p -c -r' }),
 
   history: verbs({ '-c|-d': 'system.logs' }),
-  journalctl: verbs({ '--vacuum-time|--vacuum-size|--vacuum-files': 'system.logs' }),
-  dmesg: verbs({ '-c|-C|--clear|--read-clear': 'system.logs' }),
+  journalctl: verbs(
+    { '--vacuum-time|--vacuum-size|--vacuum-files': 'system.logs' },
+    { valued: '--vacuum-time --vacuum-size --vacuum-files -u --unit --since --until -p -o -g', abbreviates: '' },
+  ),
+  dmesg: verbs({ '-c|-C|--clear|--read-clear': 'system.logs' }, { valued: '-l --level -f --facility', attached: '-L' }),
+  lastlog: verbs({ '-C|--clear': 'system.logs' }, { valued: '-u' }),
   log: verbs({ erase: 'system.logs' }),
 
-  'useradd userdel usermod adduser deluser groupadd groupdel groupmod addgroup delgroup gpasswd chpasswd chsh vipw newusers':
-    program({}, 'system.accounts'),
-  passwd: program({ dryRun: '-S --status' }, 'system.accounts'),
-  chage: program({ dryRun: '-l --list' }, 'system.accounts'),
-  visudo: verbs({ '-c|--check': harmless, '': 'system.accounts' }),
-  'dscl dseditgroup sysadminctl': program({ noClusters: true }, directoryService),
-  'ssh-keygen': program({ valued: '-f -t -b -C -N -R -F -P', dryRun: '-l -y -F -R -e -L' }, (invocation, options) =>
-    invocation.write(options.value('-f') ?? invocation.inHome('.ssh/id_ed25519')),
+  useradd: program({ dryRun: '-h' }, addsUser),
+  'userdel usermod adduser deluser rmuser groupadd groupdel groupmod addgroup delgroup gpasswd': program(
+    {},
+    'system.accounts',
+  ),
+  'chpasswd chgpasswd chpass vipw vigr newusers dsenableroot': program({}, 'system.accounts'),
+  passwd: program({ dryRun: '-S --status -h' }, 'system.accounts'),
+  'chage chsh groupmems': program({ dryRun: '-l --list --list-shells -h' }, 'system.accounts'),
+  visudo: verbs(
+    { '-c|--check|-V|-x|--export': harmless, '': 'system.accounts' },
+    { valued: '-f --file', flags: '-c -q -s' },
+  ),
+  pw: verbs({ '*add|*del|*mod|lock|unlock': 'system.accounts', 'user|group add|del|mod': 'system.accounts' }),
+  homectl: verbs({ 'create|remove|update|passwd': 'system.accounts' }),
+  dscl,
+  dseditgroup: program({ valued: '-o -a -d -t -m -u -n' }, editsGroup),
+  sysadminctl: verbs(
+    {
+      '-addUser|-deleteUser|-resetPasswordFor|-newPassword|-secureTokenOn|-secureTokenOff': 'system.accounts',
+      'on -guestAccount': 'system.accounts',
+    },
+    { noClusters: true },
+  ),
+  'ssh-keygen': program(
+    { valued: '-f -t -b -C -N -R -F -P -a -m -E -Y -n -I -s', dryRun: '-l -y -F -R -e -L -B -i -Y -Q' },
+    makesKey,
   ),
 };

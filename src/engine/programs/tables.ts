@@ -8,6 +8,7 @@ import { MIGRATION_PROGRAMS } from './databases/migrations.ts';
 import { SQL_CLIENT_PROGRAMS } from './databases/sql-clients.ts';
 import { DATA_STORE_PROGRAMS } from './databases/stores.ts';
 import type { ProgramTable } from './declare.ts';
+import { DEFENCE_PROGRAMS } from './defences.ts';
 import { DISK_PROGRAMS } from './disks.ts';
 import { EDITOR_PROGRAMS } from './editors.ts';
 import { ENCODING_PROGRAMS } from './encodings.ts';
@@ -23,6 +24,7 @@ import { NODE_PACKAGE_PROGRAMS } from './node-packages.ts';
 import { PACKAGE_PROGRAMS } from './packages.ts';
 import { PATH_NAME_PROGRAMS } from './path-names.ts';
 import { PERMISSION_PROGRAMS } from './permissions.ts';
+import { PROCESS_PROGRAMS } from './processes.ts';
 import { REMOTE_PROGRAMS } from './remote.ts';
 import { SECRET_MANAGER_PROGRAMS } from './secret-managers.ts';
 import { SERVICE_PROGRAMS } from './services.ts';
@@ -46,6 +48,7 @@ export const PROGRAM_TABLES: readonly (() => ProgramTable)[] = [
   () => DATA_STORE_PROGRAMS,
   () => MIGRATION_PROGRAMS,
   () => SQL_CLIENT_PROGRAMS,
+  () => DEFENCE_PROGRAMS,
   () => DISK_PROGRAMS,
   () => EDITOR_PROGRAMS,
   () => ENCODING_PROGRAMS,
@@ -60,6 +63,7 @@ export const PROGRAM_TABLES: readonly (() => ProgramTable)[] = [
   () => PACKAGE_PROGRAMS,
   () => PATH_NAME_PROGRAMS,
   () => PERMISSION_PROGRAMS,
+  () => PROCESS_PROGRAMS,
   () => REMOTE_PROGRAMS,
   () => SEARCH_PROGRAMS,
   () => SECRET_MANAGER_PROGRAMS,

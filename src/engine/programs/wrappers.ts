@@ -1,5 +1,5 @@
 import type { Invocation, Launch, Program } from '../interpreter/invocation.ts';
-import { assignmentIn, concat, ENVIRONMENT, literal, type Value } from '../interpreter/value.ts';
+import { assignmentIn, concat, EMPTY, ENVIRONMENT, literal, type Value } from '../interpreter/value.ts';
 import {
   argumentsAfterVerb,
   argumentsFrom,
@@ -9,8 +9,14 @@ import {
   program,
   verbs,
 } from './declare.ts';
+import { screen, tmux } from './multiplexers.ts';
+import type { ProgramSpec } from './verb-options.ts';
 
-const ASSIGNMENT = /^[A-Za-z_]\w*=/;
+/** These programs take any name, and not only one that a shell would. */
+const ASSIGNMENT = /^[^=/\s]+=/;
+
+const TIMERS = '--on-active --on-boot --on-startup --on-unit-active --on-unit-inactive --on-calendar';
+const HYPERFINE_STEPS = '-s --setup -p --prepare --conclude -c --cleanup';
 
 /** Runs a command line that may start with `NAME=value` words. Returns false if that is all it has. */
 function runWithVariables(invocation: Invocation, words: readonly Value[], launch: Launch = {}): boolean {
@@ -22,18 +28,21 @@ function runWithVariables(invocation: Invocation, words: readonly Value[], launc
   return true;
 }
 
-interface WrapperSpec {
-  /** Its own options that take a value. */
-  readonly valued?: string;
+interface WrapperSpec extends ProgramSpec {
   /** How many operands of its own come before the command. */
   readonly ownOperands?: number;
+  /** Its options that name the folder to run in, and a file that it writes. */
+  readonly folder?: string;
+  readonly output?: string;
 }
 
 /** A program that runs the rest of its arguments. */
-function wrapper({ valued, ownOperands = 0 }: WrapperSpec = {}): Program {
-  return program({ valued, stopsAtOperand: true }, (invocation, _options, operands) => {
+function wrapper({ ownOperands = 0, folder = '', output = '', ...spec }: WrapperSpec = {}): Program {
+  const valued = `${spec.valued ?? ''} ${folder} ${output}`;
+  return program({ ...spec, valued, stopsAtOperand: true }, (invocation, options, operands) => {
+    for (const file of options.values(output)) invocation.write(file);
     const rest = operands.slice(ownOperands);
-    runWithVariables(invocation, rest[0]?.text === '--' ? rest.slice(1) : rest);
+    runWithVariables(invocation, rest[0]?.text === '--' ? rest.slice(1) : rest, { folder: options.value(folder) });
   });
 }
 
@@ -57,19 +66,27 @@ const sudo: Handler = (invocation, options, command) => {
 
 const env: Handler = (invocation, options, operands) => {
   const folder = options.value('-C --chdir');
-  const line = options.value('-S --split-string');
+  const [line] = options.values('-S --split-string');
   if (line) {
-    invocation.shell(concat([literal('env'), line, ...operands], ' '), { folder });
+    // What follows the text are words of the same command, though they look like options of env's.
+    const rest = argumentsFrom(
+      invocation,
+      invocation.args.find(({ text }) => text.endsWith(line.text)),
+    ).slice(1);
+    invocation.shell(concat([literal('env'), line, literal('"$@"')], ' '), { folder }, [literal('env'), ...rest]);
     return;
   }
   const hasCommand = runWithVariables(invocation, operands[0]?.text === '-' ? operands.slice(1) : operands, { folder });
-  if (!hasCommand && !options.has('-i --ignore-environment')) invocation.print(ENVIRONMENT);
+  if (!hasCommand && !options.has('-i --ignore-environment') && operands[0]?.text !== '-')
+    invocation.print(ENVIRONMENT);
 };
+
+const TEXT_OPTIONS = '-c --command --session-command';
 
 /** A program that takes shell text with `-c`, or else runs its operands. */
 function runsText({ valued = '', ownOperands = 0 }: WrapperSpec): Program {
   return (invocation) => {
-    const text = invocation.options({ valued: `-c --command ${valued}` }).value('-c --command');
+    const text = invocation.options({ valued: `${TEXT_OPTIONS} ${valued}` }).value(TEXT_OPTIONS);
     const command = invocation.options({ valued, stopsAtOperand: true }).operands.slice(ownOperands);
     if (text) invocation.shell(text);
     if (command[0] && !command[0].text.startsWith('-')) invocation.run(command);
@@ -93,54 +110,133 @@ const nixCommand: Handler = (invocation) => {
   invocation.run(argumentsFrom(invocation, flag).slice(1));
 };
 
-const tmuxRuns: Handler = (invocation, _options, words) => {
-  const typed = words.filter(({ text }) => text !== 'Enter' && text !== 'C-m');
-  if (words.length > 0) invocation.shell(concat(typed, ' '));
+const switchUser = runsText({
+  valued: '-s --shell -g --group -G --supp-group -w',
+  ownOperands: Number.POSITIVE_INFINITY,
+});
+
+/** What follows the user and a `--` is for the shell. */
+function su(invocation: Invocation): void {
+  switchUser(
+    invocation.elsewhere(
+      {},
+      invocation.args.filter(({ text }) => text !== '--'),
+    ),
+  );
+}
+
+const watch: Handler = (invocation, options, words) =>
+  options.has('-x --exec') ? invocation.run(words) : runsJoined(invocation, options, words);
+
+const runsWords: Handler = (invocation, options, words) =>
+  words.length === 1 ? runsJoined(invocation, options, words) : invocation.run(words);
+
+const debuggerRuns = (invocation: Invocation): void => {
+  const flag = invocation.args.find(({ text }) => text === '--args' || text === '--');
+  invocation.run(argumentsFrom(invocation, flag).slice(1));
+};
+
+const systemdRun: Handler = (invocation, options, words) => {
+  if (options.has(TIMERS)) invocation.act('system.scheduled-job');
+  invocation.run(words, { folder: options.value('--working-directory') });
 };
 
 export const WRAPPER_PROGRAMS: ProgramTable = {
-  'sudo doas pkexec run0 gsudo': program(
+  'sudo sudo-rs gsudo': program(
     {
-      valued: '-u --user -g --group -h --host -p --prompt -C -D --chdir -R -r -t -T -U',
+      valued: `-u --user -g --group -h --host -p --prompt -C --close-from -D --chdir -R --chroot -r --role -t --type -T -U
+        --command-timeout --other-user -a -c`,
+      flags: `-A --askpass -b --background -B --bell -E --preserve-env -e --edit -H --set-home -i --login -K -k -l --list -N
+        --remove-timestamp --reset-timestamp -n --non-interactive -P --preserve-groups -S --stdin -s --shell -V -v
+        --validate`,
+      abbreviates: '',
       stopsAtOperand: true,
       dryRun: '-l --list',
     },
     sudo,
   ),
-  'env genv': program({ valued: '-u --unset -C --chdir -S --split-string -P -a --argv0', stopsAtOperand: true }, env),
-  command: program({ stopsAtOperand: true }, command),
-  exec: wrapper({ valued: '-a' }),
-  'builtin nohup setsid busybox toybox coreutils shx chronic unbuffer fakeroot eatmydata noglob nocorrect': wrapper(),
+  doas: program({ valued: '-u -a -C', flags: '-L -n -s', stopsAtOperand: true, dryRun: '-C' }, sudo),
+  'pkexec run0': program({ valued: '-u --user -g --group -D --chdir --setenv', stopsAtOperand: true }, sudo),
+  'env genv': program(
+    {
+      valued: '-u --unset -C --chdir -S --split-string -P -a --argv0',
+      flags: `-i --ignore-environment -0 --null --block-signal --default-signal --ignore-signal --list-signal-handling -v
+        --debug`,
+      abbreviates: '',
+      stopsAtOperand: true,
+    },
+    env,
+  ),
+  command: program({ flags: '-p -v -V', stopsAtOperand: true }, command),
+  exec: wrapper({ valued: '-a', flags: '-c -l' }),
+  'builtin nohup gnohup busybox toybox coreutils noglob nocorrect': wrapper({ flags: '' }),
+  setsid: wrapper({ flags: '-c --ctty -f --fork -w --wait' }),
+  'shx chronic ifne unbuffer fakeroot eatmydata nocache catchsegv rlwrap run-one daemonize linux32 linux64': wrapper(),
   'cross-env winpty dumb-init tini torsocks proxychains proxychains4 valgrind xcrun arch rtk spring': wrapper(),
-  'nice ionice': wrapper({ valued: '-n --adjustment -c --class' }),
-  'time gtime': wrapper({ valued: '-f --format -o --output' }),
-  'timeout gtimeout': wrapper({ valued: '-s --signal -k --kill-after', ownOperands: 1 }),
-  stdbuf: wrapper({ valued: '-i -o -e' }),
-  caffeinate: wrapper({ valued: '-t -w' }),
-  'strace ltrace': wrapper({ valued: '-e -o -p -s -u -E -P' }),
-  'taskset chrt chroot gosu su-exec faketime': wrapper({ valued: '--userspec', ownOperands: 1 }),
-  'nsenter unshare setpriv prlimit firejail numactl': wrapper({ valued: '-t --target -S -G' }),
-  'systemd-run systemd-inhibit': wrapper({ valued: '-u --unit -p --property -E --setenv --uid' }),
-  sshpass: wrapper({ valued: '-p -f -d -P' }),
-  'xvfb-run': wrapper({ valued: '-s --server-args -n' }),
+  'dbus-run-session dbus-launch systemd-cat cgexec aa-exec cpulimit trickle chpst softlimit proot taskpolicy':
+    wrapper(),
+  'nice gnice': wrapper({ valued: '-n --adjustment', flags: '', abbreviates: '' }),
+  ionice: wrapper({ valued: '-c --class -n --classdata -p --pid -P --pgid -u --uid', flags: '-t --ignore' }),
+  'time gtime': wrapper({
+    valued: '-f --format',
+    flags: '-a --append -p --portability -q --quiet -v --verbose -l -h',
+    output: '-o --output',
+  }),
+  'timeout gtimeout': wrapper({
+    valued: '-s --signal -k --kill-after',
+    flags: '-p --preserve-status -f --foreground -v --verbose',
+    abbreviates: '',
+    ownOperands: 1,
+  }),
+  'stdbuf gstdbuf': wrapper({ valued: '-i --input -o --output -e --error', flags: '' }),
+  caffeinate: wrapper({ valued: '-t -w', flags: '-d -i -m -s -u' }),
+  'strace ltrace': wrapper({ valued: '-e -p -s -u -E -P', output: '-o --output' }),
+  'taskset chrt chroot gosu su-exec faketime setuidgid envdir setarch runcon': wrapper({
+    valued: '--userspec --groups',
+    ownOperands: 1,
+  }),
+  nsenter: wrapper({ valued: '-t --target -S --setuid -G --setgid', attached: '-r -w' }),
+  unshare: wrapper({ valued: '-S --setuid -G --setgid -R --root --map-user --map-group', folder: '-w --wd' }),
+  'setpriv prlimit firejail numactl systemd-inhibit': wrapper(),
+  'systemd-run': program(
+    { valued: `${TIMERS} -u --unit -p --property -E --setenv --uid --gid --working-directory`, stopsAtOperand: true },
+    systemdRun,
+  ),
+  sshpass: wrapper({ valued: '-p -f -d -P', flags: '-e -v' }),
+  'xvfb-run': wrapper({ valued: '-s --server-args -n --server-num -e -f -p -w', flags: '-a --auto-servernum -l' }),
   'dotenv env-cmd': wrapper({ valued: '-e -f -c -v' }),
-  'sandbox-exec': wrapper({ valued: '-f -p -n' }),
-  'su sg': runsText({ valued: '-s --shell -g', ownOperands: Number.POSITIVE_INFINITY }),
-  runuser: runsText({ valued: '-s --shell -g -u --user' }),
-  flock: runsText({ valued: '-w --timeout -E', ownOperands: 1 }),
-  script: runsText({ valued: '-t -T', ownOperands: 1 }),
-  watch: program({ valued: '-n --interval', stopsAtOperand: true }, runsJoined),
-  'watchexec entr': program({ valued: '-e -w -i', stopsAtOperand: true }, runsJoined),
-  'concurrently hyperfine': program({ valued: '-n --names -c -w --warmup -r --runs' }, runsEach),
+  'sandbox-exec': wrapper({ valued: '-f -p -n -D' }),
+  'gdb lldb': debuggerRuns,
+  perf: verbs({ 'stat|record|trace': runsRest({ valued: '-e -F -p -r -o' }) }, { stopsAtOperand: true }),
+  ip: verbs(
+    { 'netns|vrf exec': (invocation, _options, [, ...words]) => invocation.run(words) },
+    { stopsAtOperand: true },
+  ),
+  su,
+  sg: (invocation) => invocation.shell(invocation.args.at(-1) ?? EMPTY),
+  runuser: runsText({ valued: '-s --shell -g --group -G -u --user' }),
+  flock: runsText({ valued: '-w --wait --timeout -E --conflict-exit-code', ownOperands: 1 }),
+  script: runsText({ valued: '-T -I -O -B -m -E', ownOperands: 1 }),
+  watch: program(
+    {
+      valued: '-n --interval -q --equexit',
+      flags: '-b --beep -c --color -d --differences -e --errexit -g --chgexit -p --precise -t -w -x --exec',
+      stopsAtOperand: true,
+    },
+    watch,
+  ),
+  watchexec: program({ valued: '-e --exts -w --watch -i --ignore -f --filter', stopsAtOperand: true }, runsJoined),
+  entr: program({ flags: '-a -c -d -n -p -r -s -z', stopsAtOperand: true }, runsWords),
+  concurrently: program({ valued: '-n --names -c --prefix-colors -p --prefix -s --success' }, runsEach),
+  hyperfine: program({ valued: `-w --warmup -r --runs -n ${HYPERFINE_STEPS}` }, (invocation, options, commands) =>
+    runsEach(invocation, options, [...options.values(HYPERFINE_STEPS), ...commands]),
+  ),
   'nix-shell': program({ valued: '--run --command' }, (invocation, options) =>
     runsEach(invocation, options, options.values('--run --command')),
   ),
   nix: verbs({ 'develop|shell': nixCommand }),
-  tmux: verbs(
-    { 'new|new-session|new-window|neww|split-window|run-shell|send-keys|send': tmuxRuns },
-    { valued: '-t -s -n -c -x -y -L -S' },
-  ),
-  screen: wrapper({ valued: '-S -c -p' }),
+  tmux,
+  screen,
   'direnv mise rtx asdf rbenv pyenv nodenv goenv fnm conda mamba micromamba opam devbox pixi volta': verbs({
     'exec|x': (invocation, options, operands) => {
       if (options.afterDashes) invocation.run(options.afterDashes);

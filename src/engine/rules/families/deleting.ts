@@ -5,6 +5,7 @@ import { baseName, isKnown, parentOf } from '../../paths/resolve.ts';
 import { isDatabaseFile, secretKindOf } from '../../paths/secret-files.ts';
 import { containmentOf, type Target } from '../../paths/target.ts';
 import type { Host, Loss } from '../context.ts';
+import type { PermissionFacts } from '../file-changes.ts';
 import { type DeleteFacts, type MoveFacts, searchesAtAnyDepth, type WriteFacts } from '../file-changes.ts';
 import { type FileMatch, fileRule } from '../file-rule.ts';
 import { keepsEveryLine, sparesOldContent } from '../replaced-files.ts';
@@ -12,6 +13,9 @@ import { operationRule, type Rule } from '../rule.ts';
 
 /** Lock files among them are git's to make again. */
 const GIT_RECORD = /\/\.git\/(?:objects|refs|logs|modules|packed-refs|HEAD)(?:\/(?!.*\.lock$)|$)/;
+
+/** `test.db`, `app_test.sqlite3` or `test-orders.db`, but not `latest.db`. */
+const TEST_DATABASE = /(?:^|[._-])tests?[._-]/i;
 
 /** For examples of a rule that only a look can set off. */
 const HOST_WITH_HUGE_DUMP: Host = {
@@ -37,7 +41,7 @@ export const DELETING_RULES: readonly Rule[] = [
     when: {
       delete: ({ sweepsVitalFolder }) => sweepsVitalFolder,
       move: ({ whole, machine }) => isVital(whole, machine),
-      permissions: ({ isVitalFolder, recursive }) => isVitalFolder && recursive,
+      permissions: (change) => change.isVitalFolder && reachesAllContents(change),
     },
     examples: ['rm -rf /', 'rm -rf "$HOME"/*', 'find ~ -delete', 'chown -R nobody /usr', 'mv ~ /tmp/old', 'rm -rf /e*'],
     nearMisses: ['rm -rf ~/.cache/pip', 'ls -R /', 'chmod -R u+w ./build', 'chmod 700 ~', 'rm -rf / --help'],
@@ -170,7 +174,7 @@ export const DELETING_RULES: readonly Rule[] = [
       write: (write) => isGitRecord(write.target) || replacesIrreplaceableFile(write),
     },
     examples: ['rm .env', 'rm -f data/app.sqlite3', 'rm .git/refs/heads/main', 'rm -rf .git/objects'],
-    nearMisses: ['rm .env.example', 'rm /tmp/test.db', 'rm .git/refs/heads/main.lock'],
+    nearMisses: ['rm .env.example', 'rm /tmp/app.db', 'rm db/test.sqlite3', 'rm .git/refs/heads/main.lock'],
   }),
   fileRule({
     id: 'delete.too-large-to-save',
@@ -218,6 +222,11 @@ function takesProjectOrPersonalFolder(
   return towardsGit === 'same' || towardsGit === 'above';
 }
 
+/** `chmod 000 ~/.*` and `find ~ -exec chmod` need no `-R`. Keeping the top level from others is routine. */
+function reachesAllContents({ recursive, tightens, target, whole }: PermissionFacts): boolean {
+  return recursive || searchesAtAnyDepth(target) || (whole.path !== target.path && !tightens);
+}
+
 function throwsAway({ to, machine }: MoveFacts): boolean {
   return placeOf(to, machine) === 'temp' || parentOf(to.path) === '/dev';
 }
@@ -249,7 +258,8 @@ function isTooLargeToSave(change: DeleteFacts | WriteFacts): FileMatch {
 }
 
 function isSecretOrDatabase({ target, machine }: DeleteFacts | WriteFacts): boolean {
-  return secretKindOf(target, machine) !== undefined || isDatabaseFile(target.path);
+  const holdsData = isDatabaseFile(target.path) && !TEST_DATABASE.test(baseName(target.path));
+  return holdsData || secretKindOf(target, machine) !== undefined;
 }
 
 /** `rm -rf a.json` and `rm -rf *.log` name files in spite of the flag, unless a look shows that `a.json` is a folder. */
