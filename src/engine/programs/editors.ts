@@ -26,7 +26,7 @@ const EX_SYSTEM_CALL = /\bsystem(?:list)?\((?:'([^']*)'|"([^"]*)")/g;
 /** `w file`, `wq! file`, `w >> file` or `saveas file` */
 const EX_WRITE = /^[\d%.,$]*(?:w|W|wq|write|x|sav|saveas|update)!? +(>> *)?([^\s!|]+)/;
 const EX_PREFIX = /^[+: ]*(?:sil(?:ent)?!? +)?/;
-const LISP_SHELL_COMMAND = /\((?:async-)?shell-command(?:-to-string)? +"([^"]*)"/g;
+const LISP_SHELL_COMMAND = /\([a-z-]{0,8}shell-command(?:-to-string)? +"([^"]*)"/g;
 
 const sed: Handler = (invocation, options, operands) => {
   const given = options.values('-e --expression');
