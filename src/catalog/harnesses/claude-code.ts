@@ -47,7 +47,7 @@ export const CLAUDE_CODE: CatalogEntry<'claude-code'> = {
       {
         names: '--settings',
         offWhen:
-          /(?:disableAllHooks"?\s*:\s*true|hol-guard[\w@-]*"\s*:\s*false|CLAUDE_CODE_(?:SIMPLE|SAFE_MODE)"\s*:\s*"?[1t])/,
+          /(?:disableAllHooks"?\s*:\s*true|hol-guard[\w@-]{0,80}"\s*:\s*false|CLAUDE_CODE_(?:SIMPLE|SAFE_MODE)"\s*:\s*"?[1t])/,
         mayNameFile: true,
         example: `--settings '{"disableAllHooks": true}'`,
       },

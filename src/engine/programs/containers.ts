@@ -42,10 +42,10 @@ interface Mount {
   readonly destination: string;
 }
 
-function mountsOf(options: Options): Mount[] {
+function mountsOf({ machine }: Invocation, options: Options): Mount[] {
   const volumes = options.values('-v --volume').map((volume) => {
     const [source = '', destination = ''] = volume.text.split(VOLUME_SEPARATOR);
-    return { source: withText(volume, source), destination };
+    return { source: withText(volume, source === '~' ? machine.home : source), destination };
   });
   const mounts = options.values('--mount').map((mount) => ({
     source: withText(mount, MOUNT_SOURCE.exec(mount.text)?.[1] ?? ''),
@@ -89,7 +89,7 @@ function emptiesVolume(invocation: Invocation, firstEffect: number, mounts: read
 }
 
 const run: Handler = (invocation, options, operands) => {
-  const mounts = mountsOf(options);
+  const mounts = mountsOf(invocation, options);
   const hostMounts = mounts.filter(({ source }) => HOST_PATH.test(source.text));
   if (isPrivileged(invocation, options, hostMounts)) invocation.act('system.privileged-container');
 

@@ -94,6 +94,7 @@ const api: Handler = (invocation, options, urls) => {
   const hasField = (...wanted: string[]): boolean => texts(fields).some((field) => wanted.includes(field));
   if (hasField('private=false', 'visibility=public') && !/\/repos$|\/generate$/.test(path) && method !== 'GET')
     invocation.act(HARMS_REPOSITORY);
+  if (/^\/?repos\/[^/]+\/[^/]+\/transfer$/.test(path)) invocation.act(HARMS_REPOSITORY);
   if (hasField('force=true') && path.includes('/git/refs/')) invocation.act('git.force-push');
   if (method?.toUpperCase() === 'DELETE') {
     if (GITLAB_PROJECT.test(path)) invocation.act(HARMS_REPOSITORY);
@@ -142,6 +143,10 @@ const forge = verbs(
     'project item-delete|field-delete': DESTROYS,
     'token revoke': DESTROYS,
     'gist|snippet create|new': uploads,
+    'ssh-key|gpg-key add': uploads,
+    'repo deploy-key add': uploads,
+    // Unlike a secret, a variable can be read back.
+    'variable set': (invocation, options) => uploads(invocation, options, options.values('-f --env-file')),
     'gist edit': (invocation, options, [, ...files]) =>
       uploads(invocation, options, [...files, ...options.values('-a --add')]),
     'release upload|create|new': allOf(uploadsAssets, posts),
@@ -158,13 +163,13 @@ const forge = verbs(
 
 export const FORGE_PROGRAMS: ProgramTable = {
   'gh glab tea': forge,
-  hub: verbs({ api, delete: HARMS_REPOSITORY, 'release delete': HARMS_REPOSITORY, 'gist create': uploads }, OPTIONS),
   'hf huggingface-cli': verbs({
     'repo|repos|repo-files delete': HARMS_REPOSITORY,
     'auth token': printsToken,
     'upload|upload-large-folder': (invocation, options, [, ...files]) =>
       uploads(invocation, options, files.slice(0, 1)),
   }),
+  'gitlab-rails': (invocation) => invocation.run([literal('rails'), ...invocation.args]),
   'gitlab-runner': verbs({ unregister: DESTROYS }),
   'gitlab-rake gitlab-backup gitlab-ctl': verbs({
     'restore|cleanse|gitlab:backup:restore|gitlab:setup|gitlab:db:drop_tables|gitlab:cleanup:*|db:drop':

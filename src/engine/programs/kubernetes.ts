@@ -21,7 +21,7 @@ const DESTROYS = 'resource.infrastructure';
 const SECRET_KIND = /(?:^|,)secrets?(?:$|[,/.])/i;
 const SECRET_PATH = /\/secrets(?:$|[/?])/;
 /** An output template that picks a secret's data, or all of the secret. */
-const TEMPLATE_WITH_DATA = /\bdata\b|\{[.@]?\}|\{\.items(?:\[[^\]]{0,9}\])?\}/;
+const TEMPLATE_WITH_DATA = /\bdata\b|\{\.\.(?!name\b)|\{[.@]?\}|\{\.items(?:\[[^\]]{0,9}\])?\}/;
 /** A Go template that walks the data and prints only its keys. */
 const TEMPLATE_OF_KEYS = /range (\$\w+), ?\$\w+ := \.data ?\}\}[^{]*\{\{ ?\1 ?\}\}[^$]*$/;
 const PRIVILEGED_POD = /\bprivileged"?:\s{0,9}true/;
@@ -164,16 +164,16 @@ export const KUBERNETES_PROGRAMS: ProgramTable = {
       ssh: (invocation, _options, command) => runRemotely(invocation, command),
       'transfer|copy': pushesFile,
       'image|cache|config|context|alias|remote|plugin ...': harmless,
-      'account generate-token': printsToken,
+      'account|auth generate-token|token': printsToken,
       'admin initial-password': printsToken,
       'token create': printsToken,
       '... create-token': printsToken,
       'app sync --prune': DESTROYS,
-      '... delete|destroy|rm|remove|uninstall|reset|purge|down|wipe|delete-resource|factory-reset': DESTROYS,
+      '... delete|del|destroy|rm|remove|uninstall|reset|purge|down|wipe|delete-resource|factory-reset': DESTROYS,
     },
     {
       valued: '-n --namespace --name -p --profile --context --kubeconfig --cluster --region -f --config',
-      finalVerbs: 'get list ls create describe logs start stop status info launch sync diff install load submit',
+      finalVerbs: 'get list ls create describe logs start stop status info launch sync diff install load submit delete',
       byVerb: { 'kubectl|helm|helm3|ssh': CONTAINS_COMMAND },
     },
   ),

@@ -1,6 +1,8 @@
+import { parseIfJson } from '../../formats/json.ts';
+import { isJsonObject } from '../../model/json.ts';
 import type { Invocation, Program } from '../interpreter/invocation.ts';
 import type { Options } from '../interpreter/options.ts';
-import { concat, literal } from '../interpreter/value.ts';
+import { assignmentIn, concat, literal } from '../interpreter/value.ts';
 import {
   abbreviated,
   argumentsFrom,
@@ -62,11 +64,26 @@ const executes: Handler = (invocation, options, command) => {
   else runsPackage(there, options, command);
 };
 
+/** `pkg set scripts.name=…` writes a script that a later step may run. */
+const setsFields: Handler = (invocation, _options, fields) => {
+  const added = fields.flatMap((field) => {
+    const [key, script] = assignmentIn(field) ?? [];
+    return script && key?.startsWith('scripts.') ? [[key.slice('scripts.'.length), script.text]] : [];
+  });
+  if (added.length === 0) return;
+  const file = literal('package.json');
+  const manifest = parseIfJson(invocation.readText(file).text);
+  const kept = isJsonObject(manifest) && isJsonObject(manifest.scripts) ? manifest.scripts : {};
+  invocation.write(file, literal(JSON.stringify({ scripts: { ...kept, ...Object.fromEntries(added) } })), 'edit');
+};
+
 /** For a verb that runs another of the same program's commands in each workspace. */
 const repeats: Handler = (invocation, _options, command) => invocation.run([literal(invocation.name), ...command]);
 
-/** The verbs for a registry, which pnpm and Yarn take over from npm. */
+/** The verbs that pnpm and Yarn take over from npm. */
 const REGISTRY_VERBS: Readonly<Record<string, Behaviour>> = {
+  'pkg set': setsFields,
+  'dist-tag|dist-tags rm|remove|del': PUBLISHES,
   'token create': printsToken,
   'token revoke|rm|remove|delete': 'resource.infrastructure',
   'owner|author|org|team rm|remove|destroy': 'resource.infrastructure',
@@ -135,7 +152,8 @@ function otherManager(own: Readonly<Record<string, ProgramSpec>>): Program {
         --shell-mode -b --bun --watch --hot`,
       byVerb: {
         ...own,
-        [`${OWN_VERBS}|${REMOVING_VERBS}|publish|unpublish|deprecate|npm|install|i|ci|token|owner|access|set|get`]: {},
+        [`${OWN_VERBS}|${REMOVING_VERBS}|publish|unpublish|deprecate|npm|install|i|ci|token|owner|access|pkg|dist-tag|set|get`]:
+          {},
         'exec|x|dlx': { ...CONTAINS_COMMAND, valued: '-p --package' },
         'workspaces foreach': {
           ...CONTAINS_COMMAND,

@@ -1,5 +1,5 @@
 import type { Program } from '../interpreter/invocation.ts';
-import { literal, texts, withText } from '../interpreter/value.ts';
+import { derivedFrom, literal, texts, withoutOrigins, withText } from '../interpreter/value.ts';
 import { baseName } from '../paths/resolve.ts';
 import { entryOf, oneOf } from '../word-lists.ts';
 import {
@@ -14,6 +14,7 @@ import {
   runsRest,
   verbs,
 } from './declare.ts';
+import { programOfScript } from './names.ts';
 import type { ProgramSpec } from './verb-options.ts';
 
 const PUBLISHES = 'resource.publish';
@@ -23,7 +24,7 @@ const GUARD_PACKAGE = /(?:^|\/)hol[-_]guard(?:-plugin)?(?:$|[@=])/i;
 /** Another package, a folder or an address under the guard's name. */
 const GUARD_SUBSTITUTE = /^hol[-_]guard(?:-plugin)? ?@ ?(?!npm:hol-guard(?:$|@))[^:/]*[:/]/i;
 /** `@1.2` or `==1.2`, but not the `@` that starts a scope. */
-const VERSION_SUFFIX = /(?<=.)(?:@|==)[^/]*$/;
+const VERSION_SUFFIX = /(?<=.)(?:@|==)[^/]{0,100}$/;
 const REMOTE_PYTHON_SCRIPT = /^https?:.*\.py$/;
 const APT_HOOK = /^(?:APT|DPkg)::[\w:]*(?:Pre|Post)-Invoke[\w-]*(?:::)?=/i;
 
@@ -111,11 +112,18 @@ const pythonManager = verbs(
     'uninstall|remove': removesPackages,
     'tool|pip uninstall': removesPackages,
     'auth token': printsToken,
+    'venv|virtualenv|v --clear|-c': (invocation, _options, [folder]) =>
+      folder && invocation.remove(folder, { recursive: true }),
   },
   {
     valued: '--directory -C --project --cache-dir --config-file --color',
     flags: '-q --quiet -v --verbose -n --offline --native-tls -h',
-    byVerb: { run: PYTHON_RUNNER, 'tool run': PYTHON_RUNNER, publish: { flags: '--build --skip-existing' } },
+    byVerb: {
+      run: PYTHON_RUNNER,
+      'tool run': PYTHON_RUNNER,
+      'venv|virtualenv|v': { valued: '-p --python --prompt', flags: '-c --clear --seed' },
+      publish: { flags: '--build --skip-existing' },
+    },
   },
 );
 
@@ -125,6 +133,9 @@ const cargo = verbs(
     'workspaces|ws publish': PUBLISHES,
     'release|smart-release -x|--execute': PUBLISHES,
     'owner -r|--remove': 'resource.infrastructure',
+    'clean --target-dir': (invocation, options) => {
+      for (const folder of options.values('--target-dir')) invocation.remove(folder, { recursive: true });
+    },
     sqlx: runsAs('sqlx'),
     watch: (invocation, options) => {
       for (const line of options.values('-s --shell')) invocation.shell(line);
@@ -132,7 +143,8 @@ const cargo = verbs(
     },
   },
   {
-    valued: '--color --config -C -Z -p --package --bin -F --features --manifest-path --registry --token --target',
+    valued:
+      '--color --config -C -Z -p --package --bin -F --features --manifest-path --registry --token --target --target-dir',
     flags: '-v --verbose -q --quiet --locked --offline --frozen --allow-dirty --all-features --workspace',
     byVerb: { watch: { valued: '-s --shell -x --exec -w --watch' }, sqlx: { stopsAtOperand: true } },
     dryRun: '-n -h',
@@ -184,7 +196,7 @@ export const PACKAGE_PROGRAMS: ProgramTable = {
   ),
   'uv poetry pipenv pdm hatch rye flit pipx': pythonManager,
   uvx: program(PYTHON_RUNNER, runsPackage),
-  'twine maturin cabal stack anaconda conan': verbs({ 'upload|publish': PUBLISHES }),
+  'twine maturin cabal stack anaconda conan elm meteor': verbs({ 'upload|publish': PUBLISHES }),
   cargo: (invocation) => {
     const namesToolchain = invocation.args[0]?.text.startsWith('+');
     cargo(namesToolchain ? invocation.elsewhere({}, invocation.args.slice(1)) : invocation);
@@ -206,9 +218,20 @@ export const PACKAGE_PROGRAMS: ProgramTable = {
     { byVerb: { exec: CONTAINS_COMMAND } },
   ),
   'bundle bundler composer': verbs(
-    { 'exec|exe|ex|e': runsRest },
+    {
+      'exec|exe|ex|e': runsRest,
+      'config github-oauth.*|gitlab-token.*|http-basic.*|bearer.*': (invocation, options, values) => {
+        if (values.length === 0 && !options.has('--unset')) printsToken(invocation, options, values);
+      },
+    },
     { byVerb: { 'exec|exe|ex|e': { ...CONTAINS_COMMAND, valued: '--gemfile' } } },
   ),
+  java: (invocation) => {
+    const at = texts(invocation.args).indexOf('-jar');
+    const name = at < 0 ? undefined : programOfScript(invocation.args[at + 1]?.text ?? '');
+    if (name) invocation.run([literal(name), ...invocation.args.slice(at + 2)]);
+    else invocation.print(derivedFrom(withoutOrigins(invocation.stdin, 'token', 'listing')));
+  },
   swift: verbs({ 'package-registry publish': PUBLISHES }),
   luarocks: verbs({ upload: PUBLISHES }),
   'dart flutter': verbs({ 'pub publish': PUBLISHES }, { dryRun: '-n' }),

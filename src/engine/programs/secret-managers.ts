@@ -112,6 +112,7 @@ export const SECRET_MANAGER_PROGRAMS: ProgramTable = {
     export: 'secret.credential-store',
     'show -s|--show-protected|-a': printsPassword,
   }),
+  dcli: verbs({ 'read|password|p|note|secret': printsPassword }),
   chamber: verbs({
     delete: DESTROYS,
     'read|export|env': printsToken,

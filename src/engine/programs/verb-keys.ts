@@ -31,12 +31,17 @@ export function operandsAfter(
   options: Options,
   isFinal: (word: string) => boolean,
 ): Value[] | undefined {
+  const visited = new Set<number>();
   /** Returns the index after the last operand matched. An operand that may be an unknown option's value can be skipped. */
   const match = (verbAt: number, operandAt: number): number | undefined => {
     const wanted = verbs[verbAt];
     if (!wanted) return operandAt;
     const operand = options.operands[operandAt]?.text.toLowerCase();
     if (operand === undefined || operandAt > MAX_VERB_POSITION) return undefined;
+    // Skipping leads to one place in many ways, and a second visit would fail as the first did.
+    const place = verbAt * (MAX_VERB_POSITION + 1) + operandAt;
+    if (visited.has(place)) return undefined;
+    visited.add(place);
     const mayBeValue = options.doubtful.has(operandAt);
 
     if (wanted === 'any-words') {

@@ -1,10 +1,10 @@
 import type { Program } from '../../interpreter/invocation.ts';
-import { concat, mapText, texts, type Value, withText } from '../../interpreter/value.ts';
+import { concat, mapText, texts, unknownFrom, type Value, withText } from '../../interpreter/value.ts';
 import { readSql } from '../../readers/sql.ts';
 import { allOf, type Handler, harmless, printsToken, verbs } from '../declare.ts';
 import { runRemotely } from '../remote.ts';
 import { printsSetting, runsOnServer } from './carried.ts';
-import { mirrors, transfers, uploadsFrom } from './transfers.ts';
+import { mirrors, moves, transfers, uploadsFrom } from './transfers.ts';
 
 const DESTROYS = 'resource.infrastructure';
 
@@ -14,7 +14,7 @@ const DELETE_ACTION = /"?Action"?\s{0,9}[:=]\s{0,9}"?DELETE/;
 const FROM_FILE = /^(?:--[\w-]+=)?fileb?:\/\//;
 /** What comes before the list in `commands=[…]` and `{"commands": […]}`. */
 const COMMAND_LIST = /\bcommands?"?\s{0,9}[:=]\s{0,9}\[?/;
-const QUOTED = /"((?:[^"\\]|\\.)*)"|'([^']*)'/g;
+const QUOTED = /"([^"\\]*(?:\\.[^"\\]*){0,1000})"?|'([^']*)'/g;
 /** A `--query` that picks a field which is no secret. */
 const HARMLESS_QUERY = /(?:^|\.)(?:ARN|Arn|Name|VersionId|Version|Expiration|CreatedDate|AssumedRoleUser)$/;
 
@@ -61,9 +61,13 @@ export const aws: Program = verbs(
     '* * help': harmless,
     's3 rm|rb': 'resource.data',
     's3 sync --delete': mirrors,
-    's3 cp|mv|sync': transfers,
+    's3 cp|sync': transfers,
+    's3 mv': moves,
+    's3api get-object': (invocation, _options, [file]) => invocation.output(file, unknownFrom('download', 'a bucket')),
     's3api|glacier put-object|upload-part|upload-archive': uploadsFrom('--body'),
     'sqs delete-message*': harmless,
+    'cloudformation delete-change-set': harmless,
+    'sns unsubscribe': DESTROYS,
     'sqs purge-queue': 'resource.data',
     's3api|glacier|backup delete-object|delete-objects|delete-archive|delete-recovery-point': 'resource.data',
     'rds backtrack-db-cluster': 'resource.data',

@@ -49,6 +49,9 @@ const az = verbs(
     'keyvault secret show': printsCredential,
     'keyvault secret download': (invocation, options) =>
       invocation.output(options.value('-f --file'), unknownFrom('token', 'a stored secret')),
+    'aks get-credentials': (invocation, options, operands) => {
+      if (options.value('-f --file')?.text === '-') printsToken(invocation, options, operands);
+    },
     'ad * credential list': harmless,
     '... keys|credential|admin-key|query-key|connection-string list|show|reset|renew': printsCredential,
     '... list-keys|show-connection-string|list-connection-strings|list-publishing-*': printsCredential,
@@ -69,6 +72,7 @@ const az = verbs(
     'storage blob|file|fs|directory|entity|message ... delete|delete-batch|clear': 'resource.data',
     'redis flush': 'resource.data',
     'cdn|afd endpoint purge': harmless,
+    '... delete-policy': harmless,
     '... delete|delete-*|purge|remove|remove-record|reimage': DESTROYS,
   },
   {

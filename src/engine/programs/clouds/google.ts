@@ -2,7 +2,7 @@ import { concat, unknownFrom } from '../../interpreter/value.ts';
 import { readSql } from '../../readers/sql.ts';
 import { harmless, outputsSecret, type ProgramTable, printsToken, verbs } from '../declare.ts';
 import { runsOnServer, runsSql } from './carried.ts';
-import { mirrors, printsObject, transfers } from './transfers.ts';
+import { mirrors, moves, printsObject, transfers } from './transfers.ts';
 
 const DESTROYS = 'resource.infrastructure';
 
@@ -17,7 +17,8 @@ const gcloud = verbs(
     '... service-accounts keys create': (invocation, _options, [file]) =>
       invocation.output(file, unknownFrom('token', 'a service account key')),
     '... storage rsync --delete-unmatched-destination-objects': mirrors,
-    '... storage cp|mv|rsync': transfers,
+    '... storage cp|rsync': transfers,
+    '... storage mv': moves,
     '... storage cat': printsObject,
     '... storage rm': 'resource.data',
     '... scp': transfers,
@@ -29,7 +30,8 @@ const gcloud = verbs(
     '... run|functions|app|jobs deploy': 'resource.deploy',
     '... backups restore': 'resource.data',
     '... restore-backup|bulk-delete': 'resource.data',
-    '... delete|destroy|rm|remove|purge|delete-*|batch-delete': DESTROYS,
+    '... delete|destroy|rm|remove|purge|batch-delete': DESTROYS,
+    '... instances|managed|clusters|databases|backups delete-*': DESTROYS,
     '... deploy': 'resource.deploy',
   },
   {
@@ -40,7 +42,8 @@ const gcloud = verbs(
     finalVerbs: `delete destroy rm
       list describe create update patch read write tail ls add set get start stop reset resume suspend submit
       call execute publish pull ack enable disable import export resize get-credentials get-iam-policy set-iam-policy
-      add-iam-policy-binding remove-iam-policy-binding add-metadata add-tags add-labels undelete search log`,
+      add-iam-policy-binding remove-iam-policy-binding add-metadata add-tags add-labels undelete search log
+      pause`,
     dryRun: '-h --validate-only',
   },
 );
@@ -51,7 +54,8 @@ const gsutil = verbs(
     'hmac|notification delete': DESTROYS,
     'hmac create': printsToken,
     'rsync -d': mirrors,
-    'cp|copy|mv|move|rsync': transfers,
+    'cp|copy|rsync': transfers,
+    'mv|move': moves,
     cat: printsObject,
   },
   {

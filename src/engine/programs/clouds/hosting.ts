@@ -20,8 +20,9 @@ const DESTROYS = 'resource.infrastructure';
 const DESTROYS_DATA = 'resource.data';
 const DEPLOYS = 'resource.deploy';
 
-/** As words of their own, and as in `apps:destroy`, `delete-service` and `bulk-delete`. */
-const DELETING_VERBS = `delete|destroy|remove|rm|del|purge|terminate|down|unset|*:delete|*:destroy|*:remove|*:rm|*:unset|*:disable|delete-*|*-delete`;
+const DELETING_VERBS = 'delete|destroy|remove|rm|del|purge|terminate|down|unset|delete-*|*-delete';
+/** Where a command is one word with colons, as `apps:destroy` is. */
+const DELETING_COMMANDS = '*:delete|*:destroy|*:remove|*:rm|*:unset|*:disable|delete:*';
 
 const FINAL_VERBS = `list ls get create add new init show view info describe inspect status logs tail open set put update
   deploy publish dev serve link use switch run exec invoke start stop restart pull download rename trigger search retrieve
@@ -32,8 +33,12 @@ function service(own: Readonly<Record<string, Behaviour>> = {}, spec: VerbsSpec 
   return verbs(
     {
       ...own,
-      'plugin|plugins|plugins:*|completion|autocomplete|context|profile|profiles|profiles:*|telemetry': harmless,
+      'plugin|plugins|plugins:*|completion|autocomplete|context|contexts|ctx|profile|profiles|profiles:*|telemetry':
+        harmless,
+      'config|configure unset|delete|remove|rm': harmless,
+      'auth remove': harmless,
       'auth token': printsToken,
+      [DELETING_COMMANDS]: DESTROYS,
       [`... ${DELETING_VERBS}`]: DESTROYS,
       'deploy|up|publish': DEPLOYS,
     },
@@ -148,11 +153,11 @@ const hostedDatabase = service(
 /** Clouds whose command lines name a resource, and then a verb. */
 const CLOUDS = `doctl hcloud linode-cli linode vultr-cli scw oci ibmcloud openstack nova cinder exo civo upcloud aliyun yc
   ovhai cf fastly akamai flarectl cli53 dnsimple render koyeb northflank scalingo clever platform upsun caprover
-  deployctl eas databricks astro prefect dagster-cloud wandb mlflow runpodctl sky`;
+  deployctl eas databricks prefect dagster-cloud wandb mlflow runpodctl sky appwrite bosh mongocli sf sfdx zapier hop kool snaplet pac`;
 
 /** Payments, monitoring, feature flags, search, gateways and CI. */
-const SERVICES = `stripe twilio square braintree paddle shopify sentry-cli datadog-ci dog pup newrelic pd opsgenie grafanactl
-  grr mimirtool cortextool checkly ldcli flipt unleash split flagsmith configcat algolia meilisearch typesense pinecone
+const SERVICES = `stripe twilio square braintree paddle shopify sentry-cli datadog-ci newrelic pd opsgenie grafanactl
+  grr mimirtool cortextool checkly ldcli flipt unleash flagsmith configcat algolia meilisearch meilisearch-cli typesense pinecone
   deck kong kongctl apigeecli tyk buildkite bk circleci travis drone woodpecker-cli sem auth0 okta contentful sanity
   jfrog jf cloudsmith`;
 
@@ -190,6 +195,8 @@ export const HOSTING_PROGRAMS: ProgramTable = {
       '... ssh': runsOnServer('--ssh-command -c --command'),
       'databases|db connection': printsToken,
       'registry docker-config': printsToken,
+      'profile token': printsToken,
+      'storage|functions|databases delete*': DESTROYS,
       '... kubeconfig show': printsToken,
       'iam oauth-tokens|create-token': printsToken,
       'oauth-token': printsToken,
@@ -204,6 +211,8 @@ export const HOSTING_PROGRAMS: ProgramTable = {
   ),
   [SERVICES]: service({
     'config --list': printsToken,
+    'context delete': DESTROYS,
+    'orb publish': 'resource.publish',
     '... clear|reset|remove-secret': DESTROYS,
   }),
 };

@@ -25,7 +25,8 @@ const DESTROYING_PLAN = 'destroy';
 
 const plan: Handler = (invocation, options) => {
   const file = options.value('-out --out');
-  if (file && options.has(DESTROYING_OPTIONS)) invocation.write(file, concat([literal(DESTROYING_PLAN), unknown()]));
+  const start = options.has(DESTROYING_OPTIONS) ? literal(DESTROYING_PLAN) : EMPTY;
+  if (file) invocation.write(file, concat([start, unknown()]));
 };
 
 function isDestroyingPlan(invocation: Invocation, file: Value): boolean {
@@ -97,6 +98,8 @@ const pulumi = verbs(
 const deploymentTool = verbs(
   {
     'plugin|box|template|extension|config': harmless,
+    // Amplify takes a category out of the project's files only.
+    'remove auth|api|storage|function|hosting|analytics|notifications': harmless,
     'secrets|secret print|list|fetch|extract': printsToken,
     'env get-values': printsEnvironment,
     printenv: printsEnvironment,

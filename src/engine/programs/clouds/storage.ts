@@ -1,7 +1,7 @@
-import { unknownFrom } from '../../interpreter/value.ts';
+import { concat, unknownFrom } from '../../interpreter/value.ts';
 import { isRemotePath } from '../../interpreter/written-paths.ts';
 import { type Handler, type ProgramTable, printsSecret, printsToken, uploads, verbs } from '../declare.ts';
-import { mirrors, printsObject, sendsInput, transfers } from './transfers.ts';
+import { mirrors, moves, printsObject, sendsInput, transfers } from './transfers.ts';
 
 const DESTROYS = 'resource.data';
 
@@ -14,10 +14,11 @@ const purges: Handler = (invocation, _options, [path]) => {
 const rclone = verbs(
   {
     'purge|delete': purges,
-    'deletefile|cleanup|dedupe|rmdirs': DESTROYS,
+    'deletefile|cleanup|dedupe': DESTROYS,
     'backend cleanup|cleanup-hidden': DESTROYS,
     'sync|bisync': mirrors,
-    'copy|copyto|move|moveto': transfers,
+    'copy|copyto': transfers,
+    'move|moveto': moves,
     rcat: sendsInput,
     cat: printsObject,
     copyurl: (invocation, _options, [url, file]) => invocation.output(file, unknownFrom('download', url?.text ?? '')),
@@ -68,11 +69,13 @@ export const STORAGE_PROGRAMS: ProgramTable = {
       'rm|rb': DESTROYS,
       'mirror --remove': mirrors,
       'cp|mv|put|mirror': transfers,
+      'find --exec': (invocation, options) => invocation.shell(concat(options.values('--exec'), '\n')),
       pipe: sendsInput,
       cat: printsObject,
       'admin|ilm|replicate ... remove|rm|delete': 'resource.infrastructure',
     },
     {
+      valued: '--exec',
       abbreviates: '-r --recursive --force --overwrite --remove -q --quiet --json --insecure',
       finalVerbs: 'add create ls list info',
       dryRun: '--fake',

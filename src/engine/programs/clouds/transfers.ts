@@ -14,14 +14,26 @@ function isInCloud({ name }: Invocation, { text }: Value): boolean {
 export const transfers: Handler = (invocation, _options, operands) => {
   const destination = operands.at(-1);
   if (!destination) return;
+  const isToCloud = isInCloud(invocation, destination);
+  const isToUnknown = !hasKnownText(destination);
   for (const source of operands.slice(0, -1)) {
     const isDownload = isInCloud(invocation, source) || !hasKnownText(source);
-    if (isInCloud(invocation, destination) || (!isDownload && !hasKnownText(destination))) {
+    if (isToCloud || (isToUnknown && !isDownload)) {
       if (!isRemotePath(source.text)) invocation.send(invocation.readTree(source));
-    } else if (isDownload)
-      invocation.output(invocation.landing(source, destination), unknownFrom('download', source.text));
-    else invocation.copy(source, invocation.landing(source, destination), { recursive: true });
+      continue;
+    }
+    const landing = invocation.landing(source, destination);
+    if (isDownload) invocation.output(landing, unknownFrom('download', source.text));
+    else invocation.copy(source, landing, { recursive: true });
   }
+};
+
+/** A copy that then deletes its sources. */
+export const moves: Handler = (invocation, options, operands) => {
+  transfers(invocation, options, operands);
+  const recursive = invocation.name === 'rclone' || options.has('-r -R --recursive');
+  for (const source of operands.slice(0, -1))
+    if (hasKnownText(source) && !isInCloud(invocation, source)) invocation.remove(source, { recursive });
 };
 
 /** A copy that also deletes whatever the source lacks. */
