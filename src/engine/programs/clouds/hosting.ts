@@ -158,7 +158,7 @@ const CLOUDS = `doctl hcloud linode-cli linode vultr-cli scw oci ibmcloud openst
 /** Payments, monitoring, feature flags, search, gateways and CI. */
 const SERVICES = `stripe twilio square braintree paddle shopify sentry-cli datadog-ci newrelic pd opsgenie grafanactl
   grr mimirtool cortextool checkly ldcli flipt unleash flagsmith configcat algolia meilisearch meilisearch-cli typesense pinecone
-  deck kong kongctl apigeecli tyk buildkite bk circleci travis drone woodpecker-cli sem auth0 okta contentful sanity
+  deck kong kongctl apigeecli tyk buildkite bk circleci travis drone woodpecker-cli auth0 okta contentful sanity
   jfrog jf cloudsmith`;
 
 export const HOSTING_PROGRAMS: ProgramTable = {
