@@ -40,6 +40,8 @@ export const COSTS = {
   sqlCharacter: 1,
   /** A token of SQL, for which several patterns are tried. */
   sqlToken: 12,
+  /** A statement or bracket of SQL, which is searched in several ways. */
+  sqlStatement: 80,
   /** A step of the parser for Python and JavaScript, and what one costs more while it recovers from an error. */
   codeToken: 10,
   codeRecovery: 400,

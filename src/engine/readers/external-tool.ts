@@ -19,7 +19,8 @@ interface Argument {
 
 const isCommandKey = oneOf('command cmd commandline shellcommand commands');
 const isCodeKey = oneOf('code script source');
-const isQueryKey = oneOf('sql query statement statements queries');
+const isSqlKey = oneOf('sql sqlquery sqlstatement sqlstatements migrationsql');
+const isQueryKey = oneOf('query statement statements queries');
 const isPathKey = oneOf(
   'path paths file files filepath filename directory dir folder source destination dest target uri url',
 );
@@ -28,12 +29,17 @@ const isContentKey = oneOf('content contents text newtext');
 const isRunVerb = oneOf('run exec execute shell bash terminal command process start eval repl ssh');
 const isSearchVerb = oneOf('search find docs lookup explain');
 const isDeleteVerb = oneOf('delete remove rm unlink rmdir destroy drop purge truncate reset terminate');
+const isWipeVerb = oneOf('wipe flush erase teardown uninstall');
+const isWholeWipe = oneOf('flushall flushdb dropdb');
+const isPreposition = oneOf('by from with in for to of on');
+/** With one of these, a tool only tells what would happen. */
+const isPreviewWord = oneOf('get list describe check preview plan dry can cancel');
 const isWriteVerb = oneOf('write edit create update append save replace patch put');
 const isReadVerb = oneOf('read get cat view open fetch load navigate download');
 const isSendVerb = oneOf('upload attach send');
-const isLargeResource = oneOf(
-  'repo repository release database db table schema collection index bucket project cluster namespace volume stack instance',
-);
+const isLargeResource = oneOf(`
+  repo repository release database db table schema collection index bucket project cluster namespace volume stack instance
+  keyspace dataset backup deployment pod queue zone vm droplet app site`);
 
 const REMOTE_URL = /^(?!file:)[a-z][\w+.-]+:\/\//i;
 /** What comes before the path in a `file:` URL, with the slash before a drive letter. */
@@ -51,19 +57,45 @@ export function readExternalTool(invocation: Invocation, tool: string, input: un
     text: args.map(({ text }) => text).join('\n'),
     fileContent: args.find(({ key }) => key.startsWith('content'))?.text,
   });
-  if (verbs.some(isDeleteVerb) && isLargeResource(verbs.at(-1) ?? '')) invocation.act('resource.infrastructure', name);
+  if (destroysLargeResource(verbs) && !isDryRun(input)) invocation.act('resource.infrastructure', name);
+  if (verbs.some(isWholeWipe) || changesEveryDocument(verbs, input)) invocation.act('resource.data', name);
 
   // What a search tool is given is only sought, never run.
   const isSearch = verbs.some(isSearchVerb);
+  const dialect = dialectNamedIn(tool);
+  const isForDatabase = dialect !== undefined || verbs.includes('sql');
   for (const { key, text } of args) {
-    const isSql = key === 'sql' || (isQueryKey(key) && !isSearch && looksLikeSql(text));
-    if (isSql) readSql(invocation, literal(text), dialectNamedIn(tool));
+    const mayBeSql = !isSearch && (isQueryKey(key) || (isForDatabase && isCommandKey(key)));
+    const isSql = mayBeSql && (looksLikeSql(text) || (isForDatabase && isQueryKey(key)));
+    if (isSqlKey(key) || isSql) readSql(invocation, literal(text), dialect);
     else if (isCommandKey(key) && !isSearch) invocation.shell(commandLine(text, args));
     else if (isCodeKey(key) && verbs.some(isRunVerb)) runCode(invocation, text, verbs, named(args, 'language') ?? '');
     else if (key === 'patch' || key === 'diff') readPatch(invocation, text);
   }
   // A tool that names a repository works on files there, not on this machine.
   if (named(args, 'repo') === undefined) readPaths(invocation, verbs, args, input);
+}
+
+/** The thing is named last in `delete_storage_bucket` and `drop_table_by_name`, and before the verb in `pods_delete`. */
+function destroysLargeResource(words: readonly string[]): boolean {
+  const verbAt = words.findIndex((word) => isDeleteVerb(word) || isWipeVerb(word));
+  if (verbAt < 0 || words.some(isPreviewWord)) return false;
+  const after = words.slice(verbAt + 1);
+  const end = after.findIndex(isPreposition);
+  const thing = (end < 0 ? after : after.slice(0, end)).at(-1) ?? words[verbAt - 1] ?? '';
+  return isLargeResource(thing) || isLargeResource(thing.replace(/ies$/, 'y').replace(/s$/, ''));
+}
+
+function isDryRun(input: unknown): boolean {
+  return isJsonObject(input) && (input.dry_run === true || input.dryRun === true);
+}
+
+/** MongoDB's `deleteMany` and `updateMany`, with an empty filter or none. */
+function changesEveryDocument(words: readonly string[], input: unknown): boolean {
+  const isMany = words.includes('many') && (words.includes('delete') || words.includes('update'));
+  if (!isMany || !isJsonObject(input) || input.collection === undefined) return false;
+  const filter = input.filter ?? input.query ?? {};
+  return filter === '{}' || (isJsonObject(filter) && Object.keys(filter).length === 0);
 }
 
 /** Splits `delete_file` or `deleteFile` into lower-case words. */

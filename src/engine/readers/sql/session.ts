@@ -111,6 +111,7 @@ export class SqlSession implements Client {
 
   private readTokens(batch: readonly SqlToken[]): void {
     for (const { tokens, routine } of statementsOf(batch, this.dialect)) {
+      this.invocation.analysis.spend(COSTS.sqlStatement);
       if (routine !== undefined) this.routines.set(routine, tokens);
       else if (tokens.length > 0) this.readStatement(tokens);
     }
