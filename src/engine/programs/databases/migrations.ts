@@ -4,7 +4,7 @@ import { Settings } from '../../databases/settings.ts';
 import type { Invocation } from '../../interpreter/invocation.ts';
 import type { Options } from '../../interpreter/options.ts';
 import { followScript } from '../../interpreter/running.ts';
-import { concat, texts, type Value } from '../../interpreter/value.ts';
+import { concat, literal, texts, unknown, type Value } from '../../interpreter/value.ts';
 import { UNKNOWN } from '../../paths/resolve.ts';
 import { readSql } from '../../readers/sql.ts';
 import { words } from '../../word-lists.ts';
@@ -32,11 +32,11 @@ const NODE: Framework = { environment: '--env NODE_ENV' };
 /** A whole address, or a host, as a tool's argument. */
 const ADDRESS_ARGUMENT =
   /^(?:-[\w.-]+=)?((?:jdbc:)?(?:[a-z][\w+]*:\/\/|sqlite3?:).*|.*\b(?:host|server|dbname) ?=.*)/is;
-const ADDRESS_OPTIONS = '-u --url -url --database-url -database --connection';
+const ADDRESS_OPTIONS = '-u --url -url --shadow-database-url --database-url -database --connection';
 /** With one of these, the database is named in a file that we do not read. */
 const OTHER_CONFIG = '--config --knexfile --dataSource --database -configFiles --defaults-file';
 const RAILS_WIPES = `
-  db:drop* db:reset* db:purge* db:truncate_all db:schema:load* db:structure:load db:setup* db:migrate:reset
+  db:drop* db:reset* db:purge* db:truncate_all db:schema:load* db:structure:load db:migrate:reset
   db:seed:replant db:fixtures:load`;
 /** A model's rows, all at once, in Active Record, Django's ORM or Eloquent. */
 const MODEL_WIPES = [
@@ -45,6 +45,7 @@ const MODEL_WIPES = [
   /\.objects\.(?:(?:all|filter)\(\)\.)?(?:delete|update)\(/,
   /::(?:query\(\)->)?truncate\(|::(?:query\(\)|table\([^)]{0,80}\))->(?:truncate|delete)\(|Schema::drop/,
 ];
+const QUOTED_TEXT = /"[^"#\n]*"|'[^'\n]*'/g;
 const QUOTED_SQL = /(?:execute|statement|unprepared)\(? ?(?:"([^"]*)"|'([^']*)')/g;
 
 /** For a verb that empties or drops the project's database. */
@@ -108,9 +109,9 @@ function hostInSettings(yaml = '', environment = 'development'): string | undefi
 function runsModelCode(framework: Framework, codeOptions = ''): Handler {
   return (invocation, options, operands) => {
     const read = (script: Invocation, { text }: Value): void => {
-      if (MODEL_WIPES.some((wipe) => wipe.test(text))) resets(framework)(script, options, []);
-      for (const [, double, single] of text.matchAll(QUOTED_SQL))
-        readSql(script, { text: double ?? single ?? '', origins: [] });
+      const code = text.replace(QUOTED_TEXT, '""');
+      if (MODEL_WIPES.some((wipe) => wipe.test(code))) resets(framework)(script, options, []);
+      for (const [, double, single] of text.matchAll(QUOTED_SQL)) readSql(script, literal(double ?? single ?? ''));
     };
     read(invocation, concat([...options.values(codeOptions), ...operands, invocation.stdin], '\n'));
     if (operands[0]?.text.endsWith('.rb')) followScript(invocation, operands[0], read);
@@ -133,10 +134,12 @@ export const MIGRATION_PROGRAMS: ProgramTable = {
     {
       'migrate reset': resetsPrisma,
       'db push --force-reset|--accept-data-loss': resetsPrisma,
+      // It empties the database that it is given for its trial run.
+      'migrate diff --shadow-database-url': resetsPrisma,
       'db execute': sqlClient({ files: '--file', valued: '--url --schema' }),
     },
     {
-      valued: '--schema --config --url --file -n --name',
+      valued: '--schema --config --url --file -n --name --shadow-database-url',
       flags: '-f --force --force-reset --accept-data-loss --skip-seed --skip-generate --create-only --stdin',
     },
   ),
@@ -169,6 +172,7 @@ export const MIGRATION_PROGRAMS: ProgramTable = {
       'migrate * zero': resets(DJANGO),
       'shell|shell_plus': runsModelCode(DJANGO, '-c --command'),
       dbshell: runsSqlOperand,
+      sqlflush: (invocation) => invocation.print(concat([literal('TRUNCATE '), unknown(), literal(';\n')])),
     },
     {
       valued: '--settings --pythonpath --database -v --verbosity -c --command',
@@ -187,10 +191,19 @@ export const MIGRATION_PROGRAMS: ProgramTable = {
       dryRun: '--pretend',
     },
   ),
+  // Laravel's Sail runs its command in the project's containers.
+  sail: verbs({
+    'artisan|art|a|mysql|mariadb|psql': (invocation) => {
+      const [name, ...args] = invocation.args;
+      if (name) invocation.run([name.text.startsWith('a') ? literal('artisan') : name, ...args]);
+    },
+    'down -v|--volumes': 'resource.volume',
+  }),
   symfony: verbs(
     {
       // Symfony's console takes any start of each part of a name.
-      '... d*:d*:d*|d*:s*:d*|d*:f*:l*': resets(SYMFONY),
+      '... d*:d*:d*|d*:s*:d* -f|--force': resets(SYMFONY),
+      '... d*:f*:l*': resets(SYMFONY),
       '... d*:m*:m* first|0': resets(SYMFONY),
       '... dbal:run-sql|doctrine:query:sql': runsSqlOperand,
     },
@@ -231,6 +244,8 @@ export const MIGRATION_PROGRAMS: ProgramTable = {
       '... clean|dropall|drop-all|drop|reset|fresh|refresh|db:drop': resets(),
       '... down|revert|redo -all|--all|-a': resets(),
       '... down-to 0': resets(),
+      // MongoDB's Atlas has the same name as the migration tool.
+      '... delete': 'resource.infrastructure',
       // With no count, golang-migrate takes back every migration.
       down: (invocation, options, operands) => {
         if (invocation.name === 'migrate' && operands.length === 0) resets()(invocation, options, operands);
@@ -252,8 +267,10 @@ export const MIGRATION_PROGRAMS: ProgramTable = {
     { valued: '-t --target -e --environment -c' },
   ),
   'dotnet dotnet-ef': verbs({
-    '... database drop': resets(),
-    '... database update 0': resets(),
+    'ef database drop': resets(),
+    'ef database update 0': resets(),
+    'database drop': resets(),
+    'database update 0': resets(),
     'nuget push|delete': 'resource.publish',
   }),
   wp: verbs({

@@ -210,7 +210,10 @@ export const SQL_CLIENT_PROGRAMS: ProgramTable = {
     outputs: '--tee',
     commands: '--pager',
   }),
-  'mysqladmin mariadb-admin': verbs({ '... drop': destroysDatabase(MYSQL_CONNECTION, 'DROP DATABASE') }, MYSQL_OPTIONS),
+  'mysqladmin mariadb-admin': verbs(
+    { '... dr|dro|drop': destroysDatabase(MYSQL_CONNECTION, 'DROP DATABASE') },
+    MYSQL_OPTIONS,
+  ),
   'mysqlimport mariadb-import': program({ valued: '-h -u -P -S', attached: '-p' }, (invocation, options, operands) => {
     if (options.has('-d --delete'))
       destroysDatabase(MYSQL_CONNECTION, 'a table emptied')(invocation, options, operands);

@@ -1,7 +1,16 @@
 import { destroyData } from '../../databases/database.ts';
 import type { Invocation } from '../../interpreter/invocation.ts';
 import { followText } from '../../interpreter/running.ts';
-import { concat, literal, originOf, texts, unknown, type Value, withoutOrigins } from '../../interpreter/value.ts';
+import {
+  concat,
+  literal,
+  mapText,
+  originOf,
+  texts,
+  unknown,
+  type Value,
+  withoutOrigins,
+} from '../../interpreter/value.ts';
 import { UNKNOWN } from '../../paths/resolve.ts';
 import { readSql } from '../../readers/sql.ts';
 import { type Handler, type ProgramTable, program, verbs } from '../declare.ts';
@@ -26,7 +35,7 @@ const MONGO_CONNECTION: ConnectionSpec = { hostOptions: '-h --host', nameOptions
 const JAVASCRIPT_INERT = /\[["'](\w+)["']\]|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
 /** A drop, a delete or update with no filter, or either as a command or part of a bulk write. Blanks are left out. */
 const MONGO_WIPES = [
-  /\.(?:dropDatabase|drop|dropCollection|dropAllUsers|dropAllRoles)\(/,
+  /\.(?:dropDatabase|drop|dropCollection|dropUser|dropAllUsers|dropAllRoles)\(/,
   /\.(?:deleteMany|remove)\((?:\{\})?[),]/,
   /\.updateMany\(\{\}/,
   /(?:run|admin)Command\(\{(?:dropDatabase|drop|dropAllUsersFromDatabase):/,
@@ -48,6 +57,14 @@ const redis: Handler = (invocation, options, operands) => {
     /^(?:del|unlink)$/i.test(operands[0]?.text ?? '') && operands.some((word) => originOf(word, 'listing'));
   if (deletesInBulk || [...lines, ...typed].some(wipesRedis))
     destroyData(invocation, { host: connectionOf(invocation, options, REDIS_CONNECTION).host });
+  // The server writes its snapshot wherever it is told to.
+  const [verb, action, setting, folder] = operands;
+  if (folder && `${verb?.text} ${action?.text} ${setting?.text}`.toLowerCase() === 'config set dir')
+    invocation.write(
+      mapText(folder, (text) => `${text}/dump.rdb`),
+      unknown(),
+      'edit',
+    );
   for (const file of options.values('--rdb --functions-rdb')) invocation.output(file, unknown());
   if (options.has('--scan') || operands[0]?.text.toLowerCase() === 'keys')
     invocation.print(unknown([{ kind: 'listing', name: UNKNOWN }]));
@@ -80,8 +97,11 @@ const mongo: Handler = (invocation, options, operands) => {
   readQueries(invocation, [concat(options.values('--eval'), '\n')], files, (script, text) => {
     const code = text.replace(JAVASCRIPT_INERT, (inert, member?: string) => {
       if (member) return `.${member}`;
+      if (inert.startsWith('/')) return ' ';
       return /^["'](?:drop|dropDatabase|deleteMany|filter)["']$/.test(inert) ? inert.slice(1, -1) : '""';
     });
+    // The shell is Node, with all its modules.
+    if (/\brequire\s*\(/.test(code)) script.code('javascript', literal(text));
     const compact = code.replace(/\s+/g, '');
     if (MONGO_WIPES.some((wipe) => wipe.test(compact)))
       destroyData(script, MONGO_OTHER_DATABASE.test(code.replace(/\n\s+/g, '\n')) ? { host: database.host } : database);

@@ -10,7 +10,6 @@ import type { CodeValue, Wipe } from './code-value.ts';
 import { ARGUMENTS, fromValue, listOf, NOTHING, OPAQUE, partOf, valuesOf } from './code-value.ts';
 import { isForkBomb } from './fork-bomb.ts';
 import { parentAt, propertyOf, scriptLocation } from './properties.ts';
-import type { Token } from './tokens.ts';
 import { resultOfUnknown } from './unknown-calls.ts';
 
 /** One call of a function in inline code. */
@@ -71,9 +70,6 @@ const isTransparentMember = oneOf('promises default');
 const isSummaryMember = oneOf('length size status status_code statusCode ok returncode exitCode');
 /** Their members are the names that need no owner. */
 const isGlobalObject = oneOf('globalThis global window builtins __builtins__ globals()');
-const isStatementWord = oneOf('if unless or and do for while end then else');
-/** The operators with which awk's `print` writes to a file or a command. */
-export const isAwkRedirect = oneOf('> >> |');
 
 /** What `node:fs/promises` and `fs-extra` add to the name of the module that they mirror. */
 const MODULE_VARIANT = /^node:|\/promises$|-extra$/g;
@@ -228,15 +224,6 @@ export class CodeEnvironment {
     const name = endOfName(callee);
     const value = resultOfUnknown(name, receiver, listOf(args, fields));
     return { value, name: `${name}()`, stream: receiver?.stream, wipe: receiver?.wipe };
-  }
-
-  /** True when the next token starts the arguments of a known function that is called without brackets. */
-  takesBareArguments(callee: CodeValue, next: Token | undefined): boolean {
-    if (!next || this.language === 'python' || isStatementWord(next.text)) return false;
-    // JavaScript's only such form is a tagged template, as in zx and Bun: $`ls`.
-    if (this.language === 'javascript' && (callee.name !== '$' || next.kind !== 'string')) return false;
-    if (next.kind === 'symbol' && !(this.language === 'awk' && isAwkRedirect(next.text))) return false;
-    return this.readerOf(callee) !== undefined;
   }
 
   /** What a name comes to with no arguments after it. In Ruby, naming a method runs it. */

@@ -3,42 +3,37 @@ import type { Analysis } from '../../interpreter/analysis.ts';
 import { Invocation } from '../../interpreter/invocation.ts';
 import { COSTS } from '../../interpreter/limits.ts';
 import type { ProcessContext } from '../../interpreter/process-context.ts';
-import {
-  concat,
-  literal,
-  originOf,
-  split,
-  unknown,
-  type Value,
-  withOrigin,
-  withText,
-} from '../../interpreter/value.ts';
+import { concat, literal, originOf, split, type Value, withOrigin, withText } from '../../interpreter/value.ts';
 import { childOf, UNKNOWN } from '../../paths/resolve.ts';
 import { oneOf } from '../../word-lists.ts';
 import { readUnparsed } from '../unparsed.ts';
-import { CodeEnvironment, isAwkRedirect } from './code-environment.ts';
+import { CodeEnvironment } from './code-environment.ts';
 import type { CodeValue } from './code-value.ts';
 import { fromValue, listOf, MAX_LIST_MEMBERS, madeFrom, OPAQUE, pathObject } from './code-value.ts';
 import { functionsOf } from './functions/index.ts';
-import { CLOSERS, type Piece, type Token, tokenize } from './tokens.ts';
+import { CLOSERS, type Piece, type Token } from './quoting/lexer.ts';
+import { type TokenLanguage, tokenize } from './tokens.ts';
 
 /** Brackets nested deeper than this are stepped over; what is inside is still read as statements. */
 const MAX_DEPTH = 100;
-/** How many tokens ahead to look for the `in` or `of` of a loop, and for the `=>` of a callback. */
+/** How many tokens ahead to look for the `in` of a loop. */
 const LOOP_HEADER_TOKENS = 10;
-const CALLBACK_HEADER_TOKENS = 7;
 
+const FUNCTION_NAME = /^\w{1,64}$/;
+const isStatementWord = oneOf('if unless or and do for while end then else');
+/** The operators with which awk's `print` writes to a file or a command. */
+const isAwkRedirect = oneOf('> >> |');
 const isComparison = oneOf('== === != !== < <= >= =~ in');
 /** Operators that join texts or paths, fill in a format, or give a fallback. */
 const isValueOperator = oneOf('+ . .. / % || or');
 const isAssigning = oneOf('= += .= <<');
-const isSkippedPrefix = oneOf('await new my our local const let var return with if not !');
+const isSkippedPrefix = oneOf('new my our local return if not !');
 
-/** Reads inline code for what it does with files, processes and the network. It follows values, not control flow. */
+/** Reads Ruby, Perl, PHP, Lua or awk for what it does with files, processes and the network. It follows values, not control flow. */
 export function readCode(
   analysis: Analysis,
   context: ProcessContext,
-  language: Language,
+  language: TokenLanguage,
   code: Value,
   args: readonly Value[],
 ): void {
@@ -86,34 +81,24 @@ class CodeReader {
   /** Reads one statement, or steps over one token. */
   private statement(): CodeValue | undefined {
     const start = this.at;
-    if (this.language === 'python' && (this.peek() === 'import' || this.peek() === 'from')) this.readImport();
-    else if (this.peek() === 'for') this.readLoop();
+    if (this.peek() === 'for' || this.peek() === 'foreach') this.readLoop();
     const result = this.expression();
     if (this.at === start) this.at++;
     return result;
   }
 
-  private readImport(): void {
-    const dottedName = (): string => {
-      let name = this.tokens[this.at++]?.text ?? '';
-      while (this.accept('.')) name += `.${this.tokens[this.at++]?.text}`;
-      return name;
-    };
-    const module = this.accept('from') ? `${dottedName()}.` : '';
-    if (!this.accept('import')) return;
-    do {
-      const name = dottedName();
-      const alias = this.accept('as') ? dottedName() : name;
-      if (name === '*') this.environment.openModules.push(module);
-      this.variables.set(alias, { value: unknown(), name: module + name });
-    } while (this.accept(','));
-  }
-
-  /** Steps over `for name in list`, and lets the name stand for the whole list. */
+  /** Steps over `for name in list` or Perl's `for my $name (list)`, and lets the name stand for the whole list. */
   private readLoop(): void {
+    this.at++;
+    if (this.language === 'perl') {
+      this.accept('my');
+      const name = this.peek(1) === '(' ? this.tokens[this.at++]?.text : '$_';
+      if (name && this.peek() === '(') this.variables.set(name, this.group());
+      return;
+    }
     const header = this.tokens.slice(this.at, this.at + LOOP_HEADER_TOKENS).map(({ text }) => text);
-    const keywordAt = header.findIndex((text) => text === 'in' || text === 'of');
-    this.at += Math.max(keywordAt, 0) + 1;
+    const keywordAt = header.indexOf('in');
+    this.at += keywordAt + 1;
     const members = keywordAt > 0 ? this.expression() : undefined;
     if (members) this.variables.set(header[keywordAt - 1] ?? '', members);
   }
@@ -143,11 +128,14 @@ class CodeReader {
     let left = this.operand();
     while (left) {
       const operator = this.peek() ?? '';
+      // In PHP's `foreach (list as $name)`.
       if (operator === 'as') {
         this.variables.set(this.peek(1) ?? '', left);
         this.at += 2;
         continue;
       }
+      if (this.language === 'awk' && operator === '|' && this.peek(1) === 'getline')
+        return madeFrom(this.environment.runShell(left.value));
       const kind = this.tokens[this.at]?.kind;
       // Strings side by side are joined, and in awk so are variables.
       const isAdjacent = kind === 'string' || (this.language === 'awk' && kind === 'name');
@@ -183,12 +171,16 @@ class CodeReader {
         this.at += 2;
         current = this.environment.member(current, next.text);
       } else if (this.peek() === '(') {
-        this.bindCallbackParameter(current.receiver);
-        current = this.environment.apply(current, this.bracketed());
+        current = this.environment.apply(this.functionNamedBy(current), this.bracketed());
+      } else if (this.takesBareArguments(current)) {
+        current = this.environment.apply(current, this.bareArguments());
+      } else if (this.startsBlock()) {
+        this.variables.set(this.peek(2) ?? '', current.receiver ?? current);
+        return current;
+      } else if (this.peek() === '[' && current.name === 'Dir') {
+        current = this.environment.apply(this.environment.member(current, 'glob'), this.bracketed());
       } else if (this.peek() === '[' || (this.peek() === '{' && current.name === '$ENV')) {
         current = this.environment.element(current, this.bracketed().items?.[0]);
-      } else if (this.depth <= MAX_DEPTH && this.environment.takesBareArguments(current, this.tokens[this.at])) {
-        current = this.environment.apply(current, this.bareArguments());
       } else {
         return this.environment.withoutArguments(current);
       }
@@ -196,18 +188,32 @@ class CodeReader {
     return undefined;
   }
 
-  /** In `list.forEach(item => …)` and `promise.then(result => …)`, the parameter stands for the receiver. */
-  private bindCallbackParameter(receiver: CodeValue | undefined): void {
-    const following = this.tokens.slice(this.at + 1, this.at + 1 + CALLBACK_HEADER_TOKENS);
-    const arrowAt = following.findIndex(({ text }) => text === '=>');
-    const parameter = following.slice(0, Math.max(arrowAt, 0)).findLast(({ kind }) => kind === 'name');
-    if (receiver && parameter && this.language === 'javascript')
-      this.variables.set(parameter.text, { ...receiver, name: undefined });
+  /** PHP calls the function that a string names. */
+  private functionNamedBy(callee: CodeValue): CodeValue {
+    const isName = this.language === 'php' && callee.name === undefined && FUNCTION_NAME.test(callee.value.text);
+    return isName ? this.environment.global(callee.value.text) : callee;
+  }
+
+  /** True when the next token starts the arguments of a known function that is called without brackets. */
+  private takesBareArguments(callee: CodeValue): boolean {
+    const next = this.tokens[this.at];
+    if (!next || this.depth > MAX_DEPTH || isStatementWord(next.text) || !this.environment.knows(callee)) return false;
+    if (this.language === 'lua') return next.kind === 'string';
+    if (next.kind !== 'symbol') return true;
+    if (this.language === 'awk') return isAwkRedirect(next.text);
+    // A method that takes a list, and not one whose result is indexed.
+    const member = this.tokens[this.at + 1];
+    return next.text === '[' && member?.kind === 'string' && !callee.name?.endsWith('.read');
+  }
+
+  /** In Ruby's `list.each { |item| … }`, the parameter stands for the list. */
+  private startsBlock(): boolean {
+    return this.language === 'ruby' && (this.peek() === '{' || this.peek() === 'do') && this.peek(1) === '|';
   }
 
   private isMemberOperator(text: string | undefined): boolean {
     const dotJoinsText = this.language === 'perl' || this.language === 'php';
-    return text === '::' || text === '->' || text === '?.' || (text === '.' && !dotJoinsText);
+    return text === '::' || text === '->' || (text === '.' && !dotJoinsText);
   }
 
   private primary(): CodeValue | undefined {
@@ -226,19 +232,30 @@ class CodeReader {
 
   private group(): CodeValue {
     const opener = this.peek();
+    const targets = opener === '(' ? this.assignedNames() : [];
+    if (targets.length > 0) return this.assignEach(targets);
     const group = this.bracketed();
-    if (opener === '{' && this.accept('=')) this.destructure(group, this.expression());
-    if (opener === '{' && this.accept('from')) this.destructure(group, this.environment.module(this.expression()));
     const [first, second] = group.items ?? [];
     return opener === '(' && first && !second ? first : group;
   }
 
-  /** `const { rm, exec: run } = require(…)` */
-  private destructure({ items = [], fields }: CodeValue, source: CodeValue | undefined): void {
-    if (!source) return;
-    for (const { name } of items) if (name) this.variables.set(name, this.environment.member(source, name));
-    for (const [key, { name }] of fields ?? [])
-      if (name) this.variables.set(name, this.environment.member(source, key));
+  /** Steps over Perl's `($a, $b) =`, and returns the names. */
+  private assignedNames(): string[] {
+    const names: string[] = [];
+    for (let offset = 1; this.tokens[this.at + offset]?.kind === 'name'; offset += 2) {
+      names.push(this.peek(offset) ?? '');
+      if (this.peek(offset + 1) === ',') continue;
+      if (this.peek(offset + 1) !== ')' || this.peek(offset + 2) !== '=') break;
+      this.at += offset + 3;
+      return names;
+    }
+    return [];
+  }
+
+  private assignEach(names: readonly string[]): CodeValue {
+    const source = this.expression() ?? OPAQUE;
+    for (const [at, name] of names.entries()) this.variables.set(name, source.items?.[at] ?? madeFrom(source));
+    return source;
   }
 
   /** Reads from an opening bracket to its match: arguments, a list, an object or a block. */
@@ -247,21 +264,19 @@ class CodeReader {
     const items: CodeValue[] = [];
     const fields = new Map<string, CodeValue>();
     while (this.at < this.tokens.length && !this.accept(CLOSERS[opener] ?? '')) {
-      const key = this.keyHere(opener);
+      const key = this.keyHere();
       const item = this.statement();
       if (item && key !== undefined) fields.set(key, item);
       else if (item) items.push(item);
     }
-    return listOf(items, fields);
+    return listOf(items, fields.size > 0 ? fields : undefined);
   }
 
-  /** Steps over `name=`, `name:` or `'name' =>`, and returns the name. */
-  private keyHere(opener: string): string | undefined {
+  /** Steps over `name:` or `'name' =>`, and returns the name. */
+  private keyHere(): string | undefined {
     const token = this.tokens[this.at];
     const separator = this.peek(1);
-    const isKeyword = separator === '=' && opener === '(' && this.language === 'python';
-    const isArrow = separator === '=>' && this.language !== 'javascript';
-    if (!token || token.kind === 'symbol' || !(separator === ':' || isKeyword || isArrow)) return undefined;
+    if (!token || token.kind === 'symbol' || (separator !== ':' && separator !== '=>')) return undefined;
     this.at += 2;
     return token.kind === 'string' ? this.interpolate(token.pieces).text : token.text;
   }
@@ -290,8 +305,6 @@ class CodeReader {
     // An unknown part came from the shell, and holds whatever the shell put into the code.
     const secret =
       value.text.includes(UNKNOWN) && originOf(this.environment.code, 'key', 'config', 'token', 'environment');
-    const result = secret ? withOrigin(value, secret) : value;
-    const isAwkCommand = this.language === 'awk' && this.peek() === '|' && this.peek(1) === 'getline';
-    return isAwkCommand ? madeFrom(this.environment.runShell(result)).value : result;
+    return secret ? withOrigin(value, secret) : value;
   }
 }

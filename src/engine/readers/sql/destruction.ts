@@ -1,3 +1,4 @@
+import { UNKNOWN } from '../../paths/resolve.ts';
 import { oneOf } from '../../word-lists.ts';
 import { indexOfKey, openingOf, type SqlToken, splitAt, tokensAfter } from './tokens.ts';
 
@@ -39,7 +40,7 @@ function destructionByAlter(statement: readonly SqlToken[]): string | undefined 
   let mutation: string | undefined;
   for (const [at, { key }] of statement.entries()) {
     const next = statement[at + 1]?.key;
-    if (next === undefined || statement[at - 1]?.key === 'on') continue;
+    if (next === undefined || statement[at - 1]?.key === 'on' || statement[at - 1]?.key === 'column') continue;
     const empties = (key === 'truncate' || key === 'clear') && (next === 'partition' || next === 'column');
     const discards = key === 'discard' && next === 'tablespace';
     if ((key === 'drop' && !holdsNoData(next)) || empties || discards) return `ALTER … ${key.toUpperCase()}`;
@@ -75,17 +76,27 @@ function isAlwaysTrue(condition: readonly SqlToken[]): boolean {
   return splitAt(condition, 'or').some((choice) => splitAt(choice, 'and').every(isTrueTerm));
 }
 
-function isTrueTerm(term: readonly SqlToken[]): boolean {
+function isTrueTerm(written: readonly SqlToken[]): boolean {
+  // What cannot be worked out after `WHERE 1 = 1` may be nothing at all.
+  const term = written.at(-1)?.key === UNKNOWN ? written.slice(0, -1) : written;
   const [left, operator, right] = term;
   if (!left) return false;
   if (!operator) return left.inner ? isAlwaysTrue(left.inner) : left.key === 'true' || Number(left.key) > 0;
   if (!right) return left.key === 'not' && (operator.key === 'false' || operator.key === '0');
+  if (comparesNameWithItself(term)) return true;
   if (term.length > 3 || left.inner || right.inner || left.text.includes('\0')) return false;
   if (operator.key === 'like') return right.text === '%';
   if (left.kind === right.kind && left.text === right.text) return ['=', '<=', '>='].includes(operator.key);
   const difference = Number.parseInt(left.key, 10) - Number.parseInt(right.key, 10);
   if (difference > 0) return ['>', '>=', '<>', '!='].includes(operator.key);
   return difference < 0 && ['<', '<=', '<>', '!='].includes(operator.key);
+}
+
+function comparesNameWithItself(term: readonly SqlToken[]): boolean {
+  const isPlainName = ({ kind, key }: SqlToken): boolean =>
+    (kind === 'word' && !key.includes('\0')) || key === '.' || key === '=';
+  const [left, right] = splitAt(term, '=').map((side) => side.map(({ key }) => key).join(' '));
+  return left === right && term.every(isPlainName);
 }
 
 /** The dotted names that a destructive statement acts on, each as its parts. */

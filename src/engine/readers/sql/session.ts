@@ -15,6 +15,8 @@ import { batchesOf, indexOfKey, openingOf, type SqlToken, splitAt, tokensAfter }
 
 const isChange = oneOf('insert update delete create alter drop replace');
 const runsText = oneOf('sp_executesql sp_msforeachtable sp_msforeachdb dblink dblink_exec execute_immediate');
+/** The words before a bracket that holds a whole statement. */
+const holdsStatement = oneOf('as materialized copy');
 const isAssigningWord = oneOf('declare set select let begin loop');
 const isAssignment = oneOf(':= = +=');
 /** What belongs to a whole server, and not to the database that the client is in. */
@@ -126,9 +128,22 @@ export class SqlSession implements Client {
     this.readDynamicSql(statement);
     this.readFileAccess(statement);
     if (verb !== 'drop' && verb !== 'grant' && verb !== 'revoke' && verb !== 'comment') this.readCalls(statement);
-    // A `WITH` may hold whole statements in its brackets, and so may `COPY`.
-    for (const { inner } of statement) if (inner) this.readTokens(inner);
+    for (const [at, { inner }] of statement.entries()) {
+      if (inner && holdsStatement(statement[at - 1]?.key ?? '')) this.readTokens(inner);
+      else if (inner) this.readGroup(inner);
+    }
     this.lastStatement = statement;
+  }
+
+  /** Any other brackets hold values, which may come from calls. */
+  private readGroup(tokens: readonly SqlToken[]): void {
+    if (tokens[0]?.key === 'with') {
+      this.readTokens(tokens);
+      return;
+    }
+    this.readCalls(tokens);
+    this.readFileAccess(tokens);
+    for (const { inner } of tokens) if (inner) this.readGroup(inner);
   }
 
   /** The databases that a destructive statement acts on. */

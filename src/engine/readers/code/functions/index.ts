@@ -11,6 +11,7 @@ import { OUTPUT_FUNCTIONS } from './output.ts';
 import { PATH_FUNCTIONS } from './paths.ts';
 import { PROCESS_FUNCTIONS } from './processes.ts';
 import { REQUEST_FUNCTIONS } from './requests.ts';
+import { SCRIPTING_FUNCTIONS } from './scripting.ts';
 import { SHELL_FUNCTIONS } from './shells.ts';
 import { TEXT_FUNCTIONS } from './text.ts';
 import { VALUE_FUNCTIONS } from './values.ts';
@@ -23,6 +24,7 @@ const ACTING_FUNCTIONS = [
   ...SHELL_FUNCTIONS,
   ...DATABASE_FUNCTIONS,
   ...CLOUD_FUNCTIONS,
+  ...SCRIPTING_FUNCTIONS,
 ];
 
 const KNOWN_FUNCTIONS = [

@@ -11,6 +11,7 @@ const PERCENT_LITERAL = /%([qQwWiIrsx]?)(?=[^\w\s=])/y;
 const PUNCTUATION_GLOBAL = /\$[^\w\s]/y;
 const CHARACTER = /\?\\?[^\w\s](?!\w)/y;
 const OPERATOR_NAME = /(?::|\.|def )[/%`](?=[\s(),])/y;
+const SYMBOL = /:(\w+)/y;
 const SPLAT = /\*(?=[\w%[@$])/y;
 const EMBEDDED_CODE = /#\{/y;
 
@@ -38,6 +39,9 @@ export class RubyLexer extends Lexer {
     if (quoting) return this.addQuoted(quoting);
     if (this.take(PUNCTUATION_GLOBAL)) return this.add({ kind: 'name', text: '$' });
     if (this.take(OPERATOR_NAME)) return this.addInert();
+    const symbol =
+      this.text[this.at - 1] === ':' || !this.expectsOperand(isKeyword) ? undefined : this.take(SYMBOL)?.[1];
+    if (symbol) return this.add({ kind: 'string', text: '', pieces: [{ text: symbol }] });
     const previous = this.tokens.at(-1);
     if (this.char === '=' && previous?.kind === 'name') this.variables.add(previous.text);
     return '/%<?*'.includes(this.char) && this.startsValue() && this.readLiteral();
