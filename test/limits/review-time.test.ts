@@ -12,7 +12,10 @@ test('work that does not end is cut off, even inside a regular expression', () =
 test.each([
   { language: 'perl', text: `unlink ${'glob '.repeat(200)}"a"`, action: 'allow' },
   { language: 'perl', text: `s${'/a'.repeat(500_000)}`, action: 'ask' },
-  { language: 'javascript', text: `a${"('b')".repeat(300_000)}`, action: 'allow' },
+  { language: 'javascript', text: `a${"('b')".repeat(300_000)}`, action: 'ask' },
+  { language: 'javascript', text: '(a,'.repeat(300_000), action: 'ask' },
+  { language: 'python', text: `shutil.rmtree('/usr')\n${')'.repeat(1_000_000)}`, action: 'deny' },
+  { language: 'python', text: `a = '${'x '.repeat(250_000)}'\n${'a.split()\n'.repeat(20_000)}`, action: 'ask' },
   { language: 'awk', text: `{ printf "%s"${'%s"'.repeat(300_000)} }`, action: 'ask' },
   { language: 'bash', text: `ln -s ${'a -s '.repeat(200_000)}`, action: 'ask' },
   { language: 'bash', text: `f(){ f|${'f& '.repeat(300_000)}};f`, action: 'deny' },

@@ -23,8 +23,12 @@ function callLibrary(environment: CodeEnvironment, callee: CodeValue, args: Code
   const given = [...(args.items ?? []), ...(args.fields?.values() ?? [])];
   const callbacks = given.flatMap(({ local }) => (local?.parameters ? [{ local, calls: local.calls }] : []));
   const count = (members: number): void => environment.spend(members * COSTS.codeListMember);
-  const variants = environment.knows(callee) ? variantsOf(args, count) : [args];
-  const result = anyOf(variants.map((each) => environment.apply(callee, each)));
+  const isKnown = environment.knows(callee);
+  const results = (isKnown ? variantsOf(args, count) : [args]).map((variant) => {
+    if (isKnown) environment.spend(sizeOf(callee.receiver, 1) + sizeOf(variant, 2));
+    return environment.apply(callee, variant);
+  });
+  const result = anyOf(results);
   for (const { local, calls } of callbacks) {
     if (local.calls > calls) continue;
     const { parameters = [] } = local;
@@ -35,4 +39,14 @@ function callLibrary(environment: CodeEnvironment, callee: CodeValue, args: Code
     environment.control.perhaps(() => local.run(listOf(values), undefined));
   }
   return result;
+}
+
+/** How much a library function may have to go through. */
+function sizeOf(subject: CodeValue | undefined, depth: number): number {
+  if (!subject) return 0;
+  let size = subject.value.text.length;
+  if (depth === 0 || subject.isInstance) return size;
+  for (const item of subject.items ?? []) size += 1 + sizeOf(item, depth - 1);
+  for (const field of subject.fields?.values() ?? []) size += 1 + sizeOf(field, depth - 1);
+  return size;
 }

@@ -9,6 +9,7 @@ import { oneOf } from '../../word-lists.ts';
 import type { CodeValue, Wipe } from './code-value.ts';
 import { ARGUMENTS, fromValue, listOf, NOTHING, OPAQUE, partOf, valuesOf } from './code-value.ts';
 import { isForkBomb } from './fork-bomb.ts';
+import { followImport } from './imports.ts';
 import { parentAt, propertyOf, scriptLocation } from './properties.ts';
 import { resultOfUnknown } from './unknown-calls.ts';
 
@@ -127,10 +128,11 @@ export class CodeEnvironment {
   }
 
   speculating(run: () => void): void {
-    const { isSpeculating } = this;
+    const { isSpeculating, invocation } = this;
     this.isSpeculating = true;
     run();
     this.isSpeculating = isSpeculating;
+    this.invocation = invocation;
   }
 
   variable(name: string): Value {
@@ -179,7 +181,8 @@ export class CodeEnvironment {
   /** What importing a module by name gives. */
   module(name: CodeValue | undefined): CodeValue {
     const plain = name?.value.text.replace(MODULE_VARIANT, '');
-    return { value: unknown(), name: plain };
+    if (plain) followImport(this.invocation, this.language, plain);
+    return { value: unknown(), name: plain?.slice(-MAX_NAME_LENGTH) };
   }
 
   /** `owner.key` */
@@ -248,6 +251,9 @@ export class CodeEnvironment {
     const launch = { stdin: EMPTY, variables: this.variables, ...child };
     const output = invocation.capture((captured) => invocation.shell(command, { ...launch, ...captured }));
     if (prints) invocation.print(output);
+    // Windows hands the line to cmd, unless the code has chosen another shell.
+    if (invocation.machine.platform === 'windows')
+      invocation.capture((captured) => invocation.shell(command, { ...launch, ...captured, dialect: 'cmd' }));
     return fromValue(output);
   }
 

@@ -26,6 +26,7 @@ import { Memory, Scope, type Slots } from './scope.ts';
 /** After this many nodes, a loop's body runs once for all its members, and a function runs again only if it matters. */
 const REPEATED_NODES = 10_000;
 
+const MAX_GUESS_LENGTH = 1000;
 /** This many nodes inside one another count as one level against the limit on nesting. */
 const NODES_PER_LEVEL = 5;
 
@@ -51,7 +52,7 @@ export class Evaluator implements Evaluation, Control {
 
   runProgram(code: string): void {
     this.runText(code);
-    this.environment.speculating(() => this.functions.runUncalled());
+    this.functions.runUncalled();
   }
 
   runText(code: string): CodeValue {
@@ -132,7 +133,7 @@ export class Evaluator implements Evaluation, Control {
           operate(environment, node.operator, left, right),
         );
       case 'assign': {
-        const value = this.evaluate(node.value, scope);
+        const value = this.withoutLongGuesses(this.evaluate(node.value, scope));
         this.assign(node.target, value, scope, node.reach);
         return value;
       }
@@ -155,6 +156,12 @@ export class Evaluator implements Evaluation, Control {
     }
   }
 
+  /** A program that builds text in loops and branches would otherwise soon run into the limit. */
+  private withoutLongGuesses(subject: CodeValue): CodeValue {
+    const isLong = subject.possibilities?.some(({ value }) => value.text.length > MAX_GUESS_LENGTH);
+    return isLong && this.environment.isProgramFile ? madeFrom(subject) : subject;
+  }
+
   private all(nodes: readonly Node[], scope: Scope): CodeValue[] {
     return nodes.map((node) => this.evaluate(node, scope));
   }
@@ -167,8 +174,10 @@ export class Evaluator implements Evaluation, Control {
 
   private member(owners: CodeValue, keys: CodeValue): CodeValue {
     return across([owners, keys], ([owner = OPAQUE, key = OPAQUE]) => {
-      const members = owner.items ?? (owner.isInstance ? undefined : owner.fields && [...owner.fields.values()]);
-      if (!isKnown(key.value.text) && members?.length) {
+      this.environment.spend(key.value.text.length);
+      const members =
+        isKnown(key.value.text) || owner.isInstance ? [] : (owner.items ?? [...(owner.fields?.values() ?? [])]);
+      if (members.length > 0) {
         this.environment.spend(members.length * COSTS.codeListMember);
         return anyOf(members);
       }
@@ -199,6 +208,7 @@ export class Evaluator implements Evaluation, Control {
     const fields: Slots = new Map();
     for (const { key, value: node, spreads } of entries) {
       const name = key && this.evaluate(key, scope).value.text;
+      this.environment.spend(name?.length ?? 0);
       const value = this.evaluate(node, scope);
       if (spreads === 'items') items = [...(boundedList([...items, ...elementsOf(value)]).items ?? [])];
       else if (spreads === 'fields') spreadFields(value, fields);

@@ -6,7 +6,7 @@ import type { CodeEnvironment } from '../code-environment.ts';
 import type { CodeValue, LocalFunction } from '../code-value.ts';
 import { listOf, madeFrom, NOTHING, OPAQUE, objectOf } from '../code-value.ts';
 import type { Entry, Node, NodeOf } from '../syntax/tree.ts';
-import { Scope } from './scope.ts';
+import { Scope, type Slots } from './scope.ts';
 
 /** What the functions need of the evaluator. */
 export interface Evaluation {
@@ -92,7 +92,8 @@ export class LocalFunctions {
 
   /** A framework or an importer may call what the code itself does not, with arguments that we cannot know. */
   runUncalled(): void {
-    for (const { summary, run } of this.defined) if (summary.results.size === 0) run();
+    const { environment } = this.evaluation;
+    for (const { summary, run } of this.defined) if (summary.results.size === 0) environment.speculating(run);
   }
 
   private instanceOf(made: CodeValue | undefined): CodeValue {
@@ -103,8 +104,8 @@ export class LocalFunctions {
 
   private call(node: NodeOf<'function'>, summary: Summary, outer: Scope, args: CodeValue, self?: CodeValue): CodeValue {
     const { environment, canRepeat, depth } = this.evaluation;
-    const digest = digestOf(args, DIGEST_DEPTH) + (self?.isInstance ? '' : digestOf(self ?? OPAQUE, 0));
-    environment.spend(digest.length + COSTS.codeCall);
+    const digest = digestOf(environment, args, DIGEST_DEPTH) + digestOf(environment, self ?? OPAQUE, 0);
+    environment.spend(COSTS.codeCall);
     if (depth > MAX_CALL_DEPTH && !environment.isProgramFile) throw new LimitReached('its calls nest too deeply');
 
     const earlier = summary.results.get(digest);
@@ -145,7 +146,7 @@ export class LocalFunctions {
     return result;
   }
 
-  private bindAll(parameters: readonly Entry[], items: readonly CodeValue[], named: Scope['variables'], scope: Scope) {
+  private bindAll(parameters: readonly Entry[], items: readonly CodeValue[], named: Slots, scope: Scope): void {
     let next = 0;
     for (const parameter of parameters) {
       const name = parameter.value.kind === 'name' ? parameter.value.name : '';
@@ -171,11 +172,12 @@ export class LocalFunctions {
 }
 
 /** Text that differs where two values differ in a way that could change what a function does with them. */
-function digestOf(subject: CodeValue, depth: number): string {
+function digestOf(environment: CodeEnvironment, subject: CodeValue, depth: number): string {
   const { value, name = '', items, fields, possibilities } = subject;
   const own = `${value.text}|${name.includes('(') ? '' : name}|${value.origins.map(({ kind }) => kind).join()};`;
+  environment.spend(own.length);
   if (depth === 0 || subject.isInstance || subject.local) return own;
-  if (possibilities) return possibilities.map((each) => digestOf(each, depth - 1)).join('');
+  if (possibilities) return possibilities.map((each) => digestOf(environment, each, depth - 1)).join('');
   const members = [...(items ?? []), ...(fields?.values() ?? [])];
-  return own + members.map((each) => digestOf(each, depth - 1)).join('');
+  return own + members.map((each) => digestOf(environment, each, depth - 1)).join('');
 }

@@ -7,6 +7,7 @@ import { boundedList, fromValue, isOff, madeFrom, objectOf, valuesOf } from '../
 import { joinedPath } from '../functions/paths.ts';
 import { percentFormat } from '../functions/text.ts';
 
+const MAX_FLAGS_LENGTH = 100;
 const SMALL_NUMBER = /^-?\d{1,9}$/;
 
 /** What a binary operator comes to, for one possibility of each side. */
@@ -21,7 +22,9 @@ export function operate(environment: CodeEnvironment, operator: string, left: Co
     environment.spend((left.fields.size + right.fields.size) * COSTS.codeListMember);
     return objectOf(new Map([...left.fields, ...right.fields]));
   }
-  return madeFrom(left, right);
+  // Flags keep their names: `O_WRONLY | O_CREAT`.
+  const name = operator === '|' ? `${left.name}|${right.name}`.slice(0, MAX_FLAGS_LENGTH) : undefined;
+  return { ...madeFrom(left, right), name };
 }
 
 /** The text of a template's parts, one after another. */
@@ -46,7 +49,7 @@ function add(environment: CodeEnvironment, left: CodeValue, right: CodeValue): C
     return boundedList(items);
   }
   const [one, other] = [left.value.text, right.value.text];
-  if (one.length < 10 && SMALL_NUMBER.test(one) && SMALL_NUMBER.test(other))
+  if (SMALL_NUMBER.test(one) && SMALL_NUMBER.test(other))
     return fromValue(literal(String(Number(one) + Number(other))));
   environment.spend(one.length + other.length + COSTS.codeJoin);
   return fromValue(concat(valuesOf([left, right])));

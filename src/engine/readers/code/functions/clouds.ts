@@ -28,11 +28,9 @@ function spellings(list: string): string[] {
 }
 
 function inSdk(operation: Operation, chain = /(?:)/): FunctionReader {
-  return ({ environment, invocation, receiver }) => {
-    const name = receiver?.name ?? '';
-    if (!SDK.test(name) || !chain.test(name)) return undefined;
-    if (!(environment.isProgramFile && environment.isSpeculating)) invocation.act(operation);
-    return OPAQUE;
+  return (functionCall) => {
+    const name = functionCall.receiver?.name ?? '';
+    return SDK.test(name) && chain.test(name) ? reports(operation)(functionCall) : undefined;
   };
 }
 
@@ -48,7 +46,14 @@ const uploadContent: FunctionReader = ({ invocation, args: [first], option }) =>
   return OPAQUE;
 };
 
-/** The clouds' SDKs. */
+function reports(operation: Operation): FunctionReader {
+  return ({ environment, invocation }) => {
+    if (!(environment.isProgramFile && environment.isSpeculating)) invocation.act(operation);
+    return OPAQUE;
+  };
+}
+
+/** The SDKs of clouds, forges and Docker. */
 export const CLOUD_FUNCTIONS: readonly KnownFunction[] = [
   { onAnyOwner: spellings(DESTROYS_DATA), read: inSdk('resource.data') },
   { onAnyOwner: spellings(DESTROYS_INFRASTRUCTURE), read: inSdk('resource.infrastructure') },
@@ -57,6 +62,9 @@ export const CLOUD_FUNCTIONS: readonly KnownFunction[] = [
     onAnyOwner: ['delete', 'deleteFiles'],
     read: inSdk('resource.data', WHOLE_RESOURCE),
   },
+  { names: ['get_repo().delete', 'repos.deleteRelease'], read: reports('resource.repository') },
+  { names: ['repos.delete'], read: (call) => call.option('repo') && reports('resource.repository')(call) },
+  { names: ['volumes.prune'], onAnyOwner: ['pruneVolumes', 'prune_volumes'], read: reports('resource.volume') },
   { languages: ['python'], onAnyOwner: ['terminate'], read: inSdk('resource.infrastructure') },
   { languages: ['python'], onAnyOwner: ['upload_file', 'upload_from_filename'], read: uploadFile },
   { onAnyOwner: [...spellings('put_object'), 'upload_fileobj', 'upload_from_string'], read: uploadContent },

@@ -61,7 +61,7 @@ function destroys(how: string, applies: (functionCall: FunctionCall) => boolean 
 function startsWipe(applies: (functionCall: FunctionCall) => boolean): FunctionReader {
   return (functionCall) => {
     if (chainOf(functionCall).includes(FILTERED) || !applies(functionCall)) return undefined;
-    const wipe = reporter(functionCall, 'a delete with no condition');
+    const wipe = reporter(functionCall, 'a change with no condition');
     functionCall.environment.wipes.add(wipe);
     return { ...OPAQUE, wipe };
   };
@@ -175,6 +175,16 @@ export const DATABASE_FUNCTIONS: readonly KnownFunction[] = [
     onAnyOwner: ['deleteMany', 'delete_many'],
     read: destroys('a delete with no filter', (call) => matchesAll(call) && !chainOf(call).includes(FILTERED)),
   },
+  {
+    languages: PARSED_LANGUAGES,
+    onAnyOwner: ['updateMany', 'update_many'],
+    read: destroys(
+      'an update with no filter',
+      (call) =>
+        hasEmptyFilter(call) || (call.args.length === 1 && !call.option('where') && call.option('data') !== undefined),
+    ),
+  },
+  { languages: ['python'], onAnyOwner: ['update'], read: startsWipe(on(DJANGO_TABLE, /\.query\(\)$/)) },
   { languages: ['python'], onAnyOwner: ['delete'], read: startsWipe(isPythonTable) },
   { languages: ['python'], names: ['sqlalchemy.delete', 'sqlmodel.delete', 'sa.delete'], read: startsWipe(() => true) },
   { languages: ['javascript'], onAnyOwner: ['delete', 'del'], read: startsWipe(isJavaScriptTable) },
@@ -241,7 +251,14 @@ export const DATABASE_FUNCTIONS: readonly KnownFunction[] = [
         'clearDatabase',
         'truncate_table',
       ],
-      ...['delete_collection', 'deleteCollection', 'delete_index', 'deleteIndex'],
+      ...[
+        'delete_collection',
+        'deleteCollection',
+        'delete_index',
+        'deleteIndex',
+        'recursiveDelete',
+        'recursive_delete',
+      ],
     ],
     names: ['indices.delete'],
     read: destroys('DROP'),

@@ -46,7 +46,8 @@ function remove(functionCall: FunctionCall, { recursive }: { recursive: boolean 
   const { environment, invocation, args } = functionCall;
   const takesMany = environment.language === 'perl' && args.length > 1;
   for (const path of takesMany ? args.flatMap(membersOf) : subjects(functionCall)) {
-    if (isKnown(path.text) || !environment.toleratesUnknown) invocation.remove(path, { recursive });
+    const isPlaced = isKnown(path.text) && (path.text.startsWith('/') || invocation.context.folders.every(isKnown));
+    if (isPlaced || !environment.toleratesUnknown) invocation.remove(path, { recursive });
   }
   return OPAQUE;
 }
@@ -137,15 +138,20 @@ const changeMode: FunctionReader = (functionCall) => {
 function search(toPattern: (subject: string, name: string) => string): FunctionReader {
   return (functionCall) => {
     const subject = subjects(functionCall)[0]?.text ?? '.';
+    if (functionCall.environment.toleratesUnknown && !isKnown(subject)) return pathObject(unknown());
     const found = pattern(toPattern(subject, functionCall.args[0]?.value.text ?? '*'));
     return pathObject(found.text.includes(ANY_DEPTH) ? listed(found) : found);
   };
 }
 
-const listNames: FunctionReader = () => fromValue(listed(pattern('*'), { isFiltered: true }));
+const listNames: FunctionReader = ({ environment, args: [folder] }) => {
+  const isPassedOver = environment.toleratesUnknown && folder !== undefined && !isKnown(folder.value.text);
+  return isPassedOver ? OPAQUE : fromValue(listed(pattern('*'), { isFiltered: true }));
+};
 
 /** Each round gives a folder, with the folders and the files in it. */
-const walk: FunctionReader = ({ args: [top] }) => {
+const walk: FunctionReader = ({ environment, args: [top] }) => {
+  if (environment.toleratesUnknown && !isLiteral(top?.value)) return OPAQUE;
   const folders = listed(pattern(childOf(top?.value.text ?? '.', ANY_DEPTH)), { isFiltered: true });
   const names = fromValue(listed(pattern('*'), { isFiltered: true }));
   return listOf([listOf([pathObject(folders), names, names])]);

@@ -51,7 +51,9 @@ export const startCapturing: FunctionReader = (functionCall) => start(functionCa
 
 /** `execv(path, [name, …])` repeats the program's name. */
 const replaceProcess: FunctionReader = (functionCall) => {
-  const [program = unknown(), _name, ...args] = functionCall.args.flatMap(membersOf);
+  const [program = unknown(), _name, ...args] = functionCall.args
+    .filter(({ name, fields }) => !fields && name !== 'os.environ')
+    .flatMap(membersOf);
   return startPrinting({ ...functionCall, args: [listOf([program, ...args].map(fromValue))] });
 };
 
@@ -109,7 +111,19 @@ export const PROCESS_FUNCTIONS: readonly KnownFunction[] = [
   },
   { languages: ['javascript'], names: ['exec', 'spawn'], read: startCapturing },
   { languages: ['php'], names: ['exec'], read: startCapturing },
-  { names: ['os.execv', 'os.execvp', 'os.execl', 'os.execlp'], read: replaceProcess },
+  {
+    names: [
+      'os.execv',
+      'os.execvp',
+      'os.execl',
+      'os.execlp',
+      'os.execve',
+      'os.execvpe',
+      'os.posix_spawn',
+      'os.posix_spawnp',
+    ],
+    read: replaceProcess,
+  },
   { names: ['eval', 'builtins.exec', 'vm.runInThisContext', 'instance_eval'], read: evaluate },
   { languages: ['javascript'], names: ['Function'], read: evaluate },
   { languages: ['lua'], names: ['load'], read: evaluate },

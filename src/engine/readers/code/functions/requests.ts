@@ -54,6 +54,8 @@ function webRequest(fixedMethod?: string): FunctionReader {
     environment.spend((sent.length + headers.length) * COSTS.codeOperand + concat(sent).text.length);
     const method = fixedMethod ?? option('method')?.value.text;
     const urls = addressOf(functionCall);
+    if (['verify', 'rejectUnauthorized'].some((name) => option(name)?.name === 'false'))
+      invocation.act('system.tls-off');
     const isUnreached = environment.isSpeculating && !urls.some(({ text }) => isKnown(text));
     const response = request(invocation, {
       method: isUnreached ? undefined : method,

@@ -1,5 +1,13 @@
 import { followText } from '../../../interpreter/running.ts';
-import { concat, isLiteral, literal, originOf, type Value } from '../../../interpreter/value.ts';
+import {
+  concat,
+  hasKnownText,
+  isLiteral,
+  literal,
+  originOf,
+  unknownFrom,
+  type Value,
+} from '../../../interpreter/value.ts';
 import type { FunctionCall, FunctionReader, KnownFunction } from '../code-environment.ts';
 import type { CodeValue } from '../code-value.ts';
 import {
@@ -61,7 +69,7 @@ const startByOptions: FunctionReader = (functionCall) => {
 const evaluate: FunctionReader = ({ environment, invocation, args }) => {
   const text = (environment.language === 'python' ? args[0] : (args.findLast((arg) => !arg.fields) ?? args[0]))?.value;
   let result = madeFrom(listOf(args));
-  if (!text) return result;
+  if (!text || (environment.isSpeculating && !hasKnownText(text) && !originOf(text, 'download'))) return result;
   followText(invocation, text, (script, code) => {
     if (script === invocation) result = environment.control.runText(code.text);
     else script.code(environment.language, code);
@@ -86,6 +94,22 @@ const kill: FunctionReader = ({ invocation, args: [id, signal] }) => {
   if (id?.value.text === '-1' && (!signal || !isOff(signal))) invocation.act('system.kill-all');
   return OPAQUE;
 };
+
+/** GitPython has a method for each of git's verbs, whose keywords are options. */
+function git(verb: string): FunctionReader {
+  return asList(startCapturing, ({ args, fields = new Map() }) => {
+    const flags = [...fields]
+      .filter(([, value]) => value.name === 'true')
+      .map(([name]) => (name.length > 1 ? `--${name}` : `-${name}`));
+    return [...['git', verb, ...flags].map((word) => fromValue(literal(word))), ...args];
+  });
+}
+
+/** Paramiko and node-ssh run a command line on another machine. */
+const runRemotely: FunctionReader = ({ environment, args: [command] }) =>
+  command && environment.runShell(command.value, { site: 'remote' });
+
+const storedPassword: FunctionReader = () => fromValue(unknownFrom('token', 'a password from the keyring'));
 
 /** The other ways in which Python and JavaScript run programs and code. */
 export const SHELL_FUNCTIONS: readonly KnownFunction[] = [
@@ -115,9 +139,22 @@ export const SHELL_FUNCTIONS: readonly KnownFunction[] = [
   { languages: ['python'], names: ['os.spawnl', 'os.spawnlp', 'os.spawnv', 'os.spawnvp'], read: spawnWithMode },
   {
     languages: ['python'],
-    names: ['pexpect.run', 'pexpect.spawn', 'invoke.run', 'get_ipython().system'],
+    names: [
+      'pexpect.run',
+      'pexpect.spawn',
+      'invoke.run',
+      'get_ipython().system',
+      'posix.system',
+      'nt.system',
+      'CDLL().system',
+    ],
     read: startPrinting,
   },
+  ...['reset', 'clean', 'push', 'checkout', 'restore', 'branch', 'stash'].map(
+    (verb): KnownFunction => ({ languages: ['python'], names: [`git.${verb}`], read: git(verb) }),
+  ),
+  { languages: PARSED_LANGUAGES, onAnyOwner: ['exec_command', 'execCommand'], read: runRemotely },
+  { languages: PARSED_LANGUAGES, names: ['keyring.get_password', 'keytar.getPassword'], read: storedPassword },
   { languages: ['python'], names: ['exec', 'eval'], read: evaluate },
   {
     languages: ['javascript'],
