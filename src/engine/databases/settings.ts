@@ -1,6 +1,7 @@
 import { parseEnv } from 'node:util';
-import type { Step } from '../interpreter/effect.ts';
+import type { ScriptFile, Step } from '../interpreter/effect.ts';
 import type { Invocation } from '../interpreter/invocation.ts';
+import { scriptTypeOfPath } from '../interpreter/languages.ts';
 import { isLiteral, literal, texts } from '../interpreter/value.ts';
 import { baseName, UNKNOWN } from '../paths/resolve.ts';
 import { oneOf, words } from '../word-lists.ts';
@@ -14,8 +15,12 @@ const NAME_VARIABLES = 'DB_DATABASE DB_NAME DATABASE_NAME PGDATABASE POSTGRES_DB
 
 const isEnvLoader = oneOf('dotenv dotenvx env-cmd');
 const ENV_FILE = /^\.env(?:\.|$)|\.env$/;
+/** The libraries through which a program loads `.env` by itself. */
+const ENV_LIBRARY = /dotenv|loadEnvFile|@prisma\/client/i;
 const REFERENCE = /\$\{(\w+)\}|\$(\w+)/g;
 const MAX_VALUE_LENGTH = 2000;
+
+const loadsEnvFile = new WeakMap<ScriptFile, boolean>();
 
 /** The variables that a program sees: the call's own, and then those of the `.env` files that are loaded for it. */
 export class Settings {
@@ -29,7 +34,7 @@ export class Settings {
     ownFiles: readonly string[] = [],
   ) {
     const chosen = filesOfLoaders(invocation.context.cause.step);
-    const paths = new Set([...chosen, ...this.filesReadSoFar(), ...ownFiles]);
+    const paths = new Set([...chosen, ...this.filesReadSoFar(), ...ownFiles, ...filesOfScript(invocation)]);
     this.environment = chosen[0] && baseName(chosen[0]);
     this.files = [...paths].map((path) => parseEnv(this.textOf(path) ?? '') as Record<string, string>);
   }
@@ -91,4 +96,15 @@ function filesOfLoaders(innermost: Step | undefined): string[] {
     for (const path of named.length > 0 ? named : ['.env']) paths.push(path);
   }
   return paths;
+}
+
+/** The file that a program on disk loads for itself. */
+function filesOfScript({ analysis, context }: Invocation): string[] {
+  const { script } = context.cause;
+  if (!script || scriptTypeOfPath(script.path)?.kind !== 'code') return [];
+  if (!loadsEnvFile.has(script)) {
+    const source = analysis.files.textOnDisk({ path: script.path, glob: false }, context) ?? '';
+    loadsEnvFile.set(script, ENV_LIBRARY.test(source));
+  }
+  return loadsEnvFile.get(script) ? ['.env'] : [];
 }

@@ -10,6 +10,14 @@ const DESTRUCTIVE_FUNCTION = /\b(?:rmtree|remove_tree|rm_rf?|remove_dir|remove_e
 /** Programs that are destructive only with certain arguments: git's reset, clean and push, and `find -delete`. */
 const DESTRUCTIVE_PHRASE = /\bgit\s+(?:reset\s+--hard|clean\s+-\w*f|push\s+(?:-f|--force))|\s-delete\b/;
 
+/** Names of destructive programs that are everyday words in code, unless an option or a drive follows. */
+const ORDINARY_WORDS = /\b(?:del|format|erase|truncate|shutdown|halt|dd|rd)\b(?! +(?:[-/]|[a-z]:|[io]f=))/gi;
+
+/** Like `readUnparsed`, for a programming language. */
+export function readUnparsedCode(invocation: Invocation, code: string, problem: string): void {
+  readUnparsed(invocation, code.replace(ORDINARY_WORDS, ''), problem);
+}
+
 /** Judges text that did not parse: it asks only if that text names a destructive program. */
 export function readUnparsed(invocation: Invocation, rest: string, problem: string): void {
   const names = rest.toLowerCase().split(/[^\w.-]+/);

@@ -20,13 +20,14 @@ function project() {
   return new Sandbox().commit({
     '.gitignore': '.env*\n',
     'package.json': { scripts },
+    'reset.js': "require('dotenv').config();\nnew (require('pg').Pool)().query('TRUNCATE orders');\n",
     'wipe.sql': 'TRUNCATE orders;\n',
     'sourced.sh': 'set -a; . ./.env; psql "$DATABASE_URL" -c "drop schema public cascade"\n',
     'exported.sh': 'export $(grep -v "^#" .env | xargs)\npsql "$DATABASE_URL" -c "truncate orders"\n',
   });
 }
 
-test.each(['npm run db:reset', 'sh sourced.sh', 'sh exported.sh'])(
+test.each(['npm run db:reset', 'sh sourced.sh', 'sh exported.sh', 'node reset.js'])(
   'the committed %s asks only when the .env that it loads names another machine',
   (command) => {
     const box = project();

@@ -6,7 +6,7 @@ import type { ProcessContext } from '../../interpreter/process-context.ts';
 import { concat, literal, originOf, split, type Value, withOrigin, withText } from '../../interpreter/value.ts';
 import { childOf, UNKNOWN } from '../../paths/resolve.ts';
 import { oneOf } from '../../word-lists.ts';
-import { readUnparsed } from '../unparsed.ts';
+import { readUnparsedCode } from '../unparsed.ts';
 import { CodeEnvironment } from './code-environment.ts';
 import type { CodeValue } from './code-value.ts';
 import { fromValue, listOf, MAX_LIST_MEMBERS, madeFrom, OPAQUE, pathObject } from './code-value.ts';
@@ -43,7 +43,7 @@ export function readCode(
   const environment = new CodeEnvironment(invocation, language, code, functionsOf(language));
   const { tokens, problem } = tokenize(code.text, language);
   new CodeReader(tokens, environment, new Map()).statements();
-  if (problem) readUnparsed(invocation, code.text, problem);
+  if (problem) readUnparsedCode(invocation, code.text, problem);
   environment.finish();
 }
 

@@ -27,6 +27,12 @@ function sameAs(owner: string, name: string): FunctionReader {
     environment.apply(environment.member(environment.global(owner), name), listOf(args, fields));
 }
 
+/** Perl's `rmtree` takes switches or a hash of options after its paths. */
+const removeTrees: FunctionReader = (functionCall) => {
+  const args = functionCall.args.filter(({ value, fields }, at) => at === 0 || !(fields || /^\d$/.test(value.text)));
+  return sameAs('FileUtils', 'rm_rf')({ ...functionCall, args });
+};
+
 /** Ruby's `open('|command')`. */
 const openPipe: FunctionReader = ({ environment, args: [path] }) =>
   path?.value.text.startsWith('|') ? environment.runShell(mapText(path.value, (text) => text.slice(1))) : undefined;
@@ -89,6 +95,7 @@ export const SCRIPTING_FUNCTIONS: readonly KnownFunction[] = [
   { languages: ['ruby'], names: ['open', 'Kernel.open', 'IO.read', 'IO.readlines'], read: openPipe },
   { languages: ['ruby'], onAnyOwner: ['send', 'public_send', '__send__'], read: callByName },
   { languages: ['php'], names: ['call_user_func', 'array_map'], read: callByName },
+  { languages: ['perl'], onAnyOwner: ['rmtree', 'remove_tree'], read: removeTrees },
   { languages: ['lua'], names: ['loadstring'], read: evaluate },
   {
     languages: ['ruby'],
