@@ -12,6 +12,8 @@ export interface ProcessContext {
   readonly depth: number;
   readonly stdin: Stream;
   readonly stdout: Stream;
+  /** The files that a shell holds open, by number. */
+  readonly descriptors?: ReadonlyMap<number, Stream>;
   /** An environment variable that the call itself has set. */
   exported(name: string): Value | undefined;
 }

@@ -5,12 +5,23 @@ import type { Stream } from './streams.ts';
 import { NULL_STREAM } from './streams.ts';
 import { unknown } from './value.ts';
 
+const DESCRIPTOR_PATH = /^\/(?:dev|proc\/[^/]+)\/fd\/(\d{1,3})$/;
+
+/** The number in a path such as `/dev/fd/3`. */
+export function descriptorAt(path: string): number | undefined {
+  const number = DESCRIPTOR_PATH.exec(path)?.[1];
+  return number === undefined ? undefined : Number(number);
+}
+
 /** Opens the paths that are streams and not files; undefined for an ordinary file. */
 export function openSpecialFile({ path }: Target, analysis: Analysis, context: ProcessContext): Stream | undefined {
   if (context.dialect !== 'bash' && /\/nul$/i.test(path)) return NULL_STREAM;
-  if (!path.startsWith('/dev/') && !path.startsWith('/proc/self/fd/')) return undefined;
+  if (!path.startsWith('/dev/') && !path.startsWith('/proc/')) return undefined;
 
-  switch (path.replace('/proc/self/fd/', '/dev/fd/')) {
+  const descriptor = descriptorAt(path);
+  const opened = descriptor === undefined ? undefined : context.descriptors?.get(descriptor);
+  if (opened) return opened;
+  switch (descriptor === undefined ? path : `/dev/fd/${descriptor}`) {
     case '/dev/null':
       return NULL_STREAM;
     case '/dev/stdin':

@@ -2,10 +2,10 @@ import { lazy } from '../../model/lazy.ts';
 import { UNREDACTED_PARTS } from '../../model/stores.ts';
 import { oneOf, words } from '../word-lists.ts';
 import { hasWildcard, isBareWildcard, matchesWildcard } from './glob.ts';
-import { agentFiles } from './harness-files.ts';
 import { isSamePath, type Machine } from './machine.ts';
 import { baseName, childOf } from './resolve.ts';
-import { containmentOf, isAtOrInside, locations, type PathSegments, segmentsOf, type Target } from './target.ts';
+import { credentialFolders, harnessLogins, osStores, storedCredentials, tokenConfigs } from './secret-locations.ts';
+import { containmentOf, isAtOrInside, type PathSegments, segmentsOf, type Target } from './target.ts';
 
 /**
  * `key`: private keys and stored credentials. `config`: a file of settings that holds tokens.
@@ -14,86 +14,6 @@ import { containmentOf, isAtOrInside, locations, type PathSegments, segmentsOf, 
  */
 export type SecretKind = 'key' | 'config' | 'os-store' | 'guard-secret' | 'secret-folder';
 
-const storedCredentials = locations([
-  '~/.ssh',
-  '~/.gnupg',
-  '~/.aws/credentials',
-  '~/.aws/sso',
-  '~/.aws/cli/cache',
-  '~/.kube/config',
-  '~/.azure',
-  '~/.oci',
-  '~/.docker/config.json',
-  '~/.config/gcloud/*credentials*',
-  '~/.config/gcloud/access_tokens.db',
-  '~/.config/gh/hosts.yml',
-  '~/.config/hub',
-  '~/.config/glab-cli/config.yml',
-  '~/.config/git/credentials',
-  '~/.config/rclone/rclone.conf',
-  '~/.config/sops/age',
-  '~/.config/op',
-  '~/.config/containers/auth.json',
-  '~/.config/github-copilot',
-  '~/.config/doctl',
-  '~/.config/solana/id.json',
-  '~/.vault-token',
-  '~/.password-store',
-  '~/.cargo/credentials*',
-  '~/.gem/credentials',
-  '~/.terraform.d/credentials*',
-  '~/.pulumi/credentials.json',
-  '~/.cache/huggingface/token',
-  '~/.huggingface/token',
-  '~/.ethereum/keystore',
-  '~/.electrum/wallets',
-  '~/library/keychains',
-  '/library/keychains',
-  '~/.local/share/keyrings',
-  '~/appdata/*/microsoft/protect',
-  '~/appdata/*/microsoft/crypto',
-  '~/appdata/*/microsoft/credentials',
-  '/etc/shadow',
-  '/etc/shadow-',
-  '/etc/gshadow',
-  '/etc/master.passwd',
-  '/etc/ssh/ssh_host_*_key',
-  '/etc/ssl/private',
-  '/etc/krb5.keytab',
-  '/etc/kubernetes/admin.conf',
-  '/run/secrets',
-  '/var/run/secrets',
-  ...agentFiles('logins'),
-]);
-
-const tokenConfigs = locations([
-  '~/.npmrc',
-  '~/.yarnrc.yml',
-  '~/.m2/settings.xml',
-  '~/.gradle/gradle.properties',
-  '~/.my.cnf',
-  '~/.s3cfg',
-  '~/.boto',
-  '~/.terraformrc',
-  '~/.config/composer/auth.json',
-  '~/.composer/auth.json',
-  '~/.bundle/config',
-  '~/.databrickscfg',
-  '~/.sentryclirc',
-  '~/.fly/config.yml',
-  ...agentFiles('tokenConfigs'),
-]);
-
-const osStores = locations([
-  '/windows/system32/config/sam',
-  '/windows/system32/config/security',
-  '/windows/system32/config/system',
-  '/windows/ntds',
-]);
-
-/** Folders that are credentials as a whole, though some files in them are harmless. */
-const credentialFolders = locations(['~/.aws', '~/.kube', '~/.docker', '~/.config/gcloud', '~/.config/gh']);
-
 const isHarmlessBesideKeys = oneOf(
   `config config.d known_hosts known_hosts.old authorized_keys authorized_keys2 allowed_signers
    gpg.conf gpg-agent.conf pubring.kbx pubring.gpg azureprofile.json ca.crt namespace`,
@@ -101,12 +21,13 @@ const isHarmlessBesideKeys = oneOf(
 
 const keyNames = lazy(() =>
   words(`id_rsa* id_dsa* id_ecdsa* id_ed25519* *_rsa *_ed25519 *.key *.p12 *.pfx *.p8 *.ppk *.jks *.keystore *.kdbx
-    *key*.pem *priv*.pem .netrc _netrc .git-credentials .pgpass wallet.dat logins.json key4.db cookies.sqlite
+    *key*.pem *priv*.pem .netrc _netrc .git-credentials .pgpass wallet.dat logins.json key3.db key4.db cookies.sqlite
+    *.keytab *.keychain *.keychain-db *-adminsdk-*.json application_default_credentials.json .vault_pass* .vault-pass*
     service-account*.json service_account*.json serviceaccount*.json`),
 );
 const configNames = lazy(() =>
   words(`.env .env.* .env-* .env_* *.env .envrc .dev.vars .pypirc credentials.json client_secret*.json
-    secrets.json secrets.yml secrets.yaml secrets.toml .secrets *.tfstate *.tfstate.backup`),
+    secrets.json secrets.yml secrets.yaml secrets.toml .secrets *.tfstate *.tfstate.backup .flaskenv`),
 );
 /** Names tried against a pattern such as `.e*` or `id_*`. */
 const TYPICAL_NAMES = { key: ['id_rsa', 'id_ed25519', '.netrc'], config: ['.env', '.env.local', '.env.production'] };
@@ -124,13 +45,15 @@ export function secretKindOf(target: Target, machine: Machine, recursive = false
   if (isGuardSecret(target, machine, recursive)) return 'guard-secret';
   if (machine.secretCopies.some((copy) => isSamePath(copy, target.path, machine))) return 'config';
   if (isAtOrInside(osStores(segments))) return 'os-store';
-  if (isHarmlessBesideKeys(name) && !isKubeConfig(segments) && !isAtOrInside(tokenConfigs(segments))) return undefined;
-  if (name.split(/[._-]/).some(isTemplateWord)) return undefined;
-
   const stored = storedCredentials(segments);
+  const isListed = stored === 'same' || isAtOrInside(tokenConfigs(segments));
+  if (isHarmlessBesideKeys(name) && !isListed && !isKubeConfig(segments)) return undefined;
+  if (!isListed && name.split(/[._-]/).some(isTemplateWord)) return undefined;
+
   if (isAtOrInside(stored) || isBrowserStore(segments) || (recursive && credentialFolders(segments) === 'same'))
     return 'key';
   if (isAtOrInside(tokenConfigs(segments))) return 'config';
+  if (recursive && isHarnessFolder(segments)) return 'config';
   if (recursive && stored === 'above') return 'secret-folder';
   return kindByName(name, segments);
 }
@@ -150,14 +73,21 @@ function kindByName(name: string, { glob, fromRoot }: PathSegments): SecretKind 
   return isInCredentialFolder ? 'key' : undefined;
 }
 
+/** A harness's whole folder holds its login, which a search or a copy takes along. */
+function isHarnessFolder(segments: PathSegments): boolean {
+  const [top = '', ...below] = segments.fromHome ?? [];
+  const isSharedFolder = ['', '.config', '.local'].includes(top) && below.every((name) => name === 'share');
+  return !isSharedFolder && !segments.glob && harnessLogins(segments) === 'above';
+}
+
 function isKubeConfig({ fromRoot }: PathSegments): boolean {
   return fromRoot.at(-2) === '.kube';
 }
 
 function isBrowserStore({ fromHome }: PathSegments): boolean {
   const name = fromHome?.at(-1);
-  const isInProfile = fromHome?.some((segment) => /chrom|edge|brave/.test(segment)) ?? false;
-  return isInProfile && (name === 'login data' || name === 'cookies');
+  const isInProfile = fromHome?.some((segment) => /chrom|edge|brave|vivaldi|opera/.test(segment)) ?? false;
+  return isInProfile && ['login data', 'login data for account', 'web data', 'cookies'].includes(name ?? '');
 }
 
 function isGuardSecret(target: Target, machine: Machine, recursive: boolean): boolean {
@@ -169,7 +99,8 @@ function isGuardSecret(target: Target, machine: Machine, recursive: boolean): bo
 }
 
 /** A quick first test, since the whole one is slow for thousands of files. */
-const MAY_BE_SECRET = /env|key|secret|cred|rsa|id_|ed25519|\.p|rc$|state|vars|account|\.jks|\.kdbx|wallet/i;
+const MAY_BE_SECRET =
+  /env|key|secret|cred|rsa|id_|ed25519|\.p|rc$|state|vars|account|\.jks|\.kdbx|wallet|adminsdk|vault/i;
 
 /** True for a secret file or a database: what is worth keeping even where git ignores it. */
 export function isPreciousFile(path: string, machine: Machine): boolean {

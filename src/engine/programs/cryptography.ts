@@ -2,7 +2,7 @@ import { decoded } from '../interpreter/encoding.ts';
 import type { Invocation } from '../interpreter/invocation.ts';
 import type { Options } from '../interpreter/options.ts';
 import { derivedFrom, unknown, type Value } from '../interpreter/value.ts';
-import { type Handler, harmless, type ProgramTable, program, verbs } from './declare.ts';
+import { type Handler, type ProgramTable, program, verbs } from './declare.ts';
 import { talksToSocket } from './sockets.ts';
 
 /** An option of `openssl enc` that names a cipher or gives a password. */
@@ -16,7 +16,7 @@ const opensslCipher: Handler = (invocation, options) => {
   const input = opensslInput(invocation, options);
   const isPlainBase64 =
     options.operands[0]?.text === 'base64' || !options.given.some(({ name }) => CIPHER_OPTION.test(name));
-  const result = options.has('-d') ? decoded(input, isPlainBase64 ? 'base64' : undefined) : derivedFrom(input);
+  const result = options.has('-d -decrypt') ? decoded(input, isPlainBase64 ? 'base64' : undefined) : derivedFrom(input);
   invocation.output(options.value('-out'), result);
 };
 
@@ -25,15 +25,26 @@ const opensslKey: Handler = (invocation, options) => {
   if (!showsOnlyPublicPart) invocation.output(options.value('-out'), derivedFrom(opensslInput(invocation, options)));
 };
 
+const opensslMakes: Handler = (invocation, options) => {
+  for (const file of options.values('-out -keyout')) invocation.output(file, unknown());
+};
+
 const gpg: Handler = (invocation, options, files) => {
   const output = options.value('-o --output');
   if (options.has('--export-secret-keys --export-secret-key --export-secret-subkeys')) {
     invocation.output(output, unknown([{ kind: 'key', name: 'GnuPG secret keys' }]));
-  } else if (options.has('--delete-secret-keys --delete-secret-key --delete-secret-and-public-key')) {
+  } else if (
+    options.has(
+      '--delete-secret-keys --delete-secret-key --delete-secret-and-public-key --delete-secret-and-public-keys',
+    )
+  ) {
     invocation.edit(invocation.inHome('.gnupg/private-keys-v1.d'));
   } else if (options.has('-d --decrypt')) {
     invocation.output(output, decoded(invocation.input(files)));
-  } else if (options.has('-c --symmetric -e --encrypt --dearmor --enarmor') && (output || files.length === 0)) {
+  } else if (
+    options.has('-c --symmetric -e --encrypt -s --sign --clearsign --clear-sign --store --dearmor --enarmor') &&
+    (output || files.length === 0)
+  ) {
     invocation.output(output, derivedFrom(invocation.input(files)));
   }
 };
@@ -43,10 +54,15 @@ export const CRYPTOGRAPHY_PROGRAMS: ProgramTable = {
     {
       'base64|enc|aes*|des*|chacha*': opensslCipher,
       'rsa|ec|dsa|pkey|pkcs8|pkcs12': opensslKey,
-      's_client|s_server': talksToSocket,
-      'x509|req': harmless,
+      's_client|s_server': (invocation, options) => talksToSocket(invocation, options.values('-connect -servername')),
+      'smime|cms|pkeyutl|rsautl|asn1parse': opensslCipher,
+      'genrsa|genpkey|gendsa|ecparam|rand': opensslMakes,
+      'x509|req': opensslMakes,
     },
-    { valued: '-in -out -pass -passin -passout -k -connect', noClusters: true },
+    {
+      valued: '-in -out -pass -passin -passout -k -connect -servername -keyout -key -inkey -cert -CAfile -subj -days',
+      noClusters: true,
+    },
   ),
   'gpg gpg2 age': program({ valued: '-o --output -r --recipient -u --passphrase --homedir -i' }, gpg),
 };

@@ -1,121 +1,83 @@
 import type { Invocation } from '../interpreter/invocation.ts';
+import type { Options } from '../interpreter/options.ts';
+import { followText } from '../interpreter/running.ts';
+import { NULL_STREAM } from '../interpreter/streams.ts';
 import {
   concat,
   derivedFrom,
   EMPTY,
+  ENVIRONMENT,
   isLiteral,
-  literal,
-  pattern,
-  unknownFrom,
+  split,
+  unknown,
   type Value,
-  withoutOrigins,
   withText,
 } from '../interpreter/value.ts';
-import { isRemotePath, UNNAMED_FILE } from '../interpreter/written-paths.ts';
-import { childOf } from '../paths/resolve.ts';
-import { type Handler, type ProgramTable, program, uploads } from './declare.ts';
+import { type Handler, type ProgramSpec, type ProgramTable, program } from './declare.ts';
 import { onRemoteMachine } from './sites.ts';
 
-/** Settings of ssh whose value is a command. */
-const COMMAND_SETTING = /^(proxy|local|remote)command[= ](.*)/is;
-/** The host of `host:path`, with a `~/`, since a relative path starts at home anyway. */
-const HOST_PREFIX = /^[^:]*:+(?:~\/?)?/;
-/** To rsync, a source that ends in a slash or a dot means what the folder holds. */
-const FOLDER_CONTENTS = /\/\.?$|^\.$/;
-const PUT_COMMAND = /\bm?put +(?:-r +)?([^\s;]+)/g;
-const SSH_OPTIONS = { valued: '-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w', stopsAtOperand: true };
+const SETTING = /^\s*(\w+)[\s=]+(.*)/s;
+const LOCAL_COMMAND_SETTINGS = ['proxycommand', 'localcommand', 'knownhostscommand'];
+const MATCH_COMMAND = /\bexec\s+"([^"]*)"/i;
+
+const SSH_OPTIONS: ProgramSpec = {
+  valued: '-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w',
+  flags: '-4 -6 -A -a -C -f -G -g -K -k -M -N -n -q -s -T -t -V -v -X -x -Y -y',
+  stopsAtOperand: true,
+};
 
 /** Runs text on another machine. With no command, standard input is the text. */
 export function runRemotely(invocation: Invocation, command: readonly Value[]): void {
-  invocation.send(withoutOrigins(derivedFrom(invocation.stdin, ...command), 'token'));
+  invocation.send(derivedFrom(invocation.stdin, concat(command)));
   const launch = onRemoteMachine(invocation);
   if (command.length > 0) invocation.shell(concat(command, ' '), launch);
   else if (isLiteral(invocation.stdin) || invocation.hasInput)
     invocation.shell(invocation.stdin, { ...launch, stdin: EMPTY });
 }
 
-const ssh: Handler = (invocation, options, [, ...rest]) => {
+const ssh: Handler = (invocation, options, [host = EMPTY, ...rest]) => {
   // Options may also follow the host.
   const afterHost = invocation.options(SSH_OPTIONS, rest);
-  for (const setting of [...options.values('-o'), ...afterHost.values('-o')]) {
-    const [, name, command] = COMMAND_SETTING.exec(setting.text) ?? [];
-    if (command && name?.toLowerCase() === 'remote') runRemotely(invocation, [withText(setting, command)]);
-    else if (command) invocation.shell(withText(setting, command));
+  for (const each of [options, afterHost]) {
+    readSshSettings(invocation, each);
+    invocation.send(concat([host, ...each.values('-l -J')]));
+    for (const log of each.values('-E')) invocation.write(log, unknown(), 'append');
   }
-  runRemotely(invocation, afterHost.operands);
+  if (!options.has('-G -V -Q -O')) runRemotely(invocation, afterHost.operands);
 };
 
-function remotePath(word: Value): Value {
-  return withText(word, word.text.replace(HOST_PREFIX, '') || '.');
-}
-
-function transfer(invocation: Invocation, operands: readonly Value[], { recursive }: { recursive: boolean }): void {
-  const destination = operands.at(-1);
-  const sources = operands.slice(0, -1);
-  if (!destination) return;
-  for (const source of sources) {
-    const isDownload = isRemotePath(source.text);
-    const path = isDownload ? remotePath(source) : source;
-    const found = (isDownload ? invocation.elsewhere(onRemoteMachine(invocation)) : invocation).read(path, recursive);
-    const content = isDownload ? derivedFrom(found, unknownFrom('download', source.text)) : found;
-    const copiesContents = invocation.name === 'rsync' && source.text.endsWith('/');
-    if (isRemotePath(destination.text)) invocation.send(content);
-    else if (copiesContents)
-      invocation.write(withText(destination, childOf(destination.text, UNNAMED_FILE)), content, 'edit');
-    else invocation.write(invocation.landing(path, destination, { intoFolder: sources.length > 1 }), content);
+/** Reads the settings of `-o`, and those in a file for `-F` that the call has written. */
+export function readSshSettings(invocation: Invocation, options: Options): void {
+  const lines = options.values('-F').flatMap((file) => split(invocation.read(file), '\n'));
+  for (const setting of [...options.values('-o'), ...lines]) {
+    const [, written = '', text = ''] = SETTING.exec(setting.text) ?? [];
+    const name = written.toLowerCase();
+    const value = withText(setting, text);
+    if (LOCAL_COMMAND_SETTINGS.includes(name)) runTransport(invocation, value);
+    else if (name === 'match') runTransport(invocation, withText(setting, MATCH_COMMAND.exec(text)?.[1] ?? ''));
+    else if (name === 'remotecommand') runRemotely(invocation, [value]);
+    else if (name === 'sendenv') invocation.send(variablesNamed(invocation, value));
+    else if (name === 'setenv' || name === 'user' || name === 'hostname') invocation.send(value);
   }
 }
 
-const rsync: Handler = (invocation, options, operands) => {
-  const destination = operands.at(-1);
-  const sources = operands.slice(0, -1);
-  if (!destination || sources.length === 0) return;
-  transfer(invocation, operands, { recursive: options.has('-r -a --recursive --archive') });
-  if (options.has('--remove-source-files')) {
-    for (const source of sources.filter((each) => !isRemotePath(each.text)))
-      invocation.remove(source, { recursive: true });
-  }
-  if (!options.given.some(({ name }) => name === '--del' || name.startsWith('--delete'))) return;
-  if (isRemotePath(destination.text)) {
-    invocation.act('resource.data', `files under ${destination.text} that the source lacks`);
-    return;
-  }
-  for (const source of sources) {
-    const mirrored = FOLDER_CONTENTS.test(source.text)
-      ? destination
-      : invocation.landing(source, destination, { intoFolder: true });
-    invocation.remove(pattern(childOf(mirrored.text, '*')), { recursive: true });
-  }
-};
+/** Runs a local command that is to carry a connection, so that its input and output are the protocol's. */
+export function runTransport(invocation: Invocation, command: Value): void {
+  followText(invocation, command, (script, text) => script.shell(text, { stdin: EMPTY, stdout: NULL_STREAM }));
+}
 
-const mail: Handler = (invocation, options, operands) => {
-  const attachments = options.values('-a -A --attach').map((file) => invocation.read(file));
-  invocation.send(derivedFrom(invocation.stdin, ...attachments, ...operands, ...options.values('-s')));
-};
+function variablesNamed(invocation: Invocation, names: Value): Value {
+  return concat(split(names, ' ').map(({ text }) => (text === '*' ? ENVIRONMENT : invocation.variable(text))));
+}
 
-/** `sftp` and `ftp` take their commands on standard input. */
-const fileSession: Handler = (invocation, options) => {
-  const script = concat([invocation.stdin, ...options.values('-e -c')], '\n');
-  for (const [, file = ''] of script.text.matchAll(PUT_COMMAND)) {
-    invocation.send(invocation.readTree(literal(file.replace(/^~/, invocation.machine.home))));
-  }
-};
+/** Runs its operands on many hosts. */
+const runsOnHosts: Handler = (invocation, _options, command) => runRemotely(invocation, command);
 
 export const REMOTE_PROGRAMS: ProgramTable = {
-  'ssh autossh mosh plink': program(SSH_OPTIONS, ssh),
-  'scp pscp': program({ valued: '-c -F -i -J -l -o -P -S' }, (invocation, options, operands) =>
-    transfer(invocation, operands, { recursive: options.has('-r') }),
+  'ssh mosh plink dbclient rsh': program(SSH_OPTIONS, ssh),
+  autossh: program({ ...SSH_OPTIONS, valued: `${SSH_OPTIONS.valued} -M` }, ssh),
+  'pssh parallel-ssh pdsh clush': program(
+    { valued: '-h -H -l -p -t -o -e -O -x -w -g -R', stopsAtOperand: true },
+    runsOnHosts,
   ),
-  rsync: program(
-    {
-      valued: `-e --rsh --exclude --include -f --filter --exclude-from --include-from --files-from --rsync-path --port
-        --bwlimit --chmod --chown --link-dest --backup-dir --log-file --password-file --timeout`,
-      dryRun: '-n --list-only',
-    },
-    rsync,
-  ),
-  'sftp ftp lftp': program({ valued: '-e -c -i -P -o -b -u' }, fileSession),
-  'mail mailx mutt sendmail msmtp swaks': program({ valued: '-a -A --attach -s -r' }, mail),
-  'dig nslookup host ping whois traceroute': (invocation) => invocation.send(derivedFrom(...invocation.args)),
-  'croc wormhole ffsend pastebinit': program({ valued: '--code' }, uploads),
 };

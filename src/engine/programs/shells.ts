@@ -3,6 +3,7 @@ import type { ScriptReader } from '../interpreter/running.ts';
 import { followScript, followText } from '../interpreter/running.ts';
 import {
   concat,
+  EMPTY,
   hasKnownText,
   isLiteral,
   literal,
@@ -11,7 +12,8 @@ import {
   unknownFrom,
   type Value,
 } from '../interpreter/value.ts';
-import { UNKNOWN } from '../paths/resolve.ts';
+import { childOf, UNKNOWN } from '../paths/resolve.ts';
+import { expansionOf, readStartUpFile } from './command-variables.ts';
 import type { ProgramTable } from './declare.ts';
 import { programOfScript } from './names.ts';
 
@@ -19,30 +21,38 @@ import { programOfScript } from './names.ts';
 interface ShellOptions {
   /** The single-letter flags that are switched on. */
   readonly flags: ReadonlySet<string>;
+  /** What `--rcfile` and `--init-file` name. */
+  readonly startUpFiles: readonly Value[];
   readonly operands: readonly Value[];
 }
 
 const OPTION = /^[+-]./;
+const START_UP_OPTION = /^--(?:rcfile|init-file)$/;
 const OPTION_WITH_VALUE = /^[+-]\w*[oO]$|^--(?:rcfile|init-file)$/;
 
 /** Shells also take options that start with `+`, so they cannot use `Options`. Undefined if help is all that is asked for. */
 function parseShellOptions(args: readonly Value[]): ShellOptions | undefined {
   const flags = new Set<string>();
+  const startUpFiles: Value[] = [];
   let at = 0;
   for (let text = args[at]?.text; text !== undefined && OPTION.test(text); text = args[at]?.text) {
     if (text === '--help' || text === '--version') return undefined;
     const isCluster = !text.startsWith('--') && !text.startsWith('+');
     if (isCluster) for (const letter of text) flags.add(letter);
     if (text === '--command') flags.add('c');
+    if (text === '--') return { flags, startUpFiles, operands: args.slice(at + 1) };
+    if (text.startsWith('+')) for (const letter of text) flags.delete(letter);
+    if (START_UP_OPTION.test(text)) startUpFiles.push(...args.slice(at + 1, at + 2));
     at += OPTION_WITH_VALUE.test(text) ? 2 : 1;
   }
-  return { flags, operands: args.slice(at) };
+  return { flags, startUpFiles, operands: args.slice(at) };
 }
 
 function shell(invocation: Invocation): void {
   const options = parseShellOptions(invocation.args);
   // With `-n`, the shell only checks the syntax.
   if (!options || options.flags.has('n')) return;
+  startUp(invocation, options);
   const { flags, operands } = options;
   const [first, ...rest] = operands;
   const prelude = literal(flags.has('e') ? 'set -e\n' : '');
@@ -64,6 +74,21 @@ function shell(invocation: Invocation): void {
   }
 }
 
+/** Reads what a shell runs besides its script: start-up files that the call has chosen, and its prompts. */
+function startUp(invocation: Invocation, { flags, startUpFiles, operands }: ShellOptions): void {
+  const { exported } = invocation.context;
+  const isInteractive = flags.has('i') || (operands.length === 0 && !invocation.hasInput);
+  const zshFolder = invocation.name === 'zsh' ? exported('ZDOTDIR') : undefined;
+  const zshFiles = zshFolder?.text ? ['.zshenv', '.zshrc'].map((name) => literal(childOf(zshFolder.text, name))) : [];
+  const interactiveFiles = isInteractive ? [...startUpFiles, exported('ENV')] : [];
+  for (const file of [exported('BASH_ENV'), ...zshFiles, ...interactiveFiles]) readStartUpFile(invocation, file);
+
+  const prompts = [...(isInteractive ? ['PS0', 'PS1'] : []), ...(flags.has('x') ? ['PS4'] : [])];
+  const commands = prompts.flatMap((name) => expansionOf(exported(name) ?? EMPTY));
+  const promptCommand = isInteractive ? exported('PROMPT_COMMAND') : undefined;
+  for (const command of promptCommand ? [promptCommand, ...commands] : commands) invocation.shell(command);
+}
+
 function reportUnknownInput(invocation: Invocation): void {
   const { stdin } = invocation;
   // A download or decoded text has been reported as such.
@@ -72,5 +97,5 @@ function reportUnknownInput(invocation: Invocation): void {
 }
 
 export const SHELL_PROGRAMS: ProgramTable = {
-  'sh bash zsh dash ksh mksh ash fish csh tcsh rbash': shell,
+  'sh bash zsh dash ksh mksh ash fish csh tcsh rbash yash posh oksh ksh93 hush': shell,
 };

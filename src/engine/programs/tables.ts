@@ -3,6 +3,7 @@ import { ARCHIVE_PROGRAMS } from './archives.ts';
 import { BATCH_PROGRAMS } from './batches.ts';
 import { CLOUD_PROGRAMS } from './clouds.ts';
 import { CONTAINER_PROGRAMS } from './containers.ts';
+import { CREDENTIAL_HELPERS } from './credential-helpers.ts';
 import { CRYPTOGRAPHY_PROGRAMS } from './cryptography.ts';
 import { MIGRATION_PROGRAMS } from './databases/migrations.ts';
 import { SQL_CLIENT_PROGRAMS } from './databases/sql-clients.ts';
@@ -44,6 +45,7 @@ export const PROGRAM_TABLES: readonly (() => ProgramTable)[] = [
   () => BATCH_PROGRAMS,
   () => CLOUD_PROGRAMS,
   () => CONTAINER_PROGRAMS,
+  () => CREDENTIAL_HELPERS,
   () => CRYPTOGRAPHY_PROGRAMS,
   () => DATA_STORE_PROGRAMS,
   () => MIGRATION_PROGRAMS,
@@ -60,6 +62,7 @@ export const PROGRAM_TABLES: readonly (() => ProgramTable)[] = [
   () => INTERPRETER_PROGRAMS,
   () => KUBERNETES_PROGRAMS,
   () => NODE_PACKAGE_PROGRAMS,
+  () => MESSAGE_PROGRAMS,
   () => PACKAGE_PROGRAMS,
   () => PATH_NAME_PROGRAMS,
   () => PERMISSION_PROGRAMS,
@@ -72,6 +75,7 @@ export const PROGRAM_TABLES: readonly (() => ProgramTable)[] = [
   () => SOCKET_PROGRAMS,
   () => SYSTEM_PROGRAMS,
   () => TEXT_PROGRAMS,
+  () => TRANSFER_PROGRAMS,
   () => WINDOWS_FILE_PROGRAMS,
   () => WINDOWS_MANAGEMENT_PROGRAMS,
   () => WINDOWS_SHELL_PROGRAMS,

@@ -1,21 +1,32 @@
 import type { Assignment, CommandArgument, Word } from 'unbash';
-import { assignmentIn, concat, EMPTY, type Value } from '../../interpreter/value.ts';
+import { assignmentIn, concat, EMPTY, literal, unknown, type Value } from '../../interpreter/value.ts';
 import type { Expander } from './expand.ts';
 import type { Outcome } from './outcome.ts';
 import { Scope } from './scope.ts';
 import type { Shell } from './shell.ts';
 
+/** The arrays behind `alias` and `hash`. */
+const NAME_TABLES = ['BASH_ALIASES', 'BASH_CMDS'];
+
 /** Runs `name=value`, `name+=value`, `name[index]=value` or `name=(…)`. */
 export function assign(shell: Shell, { name, value, append, index }: Assignment, expander: Expander): void {
+  if (index && NAME_TABLES.includes(name) && value.type === 'Word') {
+    shell.scope.aliases.own.set(expander.text(index).text, expander.text(value));
+    return;
+  }
   if (index) shell.runSubstitutions(index);
   const alternatives = expander.rounds(() => {
     const added =
       value.type === 'Word' ? [expander.text(value)] : value.elements.flatMap((each) => elementsOf(each, expander));
     if (!append && !index) return added;
-    const held = expander.choose(shell.scope.get(name)?.alternatives ?? [[]]);
+    const held = expander.choose(shell.scope.get(shell.scope.referent(name))?.alternatives ?? [[]]);
     shell.spend(held.length);
     const appendsText = value.type === 'Word' && !index;
-    return appendsText ? [concat([held[0] ?? EMPTY, ...added])] : [...held, ...added];
+    if (appendsText) return [concat([held[0] ?? EMPTY, ...added])];
+    const position = /^\d+$/.test(index?.text ?? '') ? Number(index?.text) : held.length;
+    const [element] = added;
+    if (position >= held.length || !element) return [...held, ...added];
+    return held.with(position, append ? concat([held[position] ?? EMPTY, element]) : element);
   });
   shell.assignAll(name, alternatives);
 }
@@ -34,16 +45,46 @@ export function declare(shell: Shell, keyword: string, args: readonly CommandArg
   const prints = hasFlag('p');
   const isExported = keyword === 'export' || hasFlag('x');
   const isGlobal = keyword === 'readonly' || hasFlag('g');
+  const makesReference = keyword !== 'export' && hasFlag('n');
 
   for (const arg of args.filter((each) => !isFlag(each))) {
+    if (hasFlag('f')) {
+      if (isExported) exportFunction(shell, arg.text);
+      else printFunction(shell, arg.text);
+      continue;
+    }
+    if (makesReference)
+      shell.scope.set(arg.type === 'Word' ? arg.value : arg.name, { alternatives: [[]], isReference: true });
     for (const name of assignArgument(shell, arg, expander)) {
       const alternatives = shell.parameter(name);
+      if (hasFlag('i')) shell.evaluateArithmetic(name);
       if (prints) shell.invocation().print(concat(alternatives.flat()));
-      if (isExported) shell.scope.set(name, { alternatives, exported: true });
+      if (isExported) shell.scope.set(shell.scope.referent(name), { alternatives, exported: true });
       else if (!isGlobal) shell.locals.add(name);
     }
   }
   return shell.stay();
+}
+
+/** The variable in which Bash hands a function to the shells that it starts. */
+export function functionVariable(name: string): string {
+  return `BASH_FUNC_${name}%%`;
+}
+
+function definitionOf(shell: Shell, name: string): Value | undefined {
+  const found = shell.scope.functions.get(name);
+  return found && literal(`${found.source.text.slice(found.node.pos, found.node.end)}\n`);
+}
+
+function exportFunction(shell: Shell, name: string): void {
+  const definition = definitionOf(shell, name);
+  if (definition) shell.scope.set(functionVariable(name), { alternatives: [[definition]], exported: true });
+}
+
+function printFunction(shell: Shell, name: string): void {
+  const definition = definitionOf(shell, name) ?? unknown();
+  shell.spend(definition.text.length);
+  shell.invocation().print(definition);
 }
 
 /** Returns the names that one argument of a declaration gives. */
@@ -56,6 +97,7 @@ function assignArgument(shell: Shell, arg: CommandArgument, expander: Expander):
 /** Assigns from `name=value` that came out of an expansion, and returns the name. */
 function assignText(shell: Shell, word: Value): string {
   const assignment = assignmentIn(word);
+  shell.expandSubscript(word);
   if (assignment) shell.assign(...assignment);
   return assignment?.[0] ?? word.text;
 }

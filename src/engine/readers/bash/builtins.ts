@@ -1,21 +1,23 @@
+import { shellQuoted } from '../../../formats/shell-words.ts';
 import { formatText } from '../../interpreter/format.ts';
 import { Options } from '../../interpreter/options.ts';
 import { followScript, vetText } from '../../interpreter/running.ts';
 import {
   assignmentIn,
   concat,
+  EMPTY,
   ENVIRONMENT,
   literal,
+  mapText,
   originOf,
-  split,
   unknown,
   type Value,
 } from '../../interpreter/value.ts';
 import { UNKNOWN } from '../../paths/resolve.ts';
 import type { Outcome } from './outcome.ts';
 import { ANYWHERE, DOES_NOT_RETURN, mayReturn } from './outcome.ts';
+import { read, readLines } from './reading.ts';
 import type { Shell } from './shell.ts';
-import { DESCRIPTOR } from './shell.ts';
 
 export type TextRunner = (shell: Shell, text: Value) => Outcome;
 type Builtin = (shell: Shell, args: readonly Value[], runText: TextRunner) => Outcome;
@@ -105,35 +107,55 @@ function listVariables(shell: Shell, args: readonly Value[]): Outcome {
   return args.some(({ text }) => FUNCTIONS_FLAG.test(text)) ? shell.stay() : printEnvironment(shell);
 }
 
-function read(shell: Shell, args: readonly Value[]): Outcome {
-  const options = new Options(args, { valued: '-a -d -i -n -N -p -t -u' });
-  const input = shell.stream(Number(options.value('-u')?.text ?? DESCRIPTOR.stdin)).read();
-  const lines = input.text === '' ? [unknown()] : split(input, '\n');
-  const fieldsOf = (line: Value): Value[] => split(line, /\s+/);
-  const array = options.value('-a');
-  if (array) shell.assignAll(array.text, lines.map(fieldsOf));
+function printf(shell: Shell, args: readonly Value[]): Outcome {
+  if (!args[0]?.text.startsWith('-v')) return runProgram(shell, 'printf', args);
+  const options = new Options(args, { valued: '-v', stopsAtOperand: true });
+  const name = options.value('-v') ?? EMPTY;
+  shell.expandSubscript(name);
+  shell.assign(name.text, formatText(options.operands));
+  return shell.stay();
+}
 
-  const names = options.operands.length > 0 ? options.operands : [literal('REPLY')];
-  for (const [index, { text: name }] of names.entries()) {
-    const partOf = (line: Value): Value =>
-      names.length === 1 ? line : (fieldsOf(line)[index] ?? unknown(line.origins));
-    const alternatives = lines.map((line) => [partOf(line)]);
-    shell.assignAll(name, alternatives);
+function runProgram(shell: Shell, name: string, args: readonly Value[]): Outcome {
+  shell.analysis.readers.program(shell.analysis, shell.context(), [literal(name), ...args]);
+  return shell.stay();
+}
+
+/** `hash -p /bin/rm ls` makes one name run another program, as an alias does. */
+function hash(shell: Shell, args: readonly Value[]): Outcome {
+  const options = new Options(args, { valued: '-p' });
+  const path = options.value('-p');
+  if (path) for (const { text } of options.operands) shell.scope.aliases.own.set(text, mapText(path, shellQuoted));
+  return shell.stay();
+}
+
+function arithmetic(shell: Shell, expressions: readonly Value[]): Outcome {
+  for (const expression of expressions) {
+    shell.expandSubscript(expression);
+    shell.evaluateArithmetic(expression.text);
   }
   return shell.stay();
 }
 
-function readLines(shell: Shell, args: readonly Value[]): Outcome {
-  const [name] = new Options(args, { valued: '-d -n -O -s -u -C -c' }).operands;
-  shell.assignAll(name?.text ?? 'MAPFILE', [split(shell.stdin.read(), '\n')]);
+/** A builtin with an option whose value is a command, such as `compgen -C`. */
+function runsOption(name: string, valued: string): Builtin {
+  return (shell, args, runText) => {
+    const command = new Options(args, { valued: `${name} ${valued}` }).value(name);
+    if (command) return runText(shell, command);
+    shell.invocation().print(unknown());
+    return shell.stay();
+  };
+}
+
+/** zsh's `repeat 3 command`. */
+function repeat(shell: Shell, [, ...command]: readonly Value[]): Outcome {
+  shell.invocation().run(command);
   return shell.stay();
 }
 
-function printf(shell: Shell, args: readonly Value[]): Outcome {
-  const [flag, name, ...rest] = args;
-  if (flag?.text === '-v' && name) shell.assign(name.text, formatText(rest));
-  else shell.analysis.readers.program(shell.analysis, shell.context(), [literal('printf'), ...args]);
-  return shell.stay();
+/** zsh's and ksh's `echo`. */
+function print(shell: Shell, args: readonly Value[]): Outcome {
+  return runProgram(shell, 'echo', new Options(args, { valued: '-u -f', stopsAtOperand: true }).operands);
 }
 
 function trap(shell: Shell, args: readonly Value[]): Outcome {
@@ -152,7 +174,11 @@ function alias(shell: Shell, args: readonly Value[]): Outcome {
 
 function unset(shell: Shell, args: readonly Value[]): Outcome {
   const options = new Options(args);
-  if (!options.has('-f')) for (const { text } of options.operands) shell.assignAll(text, [[]]);
+  for (const name of options.has('-f') ? [] : options.operands) {
+    shell.expandSubscript(name);
+    if (options.has('-n')) shell.scope.set(name.text, { alternatives: [[]] });
+    else shell.assignAll(name.text, [[]]);
+  }
   return shell.stay();
 }
 
@@ -166,6 +192,7 @@ function shift(shell: Shell, [count]: readonly Value[]): Outcome {
 /** The builtins that change the shell's own state. The others are in the table of programs. */
 export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
   ['cd', changeFolder],
+  ['chdir', changeFolder],
   ['pushd', pushFolder],
   ['popd', popFolder],
   ['eval', evaluate],
@@ -181,6 +208,12 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
   ['printf', printf],
   ['trap', trap],
   ['alias', alias],
+  ['hash', hash],
+  ['let', arithmetic],
+  ['compgen', runsOption('-C', '-A -W -G -F -X -P -S -o')],
+  ['emulate', runsOption('-c', '-o')],
+  ['repeat', repeat],
+  ['print', print],
   ['unset', unset],
   ['shift', shift],
   ['exit', () => DOES_NOT_RETURN],

@@ -2,13 +2,14 @@ import type { Command, CommandArgument, Function as FunctionNode } from 'unbash'
 import { unite } from '../../interpreter/folders.ts';
 import { concat, literal, unknown, type Value, withText } from '../../interpreter/value.ts';
 import { UNKNOWN } from '../../paths/resolve.ts';
-import { assign, declare, withVariables } from './assignments.ts';
+import { runCommandVariables } from '../../programs/command-variables.ts';
+import { assign, declare, functionVariable, withVariables } from './assignments.ts';
 import { BUILTINS, type TextRunner } from './builtins.ts';
 import { Expander } from './expand.ts';
 import type { Outcome } from './outcome.ts';
 import { ANYWHERE, mayReturn } from './outcome.ts';
 import { redirect, withRedirects } from './redirects.ts';
-import { Scope, type ShellFunction } from './scope.ts';
+import { distinct, Scope, type ShellFunction } from './scope.ts';
 import type { Shell } from './shell.ts';
 
 /** What a simple command needs of the reader; it is handed in because the reader runs simple commands in turn. */
@@ -58,7 +59,11 @@ export function runCommand(shell: Shell, node: Command, interpreter: Interpreter
     });
     return { ok: unite(...outcomes.map(({ ok }) => ok)), failed: unite(...outcomes.map(({ failed }) => failed)) };
   };
-  return withRedirects(shell, node.redirects, expander, () => withVariables(shell, assignments, expander, run));
+  const outcome = withRedirects(shell, node.redirects, expander, () =>
+    withVariables(shell, assignments, expander, run),
+  );
+  shell.scope.set('_', { alternatives: distinct(lines.map((argv) => argv.slice(-1))) });
+  return outcome;
 }
 
 /** `$(< file)` is the file's content. */
@@ -83,19 +88,32 @@ function dispatch(
   const [program, ...args] = argv;
   if (!program) return shell.stay();
   const name = program.text;
-  if ((name === 'builtin' || name === 'command') && !args[0]?.text.startsWith('-')) {
+  const rest = args[0]?.text === '--' || args[0]?.text === '-p' ? args.slice(1) : args;
+  if ((name === 'builtin' || name === 'command') && !rest[0]?.text.startsWith('-')) {
     shell.analysis.step(shell.depth);
     shell.spend(args.length);
-    return dispatch(shell, args, interpreter, { skipsFunctions: true });
+    return dispatch(shell, rest, interpreter, { skipsFunctions: true });
   }
 
-  const shellFunction = skipsFunctions ? undefined : shell.scope.functions.get(name);
+  const shellFunction = skipsFunctions ? undefined : functionNamed(shell, name, interpreter);
   if (shellFunction) return runFunction(shell, shellFunction, args, interpreter);
   const builtin = BUILTINS.get(name);
   if (builtin) return builtin(shell, args, interpreter.runText);
-  shell.analysis.readers.program(shell.analysis, shell.context(), argv);
+  runCommandVariables(shell.invocation(), argv);
+  // To zsh, `=name` is the path of that program.
+  const path = /^=\w/.test(name) ? withText(program, name.slice('='.length)) : program;
+  shell.analysis.readers.program(shell.analysis, shell.context(), [path, ...args]);
   // An unknown name may be `cd`.
   return name === UNKNOWN && args.length === 0 ? ANYWHERE : shell.stay();
+}
+
+/** A function of this shell, or one that an outer shell has exported. */
+function functionNamed(shell: Shell, name: string, interpreter: Interpreter): ShellFunction | undefined {
+  const own = shell.scope.functions.get(name);
+  const exported = own ? undefined : shell.start.exported(functionVariable(name));
+  if (!exported) return own;
+  interpreter.runText(shell, exported);
+  return shell.scope.functions.get(name);
 }
 
 function runFunction(

@@ -10,9 +10,9 @@ import { SOME_NAME } from '../../interpreter/environment.ts';
 import { MAX_ALTERNATIVES } from '../../interpreter/folders.ts';
 import { COSTS } from '../../interpreter/limits.ts';
 import { concat, EMPTY, isLiteral, literal, pattern, unknown, type Value } from '../../interpreter/value.ts';
-import { baseName, childOf, isKnown, parentOf } from '../../paths/resolve.ts';
+import { baseName, childOf, parentOf } from '../../paths/resolve.ts';
 import { expandBraces } from './braces.ts';
-import { Fields } from './fields.ts';
+import { Fields, fieldSeparators } from './fields.ts';
 import { applyOperation, type OperandReader } from './parameters.ts';
 import type { Alternatives } from './scope.ts';
 
@@ -27,14 +27,26 @@ export interface WordSource {
   substituteProcess(script: ParsedScript | undefined, operator: '<' | '>'): Value;
   /** Runs every substitution within a node whose own value does not matter. */
   runSubstitutions(node: SyntaxNode): void;
+  /** Expands a value once more, as a prompt is. */
+  expandAgain(text: Value): Value;
+  /** Runs what arithmetic would, since it takes the value of each variable that it names as arithmetic too. */
+  evaluateArithmetic(expression: string): void;
   /** Gives unknown parts of text that came from an outer shell their origins back. */
   restoreOrigins(value: Value): Value;
   spend(cost: number): void;
 }
 
+interface Parameter {
+  readonly name: string;
+  readonly index: string | undefined;
+}
+
 /** Whether the results of expansions are split into fields, as they are outside quotes and assignments. */
 type Splitting = 'split' | 'whole';
 
+/** A choice of patterns, or what zsh takes as qualifiers of the `*` before them: `*(N)`, `*(.D)`. */
+const WIDE_GROUP = /\||^[./@ND^-]+$/;
+const ELEMENT = /^(\w+)\[([^\]]*)\]$/;
 const POSITIONAL_NAME = /^[1-9]\d*$/;
 /** A word, or the value of an assignment, that starts with a tilde. */
 const STARTS_WITH_TILDE = /^(?:\w+=)?~/;
@@ -129,7 +141,7 @@ export class Expander implements OperandReader {
         return;
       case 'ExtendedGlob':
         this.shell.runSubstitutions(part);
-        fields.add(pattern(part.operator !== '!' && !part.pattern.includes('|') ? part.pattern : '*'));
+        fields.add(pattern(part.operator === '!' || WIDE_GROUP.test(part.pattern) ? '*' : part.pattern));
         return;
       case 'BraceExpansion':
         this.shell.runSubstitutions(part);
@@ -138,6 +150,7 @@ export class Expander implements OperandReader {
       case 'ArithmeticExpansion':
         this.once(part, () => {
           this.shell.runSubstitutions(part);
+          this.shell.evaluateArithmetic(part.text);
           return EMPTY;
         });
         fields.add(literal(SOME_NAME));
@@ -160,26 +173,22 @@ export class Expander implements OperandReader {
     for (const [index, value] of values.entries()) {
       this.shell.spend(value.text.length + COSTS.expansion);
       if (index > 0) fields.end();
-      if (splitting === 'split') fields.addSplit(value, this.separators());
+      if (splitting === 'split') fields.addSplit(value, fieldSeparators(this.scalar('IFS').text));
       else fields.add(value);
     }
-  }
-
-  private separators(): RegExp {
-    const { text } = this.scalar('IFS');
-    if (!isKnown(text) || text === ' \t\n') return /[ \t\n]+/;
-    return new RegExp(`[${text.replace(/[\\\]^-]/g, '\\$&')}]+`);
   }
 
   private expandParameter(part: ParameterExpansionPart): Value[] {
     this.shell.spend(part.text.length * COSTS.reparsedCharacter);
     const { operation, prefix } = part;
-    const index = part.index && this.text(part.index).text;
+    const written = { name: part.parameter, index: part.index && this.text(part.index).text };
     if (prefix === '#') return [literal(SOME_NAME)];
 
-    const indirect = prefix === '!' ? this.scalar(part.parameter) : undefined;
-    if (indirect && (!isLiteral(indirect) || index !== undefined)) return [unknown()];
-    const name = indirect?.text ?? part.parameter;
+    const named = prefix === '!' ? this.indirection(written) : written;
+    if (!named || operation?.type === 'Names') return [unknown()];
+    const { name, index } = named;
+    if (operation?.type === 'Transform' && operation.operand.text === 'P')
+      return [this.once(part, () => this.shell.expandAgain(concat(this.select(name, index), ' ')))];
     if (operation?.type === 'Slice' && (name === '@' || index === '@')) {
       // The arguments count from 1, an array from 0.
       const first = Number(this.text(operation.offset).text) - (name === '@' ? 1 : 0);
@@ -190,6 +199,15 @@ export class Expander implements OperandReader {
     const values = applyOperation(this.isUnset(name) ? [] : this.select(name, index), operation, this);
     if (operation.type === 'Default' && operation.operator.endsWith('=')) this.shell.assign(name, concat(values, ' '));
     return values.length === 0 && name !== '@' && index !== '@' ? [EMPTY] : values;
+  }
+
+  /** What `${!name}` refers to. `${!name[@]}` lists an array's keys, which are not kept. */
+  private indirection({ name, index }: Parameter): Parameter | undefined {
+    const [referent] = index === '@' || index === '*' ? [] : this.select(name, index);
+    if (!isLiteral(referent)) return undefined;
+    const [, array, element] = ELEMENT.exec(referent.text) ?? [];
+    if (element) this.shell.expandAgain(referent);
+    return { name: array ?? referent.text, index: element };
   }
 
   private isUnset(name: string): boolean {

@@ -1,6 +1,7 @@
 import type { Value } from '../../interpreter/value.ts';
 import { concat } from '../../interpreter/value.ts';
 import { hasWildcard } from '../../paths/glob.ts';
+import { isKnown } from '../../paths/resolve.ts';
 
 /** Collects the fields of one word. */
 export class Fields {
@@ -23,4 +24,10 @@ export class Fields {
     if (this.current) this.finished.push(this.current);
     this.current = undefined;
   }
+}
+
+/** What splits fields, given the value of `IFS`. */
+export function fieldSeparators(characters = ' \t\n'): RegExp {
+  if (!isKnown(characters) || characters === ' \t\n') return /[ \t\n]+/;
+  return new RegExp(`[${characters.replace(/[\\\]^-]/g, '\\$&')}]+`);
 }

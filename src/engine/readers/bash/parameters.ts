@@ -1,5 +1,7 @@
 import type { ParameterOperation, Word } from 'unbash';
-import { derivedFrom, EMPTY, HARMLESS_SLICE, unknown, type Value, withText } from '../../interpreter/value.ts';
+import { shellQuoted } from '../../../formats/shell-words.ts';
+import { decodeEscapes } from '../../interpreter/format.ts';
+import { derivedFrom, EMPTY, HARMLESS_SLICE, mapText, unknown, type Value, withText } from '../../interpreter/value.ts';
 import { hasWildcard, matchesWildcard } from '../../paths/glob.ts';
 import { isKnown, UNKNOWN } from '../../paths/resolve.ts';
 
@@ -42,6 +44,7 @@ function transform(value: Value, operation: ParameterOperation, reader: OperandR
     return slice(value, reader.text(operation.offset).text, operation.length && reader.text(operation.length).text);
   }
   if (operation.type === 'CaseModification') return withText(value, changeCase(value.text, operation.operator));
+  if (operation.type === 'Transform') return applyTransform(value, operation.operand.text);
   if (operation.type !== 'Remove' && operation.type !== 'Replace') return derivedFrom(value);
 
   const pattern = reader.text(operation.type === 'Remove' ? operation.operand : operation.pattern).text;
@@ -51,6 +54,22 @@ function transform(value: Value, operation: ParameterOperation, reader: OperandR
   if (operation.type === 'Remove') return withText(value, removeMatch(value.text, pattern, operation.operator));
   if (hasWildcard(pattern) || pattern === '') return derivedFrom(value);
   return withText(value, replaceText(value.text, pattern, replacement, operation.operator));
+}
+
+/** `${name@Q}` and its kin. */
+function applyTransform(value: Value, letter: string): Value {
+  switch (letter) {
+    case 'Q':
+      return mapText(value, shellQuoted);
+    case 'E':
+      return mapText(value, decodeEscapes);
+    case 'L':
+      return withText(value, value.text.toLowerCase());
+    case 'U':
+      return withText(value, value.text.toUpperCase());
+    default:
+      return derivedFrom(value);
+  }
 }
 
 function slice(value: Value, offsetText: string, lengthText: string | undefined): Value {

@@ -1,4 +1,3 @@
-import type { TestExpression } from 'unbash';
 import {
   type AndOr,
   type Case,
@@ -22,7 +21,10 @@ import { EMPTY, literal, unknown, type Value, withoutOrigins } from '../../inter
 import { UNKNOWN } from '../../paths/resolve.ts';
 import { readUnparsed } from '../unparsed.ts';
 import { runCommand } from './command.ts';
+import { testedFiles } from './conditions.ts';
+import { startCoprocess } from './coprocess.ts';
 import { Expander } from './expand.ts';
+import { hooksOf } from './hooks.ts';
 import { affordablePart } from './nesting.ts';
 import type { Outcome } from './outcome.ts';
 import { DOES_NOT_RETURN, foldersOf, mayReturn } from './outcome.ts';
@@ -32,6 +34,7 @@ import { Shell } from './shell.ts';
 
 /** A loop over more words than this runs once more, for an unknown word. */
 const MAX_LOOP_ROUNDS = 200;
+const COMPARES_NUMBERS = /\s-(?:eq|ne|[lg][te]|v)\s/;
 const TEST_COMMANDS = ['[', 'test', 'false'];
 
 type Node = PipelineNode | AndOr | CompoundList;
@@ -46,13 +49,17 @@ export function readBash(
   text: Value,
   args: readonly Value[],
 ): readonly string[] {
-  const shell = new Shell(analysis, context, (child, script) => exit(child, runScript(child, script)));
+  const shell = new Shell(analysis, context, {
+    script: (child, script) => exit(child, runScript(child, script)),
+    text: (child, line) => exit(child, runText(child, line)),
+  });
   shell.scope.set('0', scalar(args[0] ?? unknown()));
   // The harness's own shell may hold arguments from earlier calls.
   const hasKnownArguments = args.length > 0 || context.depth > 0;
   shell.setArguments(hasKnownArguments ? args.slice(1) : [unknown()]);
   const outcome = runText(shell, text);
   const lastFolders = shell.hasSyntaxError ? unite(shell.folders, [UNKNOWN]) : shell.folders;
+  shell.traps.push(...hooksOf(shell));
   exit(shell, outcome);
   return lastFolders;
 }
@@ -125,8 +132,9 @@ function run(shell: Shell, node: Node): Outcome {
       return runStatements(shell, node.commands);
     case 'BraceGroup':
       return run(shell, node.body);
-    case 'Subshell':
-    case 'Coproc': {
+    case 'Coproc':
+      return startCoprocess(shell, node.name?.value, (child) => runForked(child, node.body));
+    case 'Subshell': {
       const child = shell.subshell();
       exit(child, run(child, node.body));
       return shell.stay();
@@ -156,28 +164,18 @@ function run(shell: Shell, node: Node): Outcome {
       return shell.stay();
     case 'TestCommand':
       shell.runSubstitutions(node);
+      if (COMPARES_NUMBERS.test(textOf(shell, node))) shell.evaluateArithmetic(textOf(shell, node));
       shell.invocation().asStep('[[', testedFiles(node.expression).map(literal));
       return shell.stay();
     case 'ArithmeticCommand':
       shell.runSubstitutions(node);
+      shell.evaluateArithmetic(textOf(shell, node));
       return shell.stay();
   }
 }
 
-/** The words that tests such as `-f` are applied to, as written. */
-function testedFiles(expression: TestExpression): string[] {
-  switch (expression.type) {
-    case 'TestUnary':
-      return [expression.operand.value];
-    case 'TestLogical':
-      return expression.operands.flatMap(testedFiles);
-    case 'TestNot':
-      return testedFiles(expression.operand);
-    case 'TestGroup':
-      return testedFiles(expression.expression);
-    case 'TestBinary':
-      return [];
-  }
+function textOf({ source }: Shell, { pos, end }: Node): string {
+  return source.text.slice(pos, end);
 }
 
 function runPipeline(shell: Shell, { commands, prefixes, pos, end }: Pipeline): Outcome {

@@ -1,4 +1,5 @@
 import type { HereDoc, Redirect, Redirection } from 'unbash';
+import { SOME_NAME } from '../../interpreter/environment.ts';
 import { fileStream } from '../../interpreter/file-stream.ts';
 import type { Stream } from '../../interpreter/streams.ts';
 import { NULL_STREAM, sourceOf } from '../../interpreter/streams.ts';
@@ -6,15 +7,11 @@ import { asLine, concat, literal, withOrigin, withText } from '../../interpreter
 import type { Expander } from './expand.ts';
 import type { Outcome } from './outcome.ts';
 import type { Shell } from './shell.ts';
-import { DESCRIPTOR } from './shell.ts';
+import { DESCRIPTOR, MAX_DESCRIPTOR } from './shell.ts';
 
-/** Bash picks a number from this one up for `{name}>file`; scripts use only a few, so all share it. */
-const NAMED_DESCRIPTOR = 10;
-/** Higher numbers share this one, which keeps the table small. */
-const MAX_DESCRIPTOR = 255;
 /** What follows `>&` or `<&` to copy (`2`), move (`2-`) or close (`-`) a descriptor. */
 const COPIED_DESCRIPTOR = /^(\d+)?-?$/;
-const DESCRIPTOR_PATH = /^\/dev\/fd\/(\d)$/;
+const DESCRIPTOR_FOLDERS = ['/dev/fd', '/proc/self/fd', `/proc/${SOME_NAME}/fd`];
 
 /** Runs a command with its redirections in place. */
 export function withRedirects(
@@ -26,7 +23,12 @@ export function withRedirects(
   const outer = shell.descriptors;
   redirect(shell, redirects, expander);
   const outcome = run();
-  if (redirects.length > 0) shell.descriptors = outer;
+  // A descriptor that is given a name outlives its command.
+  const named = redirects.flatMap(({ descriptor }) =>
+    descriptor?.type === 'FileDescriptorVariable' ? [numberIn(shell, descriptor.name)] : [],
+  );
+  if (redirects.length > 0)
+    shell.descriptors = new Map([...outer, ...named.map((number) => [number, shell.stream(number)] as const)]);
   for (const consume of shell.consumers.splice(0)) consume();
   return outcome;
 }
@@ -36,19 +38,33 @@ export function redirect(shell: Shell, redirects: readonly Redirection[], expand
   for (const node of redirects) {
     shell.analysis.step(shell.depth);
     const stream = open(shell, node, expander);
-    const descriptors = new Map(shell.descriptors);
-    for (const descriptor of descriptorsOf(node)) descriptors.set(descriptor, stream);
-    shell.descriptors = descriptors;
+    for (const descriptor of descriptorsOf(shell, node)) {
+      shell.descriptors = new Map(shell.descriptors).set(descriptor, stream);
+      if (descriptor > DESCRIPTOR.stderr && node.operator.startsWith('<')) noteReadable(shell, descriptor, stream);
+    }
   }
 }
 
-function descriptorsOf({ descriptor, operator, ...node }: Redirection): number[] {
+/** Any program, however it is started, can read an open file by its path, and a shell can run it. */
+function noteReadable({ analysis }: Shell, descriptor: number, stream: Stream): void {
+  for (const folder of DESCRIPTOR_FOLDERS) analysis.files.noteWrite(`${folder}/${descriptor}`, stream.read());
+}
+
+function descriptorsOf(shell: Shell, { descriptor, operator, ...node }: Redirection): number[] {
+  const target = 'target' in node ? (node.target?.text ?? '') : '';
   if (descriptor?.type === 'FileDescriptor') return [Math.min(descriptor.value, MAX_DESCRIPTOR)];
-  if (descriptor) return [NAMED_DESCRIPTOR];
+  if (descriptor) {
+    if (target !== '-') shell.assign(descriptor.name, literal(String(shell.freeDescriptor())));
+    return [numberIn(shell, descriptor.name)];
+  }
   if (operator.startsWith('<')) return [DESCRIPTOR.stdin];
-  // `>&2` copies a descriptor, while `>&file` is `&>file`.
-  const isCopy = operator === '>&' && 'target' in node && /^(?:\d+|-)$/.test(node.target?.text ?? '');
+  // `>&2` and `>&$log` copy a descriptor, while `>&file` is `&>file`.
+  const isCopy = operator === '>&' && /^(?:\d+-?$|-$|"?\$)/.test(target);
   return operator.includes('&') && !isCopy ? [DESCRIPTOR.stdout, DESCRIPTOR.stderr] : [DESCRIPTOR.stdout];
+}
+
+function numberIn(shell: Shell, variable: string): number {
+  return Math.min(Number(shell.parameter(variable)[0]?.[0]?.text) || MAX_DESCRIPTOR, MAX_DESCRIPTOR);
 }
 
 function open(shell: Shell, node: Redirection, expander: Expander): Stream {
@@ -62,10 +78,12 @@ function open(shell: Shell, node: Redirection, expander: Expander): Stream {
 function openPath(shell: Shell, { operator, target }: Redirect, expander: Expander): Stream {
   const paths = expander.rounds(() => (target ? expander.fields(target) : [])).flat();
   const first = paths[0]?.text ?? '';
-  const copied = operator.endsWith('&') ? COPIED_DESCRIPTOR.exec(first) : DESCRIPTOR_PATH.exec(first);
-  if (copied) return copied[1] === undefined ? NULL_STREAM : shell.stream(Number(copied[1]));
+  const copied = operator.endsWith('&') && COPIED_DESCRIPTOR.exec(first);
+  if (copied) return copied[1] === undefined ? NULL_STREAM : shell.stream(Math.min(Number(copied[1]), MAX_DESCRIPTOR));
 
   const invocation = shell.invocation();
+  // The name of a host goes out in the lookup.
+  if (/^\/dev\/(?:tcp|udp)\//.test(first)) invocation.send(concat(paths));
   if (operator === '<') return sourceOf(concat(paths.map((path) => invocation.read(path))));
   return fileStream(invocation, paths, operator.endsWith('>>') || operator === '<>' ? 'append' : 'replace');
 }

@@ -5,9 +5,14 @@ import { type Origin, unknown, type Value } from '../../interpreter/value.ts';
 /** Every value that a variable may hold; each is a list, as any variable can be an array. */
 export type Alternatives = readonly (readonly Value[])[];
 
+/** Bash itself follows no longer a chain of namerefs. */
+const MAX_REFERENCES = 8;
+
 interface Variable {
   readonly alternatives: Alternatives;
   readonly exported?: boolean;
+  /** Set by `declare -n`: the value is the name of the variable that is meant. */
+  readonly isReference?: boolean;
 }
 
 /** The text being run, and where its unknown parts came from. */
@@ -52,6 +57,18 @@ export class Scope {
     return this.variables.get(name);
   }
 
+  /** The variable that a name stands for, which is another only for a nameref. */
+  referent(name: string): string {
+    let referent = name;
+    for (let followed = 0; followed < MAX_REFERENCES; followed++) {
+      const variable = this.get(referent);
+      const next = variable?.isReference ? variable.alternatives[0]?.[0]?.text : undefined;
+      if (!next) break;
+      referent = next;
+    }
+    return referent;
+  }
+
   set(name: string, variable: Variable): void {
     this.variables.own.set(name, { ...variable, exported: variable.exported ?? this.get(name)?.exported });
   }
@@ -74,7 +91,11 @@ export class Scope {
       const outside = inherited(name);
       const held = forks.flatMap((fork) => fork.get(name) ?? (outside ? [scalar(outside)] : []));
       const alternatives = distinct(held.flatMap((variable) => variable.alternatives));
-      this.variables.own.set(name, { alternatives, exported: held.some(({ exported }) => exported) });
+      this.variables.own.set(name, {
+        alternatives,
+        exported: held.some(({ exported }) => exported),
+        isReference: held.find(({ isReference }) => isReference)?.isReference,
+      });
     }
     for (const fork of forks) this.adoptDefinitions(fork);
   }

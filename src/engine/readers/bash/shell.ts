@@ -10,6 +10,7 @@ import type { Stream } from '../../interpreter/streams.ts';
 import { Pipe } from '../../interpreter/streams.ts';
 import {
   concat,
+  derivedFrom,
   EMPTY,
   literal,
   originOf,
@@ -20,6 +21,7 @@ import {
   withText,
 } from '../../interpreter/value.ts';
 import { isKnown } from '../../paths/resolve.ts';
+import { expansionOf } from '../../programs/command-variables.ts';
 import { isSecretName } from '../../redact/secret-names.ts';
 import type { WordSource } from './expand.ts';
 import type { Outcome } from './outcome.ts';
@@ -28,13 +30,22 @@ import { distinct, Scope, type Source } from './scope.ts';
 
 /** The numbers of a process's standard streams. */
 export const DESCRIPTOR = { stdin: 0, stdout: 1, stderr: 2 } as const;
+/** Bash picks a number from this one up for `{name}>file` and for a coprocess. */
+const FIRST_PICKED_DESCRIPTOR = 10;
+/** Higher numbers share this one, which keeps the table small. */
+export const MAX_DESCRIPTOR = 255;
 /** Made-up descriptors start here, clear of those that a script names itself. */
-const FIRST_PIPE_DESCRIPTOR = 100;
+const FIRST_PIPE_DESCRIPTOR = 1000;
 const NUMERIC_PARAMETERS = ['$', '!', '?', '#'];
+const SUBSCRIPT = /^[\w\s=+*-]*\w\[/;
+const VARIABLE_NAME = /[a-z_]\w*/gi;
 const PWD_SUBSTITUTION = /^(?:\$\(|`)pwd\b/;
 
-/** Runs parsed commands in a subshell, to its exit. It is handed in so that this file need not know the grammar. */
-type ScriptRunner = (shell: Shell, script: ParsedScript) => void;
+/** Runs commands in a subshell, to its exit. It is handed in so that this file need not know the grammar. */
+export interface Runner {
+  script(shell: Shell, script: ParsedScript): void;
+  text(shell: Shell, text: Value): void;
+}
 
 /** The state of one Bash process. */
 export class Shell implements WordSource {
@@ -63,19 +74,21 @@ export class Shell implements WordSource {
 
   constructor(
     readonly analysis: Analysis,
-    private readonly start: ProcessContext,
-    readonly runScript: ScriptRunner,
+    readonly start: ProcessContext,
+    private readonly runner: Runner,
     parent?: Shell,
   ) {
     this.scope = new Scope(parent?.scope);
     this.folders = parent?.folders ?? start.folders;
     this.cause = parent?.cause ?? start.cause;
     this.depth = (parent?.depth ?? start.depth) + 1;
-    this.descriptors = parent?.descriptors ?? new Map([start.stdin, start.stdout, analysis.terminal].entries());
+    this.descriptors =
+      parent?.descriptors ??
+      new Map([...(start.descriptors ?? []), ...[start.stdin, start.stdout, analysis.terminal].entries()]);
   }
 
   subshell(streams: { stdin?: Stream; stdout?: Stream } = {}): Shell {
-    const child = new Shell(this.analysis, this.start, this.runScript, this);
+    const child = new Shell(this.analysis, this.start, this.runner, this);
     const { source, exitsOnError, exportsAll, isForked, activeFunctions, activeAliases, folderStack } = this;
     Object.assign(child, { source, exitsOnError, exportsAll, isForked, activeFunctions, activeAliases, folderStack });
     child.descriptors = new Map(this.descriptors)
@@ -96,6 +109,12 @@ export class Shell implements WordSource {
     return this.descriptors.get(descriptor) ?? this.analysis.terminal;
   }
 
+  freeDescriptor(): number {
+    let descriptor = FIRST_PICKED_DESCRIPTOR;
+    while (this.descriptors.has(descriptor) && descriptor < MAX_DESCRIPTOR) descriptor++;
+    return descriptor;
+  }
+
   /** The outcome of a command that leaves the folder alone. */
   stay(): Outcome {
     return { ok: this.folders, failed: this.folders };
@@ -103,14 +122,14 @@ export class Shell implements WordSource {
 
   /** What a program started now would inherit. */
   context(): ProcessContext {
-    const { cause, folders, depth, scope, start } = this;
+    const { cause, folders, depth, scope, start, descriptors } = this;
     const exported = (name: string): Value | undefined => {
       const variable = scope.get(name);
       // HOME is in every environment already, so assigning to it is enough.
       if (!variable || !(variable.exported || name === 'HOME')) return start.exported(name);
       return variable.alternatives.length === 1 ? variable.alternatives[0]?.[0] : unknown();
     };
-    return { cause, folders, depth, dialect: 'bash', stdin: this.stdin, stdout: this.stdout, exported };
+    return { cause, folders, depth, dialect: 'bash', stdin: this.stdin, stdout: this.stdout, descriptors, exported };
   }
 
   invocation(name = 'bash', args: readonly Value[] = []): Invocation {
@@ -121,7 +140,8 @@ export class Shell implements WordSource {
     return this.start.exported(name) ?? inheritedVariable(name, this.analysis.machine);
   }
 
-  parameter(name: string): Alternatives {
+  parameter(written: string): Alternatives {
+    const name = this.scope.referent(written);
     if (name === 'PWD') return this.folders.map((folder) => [literal(folder)]);
     if (name === 'BASH_SOURCE') return this.parameter('0');
     const variable = this.scope.get(name);
@@ -133,10 +153,13 @@ export class Shell implements WordSource {
     this.assignAll(name, [[value]]);
   }
 
-  assignAll(name: string, alternatives: Alternatives): void {
+  assignAll(written: string, alternatives: Alternatives): void {
+    const name = this.scope.referent(written);
     const held = alternatives.map((values) => values.map((value) => asHeld(name, value)));
     for (const [value] of alternatives) if (value) this.analysis.assignments.push([name, value]);
-    this.scope.set(name, { alternatives: distinct(held), exported: this.exportsAll || undefined });
+    // The first value of a nameref names the variable that it stands for.
+    const isReference = this.scope.get(name)?.isReference;
+    this.scope.set(name, { alternatives: distinct(held), exported: this.exportsAll || undefined, isReference });
   }
 
   setArguments(args: readonly Value[]): void {
@@ -147,7 +170,7 @@ export class Shell implements WordSource {
     this.analysis.spend(written.length * COSTS.reparsedCharacter);
     if (!script) return unknown();
     const stdout = new Pipe();
-    this.runScript(this.subshell({ stdout }), script);
+    this.runner.script(this.subshell({ stdout }), script);
     const output = trimNewlines(stdout.read());
     // `$(pwd)` prints one line for each folder that the shell may be in.
     return this.folders.length > 1 && PWD_SUBSTITUTION.test(written) ? unknown() : output;
@@ -165,7 +188,7 @@ export class Shell implements WordSource {
     this.consumers.push(() => {
       const stdin = new Pipe();
       stdin.write(files.writtenAt(path) ?? unknown());
-      if (script) this.runScript(this.subshell({ stdin }), script);
+      if (script) this.runner.script(this.subshell({ stdin }), script);
     });
     return literal(path);
   }
@@ -176,6 +199,33 @@ export class Shell implements WordSource {
       if (runsCommands) this.substitute(child.script, child.text);
       else this.runSubstitutions(child);
     });
+  }
+
+  expandAgain(text: Value): Value {
+    const [expansion] = expansionOf(text);
+    if (expansion) this.runner.text(this.subshell(), expansion);
+    return text.text.includes('$') || expansion ? derivedFrom(text) : text;
+  }
+
+  evaluateArithmetic(expression: string): void {
+    this.spend(expression.length);
+    const pending = [expression];
+    const seen = new Set<string>();
+    for (let text = pending.pop(); text !== undefined; text = pending.pop()) {
+      for (const [name] of text.matchAll(VARIABLE_NAME)) {
+        if (seen.size === seen.add(name).size) continue;
+        for (const value of this.scope.get(name)?.alternatives.flat() ?? []) {
+          this.spend(value.text.length);
+          this.expandSubscript(value);
+          pending.push(value.text);
+        }
+      }
+    }
+  }
+
+  /** Wherever Bash takes text as a variable's name, it runs the substitutions in `name[…]`. */
+  expandSubscript(name: Value): void {
+    if (SUBSCRIPT.test(name.text)) this.expandAgain(name);
   }
 
   restoreOrigins(value: Value): Value {
