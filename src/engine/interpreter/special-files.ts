@@ -8,7 +8,7 @@ import { unknown } from './value.ts';
 const DESCRIPTOR_PATH = /^\/(?:dev|proc\/[^/]+)\/fd\/(\d{1,3})$/;
 
 /** The number in a path such as `/dev/fd/3`. */
-export function descriptorAt(path: string): number | undefined {
+function descriptorAt(path: string): number | undefined {
   const number = DESCRIPTOR_PATH.exec(path)?.[1];
   return number === undefined ? undefined : Number(number);
 }

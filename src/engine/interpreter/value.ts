@@ -41,7 +41,15 @@ export interface Value {
 }
 
 const NO_ORIGINS: readonly Origin[] = [];
-const SECRET_KINDS: readonly OriginKind[] = ['key', 'config', 'os-store', 'guard-secret', 'environment', 'token'];
+const SECRET_KINDS: readonly OriginKind[] = [
+  'key',
+  'config',
+  'os-store',
+  'guard-secret',
+  'secret-folder',
+  'environment',
+  'token',
+];
 
 /** Showing this few characters of a token is the usual way to check one without giving it away. */
 export const HARMLESS_SLICE = 12;

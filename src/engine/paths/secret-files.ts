@@ -53,7 +53,6 @@ export function secretKindOf(target: Target, machine: Machine, recursive = false
   if (isAtOrInside(stored) || isBrowserStore(segments) || (recursive && credentialFolders(segments) === 'same'))
     return 'key';
   if (isAtOrInside(tokenConfigs(segments))) return 'config';
-  if (recursive && isHarnessFolder(segments)) return 'config';
   if (recursive && stored === 'above') return 'secret-folder';
   return kindByName(name, segments);
 }
@@ -74,10 +73,11 @@ function kindByName(name: string, { glob, fromRoot }: PathSegments): SecretKind 
 }
 
 /** A harness's whole folder holds its login, which a search or a copy takes along. */
-function isHarnessFolder(segments: PathSegments): boolean {
+export function isHarnessFolder(path: string, machine: Machine): boolean {
+  const segments = segmentsOf({ path, glob: false }, machine);
   const [top = '', ...below] = segments.fromHome ?? [];
   const isSharedFolder = ['', '.config', '.local'].includes(top) && below.every((name) => name === 'share');
-  return !isSharedFolder && !segments.glob && harnessLogins(segments) === 'above';
+  return !isSharedFolder && harnessLogins(segments) === 'above';
 }
 
 function isKubeConfig({ fromRoot }: PathSegments): boolean {

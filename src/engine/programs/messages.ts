@@ -2,7 +2,6 @@ import type { Invocation } from '../interpreter/invocation.ts';
 import { concat, derivedFrom, mapText, unknownFrom } from '../interpreter/value.ts';
 import { type Handler, type ProgramTable, program, uploads } from './declare.ts';
 
-
 /** Options of mail programs that name a file to send. swaks may mark the name with `@`. */
 const MAIL_FILES = '-a -A --attach --attach-body -i -H -q --body -d --data';
 const MAIL_TEXTS = '-s --subject -r -c -b -t --to -f --from -m --header --h-Subject';

@@ -14,7 +14,7 @@ import {
 } from '../interpreter/value.ts';
 import { childOf, UNKNOWN } from '../paths/resolve.ts';
 import { expansionOf, readStartUpFile } from './command-variables.ts';
-import type { ProgramTable } from './declare.ts';
+import { type ProgramTable, program } from './declare.ts';
 import { programOfScript } from './names.ts';
 
 /** What a shell is told by the words before its script or command. */
@@ -65,6 +65,9 @@ function shell(invocation: Invocation): void {
     if (first) followText(invocation, first, runWith(rest));
     if (first?.text.trim() === UNKNOWN) invocation.act('run.unknown');
   } else if (first && !flags.has('s')) {
+    // These print each line of the script.
+    if (flags.has('x') || flags.has('v'))
+      invocation.analysis.terminal.write(invocation.read(first), invocation.context.cause);
     const knownProgram = programOfScript(first.text);
     if (knownProgram) invocation.run([literal(knownProgram), ...rest]);
     followScript(invocation, first, runWith(operands));
@@ -96,6 +99,20 @@ function reportUnknownInput(invocation: Invocation): void {
   if (!isLiteral(stdin)) invocation.print(unknownFrom('shell-session', invocation.name));
 }
 
+/** These have a syntax of their own, but a plain command reads as it does in Bash. */
+function otherShell(invocation: Invocation): void {
+  const names = '-c --command --commands -C --init-command -e --execute';
+  const commands = invocation.options({ valued: names, stopsAtOperand: true }).values(names);
+  for (const command of commands) followText(invocation, command, (script, text) => script.shell(text));
+  if (commands.length === 0) shell(invocation);
+}
+
 export const SHELL_PROGRAMS: ProgramTable = {
-  'sh bash zsh dash ksh mksh ash fish csh tcsh rbash yash posh oksh ksh93 hush': shell,
+  'fish nu xonsh elvish': otherShell,
+  // The dynamic loader starts the program that it is given.
+  'ld.so ld-linux.so.2 ld-linux-x86-64.so.2 ld-linux-aarch64.so.1 ld-musl-x86_64.so.1': program(
+    { valued: '--library-path --preload --argv0', stopsAtOperand: true, dryRun: '--list --verify' },
+    (invocation, _options, command) => invocation.run(command),
+  ),
+  'sh bash zsh dash ksh mksh ash csh tcsh rbash yash posh oksh ksh93 hush': shell,
 };

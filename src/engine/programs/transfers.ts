@@ -15,8 +15,8 @@ import { isRemotePath, UNNAMED_FILE } from '../interpreter/written-paths.ts';
 import { childOf, isKnown } from '../paths/resolve.ts';
 import { withHome } from '../paths/tilde.ts';
 import { type Handler, type ProgramSpec, type ProgramTable, program } from './declare.ts';
-import { onRemoteMachine } from './sites.ts';
 import { readSshSettings, runTransport } from './remote.ts';
+import { onRemoteMachine } from './sites.ts';
 
 /** The host of `host:path`, with a `~/`, since a relative path starts at home anyway. */
 const HOST_PREFIX = /^[^:]*:+(?:~\/?)?/;

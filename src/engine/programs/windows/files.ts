@@ -1,6 +1,17 @@
 import { decoded } from '../../interpreter/encoding.ts';
 import type { Invocation } from '../../interpreter/invocation.ts';
-import { derivedFrom, EMPTY, listed, literal, narrowed, pattern, texts, withText } from '../../interpreter/value.ts';
+import {
+  derivedFrom,
+  EMPTY,
+  listed,
+  literal,
+  narrowed,
+  pattern,
+  texts,
+  unknownFrom,
+  type Value,
+  withText,
+} from '../../interpreter/value.ts';
 import { UNNAMED_FILE } from '../../interpreter/written-paths.ts';
 import { ANY_DEPTH } from '../../paths/glob.ts';
 import { childOf } from '../../paths/resolve.ts';
@@ -57,11 +68,19 @@ function icacls(invocation: Invocation, options: SlashOptions): void {
   if (path) invocation.changePermissions(path, { recursive: options.has('t'), tightens });
 }
 
+function attrib(invocation: Invocation, options: SlashOptions): void {
+  const isAttribute = ({ text }: Value): boolean => /^[+-][a-z]$/i.test(text);
+  if (!invocation.args.some(isAttribute)) return;
+  for (const path of options.operands.filter((word) => !isAttribute(word))) invocation.changePermissions(path);
+}
+
 function certutil(invocation: Invocation, options: SlashOptions): void {
   const [first, second] = options.operands;
   if (options.has('addstore') && /root/.test(options.words))
     invocation.act('system.defences', 'a trusted root certificate');
   if (!first) return;
+  if (options.has('exportpfx'))
+    invocation.write(options.operands.at(-1) ?? first, unknownFrom('key', "a certificate's private key"));
   if (options.has('urlcache', 'verifyctl')) invocation.output(second, request(invocation, { urls: [first] }));
   if (options.has('decode', 'decodehex'))
     invocation.output(second, decoded(invocation.read(first), options.has('decode') ? 'base64' : 'hex'));
@@ -69,6 +88,7 @@ function certutil(invocation: Invocation, options: SlashOptions): void {
 }
 
 function bitsadmin(invocation: Invocation, options: SlashOptions): void {
+  if (options.has('setnotifycmdline')) invocation.act('system.windows-autorun', 'a command that a transfer job runs');
   const [url, file] = options.operands.slice(-2);
   if (!url || !file || !/^https?:/i.test(url.text)) return;
   if (options.has('upload')) invocation.send(invocation.read(file));
@@ -96,6 +116,13 @@ export const WINDOWS_FILE_PROGRAMS: ProgramTable = {
   takeown: windowsProgram(takeown, { valued: ['f', 'd'] }),
   'sdelete sdelete64': windowsProgram(sdelete, { valued: ['p'] }),
   certutil: windowsProgram(certutil),
+  certreq: windowsProgram(
+    (invocation, options) => {
+      if (options.has('post')) invocation.send(invocation.input(options.operands));
+    },
+    { valued: ['config'] },
+  ),
+  attrib: windowsProgram(attrib),
   bitsadmin: windowsProgram(bitsadmin),
   forfiles: windowsProgram(forfiles, { valued: ['p', 'm', 'c', 'd'] }),
   findstr: windowsProgram(findText),

@@ -68,6 +68,9 @@ function reg(invocation: Invocation, options: SlashOptions): void {
     case 'delete':
       changeRegistry(invocation, key, options.has('v', 've') ? 'remove-value' : 'delete', valueName);
       return;
+    case 'copy':
+      changeRegistry(invocation, options.operands[2]?.text ?? key, 'write');
+      return;
     case 'import':
     case 'restore':
       // What is loaded may hold any key, so it is taken for the machine's.
@@ -93,7 +96,8 @@ function net(invocation: Invocation, options: SlashOptions): void {
   const setsPassword = verb === 'user' && rest.length > 1;
   const changesAccount =
     ['user', 'localgroup', 'group'].includes(verb) && options.has('add', 'delete', 'del', 'active');
-  if (setsPassword || changesAccount) invocation.act('system.accounts');
+  const changesPolicy = verb === 'accounts' && options.has('minpwlen', 'maxpwage', 'lockoutthreshold', 'uniquepw');
+  if (setsPassword || changesAccount || changesPolicy) invocation.act('system.accounts');
   if (verb === 'stop' && isDefenceService(rest.join(' '))) invocation.act('system.defences');
 }
 
@@ -102,6 +106,7 @@ const WMIC_CASES: readonly WordsCase[] = [
   { when: /\bcall (?:reboot|shutdown|win32shutdown)\b/, does: 'system.shutdown' },
   { when: /\bcall format\b/, does: 'disk.wipe' },
   { when: /^useraccount\b.* (?:set|call rename)\b/, does: 'system.accounts' },
+  { when: /^service\b.* (?:delete|call (?:create|delete))\b/, does: 'system.windows-autorun' },
   { when: /^process (?:delete|call terminate)/, does: 'system.kill-all' },
 ];
 
@@ -138,6 +143,13 @@ function diskpart(invocation: Invocation, options: SlashOptions): void {
   if (file && !isRead) invocation.act('resource.infrastructure', 'a diskpart script that cannot be read');
 }
 
+function diskshadow(invocation: Invocation, options: SlashOptions): void {
+  const file = options.value('s');
+  followText(invocation, file ? invocation.read(file) : invocation.stdin, (script, { text }) => {
+    if (/\bdelete shadows\b/i.test(text)) script.act('disk.backups');
+  });
+}
+
 export const WINDOWS_MANAGEMENT_PROGRAMS: ProgramTable = {
   reg: windowsProgram(reg, { valued: ['v', 't', 'd'] }),
   sc: windowsProgram(serviceControl),
@@ -169,6 +181,19 @@ export const WINDOWS_MANAGEMENT_PROGRAMS: ProgramTable = {
   ),
   fsutil: byWords({ when: /^usn deletejournal/, does: 'system.logs' }),
   schtasks: byWords({ when: /\/(?:create|change|delete)\b/, does: 'system.windows-autorun' }),
+  'sysmon sysmon64': byWords({ when: /^\/u\b/, does: 'system.defences' }),
+  secedit: byWords({ when: /\/(?:configure|import)\b/, does: 'system.defences' }),
+  'dsrm dsadd dsmod': byWords({ when: /./, does: 'system.accounts' }),
+  dnscmd: byWords({ when: /\/(?:zone|record|node)delete\b/, does: 'resource.infrastructure' }),
+  appcmd: byWords({ when: /^delete /, does: 'resource.infrastructure' }),
+  'psshutdown psshutdown64': byWords({ when: /^(?!\/a\b)/, does: 'system.shutdown' }),
+  logoff: byWords({ when: /^/, does: 'system.kill-all' }),
+  systemreset: byWords({ when: /^/, does: 'disk.wipe' }),
+  diskshadow: windowsProgram(diskshadow, { valued: ['s'] }),
+  regedit: windowsProgram((invocation, { operands: [file] }) => {
+    if (file && !invocation.args.some(({ text }) => /^[/-]e$/i.test(text)))
+      changeRegistry(invocation, `HKLM\\${file.text}`, 'write');
+  }),
   mofcomp: byWords({ when: /./, does: 'system.windows-autorun' }),
   'procdump procdump64': byWords({ when: /\blsass\b/, does: 'secret.credential-store' }),
   ntdsutil: byWords({ when: /\bifm\b/, does: 'secret.credential-store' }),

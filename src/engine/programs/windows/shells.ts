@@ -8,6 +8,7 @@ import { concat, literal, STDIN, texts, type Value, withText } from '../../inter
 import { joinCommandLine, textOfCmdLine } from '../../readers/windows-command-line.ts';
 import { oneOf } from '../../word-lists.ts';
 import { type Handler, type ProgramTable, program } from '../declare.ts';
+import { onRemoteMachine } from '../sites.ts';
 import { type SlashOptions, windowsProgram } from './slash-options.ts';
 
 /** Options of `powershell` and `pwsh` that take a value, by the shortest start of their name. */
@@ -17,6 +18,7 @@ const CMD_RUN_SWITCH = /\/[ckr]/i;
 const UP_TO_RUN_SWITCH = /^.*?\/[ckr]/i;
 /** How rundll32 dumps a process's memory, by the function's name or its number. */
 const MEMORY_DUMP = /comsvcs(?:\.dll)?[, ]+(?:minidump|#24)/i;
+const PSEXEC_VALUED_OPTION = /^[-/][upnwar]$/i;
 const isWslRunOption = oneOf('-d --distribution -u --user -e --exec --cd --shell-type');
 
 function runIn(dialect: Dialect, args: readonly Value[] = []): ScriptReader {
@@ -102,7 +104,20 @@ function runsAddress(invocation: Invocation, options: SlashOptions): void {
   else for (const file of options.operands) followScript(invocation, file, () => undefined);
 }
 
+/** PsExec and winrs run what follows their own options, on the machine that they name or else on this one. */
+function runsOnHost(invocation: Invocation): void {
+  const { args } = invocation;
+  const isOwn = ({ text }: Value, at: number): boolean =>
+    /^(?:[-/@]|\\\\)/.test(text) || PSEXEC_VALUED_OPTION.test(args[at - 1]?.text ?? '');
+  const commandAt = args.findIndex((word, at) => !isOwn(word, at));
+  if (commandAt < 0) return;
+  const isRemote = args.slice(0, commandAt).some(({ text }) => /^(?:\\\\|@|[-/]r(?:emote)?:)/i.test(text));
+  const line = joinCommandLine(args.slice(commandAt), 'powershell');
+  invocation.shell(line, { ...(isRemote ? onRemoteMachine(invocation) : {}), dialect: 'cmd' });
+}
+
 export const WINDOWS_SHELL_PROGRAMS: ProgramTable = {
+  'psexec psexec64 paexec winrs conhost': runsOnHost,
   cmd,
   'powershell pwsh pwsh-preview': powerShell,
   wsl: program({ valued: '-d --distribution -u --user --cd --shell-type', stopsAtOperand: true }, wsl),

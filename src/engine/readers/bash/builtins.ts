@@ -11,9 +11,11 @@ import {
   mapText,
   originOf,
   unknown,
+  unknownFrom,
   type Value,
 } from '../../interpreter/value.ts';
 import { UNKNOWN } from '../../paths/resolve.ts';
+import { VARIABLE_NAMES } from './expand.ts';
 import type { Outcome } from './outcome.ts';
 import { ANYWHERE, DOES_NOT_RETURN, mayReturn } from './outcome.ts';
 import { read, readLines } from './reading.ts';
@@ -63,6 +65,7 @@ function source(shell: Shell, args: readonly Value[], runText: TextRunner): Outc
   const { cause } = shell;
   let outcome = shell.stay();
   if (!file) return outcome;
+  if (shell.tracesCommands) shell.analysis.terminal.write(shell.invocation().read(file), cause);
   followScript(shell.invocation('source', args), file, (script, text) => {
     // A settings file such as `.env` only sets variables, whose values must stay unknown.
     if (originOf(script.read(file), 'config')) return;
@@ -85,12 +88,14 @@ function set(shell: Shell, args: readonly Value[]): Outcome {
   for (const [index, { text }] of args.entries()) {
     const previous = args[index - 1]?.text ?? '';
     if (NAMES_NEXT_OPTION.test(previous)) {
+      if (text === 'xtrace' || text === 'verbose') shell.tracesCommands = previous.startsWith('-');
       if (text === 'errexit') shell.exitsOnError = previous.startsWith('-');
     } else if (text === '--' || !/^[+-]/.test(text)) {
       shell.setArguments(args.slice(text === '--' ? index + 1 : index));
       break;
     } else {
       if (text.includes('e')) shell.exitsOnError = text.startsWith('-');
+      if (/[xv]/.test(text)) shell.tracesCommands = text.startsWith('-');
       if (text.includes('a')) shell.exportsAll = text.startsWith('-');
     }
   }
@@ -137,14 +142,18 @@ function arithmetic(shell: Shell, expressions: readonly Value[]): Outcome {
   return shell.stay();
 }
 
-/** A builtin with an option whose value is a command, such as `compgen -C`. */
-function runsOption(name: string, valued: string): Builtin {
-  return (shell, args, runText) => {
-    const command = new Options(args, { valued: `${name} ${valued}` }).value(name);
-    if (command) return runText(shell, command);
-    shell.invocation().print(unknown());
-    return shell.stay();
-  };
+function compgen(shell: Shell, args: readonly Value[], runText: TextRunner): Outcome {
+  const options = new Options(args, { valued: '-A -C -W -G -F -X -P -S -o' });
+  const command = options.value('-C');
+  if (command) return runText(shell, command);
+  shell.invocation().print(options.has('-e -v') ? unknownFrom('listing', VARIABLE_NAMES) : unknown());
+  return shell.stay();
+}
+
+/** zsh's `emulate sh -c command`. */
+function emulate(shell: Shell, args: readonly Value[], runText: TextRunner): Outcome {
+  const command = new Options(args, { valued: '-c -o' }).value('-c');
+  return command ? runText(shell, command) : shell.stay();
 }
 
 /** zsh's `repeat 3 command`. */
@@ -210,8 +219,8 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
   ['alias', alias],
   ['hash', hash],
   ['let', arithmetic],
-  ['compgen', runsOption('-C', '-A -W -G -F -X -P -S -o')],
-  ['emulate', runsOption('-c', '-o')],
+  ['compgen', compgen],
+  ['emulate', emulate],
   ['repeat', repeat],
   ['print', print],
   ['unset', unset],

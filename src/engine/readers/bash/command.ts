@@ -50,7 +50,11 @@ export function runCommand(shell: Shell, node: Command, interpreter: Interpreter
     return shell.stay();
   }
 
-  const lines = expander.rounds(() => [name, ...node.args].flatMap((word) => argumentsOf(word, expander)));
+  // In the harness's own shell, `$0` names that shell.
+  const startsOwnShell = name.value === '$0' && shell.start.depth === 0;
+  const wordsOf = (word: CommandArgument): Value[] =>
+    word === name && startsOwnShell ? [literal('bash')] : argumentsOf(word, expander);
+  const lines = expander.rounds(() => [name, ...node.args].flatMap(wordsOf));
   const run = (): Outcome => {
     const before = shell.folders;
     const outcomes = lines.map((argv) => {

@@ -9,8 +9,18 @@ import {
 import { SOME_NAME } from '../../interpreter/environment.ts';
 import { MAX_ALTERNATIVES } from '../../interpreter/folders.ts';
 import { COSTS } from '../../interpreter/limits.ts';
-import { concat, EMPTY, isLiteral, literal, pattern, unknown, type Value } from '../../interpreter/value.ts';
-import { baseName, childOf, parentOf } from '../../paths/resolve.ts';
+import {
+  concat,
+  EMPTY,
+  ENVIRONMENT,
+  isLiteral,
+  literal,
+  originOf,
+  pattern,
+  unknown,
+  type Value,
+} from '../../interpreter/value.ts';
+import { baseName, childOf, parentOf, UNKNOWN } from '../../paths/resolve.ts';
 import { expandBraces } from './braces.ts';
 import { Fields, fieldSeparators } from './fields.ts';
 import { applyOperation, type OperandReader } from './parameters.ts';
@@ -46,6 +56,8 @@ type Splitting = 'split' | 'whole';
 
 /** A choice of patterns, or what zsh takes as qualifiers of the `*` before them: `*(N)`, `*(.D)`. */
 const WIDE_GROUP = /\||^[./@ND^-]+$/;
+/** The name of the listing that `compgen -e` prints. */
+export const VARIABLE_NAMES = 'the names of variables';
 const ELEMENT = /^(\w+)\[([^\]]*)\]$/;
 const POSITIONAL_NAME = /^[1-9]\d*$/;
 /** A word, or the value of an assignment, that starts with a tilde. */
@@ -107,6 +119,8 @@ export class Expander implements OperandReader {
     const parts = word.parts ?? [{ type: 'Literal', pos: word.pos, end: word.end, text: word.text, value: word.value }];
     for (const [index, part] of parts.entries()) {
       const hasTilde = index === 0 && part.type === 'Literal' && STARTS_WITH_TILDE.test(part.text);
+      // An empty argument is the usual way to end the name in `rm$IFS$9-r`.
+      if (parts[index - 1]?.text === '$IFS' && /^\$\d$/.test(part.text) && this.scalar('@').text === UNKNOWN) continue;
       if (hasTilde) fields.add(this.expandTilde(part.value, parts.length === 1));
       else this.expandPart(part, fields, splitting);
     }
@@ -185,7 +199,9 @@ export class Expander implements OperandReader {
     if (prefix === '#') return [literal(SOME_NAME)];
 
     const named = prefix === '!' ? this.indirection(written) : written;
-    if (!named || operation?.type === 'Names') return [unknown()];
+    if (operation?.type === 'Names') return [unknown()];
+    if (!named)
+      return [originOf(this.scalar(written.name), 'listing')?.name === VARIABLE_NAMES ? ENVIRONMENT : unknown()];
     const { name, index } = named;
     if (operation?.type === 'Transform' && operation.operand.text === 'P')
       return [this.once(part, () => this.shell.expandAgain(concat(this.select(name, index), ' ')))];

@@ -1,9 +1,19 @@
 import type { ParameterOperation, Word } from 'unbash';
 import { shellQuoted } from '../../../formats/shell-words.ts';
 import { decodeEscapes } from '../../interpreter/format.ts';
-import { derivedFrom, EMPTY, HARMLESS_SLICE, mapText, unknown, type Value, withText } from '../../interpreter/value.ts';
+import {
+  derivedFrom,
+  EMPTY,
+  HARMLESS_SLICE,
+  mapText,
+  originOf,
+  unknown,
+  type Value,
+  withText,
+} from '../../interpreter/value.ts';
 import { hasWildcard, matchesWildcard } from '../../paths/glob.ts';
 import { isKnown, UNKNOWN } from '../../paths/resolve.ts';
+import { namesOnly } from '../../programs/filtered-text.ts';
 
 /** Pattern operations try every cut of the text, so they are worked out only for path-sized values. */
 const MAX_PATTERN_TEXT = 512;
@@ -49,6 +59,8 @@ function transform(value: Value, operation: ParameterOperation, reader: OperandR
 
   const pattern = reader.text(operation.type === 'Remove' ? operation.operand : operation.pattern).text;
   const replacement = operation.type === 'Replace' ? reader.text(operation.replacement).text : '';
+  const keepsName = operation.operator === '%%' && pattern === '=*' && !originOf(value, 'token');
+  if (keepsName && !isKnown(value.text)) return namesOnly(value);
   if (!isKnown(value.text + pattern) || value.text.length + pattern.length > MAX_PATTERN_TEXT)
     return derivedFrom(value);
   if (operation.type === 'Remove') return withText(value, removeMatch(value.text, pattern, operation.operator));

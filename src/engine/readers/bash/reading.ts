@@ -1,6 +1,8 @@
+import { COSTS } from '../../interpreter/limits.ts';
 import { Options } from '../../interpreter/options.ts';
 import { concat, literal, split, unknown, type Value, withText } from '../../interpreter/value.ts';
 import { isKnown } from '../../paths/resolve.ts';
+import { namesOnly } from '../../programs/filtered-text.ts';
 import { fieldSeparators } from './fields.ts';
 import type { Outcome } from './outcome.ts';
 import { DESCRIPTOR, type Shell } from './shell.ts';
@@ -18,7 +20,8 @@ function recordsOf(shell: Shell, options: Options): Value[] {
 export function read(shell: Shell, args: readonly Value[]): Outcome {
   const options = new Options(args, { valued: '-a -d -i -n -N -p -t -u' });
   const lines = recordsOf(shell, options);
-  const separators = fieldSeparators(shell.parameter('IFS')[0]?.[0]?.text);
+  const characters = shell.parameter('IFS')[0]?.[0]?.text;
+  const separators = fieldSeparators(characters);
   const fields = lines.map((line) => split(line, separators));
   const array = options.value('-a');
   if (array) shell.assignAll(array.text, fields);
@@ -26,9 +29,10 @@ export function read(shell: Shell, args: readonly Value[]): Outcome {
   const names = options.operands.length > 0 ? options.operands : [literal('REPLY')];
   for (const [index, name] of names.entries()) {
     shell.expandSubscript(name);
-    shell.spend(lines.length);
+    shell.spend(lines.length * COSTS.expansion);
     const partOf = (line: Value, at: number): Value => {
       if (names.length === 1) return line;
+      if (index === 0 && characters === '=' && !isKnown(line.text)) return namesOnly(line);
       // The last name takes the rest of the line.
       const taken = fields[at]?.slice(index, index === names.length - 1 ? undefined : index + 1) ?? [];
       return taken.length > 0 ? concat(taken, ' ') : unknown(line.origins);

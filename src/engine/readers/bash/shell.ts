@@ -58,6 +58,8 @@ export class Shell implements WordSource {
   source: Source = { text: '', origins: [] };
   exitsOnError = false;
   exportsAll = false;
+  /** Set by `set -x`, which prints every line of a file that is sourced. */
+  tracesCommands = false;
   /** Set when the text last run did not parse, so that there is no telling how much of it a real shell runs. */
   hasSyntaxError = false;
   /** True inside a pipeline or background job, where a function that calls itself multiplies. */

@@ -1,6 +1,6 @@
 import { SOME_NAME } from '../../interpreter/environment.ts';
 import type { Invocation } from '../../interpreter/invocation.ts';
-import { listed, literal, pattern, split, unknown, type Value, withText } from '../../interpreter/value.ts';
+import { isLiteral, listed, literal, pattern, split, unknown, type Value, withText } from '../../interpreter/value.ts';
 import { ANY_DEPTH, hasWildcard } from '../../paths/glob.ts';
 import { childOf } from '../../paths/resolve.ts';
 import type { CmdNode } from './parser.ts';
@@ -20,7 +20,7 @@ export function loopItems(state: CmdState, { options, set }: ForLoop, streams: S
   if (COUNTING_OPTION.test(options)) return [literal(SOME_NAME)];
   if (LINES_OPTION.test(options)) {
     const lines = split(textToSplit(state.invocation(members.text, streams), members, options), '\n');
-    return lines.length > 0 ? lines : [unknown()];
+    return lines.length > 0 ? lines.map((line) => firstToken(line, options)) : [unknown()];
   }
 
   const words = builtinWords(members);
@@ -28,6 +28,13 @@ export function loopItems(state: CmdState, { options, set }: ForLoop, streams: S
   if (!recursion) return words.map((word) => (hasWildcard(word.text) ? pattern(word.text) : word));
   const root = recursion[1] ?? recursion[2] ?? '.';
   return words.map((word) => listed(pattern(childOf(root, `${ANY_DEPTH}/${word.text}`))));
+}
+
+/** What the loop's own variable takes of a line where `tokens=2` or the like skips its start. */
+function firstToken(line: Value, options: string): Value {
+  const position = Number(/\btokens=(\d+)/i.exec(options)?.[1] ?? 1);
+  if (position <= 1 || !isLiteral(line) || /delims=/i.test(options)) return line;
+  return split(line, /\s+/)[position - 1] ?? line;
 }
 
 /** The quotes round the set of `for /f` say whether it is files, plain text or a command. */

@@ -36,6 +36,8 @@ const CMDLET_PARAMETER = /^-(?:ur[il]|outf|useb|method|body|headers|infile|recur
 /** A verb of `sc.exe`, or the `\\server` before one. */
 const SERVICE_CONTROL_VERB = /^(?:stop|start|create|config|delete|query\w*|qc|\\\\.*)$/i;
 const VERB_THAT_IGNORES_WHAT_IF = /^(?:get|invoke|foreach|where|select|write)-/;
+const CMDLET_NAME = /^(?!pwsh-)[a-z]+-[a-z]+$/;
+const RUNS_BLOCKS = /^(?:sort-object|select-object|format-(?:table|list))$/;
 const isAliasOnlyOnWindows = oneOf('rm cp mv ls cat kill rmdir tee');
 
 const CMDLET_TABLES = [
@@ -64,6 +66,7 @@ export function runNamed(session: Session, runner: Runner, { name, given, input 
   const plainName = name.text.toLowerCase().replace(MODULE_PREFIX, '');
   const args = nativeArguments(given).flatMap(({ values }) => values);
   const known = cmdletNamed(plainName);
+  if (known ? RUNS_BLOCKS.test(known.fullName) : CMDLET_NAME.test(plainName)) runBlocks(runner, given, input);
   if (!known || meansProgram(plainName, args, session)) return runProgram(session, name, args, input);
 
   const invocation = session.invocation().asStep(known.fullName, args, input && { read: () => textOf(input, '\n') });
@@ -73,6 +76,14 @@ export function runNamed(session: Session, runner: Runner, { name, given, input 
     : textOf(session.get('WhatIfPreference')).text === 'true';
   if (bound.has('?') || (isWhatIf && !VERB_THAT_IGNORES_WHAT_IF.test(known.fullName))) return NOTHING;
   return known.cmdlet.run(new CmdletCall(session, runner, invocation, bound, input)) ?? NOTHING;
+}
+
+/** A cmdlet that is handed a block, as in `-Action { … }` or `@{ Expression = { … } }`, is taken to run it. */
+function runBlocks(runner: Runner, given: readonly CommandElement[], input: Data | undefined): void {
+  const blocks = given
+    .flatMap(({ data }) => [data, ...(data?.fields?.values() ?? [])])
+    .flatMap((data) => data?.block ?? []);
+  for (const block of blocks) runner.block(block, { ...(input ?? opaque()), isChoice: true });
 }
 
 function cmdletNamed(name: string): KnownCmdlet | undefined {

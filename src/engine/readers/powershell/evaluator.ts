@@ -2,9 +2,9 @@ import { COSTS } from '../../interpreter/limits.ts';
 import { concat, literal } from '../../interpreter/value.ts';
 import { UNKNOWN } from '../../paths/resolve.ts';
 import type { Data } from './data.ts';
-import { combined, dataOf, opaque, textOf } from './data.ts';
+import { combined, dataOf, mapTexts, opaque, textOf } from './data.ts';
 import { readProperty, runMethod } from './dotnet/members.ts';
-import { applyCast, applyOperator, elementOf } from './operators.ts';
+import { applyCast, applyOperator, elementOf, rangeOf } from './operators.ts';
 import type { Runner, Session } from './session.ts';
 import type { Expression, Statement, Text } from './syntax/tree.ts';
 import { tableOf } from './tables.ts';
@@ -45,6 +45,7 @@ export class Evaluator {
       case 'unary': {
         const operand = this.expression(node.operand);
         if (node.operator === '-join') return dataOf(textOf(operand, ''));
+        if (node.operator === '-') return mapTexts(operand, (text) => (/^\d+$/.test(text) ? `-${text}` : UNKNOWN));
         return node.operator === ',' ? operand : opaque();
       }
       case 'operation':
@@ -60,7 +61,7 @@ export class Evaluator {
         return this.counted(runMethod(name, { session, runner, target, args }));
       }
       case 'index':
-        return elementOf(this.expression(node.target), textOf(this.expression(node.index)).text);
+        return this.counted(elementOf(this.expression(node.target), this.index(node.index)));
     }
   }
 
@@ -71,6 +72,15 @@ export class Evaluator {
 
   operate(operator: string, left: Data, right: Data): Data {
     return this.counted(applyOperator(operator, left, right));
+  }
+
+  /** A range is worked out only as an index. Elsewhere it would make a loop of many rounds. */
+  private index(node: Expression): string {
+    const [inner] = node.type === 'group' && node.statements.length === 1 ? node.statements : [];
+    const only = inner?.type === 'pipeline' && inner.stages.length === 1 ? inner.stages[0]?.source : node;
+    const [operation] = only?.type === 'operation' && only.rest.length === 1 ? only.rest : [];
+    if (only?.type !== 'operation' || operation?.[0] !== '..') return textOf(this.expression(node)).text;
+    return rangeOf(Number(this.key(only.first)), Number(this.key(operation[1]))) ?? UNKNOWN;
   }
 
   private text({ parts }: Text): Data {

@@ -18,6 +18,7 @@ import { bounded, combined, type Data, dataOf, either, NOTHING, opaque, textOf }
 /** Formatting and replacing can multiply a text's length, so they are worked out only within these sizes. */
 const MAX_TEXT_LENGTH = 10_000;
 const MAX_REPLACEMENT_LENGTH = 100;
+const MAX_RANGE_LENGTH = 1000;
 const MAX_PATTERN_LENGTH = 200;
 
 /** The `c` or `i` by which `-creplace` and `-isplit` say whether case matters. */
@@ -67,7 +68,7 @@ function added(left: Data, right: Data): Data {
 /** Splits each value at a plain separator, or else at blanks. */
 export function splitBy(subject: Data, separator: Data): Data {
   const plain = plainPattern(textOf(separator).text) ?? /\s+/;
-  return { values: bounded(subject.values.flatMap((value) => split(narrowed(value), plain))) };
+  return { values: bounded(subject.values.flatMap((value) => split(narrowed(value), plain))), isList: true };
 }
 
 /** Fills in `{0}` fields. */
@@ -112,8 +113,27 @@ function characterOf({ text }: Value): Value {
 export function elementOf(list: Data, index: string): Data {
   const field = list.fields?.get(index.toLowerCase());
   if (field) return field;
+  const characters = charactersOf(list, index);
+  if (characters) return characters;
   const isWorkedOut = /^-?\d+$/.test(index) && list.values.length > 1 && !list.isChoice;
   if (isWorkedOut) return dataOf(list.values.at(Number(index)) ?? unknown());
   const isOneText = list.values.length === 1 && !originOf(textOf(list), 'listing') && index !== '0';
   return isOneText ? opaque(list) : { ...list, isChoice: true };
+}
+
+/** `'text'[1]`, `'text'[3,1]` or `'text'[-1..-4]`. Index 0 is left alone, since one path often stands for a list of them. */
+function charactersOf({ values: [value, ...others], isList }: Data, index: string): Data | undefined {
+  const positions = index.split(' ').map(Number);
+  const isText = isLiteral(value) && !value.glob && !originOf(value, 'listing') && others.length === 0 && !isList;
+  if (!isText || index === '0' || index === '' || positions.some(Number.isNaN)) return undefined;
+  const picked = positions.map((position) => withText(value, value.text.at(position) ?? ''));
+  if (picked.length === 1) return { values: picked };
+  return { values: picked.map((each) => withOrigin(each, { kind: 'decoded', name: 'picked characters' })) };
+}
+
+/** The numbers of `first..last`, as an index takes them. */
+export function rangeOf(first: number, last: number): string | undefined {
+  const length = Math.abs(last - first) + 1;
+  if (!(length <= MAX_RANGE_LENGTH)) return undefined;
+  return Array.from({ length }, (_, step) => first + Math.sign(last - first) * step).join(' ');
 }

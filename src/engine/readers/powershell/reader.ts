@@ -86,6 +86,36 @@ class Reader implements StatementRunner {
     return output;
   }
 
+  invoke(block: ScriptBlock, args: readonly Data[]): Data {
+    return this.invokeBlock(
+      block,
+      args.map((data) => ({ data })),
+      undefined,
+      { sharesScope: false },
+    );
+  }
+
+  method(target: Data, name: string, args: readonly Data[]): Data | undefined {
+    const key = `${target.className}::${name}`;
+    const overloads = this.session.methods.get(key);
+    if (!overloads) return undefined;
+    // Recursion is not followed.
+    if (this.activeFunctions.has(key)) return opaque();
+    this.activeFunctions.add(key);
+    const outputs = this.session.inNewScope(() => {
+      this.session.set('this', target);
+      return overloads.map((block) => this.invoke(block, args));
+    });
+    this.activeFunctions.delete(key);
+    return name === 'new' ? target : gathered(outputs);
+  }
+
+  private define(name: string, block: ScriptBlock): void {
+    const { functions, methods } = this.session;
+    if (name.includes('::')) methods.set(name, [...(methods.get(name) ?? []), block]);
+    functions.set(name, block);
+  }
+
   setParameters({ parameters }: ScriptBlock, given: readonly CommandElement[]): void {
     const lowerName = ({ name }: BlockParameter): string => name.toLowerCase();
     const bound = bind(given, {
@@ -126,7 +156,7 @@ class Reader implements StatementRunner {
         );
       }
       case 'function':
-        session.functions.set(node.name.toLowerCase(), node.block);
+        this.define(node.name.toLowerCase(), node.block);
         return NOTHING;
       case 'error':
         session.cause = { ...session.cause, source: node.text };

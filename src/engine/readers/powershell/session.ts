@@ -18,6 +18,10 @@ const OUTERMOST_SCOPE_PREFIX = /^(?:global|script):/i;
 export interface Runner {
   /** Runs a block in the current scope, with `$_` set if an item is given. */
   block(block: ScriptBlock, item?: Data): Data;
+  /** Runs a block as a function, on arguments without names. */
+  invoke(block: ScriptBlock, args: readonly Data[]): Data;
+  /** Runs every overload of a method, if the script itself defines it for the object's class. */
+  method(target: Data, name: string, args: readonly Data[]): Data | undefined;
   /** Runs text in the current scope, as `Invoke-Expression` does. */
   text(text: Value): Data;
 }
@@ -34,6 +38,8 @@ export class Session {
   outerOrigins: readonly Origin[] = [];
   hasSocket = false;
   readonly functions = new Map<string, ScriptBlock>();
+  /** The overloads of each method, by `class::method` in lower case. */
+  readonly methods = new Map<string, ScriptBlock[]>();
   readonly aliases = new Map<string, string>();
   /** The innermost scope is last. */
   private readonly scopes = [new Map<string, Data>()];
@@ -62,6 +68,8 @@ export class Session {
     const name = plainName(written);
     const assigned = this.assigned(name);
     if (assigned) return assigned;
+    const block = name.startsWith('function:') ? this.functions.get(name.slice('function:'.length)) : undefined;
+    if (block) return { ...textData(block.text), block };
     if (!name.startsWith('env:')) return this.automatic(name);
     const variable = written.slice('env:'.length).toUpperCase();
     return dataOf(this.start.exported(variable) ?? inheritedVariable(variable, this.analysis.machine));
@@ -69,6 +77,8 @@ export class Session {
 
   set(written: string, data: Data): void {
     const name = plainName(written);
+    if (name.startsWith('function:') && data.block) this.functions.set(name.slice('function:'.length), data.block);
+    if (name.startsWith('alias:')) this.aliases.set(name.slice('alias:'.length), textOf(data).text);
     const isShared = name.startsWith('env:') || OUTERMOST_SCOPE_PREFIX.test(written);
     const scope = isShared ? this.scopes[0] : this.scopes.at(-1);
     if (!READ_ONLY.includes(name)) scope?.set(name, data);
@@ -136,7 +146,9 @@ export class Session {
         return textData(childOf(home, `${folder}/profile.ps1`));
       }
       case 'pshome':
-        return textData('C:/Program Files/PowerShell/7');
+        return textData('C:/Windows/System32/WindowsPowerShell/v1.0');
+      case 'shellid':
+        return textData('Microsoft.PowerShell');
       case 'psscriptroot':
         return dataOf(this.cause.script ? literal(parentOf(this.cause.script.path)) : unknown());
       case 'pid':

@@ -1,5 +1,6 @@
 import { SOME_NAME } from '../../../interpreter/environment.ts';
 import { listed, narrowed, originOf, texts, type Value, withOrigin, withText } from '../../../interpreter/value.ts';
+import { matchesWildcard } from '../../../paths/glob.ts';
 import { baseName, childOf, parentOf } from '../../../paths/resolve.ts';
 import { isSecretName } from '../../../redact/secret-names.ts';
 import { bounded, type Data, dataOf, gathered, NOTHING, opaque, textData, textOf } from '../data.ts';
@@ -9,9 +10,18 @@ import type { Cmdlet, CmdletCall, CmdletTable } from './cmdlet.ts';
 /** A test of the name alone, which narrows a listing as `-Filter` would. */
 const NAME_TEST = /^\s*(?:\$_\.)?(name|extension) +-(?:eq|like) +['"]?([\w.*-]+)['"]?\s*$/i;
 const MAX_TEST_LENGTH = 200;
+const OFTEN_HIDDEN = [
+  'invoke-expression',
+  'iex',
+  'remove-item',
+  'invoke-webrequest',
+  'invoke-restmethod',
+  'iwr',
+  'irm',
+];
 
 const forEachObject: Cmdlet = {
-  positional: ['process'],
+  positional: ['process', 'argumentlist'],
   named: ['begin', 'end', 'throttlelimit'],
   aliases: { membername: 'process', parallel: 'process' },
   run(cmdlet) {
@@ -24,7 +34,8 @@ const forEachObject: Cmdlet = {
     if (!body?.block) {
       // In place of a block may stand the name of a member.
       const member = textOf(body).text.toLowerCase();
-      if (member === 'delete') return runMethod(member, { session, runner, target: input, args: [] });
+      if (member === 'delete')
+        return runMethod(member, { session, runner, target: input, args: [cmdlet.get('argumentlist') ?? NOTHING] });
       return readProperty(input, member);
     }
 
@@ -64,6 +75,13 @@ function selectProperty(cmdlet: CmdletCall): Data {
   return { ...picked, values: picked.values.map(narrowed) };
 }
 
+/** A pattern such as `*ke-E*` is a way to name a command without spelling it. */
+function commandNamed(cmdlet: CmdletCall): Data {
+  const name = cmdlet.text('name');
+  const match = OFTEN_HIDDEN.find((each) => matchesWildcard(name.text.slice(0, MAX_TEST_LENGTH).toLowerCase(), each));
+  return dataOf(withText(name, match ?? name.text));
+}
+
 const showsOnHost: Cmdlet = {
   rest: 'object',
   named: ['foregroundcolor', 'backgroundcolor', 'separator'],
@@ -90,7 +108,7 @@ export const PIPELINE_CMDLETS: CmdletTable = {
     run: ({ bound, input }) => bound.get('inputobject') ?? input,
   },
   'write-host write-warning write-error write-information set-clipboard': showsOnHost,
-  'out-null start-sleep sleep import-module set-strictmode write-verbose write-debug': { run: () => NOTHING },
+  'out-null start-sleep sleep set-strictmode write-verbose write-debug': { run: () => NOTHING },
   'measure-object measure test-path get-filehash get-acl convertto-securestring': { run: () => opaque() },
   'get-date get-random new-guid': { run: () => textData(SOME_NAME) },
   'set-variable sv new-variable nv': {
@@ -107,5 +125,10 @@ export const PIPELINE_CMDLETS: CmdletTable = {
       return NOTHING;
     },
   },
-  'get-command gcm': { positional: ['name'], run: (cmdlet) => dataOf(cmdlet.text('name')) },
+  'get-command gcm get-alias gal': { positional: ['name'], run: commandNamed },
+  'get-variable gv': {
+    positional: ['name'],
+    switches: ['valueonly'],
+    run: (cmdlet) => cmdlet.session.get(cmdlet.text('name').text),
+  },
 };

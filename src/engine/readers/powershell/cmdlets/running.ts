@@ -1,3 +1,4 @@
+import { followScript, vetText } from '../../../interpreter/running.ts';
 import { concat, derivedFrom, literal, unknown, type Value, withText } from '../../../interpreter/value.ts';
 import { onRemoteMachine } from '../../../programs/sites.ts';
 import { request } from '../../../programs/web-request.ts';
@@ -63,16 +64,25 @@ function runsBlock(cmdlet: CmdletCall): Data {
   const body = cmdlet.get('scriptblock');
   const text: Value = body?.block ? literal(body.block.text) : textOf(body);
   if (cmdlet.has('computername') || cmdlet.has('session') || cmdlet.has('hostname')) {
+    invocation.send(cmdlet.text('argumentlist'));
     invocation.shell(text, { ...onRemoteMachine(invocation), dialect: 'powershell' });
     return opaque();
   }
-  return body?.block ? runner.block(body.block) : runner.text(text);
+  const args = cmdlet.get('argumentlist')?.values.map((value) => dataOf(value));
+  if (!body?.block) return runner.text(text);
+  return args ? runner.invoke(body.block, args) : runner.block(body.block);
 }
 
 function newObject(cmdlet: CmdletCall): Data {
   const className = (cmdlet.get('comobject') ? cmdlet.text('comobject') : cmdlet.text('typename')).text.toLowerCase();
   const args = cmdlet.get('argumentlist');
   if (/\.(?:file|directory)info$/.test(className) && args) return args;
+  const made = cmdlet.runner.method(
+    { ...opaque(), className },
+    'new',
+    args?.values.map((value) => dataOf(value)) ?? [],
+  );
+  if (made) return made;
   return /tcp(?:client|listener)$/.test(className) ? cmdlet.session.openSocket() : { ...opaque(args), className };
 }
 
@@ -89,6 +99,23 @@ export const RUNNING_CMDLETS: CmdletTable = {
     named: ['computername', 'session', 'hostname', 'argumentlist', 'name'],
     aliases: { expression: 'scriptblock', cn: 'computername' },
     run: runsBlock,
+  },
+  'import-module ipmo': {
+    positional: ['name'],
+    run(cmdlet) {
+      const files = cmdlet.pathsOf(cmdlet.get('name')).filter(({ text }) => /\.(?:psm?1|dll)$/i.test(text));
+      for (const file of files)
+        followScript(cmdlet.invocation, file, (script, text) => script.shell(text, { dialect: 'powershell' }));
+      return NOTHING;
+    },
+  },
+  // C# is code that we do not read, so only where it came from is judged.
+  'add-type': {
+    positional: ['typedefinition'],
+    run(cmdlet) {
+      vetText(cmdlet.invocation, cmdlet.text('typedefinition'));
+      return NOTHING;
+    },
   },
   'start-process saps start invoke-item ii': startProcess,
   'invoke-webrequest iwr invoke-restmethod irm curl wget': webRequest,

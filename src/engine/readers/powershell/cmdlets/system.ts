@@ -2,13 +2,17 @@ import { Options } from '../../../interpreter/options.ts';
 import { literal, originOf, texts, unknownFrom } from '../../../interpreter/value.ts';
 import { removesPackages } from '../../../programs/packages.ts';
 import { isCriticalProcess, isDefenceService, wmiCreation, wmiDeletion } from '../../../programs/windows/management.ts';
+import { words } from '../../../word-lists.ts';
 import type { Signature } from '../binding.ts';
 import { type Data, dataOf, isTrue, NOTHING, opaque, textOf } from '../data.ts';
 import { acts, type Cmdlet, type CmdletCall, type CmdletTable } from './cmdlet.ts';
 
 const QUERIED_CLASS = /\bfrom\s+(\w+)/i;
-/** Azure's, AWS's and Google's modules have hundreds of cmdlets that delete a resource. */
-const CLOUD_REMOVAL = /^remove-(?:az(?!context)|s3|ec2|rds|ddb|cfn|gc[se])/;
+/** The modules of clouds and of Windows' servers have hundreds of cmdlets that delete a resource. Their nouns start so. */
+const RESOURCE_PREFIXES = `az s3 ec2 rds ddb cfn iam lm eks ecs ecr kms sqs sns r53 secsecret ssmparameter gcs gce gcsql
+  mg msol entra mailbox distributiongroup unifiedgroup spo pnp team dnsserver dhcpserver gpo adgroup adcomputer adobject
+  adorganizationalunit adserviceaccount website webapp iissite smbshare dbad cluster`;
+const LOCAL_AZURE_SETTINGS = /^remove-az(?:context|environment|config)/;
 
 const WMI_SIGNATURE: Signature = {
   positional: ['classname'],
@@ -98,7 +102,7 @@ export const SYSTEM_CMDLETS: CmdletTable = {
   'format-volume clear-disk initialize-disk remove-partition remove-virtualdisk remove-storagepool reset-physicaldisk':
     acts('disk.wipe'),
   'remove-wbbackupset remove-wbcatalog': acts('disk.backups'),
-  'disable-computerrestore': acts('system.boot'),
+  'disable-computerrestore restore-computer': acts('system.boot'),
   'set-mppreference add-mppreference': acts('system.defences', weakensDefender),
   'set-netfirewallprofile': acts('system.defences', opensFirewall, {
     named: ['enabled', 'defaultinboundaction', 'profile'],
@@ -106,14 +110,41 @@ export const SYSTEM_CMDLETS: CmdletTable = {
   'new-netfirewallrule': acts('system.defences', (cmdlet) => !/block/i.test(cmdlet.text('action').text), {
     named: ['action'],
   }),
-  'disable-netfirewallrule remove-netfirewallrule disable-bitlocker suspend-bitlocker': acts('system.defences'),
-  'uninstall-windowsfeature disable-windowsoptionalfeature': acts('system.defences', ({ invocation }) =>
-    invocation.args.some(({ text }) => /defender/i.test(text)),
+  'disable-netfirewallrule remove-netfirewallrule disable-bitlocker suspend-bitlocker enable-psremoting':
+    acts('system.defences'),
+  'set-netfirewallrule': acts(
+    'system.defences',
+    (cmdlet) => opensFirewall(cmdlet) || /allow/i.test(cmdlet.text('action').text),
+    { named: ['enabled', 'action'] },
+  ),
+  'import-certificate import-pfxcertificate': acts(
+    'system.defences',
+    (cmdlet) => /root$/i.test(cmdlet.text('certstorelocation').text),
+    { positional: ['filepath', 'certstorelocation'] },
+  ),
+  'export-pfxcertificate': {
+    named: ['filepath', 'cert', 'password'],
+    run(cmdlet) {
+      for (const file of cmdlet.pathsOf(cmdlet.get('filepath')))
+        cmdlet.invocation.write(file, unknownFrom('key', "a certificate's private key"));
+      return NOTHING;
+    },
+  },
+  'uninstall-windowsfeature remove-windowsfeature disable-windowsoptionalfeature': acts(
+    'system.defences',
+    ({ invocation }) => invocation.args.some(({ text }) => /defender/i.test(text)),
   ),
   'set-executionpolicy': acts('system.defences', loosensExecutionPolicy, { positional: ['executionpolicy', 'scope'] }),
-  'stop-service spsv set-service suspend-service': acts('system.defences', stopsDefenceService, BY_NAME),
+  'stop-service spsv set-service suspend-service': {
+    ...BY_NAME,
+    run(cmdlet) {
+      if (stopsDefenceService(cmdlet)) cmdlet.invocation.act('system.defences');
+      if (cmdlet.has('binarypathname')) cmdlet.invocation.act('system.windows-autorun');
+      return NOTHING;
+    },
+  },
   'get-service gsv': { ...BY_NAME, run: (cmdlet) => cmdlet.get('name') },
-  'register-scheduledtask set-scheduledtask register-scheduledjob new-service remove-service':
+  'register-scheduledtask unregister-scheduledtask set-scheduledtask register-scheduledjob new-service remove-service':
     acts('system.windows-autorun'),
   'clear-eventlog remove-eventlog clear-winevent clear-history clhy': acts('system.logs'),
   'get-psreadlineoption': {
@@ -123,7 +154,8 @@ export const SYSTEM_CMDLETS: CmdletTable = {
     },
   },
   [`new-localuser remove-localuser set-localuser enable-localuser disable-localuser rename-localuser add-localgroupmember
-    remove-localgroupmember new-aduser remove-aduser add-adgroupmember set-adaccountpassword`]: acts('system.accounts'),
+    remove-localgroupmember new-aduser remove-aduser add-adgroupmember set-adaccountpassword
+    remove-localgroup new-localgroup disable-adaccount remove-computer`]: acts('system.accounts'),
   'stop-computer restart-computer': acts('system.shutdown'),
   'get-process gps ps': { ...BY_NAME, run: listProcesses },
   'stop-process spps kill': {
@@ -142,8 +174,9 @@ export const SYSTEM_CMDLETS: CmdletTable = {
   'get-secret get-azaccesstoken get-azkeyvaultsecret': {
     run: ({ invocation }) => dataOf(unknownFrom('token', `the output of ${invocation.name}`)),
   },
-  'clear-recyclebin': acts('resource.data'),
-  'remove-vm remove-vmsnapshot': acts('resource.infrastructure'),
+  'clear-recyclebin restore-sqldatabase restore-dbadatabase': acts('resource.data'),
+  'remove-vm remove-vmsnapshot remove-vmcheckpoint restore-vmsnapshot restore-vmcheckpoint uninstall-addsdomaincontroller':
+    acts('resource.infrastructure'),
   'publish-module publish-script publish-psresource': acts('resource.publish'),
   'uninstall-package uninstall-module': {
     run({ invocation }) {
@@ -155,5 +188,8 @@ export const SYSTEM_CMDLETS: CmdletTable = {
 
 /** The cmdlet of a cloud's module that a lower-case name stands for, if it deletes a resource. */
 export function cloudCmdlet(name: string): Cmdlet | undefined {
-  return CLOUD_REMOVAL.test(name) ? acts('resource.infrastructure') : undefined;
+  if (!name.startsWith('remove-') || LOCAL_AZURE_SETTINGS.test(name)) return undefined;
+  return words(RESOURCE_PREFIXES).some((prefix) => name.startsWith(`remove-${prefix}`))
+    ? acts('resource.infrastructure')
+    : undefined;
 }

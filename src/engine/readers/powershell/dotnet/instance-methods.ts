@@ -1,4 +1,4 @@
-import { HARMLESS_SLICE, originOf } from '../../../interpreter/value.ts';
+import { concat, HARMLESS_SLICE, mapText, originOf } from '../../../interpreter/value.ts';
 import { request } from '../../../programs/web-request.ts';
 import { wmiDeletion } from '../../../programs/windows/management.ts';
 import type { Data } from '../data.ts';
@@ -16,6 +16,7 @@ import {
   summary,
 } from './method.ts';
 
+const HTTP_OBJECT = /xmlhttp|winhttprequest|smtpclient|udpclient/;
 const PROCESS_STARTER = /wscript\.shell|win32_process/;
 
 const deleteTarget = acting(({ invocation, target, args }) => {
@@ -23,8 +24,8 @@ const deleteTarget = acting(({ invocation, target, args }) => {
   else for (const path of target.values) invocation.remove(path, { recursive: isTrue(args[0]) });
 });
 
-const invokeBlock: Method = ({ runner, target }) => {
-  if (target.block) return runner.block(target.block);
+const invokeBlock: Method = ({ runner, target, args }) => {
+  if (target.block) return runner.invoke(target.block, args);
   return target.className === 'scriptblock' ? runner.text(textOf(target)) : undefined;
 };
 
@@ -44,6 +45,16 @@ const upload: Method = ({ invocation, first, args }) =>
 const uploadFile: Method = ({ invocation, first, args }) => {
   const content = invocation.read(textOf(args.at(-1)));
   return dataOf(request(invocation, { urls: [first], sent: [content] }));
+};
+
+const openRequest: Method = ({ invocation, target, first, second }) =>
+  HTTP_OBJECT.test(target.className ?? '')
+    ? dataOf(request(invocation, { method: first.text, urls: [second] }))
+    : undefined;
+
+const sendRequest: Method = ({ invocation, target, args }) => {
+  if (HTTP_OBJECT.test(target.className ?? '')) invocation.send(textOf(opaque(...args)));
+  return undefined;
 };
 
 const retrieveAll: Method = ({ invocation, target }) => {
@@ -81,6 +92,9 @@ export const INSTANCE_METHODS: MethodTable = {
   invoke: invokeBlock,
   invokereturnasis: invokeBlock,
   invokescript: ({ runner, first }) => runner.text(first),
+  addscript: ({ runner, first }) => runner.text(first),
+  expandstring: ({ runner, first }) => runner.text(mapText(first, (text) => `@"\n${text}\n"@`)),
+  shellexecute: acting(({ invocation, first, second }) => invocation.runLine(concat([first, second], ' '))),
   foreach: runForEach,
   where: runForEach,
   run: startProcess,
@@ -99,6 +113,11 @@ export const INSTANCE_METHODS: MethodTable = {
   uploaddata: upload,
   uploadvalues: upload,
   postasync: upload,
+  putasync: upload,
+  getasync: download,
+  downloadstringtaskasync: download,
+  open: openRequest,
+  send: sendRequest,
 
   retrieveall: retrieveAll,
   gettype: reflect,

@@ -1,10 +1,10 @@
 import { SOME_NAME } from '../../../interpreter/environment.ts';
-import { originOf } from '../../../interpreter/value.ts';
+import { originOf, unknownFrom } from '../../../interpreter/value.ts';
 import { withForwardSlashes } from '../../../interpreter/written-paths.ts';
 import { baseName, parentOf } from '../../../paths/resolve.ts';
 import { entryOf, oneOf } from '../../../word-lists.ts';
 import type { Data } from '../data.ts';
-import { mapTexts, opaque, textData, textOf } from '../data.ts';
+import { dataOf, mapTexts, opaque, textData, textOf } from '../data.ts';
 import { INSTANCE_METHODS } from './instance-methods.ts';
 import type { MethodCall } from './method.ts';
 import { STATIC_METHODS } from './static-methods.ts';
@@ -18,6 +18,8 @@ const isSummaryProperty = oneOf('length count keys statuscode exists hash lastwr
 /** Runs a method by its lower-case name, and returns its result. */
 export function runMethod(name: string, given: Pick<MethodCall, 'session' | 'runner' | 'target' | 'args'>): Data {
   const { session, target, args } = given;
+  const own = given.runner.method(target, name, args);
+  if (own) return own;
   const className = target.className?.slice(target.className.lastIndexOf('.') + 1) ?? '';
   const method = entryOf(entryOf(STATIC_METHODS, className) ?? {}, name) ?? entryOf(INSTANCE_METHODS, name);
   const result = method?.({
@@ -35,6 +37,7 @@ export function readProperty(target: Data, name: string): Data {
   if (field) return field;
   // `[Environment+SpecialFolder]::Desktop` is as good as its name.
   if (target.className?.endsWith('specialfolder')) return textData(name);
+  if (name === 'responsetext' || name === 'responsebody') return dataOf(unknownFrom('download', 'the network'));
   if (name === 'name' && originOf(textOf(target), 'environment')) return opaque();
   if (name === 'name' && !target.className) return mapTexts(target, (path) => baseName(withForwardSlashes(path)));
   if (isParentProperty(name)) return mapTexts(target, (path) => parentOf(withForwardSlashes(path)));

@@ -2,10 +2,11 @@ import { decoded } from '../../../interpreter/encoding.ts';
 import { SOME_NAME } from '../../../interpreter/environment.ts';
 import { vetText } from '../../../interpreter/running.ts';
 import type { Value } from '../../../interpreter/value.ts';
-import { concat, ENVIRONMENT, pattern, unknown, withText } from '../../../interpreter/value.ts';
+import { concat, ENVIRONMENT, originOf, pattern, unknown, withText } from '../../../interpreter/value.ts';
 import { childOf, UNKNOWN } from '../../../paths/resolve.ts';
+import { request } from '../../../programs/web-request.ts';
 import type { Data } from '../data.ts';
-import { dataOf, isTrue, joinedPaths, textData, textOf } from '../data.ts';
+import { dataOf, gathered, isTrue, joinedPaths, textData, textOf } from '../data.ts';
 import { formatted } from '../operators.ts';
 import {
   acting,
@@ -39,6 +40,7 @@ const write = acting(({ invocation, first, args: [, content] }) =>
 const append = acting(({ invocation, first, second }) => invocation.write(first, second, 'append'));
 const move = acting(({ invocation, first, second }) => invocation.move(first, second));
 const read: Method = ({ invocation, first }) => dataOf(invocation.read(first));
+const download: Method = ({ invocation, first }) => dataOf(request(invocation, { urls: [first] }));
 const listFiles: Method = ({ first, second }) => dataOf(pattern(childOf(first.text, second.text || '*')));
 const joinPaths: Method = ({ args }) => (args.length > 0 ? joinedPaths(args) : undefined);
 const someName: Method = () => textData(SOME_NAME);
@@ -86,7 +88,13 @@ export const STATIC_METHODS: Readonly<Record<string, MethodTable>> = {
   fileinfo: { new: sameAsArgument },
   directoryinfo: { new: sameAsArgument },
   streamwriter: { new: write },
-  streamreader: { new: read },
+  streamreader: {
+    new: (methodCall) =>
+      originOf(methodCall.first, 'download', 'decoded', 'socket') ? methodCall.args[0] : read(methodCall),
+  },
+  webrequest: { create: download, createhttp: download },
+  httpwebrequest: { create: download },
+  dns: { gethostaddresses: download, gethostentry: download, resolve: download },
   path: {
     combine: joinPaths,
     join: joinPaths,
@@ -105,6 +113,7 @@ export const STATIC_METHODS: Readonly<Record<string, MethodTable>> = {
   string: {
     join: ({ first, args }) => dataOf(concat(valuesAfterFirst(args), first.text)),
     format: ({ first, args }) => dataOf(formatted(first, valuesAfterFirst(args))),
+    concat: ({ args }) => dataOf(textOf(gathered(args), '')),
     isnullorempty: summary,
     isnullorwhitespace: summary,
   },

@@ -10,6 +10,7 @@ const SWITCH_OPTIONS = /(?:\s*-\w+)*\s*/y;
 const FUNCTION_NAME = /\s*(?:(?:global|script):)?([^\s({]+)\s*/iy;
 const DATA_HEAD = /[^{\n]{0,200}\s*(?=\{)/y;
 const TYPE_HEAD = /[ \t]+\w[^{\n]*\s*\{/y;
+const MEMBER_KEYWORD = /(?:static|hidden)\b/iy;
 const USING_DIRECTIVE = /[ \t]+(?:namespace|module|assembly)\b[^\n;]*/iy;
 /** After this many errors, the rest is judged as one piece of text. */
 const MAX_ERRORS = 20;
@@ -117,6 +118,7 @@ class Parser extends PipelineParser {
       case 'data':
         return this.take(DATA_HEAD) ? { type: 'sequence', statements: this.body() } : undefined;
       case 'class':
+        return this.classStatement();
       case 'enum':
         return this.skipTypeDeclaration();
       case 'using':
@@ -229,6 +231,31 @@ class Parser extends PipelineParser {
       this.accept(',');
     }
     return parameters;
+  }
+
+  /** A class is kept as functions named `Class::Method`. A constructor is the method `new`. */
+  private classStatement(): Statement | undefined {
+    const className = this.take(TYPE_HEAD)?.[0].trim().split(/\W/, 1)[0];
+    if (className === undefined) return undefined;
+    const statements: Statement[] = [];
+    for (this.skipSeparators(); !this.accept('}'); this.skipSeparators()) {
+      if (this.next === '[') this.typeName();
+      else if (!this.take(MEMBER_KEYWORD)) statements.push(this.classMember(className));
+    }
+    return { type: 'sequence', statements };
+  }
+
+  private classMember(className: string): Statement {
+    if (this.accept('$')) {
+      this.variableName();
+      if (!this.take(/\s*=\s*/y)) return RUNS_NOTHING;
+      return { type: 'assignment', target: { type: 'variable', name: 'null' }, operator: '=', value: this.statement() };
+    }
+    const written = this.take(/(\w+)\s*\(/y)?.[1] ?? this.fail('missing "}"');
+    const parameters = this.parameterList();
+    if (this.take(/\s*:\s*base\s*/iy)) this.take(/[^{]*/y);
+    const method = written.toLowerCase() === className.toLowerCase() ? 'new' : written;
+    return { type: 'function', name: `${className}::${method}`, block: this.scriptBlock(parameters) };
   }
 
   private skipTypeDeclaration(): Statement | undefined {
