@@ -1,5 +1,6 @@
 import { vetText } from '../../../interpreter/running.ts';
 import { concat, isLiteral, mapText } from '../../../interpreter/value.ts';
+import { withHome } from '../../../paths/tilde.ts';
 import { looksLikeSql, readSql } from '../../sql.ts';
 import type { FunctionReader, KnownFunction } from '../code-environment.ts';
 import { fromValue, listOf, membersOf, OPAQUE } from '../code-value.ts';
@@ -31,6 +32,13 @@ function sameAs(owner: string, name: string): FunctionReader {
 const removeTrees: FunctionReader = (functionCall) => {
   const args = functionCall.args.filter(({ value, fields }, at) => at === 0 || !(fields || /^\d$/.test(value.text)));
   return sameAs('FileUtils', 'rm_rf')({ ...functionCall, args });
+};
+
+/** Perl's `glob` expands `~`, as a shell does. */
+const globFromHome: FunctionReader = (functionCall) => {
+  const { home } = functionCall.invocation.machine;
+  const args = functionCall.args.map(({ value }) => fromValue(mapText(value, (text) => withHome(text, home))));
+  return sameAs('Dir', 'glob')({ ...functionCall, args });
 };
 
 /** Ruby's `open('|command')`. */
@@ -96,6 +104,7 @@ export const SCRIPTING_FUNCTIONS: readonly KnownFunction[] = [
   { languages: ['ruby'], onAnyOwner: ['send', 'public_send', '__send__'], read: callByName },
   { languages: ['php'], names: ['call_user_func', 'array_map'], read: callByName },
   { languages: ['perl'], onAnyOwner: ['rmtree', 'remove_tree'], read: removeTrees },
+  { languages: ['perl'], names: ['glob'], read: globFromHome },
   { languages: ['lua'], names: ['loadstring'], read: evaluate },
   {
     languages: ['ruby'],
