@@ -13,6 +13,7 @@ test.each([
   { language: 'perl', text: `unlink ${'glob '.repeat(200)}"a"`, action: 'allow' },
   { language: 'perl', text: `s${'/a'.repeat(500_000)}`, action: 'ask' },
   { language: 'javascript', text: `a${"('b')".repeat(300_000)}`, action: 'ask' },
+  { language: 'javascript', text: '/*'.repeat(300_000), action: 'ask' },
   { language: 'javascript', text: '(a,'.repeat(300_000), action: 'ask' },
   { language: 'python', text: `shutil.rmtree('/usr')\n${')'.repeat(1_000_000)}`, action: 'deny' },
   { language: 'python', text: `a = '${'x '.repeat(250_000)}'\n${'a.split()\n'.repeat(20_000)}`, action: 'ask' },

@@ -20,34 +20,62 @@ export interface Parsed {
   readonly limit?: string;
 }
 
+/** What Lezer keeps during a parse, and does not declare. */
+interface ParserState {
+  readonly stacks: readonly { readonly stack: readonly number[] }[];
+  readonly recovering: number;
+}
+
 const ERROR_TYPE = '⚠';
 
 /** Both languages take this for a letter, so an unknown part parses as a name, or as part of one. */
 const UNKNOWN_LETTER = 'ǃ';
+const CHUNK_LENGTH = 256;
 const MAX_DEPTH = 500;
+/** A level of nesting takes up to a dozen entries, so a longer stack is past that depth. */
+const MAX_STACK_LENGTH = 12 * MAX_DEPTH;
+const STACK_ENTRIES_PER_COST = 16;
 /** Past this, the rest is left unparsed, so that the start can still be judged within the call's limit. */
 const MAX_COST = 16 * 1024 * 1024;
 
 /** Parses any text, recovering from errors. */
 export function parse(parser: Parser, code: string): Parsed {
-  const run = parser.startParse(code.replaceAll(UNKNOWN, UNKNOWN_LETTER));
-  let cost = code.length;
+  const text = code.replaceAll(UNKNOWN, UNKNOWN_LETTER);
+  let cost = 0;
+  // A token that never ends is searched for from each of its starts, so every reading of the text is counted.
+  const chunk = (from: number): string => {
+    cost += CHUNK_LENGTH;
+    return text.slice(from, from + CHUNK_LENGTH);
+  };
+  const run = parser.startParse({
+    length: text.length,
+    lineChunks: false,
+    chunk,
+    read: (...range) => text.slice(...range),
+  });
   for (;;) {
     const tree = run.advance();
     if (tree) {
       const converted = convert(tree);
-      return run.stoppedAt === null ? { ...converted, cost } : { ...converted, cost, limit: 'it is too long to parse' };
+      return run.stoppedAt === null
+        ? { ...converted, cost }
+        : { ...converted, cost: MAX_COST, limit: 'it is too long or too deep to parse' };
     }
-    cost += costOfStep(run);
-    if (cost > MAX_COST && run.stoppedAt === null) run.stopAt(run.parsedPos);
+    if (run.stoppedAt !== null) continue;
+    cost = Math.min(cost + costOfStep(run), MAX_COST);
+    if (cost === MAX_COST) run.stopAt(run.parsedPos);
   }
 }
 
-/** A step takes far longer while the parser tries several readings, or searches for a way past an error. */
+/** A step takes far longer while the parser searches for a way past an error, or copies its stack to try several readings. */
 function costOfStep(run: PartialParse): number {
-  const readings = 'stacks' in run && Array.isArray(run.stacks) ? run.stacks.length : 1;
-  const isRecovering = 'recovering' in run && Boolean(run.recovering);
-  return readings * readings * COSTS.codeToken + (isRecovering ? COSTS.codeRecovery : 0);
+  const { stacks, recovering } = run as PartialParse & ParserState;
+  let cost = recovering > 0 ? COSTS.codeRecovery : 0;
+  for (const { stack } of stacks) {
+    if (stack.length > MAX_STACK_LENGTH) return MAX_COST;
+    cost += COSTS.codeToken + (stack.length * stacks.length) / STACK_ENTRIES_PER_COST;
+  }
+  return cost;
 }
 
 function convert(tree: Tree): Omit<Parsed, 'cost'> {
