@@ -1,19 +1,23 @@
 import { CATALOG } from '../../catalog/index.ts';
 import type { Machine } from '../paths/machine.ts';
 import { baseName } from '../paths/resolve.ts';
-import { isSecretName } from '../redact/secret-names.ts';
+import { isCursorName, isSecretName } from '../redact/secret-names.ts';
 import { entryOf } from '../word-lists.ts';
 import { literal, unknown, unknownFrom, type Value } from './value.ts';
 
 /** Stands for a number or a made-up name, which can be neither empty nor a path. */
 export const SOME_NAME = '4242';
 
+/** Such a token only ties a form to a session. */
+const FORM_TOKEN = /^[cx]srf_?token$/i;
+
 /** The value of a variable that the call has not set. The guard's own environment is never consulted. */
 export function inheritedVariable(name: string, machine: Machine): Value {
   const onWindows = machine.platform === 'windows' ? windowsVariable(name.toUpperCase(), machine) : undefined;
   const text = onWindows ?? commonVariable(name, machine) ?? harnessVariable(name, machine);
   if (text !== undefined) return literal(text);
-  return isSecretName(name) ? unknownFrom('token', name) : unknown();
+  const isSecret = isSecretName(name) && !isCursorName(name) && !FORM_TOKEN.test(name);
+  return isSecret ? unknownFrom('token', name) : unknown();
 }
 
 function commonVariable(name: string, { home, temp, guardHome }: Machine): string | undefined {

@@ -1,6 +1,7 @@
 import { agentFiles, isHarnessSetting } from './harness-files.ts';
 import { isBelow, isWithin, type Machine } from './machine.ts';
 import { UNKNOWN } from './resolve.ts';
+import { storedCredentials } from './secret-locations.ts';
 import {
   type Containment,
   containmentOf,
@@ -36,6 +37,9 @@ const startUp = locations([
   '~/.xprofile',
   '~/.xinitrc',
   '~/.xsession',
+  '~/.xsessionrc',
+  '~/.bash_completion',
+  '~/.config/plasma-workspace/env',
   '~/.pam_environment',
   '~/.oh-my-zsh/custom',
   '~/.config/fish/config.fish',
@@ -208,7 +212,7 @@ function guardContainment(target: Target, segments: PathSegments, machine: Machi
 function homePlace(segments: PathSegments): ProtectedPlace | undefined {
   if (isAtOrInside(startUp(segments))) return 'start-up';
   if (!segments.fromHome) return undefined;
-  if (isAtOrInside(credentials(segments))) return 'credentials';
+  if (isAtOrInside(credentials(segments)) || isAtOrInside(storedCredentials(segments))) return 'credentials';
   if (isAtOrInside(toolchain(segments)) || isHarnessSetting(segments)) return 'toolchain';
   return isAtOrInside(agentTokenConfigs(segments)) ? 'credentials' : undefined;
 }

@@ -1,16 +1,23 @@
 import { lazy } from '../../model/lazy.ts';
 import { UNREDACTED_PARTS } from '../../model/stores.ts';
 import { oneOf, words } from '../word-lists.ts';
-import { hasWildcard, isBareWildcard, matchesWildcard } from './glob.ts';
+import { ANY_DEPTH, hasWildcard, isBareWildcard, matchesWildcard } from './glob.ts';
 import { isSamePath, type Machine } from './machine.ts';
 import { baseName, childOf } from './resolve.ts';
-import { credentialFolders, harnessLogins, osStores, storedCredentials, tokenConfigs } from './secret-locations.ts';
-import { containmentOf, isAtOrInside, type PathSegments, segmentsOf, type Target } from './target.ts';
+import {
+  credentialFolders,
+  harnessLogins,
+  histories,
+  osStores,
+  storedCredentials,
+  tokenConfigs,
+} from './secret-locations.ts';
+import { containmentOf, emptiedFolder, isAtOrInside, type PathSegments, segmentsOf, type Target } from './target.ts';
 
 /**
  * `key`: private keys and stored credentials. `config`: a file of settings that holds tokens.
  * `os-store`: the operating system's own store. `guard-secret`: the mask key and snapshots.
- * `secret-folder`: a folder with secrets somewhere below it.
+ * `secret-folder`: a folder with secrets somewhere below it, or a shell's history. It may be shown, but not sent.
  */
 export type SecretKind = 'key' | 'config' | 'os-store' | 'guard-secret' | 'secret-folder';
 
@@ -22,7 +29,7 @@ const isHarmlessBesideKeys = oneOf(
 const keyNames = lazy(() =>
   words(`id_rsa* id_dsa* id_ecdsa* id_ed25519* *_rsa *_ed25519 *.key *.p12 *.pfx *.p8 *.ppk *.jks *.keystore *.kdbx
     *key*.pem *priv*.pem .netrc _netrc .git-credentials .pgpass wallet.dat logins.json key3.db key4.db cookies.sqlite
-    *.keytab *.keychain *.keychain-db *-adminsdk-*.json application_default_credentials.json .vault_pass* .vault-pass*
+    kubeconfig kubeconfig.y*ml *.kubeconfig *.keytab *.keychain *.keychain-db *-adminsdk-*.json application_default_credentials.json .vault_pass* .vault-pass*
     service-account*.json service_account*.json serviceaccount*.json`),
 );
 const configNames = lazy(() =>
@@ -33,7 +40,7 @@ const configNames = lazy(() =>
 const TYPICAL_NAMES = { key: ['id_rsa', 'id_ed25519', '.netrc'], config: ['.env', '.env.local', '.env.production'] };
 
 const isTemplateWord = oneOf(
-  'example examples sample template tmpl tpl dist default defaults schema pub public pubkey',
+  'example examples sample template tmpl tpl dist default defaults schema pub public pubkey publickey readme',
 );
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|md|mdx|sh|enc|gpg|age|vault)$/;
 const DATABASE_FILE = /\.(?:db|sqlite3?|db3|duckdb|mdb|accdb|rdb|aof)$/;
@@ -53,7 +60,8 @@ export function secretKindOf(target: Target, machine: Machine, recursive = false
   if (isAtOrInside(stored) || isBrowserStore(segments) || (recursive && credentialFolders(segments) === 'same'))
     return 'key';
   if (isAtOrInside(tokenConfigs(segments))) return 'config';
-  if (recursive && stored === 'above') return 'secret-folder';
+  const takesAllBelow = recursive || (target.glob && target.path.includes(`/${ANY_DEPTH}/`));
+  if ((takesAllBelow && stored === 'above') || histories(segments) === 'same') return 'secret-folder';
   return kindByName(name, segments);
 }
 
@@ -69,12 +77,13 @@ function kindByName(name: string, { glob, fromRoot }: PathSegments): SecretKind 
   if (keyNames().some(isNamed) || TYPICAL_NAMES.key.some(selects)) return 'key';
   if (configNames().some(isNamed) || TYPICAL_NAMES.config.some(selects)) return 'config';
   const isInCredentialFolder = fromRoot.at(-2) === '.aws' && name === 'credentials';
-  return isInCredentialFolder ? 'key' : undefined;
+  const isClusterLogin = fromRoot.at(-2) === '.kube' && /^config|\.ya?ml$/.test(name);
+  return isInCredentialFolder || isClusterLogin ? 'key' : undefined;
 }
 
 /** A harness's whole folder holds its login, which a search or a copy takes along. */
 export function isHarnessFolder(path: string, machine: Machine): boolean {
-  const segments = segmentsOf({ path, glob: false }, machine);
+  const segments = segmentsOf(emptiedFolder({ path, glob: true }), machine);
   const [top = '', ...below] = segments.fromHome ?? [];
   const isSharedFolder = ['', '.config', '.local'].includes(top) && below.every((name) => name === 'share');
   return !isSharedFolder && harnessLogins(segments) === 'above';
@@ -100,7 +109,7 @@ function isGuardSecret(target: Target, machine: Machine, recursive: boolean): bo
 
 /** A quick first test, since the whole one is slow for thousands of files. */
 const MAY_BE_SECRET =
-  /env|key|secret|cred|rsa|id_|ed25519|\.p|rc$|state|vars|account|\.jks|\.kdbx|wallet|adminsdk|vault/i;
+  /env|key|secret|cred|rsa|id_|ed25519|\.p|rc$|state|vars|account|\.jks|\.kdbx|wallet|kubeconfig|adminsdk|vault/i;
 
 /** True for a secret file or a database: what is worth keeping even where git ignores it. */
 export function isPreciousFile(path: string, machine: Machine): boolean {

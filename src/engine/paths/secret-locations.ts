@@ -180,7 +180,20 @@ export const credentialFolders = locations([
   '~/.config/gcloud',
   '~/.config/gh',
   '~/appdata/roaming/gcloud',
+  // Browsers' profiles.
+  '~/.mozilla',
+  '~/.mozilla/firefox',
+  '~/.config/google-chrome',
+  '~/.config/google-chrome/default',
+  '~/.config/chromium',
+  '~/library/application support/google/chrome',
+  '~/library/application support/firefox',
+  '~/appdata/local/*/*/user data',
+  '~/appdata/roaming/mozilla/firefox',
 ]);
 
 /** The folders in which harnesses keep their logins, beside much that is no secret. */
 export const harnessLogins = locations(agentFiles('logins'));
+
+/** What was typed into shells and database clients, passwords and all. */
+export const histories = locations(['~/.*_history', '~/.local/share/fish/fish_history']);

@@ -15,9 +15,12 @@ import {
 } from '../interpreter/value.ts';
 import { type Handler, type ProgramSpec, type ProgramTable, program } from './declare.ts';
 import { onRemoteMachine } from './sites.ts';
+import { beyondLogin } from './web-logins.ts';
 
 const SETTING = /^\s*(\w+)[\s=]+(.*)/s;
 const LOCAL_COMMAND_SETTINGS = ['proxycommand', 'localcommand', 'knownhostscommand'];
+/** A command that logs in with what it is fed. */
+const READS_LOGIN = /--password-stdin|--with-token|\bsudo -S\b/;
 const MATCH_COMMAND = /\bexec\s+"([^"]*)"/i;
 
 const SSH_OPTIONS: ProgramSpec = {
@@ -28,9 +31,11 @@ const SSH_OPTIONS: ProgramSpec = {
 
 /** Runs text on another machine. With no command, standard input is the text. */
 export function runRemotely(invocation: Invocation, command: readonly Value[]): void {
-  invocation.send(derivedFrom(invocation.stdin, concat(command)));
+  const line = concat(command, ' ');
+  const input = READS_LOGIN.test(line.text) ? beyondLogin(invocation.stdin) : invocation.stdin;
+  invocation.send(derivedFrom(input, line));
   const launch = onRemoteMachine(invocation);
-  if (command.length > 0) invocation.shell(concat(command, ' '), launch);
+  if (command.length > 0) invocation.shell(line, launch);
   else if (isLiteral(invocation.stdin) || invocation.hasInput)
     invocation.shell(invocation.stdin, { ...launch, stdin: EMPTY });
 }
