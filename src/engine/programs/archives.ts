@@ -7,7 +7,7 @@ import { type Handler, type ProgramTable, program, verbs } from './declare.ts';
 import { membersOf, pack, unpackInto } from './packing.ts';
 import { tar } from './tar.ts';
 
-/** These take every word up to the next option. */
+/** These take every word up to the next option, or an `@`. */
 const startsPatternList = oneOf('-x --exclude -i --include');
 /** zip has options of two letters, which are no clusters. */
 const ZIP_LONG_FORMS: Readonly<Record<string, string>> = {
@@ -22,8 +22,9 @@ const keepsOriginal = oneOf('zstd unzstd zstdmt lz4 brotli');
 function withoutPatternLists(args: readonly Value[]): Value[] {
   let isInList = false;
   return args.filter(({ text }) => {
-    if (text.startsWith('-')) isInList = startsPatternList(text);
-    return !isInList;
+    const endsList = isInList && text === '@';
+    if (text.startsWith('-') || endsList) isInList = startsPatternList(text);
+    return !isInList && !endsList;
   });
 }
 
@@ -94,6 +95,14 @@ const cpio: Handler = (invocation, options, operands) => {
   else unpackInto(inFolder, undefined, invocation.input(archive ? [archive] : []), operands);
 };
 
+const pax: Handler = (invocation, options, operands) => {
+  const archive = options.value('-f');
+  const packed = (files: readonly Value[]): Value => pack(invocation, files, { recursive: true });
+  if (options.has('-r') && options.has('-w'))
+    unpackInto(invocation, operands.at(-1), packed(operands.slice(0, -1)), []);
+  else if (options.has('-w')) invocation.output(archive, packed(operands));
+};
+
 const compress: Handler = (invocation, options, files) => {
   const { name } = invocation;
   const expands = options.has('-d --decompress --uncompress') || name.includes('un') || name.endsWith('cat');
@@ -122,6 +131,7 @@ export const ARCHIVE_PROGRAMS: ProgramTable = {
     { 'a|u': addsToArchive({ moves: false }), 'm|mf': addsToArchive({ moves: true }), 'x|e': extractArchive },
     { noClusters: true },
   ),
+  pax: program({ valued: '-f -b -o -p -s -x', flags: '-r -w -a -d -k -l -u -v -z -j' }, pax),
   cpio: program({ valued: '-F --file -I -O -D --directory -H --format -R --owner', dryRun: '-t --list' }, cpio),
   'gzip gunzip zcat gzcat pigz unpigz bzip2 bunzip2 bzcat xz unxz xzcat zstd unzstd zstdmt zstdcat lz4 brotli': program(
     {

@@ -76,7 +76,7 @@ function followSedCommands(invocation: Invocation, script: string, files: readon
 function lineToRun(input: Value, replacement: string | undefined): Value {
   if (replacement === undefined) return input;
   const line = input.text.trim();
-  const isOneLine = line.length < MAX_SCRIPT_LENGTH && !line.includes('\n');
+  const isOneLine = line.length + replacement.length < MAX_SCRIPT_LENGTH && !line.includes('\n');
   return withText(
     input,
     replacement.replace(MATCHED_TEXT, () => (isOneLine ? line : UNKNOWN)),

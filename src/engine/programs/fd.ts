@@ -30,11 +30,12 @@ function wantedNames(options: Options, wanted = ''): string[] | undefined {
   return wanted !== '' && options.has('-g --glob') ? [wanted] : namesMatching(wanted);
 }
 
-function found(options: Options): Value[] {
+function found(invocation: Invocation, options: Options): Value[] {
   const [wanted, ...named] = options.operands;
   if (texts(options.values('-t --type')).some((type) => type === 'e' || type === 'empty')) return [];
   const roots = [...named, ...options.values('--search-path')];
   const names = wantedNames(options, wanted?.text);
+  invocation.analysis.spend(roots.length * (names?.length ?? 1) * COSTS.expansion);
   const depth = options.value('-d --max-depth')?.text === '1' ? '' : `${ANY_DEPTH}/`;
   const isFiltered = names?.[0] !== '*' || options.has(FILTERS);
   return (roots.length > 0 ? roots : [literal('.')]).flatMap((root) =>
@@ -74,8 +75,7 @@ export function fd(invocation: Invocation): void {
   const { own, commands } = splitCommands(invocation.args);
   const search = program(FD_OPTIONS, (_search, options) => {
     const inFolder = invocation.elsewhere({ folder: options.value('-C --base-directory') });
-    invocation.analysis.spend(options.operands.length * options.given.length * COSTS.expansion);
-    const items = found(options);
+    const items = found(invocation, options);
     if (commands.length === 0) for (const item of items) inFolder.print(asLine(item));
     for (const command of commands) runForEach(inFolder, command, items);
   });

@@ -1,43 +1,11 @@
 import { SOME_NAME } from '../interpreter/environment.ts';
-import type { Invocation } from '../interpreter/invocation.ts';
-import type { Options } from '../interpreter/options.ts';
-import { derivedFrom, EMPTY, literal, type Value, withText } from '../interpreter/value.ts';
+import { derivedFrom, EMPTY, literal, originOf, type Value, withText } from '../interpreter/value.ts';
 import { childOf } from '../paths/resolve.ts';
 import { readPatch } from '../readers/patch.ts';
 import { type Handler, harmless, type ProgramTable, program, verbs } from './declare.ts';
 import { followReversedEdits } from './git/patches.ts';
-import { reportMode } from './permissions.ts';
 import type { ProgramSpec } from './verb-options.ts';
 
-const SYSTEM_PROGRAM = /^(?:\/usr)?\/s?bin\/[\w.-]+$/;
-
-const TRANSFER_VALUED = '-t --target-directory -S --suffix';
-const TRANSFER_FLAGS = '-b --backup -f --force -i --interactive -n -T --no-target-directory -v --verbose -h';
-
-// Each list has the options of both GNU's program and BSD's.
-const COPY_OPTIONS: ProgramSpec = {
-  valued: `${TRANSFER_VALUED} --sparse --no-preserve`,
-  flags: `${TRANSFER_FLAGS} -a --archive --attributes-only --copy-contents -d -H -l --link -L --dereference --no-clobber -P
-    -p --preserve --parents -R -r --recursive --reflink --remove-destination --strip-trailing-slashes -s --symbolic-link -u
-    --update -x --one-file-system -Z --context --debug --keep-directory-symlink -c -X -N`,
-  abbreviates: '',
-};
-const MOVE_OPTIONS: ProgramSpec = {
-  valued: TRANSFER_VALUED,
-  flags: `${TRANSFER_FLAGS} --no-clobber --strip-trailing-slashes -u --update -Z --context --debug --exchange`,
-  abbreviates: '',
-};
-const LINK_OPTIONS: ProgramSpec = {
-  valued: TRANSFER_VALUED,
-  flags: `${TRANSFER_FLAGS} -d -F --directory -L --logical --no-dereference -P --physical -r --relative -s --symbolic -w`,
-  abbreviates: '',
-};
-const INSTALL_OPTIONS: ProgramSpec = {
-  valued: `${TRANSFER_VALUED} -g --group -m --mode -o --owner --strip-program -B -f`,
-  flags: `-b --backup -c -C --compare -d --directory -D -p --preserve-timestamps -s --strip -T --no-target-directory -v
-    --verbose --preserve-context -Z --context --debug -U`,
-  abbreviates: '',
-};
 const PATCH_OPTIONS: ProgramSpec = {
   valued: `-i --input -o --output -d --directory -p --strip -r --reject-file -F --fuzz -D --ifdef -B --prefix -Y -z --suffix
     --basename-prefix -g --get -V --version-control --quoting-style --reject-format --read-only`,
@@ -49,57 +17,6 @@ const PATCH_OPTIONS: ProgramSpec = {
 };
 /** A size that can only make a file longer. */
 const GROWING_SIZE = /^[+>%]/;
-
-/** Pairs each source of `cp`, `mv`, `ln` or `install` with the path where it lands. */
-function eachTransfer(
-  invocation: Invocation,
-  options: Options,
-  transfer: (source: Value, destination: Value) => void,
-): void {
-  const folder = options.value('-t --target-directory');
-  const sources = folder ? options.operands : options.operands.slice(0, -1);
-  const destination = folder ?? options.operands.at(-1);
-  if (!destination) return;
-  const isExact = options.has('-T --no-target-directory');
-  const intoFolder = folder !== undefined || sources.length > 1;
-  for (const source of sources) {
-    if (options.has('--parents')) transfer(source, withText(destination, `${destination.text}/${source.text}`));
-    else transfer(source, isExact ? destination : invocation.landing(source, destination, { intoFolder }));
-  }
-}
-
-const copy: Handler = (invocation, options) => {
-  const recursive = options.has('-r -R -a --recursive --archive') || invocation.name === 'ditto';
-  eachTransfer(invocation, options, (source, destination) => {
-    const isProgram = SYSTEM_PROGRAM.test(source.text);
-    // A renamed copy of a program does what the program does.
-    if (isProgram) invocation.write(destination, literal(`${source.text} "$@"`));
-    else invocation.copy(source, destination, { recursive });
-  });
-};
-
-const link: Handler = (invocation, options) => {
-  // With one operand, the link is made in the working folder.
-  if (options.operands.length === 1) options.operands.push(literal('.'));
-  // With `-n`, a link to a folder is itself replaced.
-  const replacedLink =
-    options.has('-n -h --no-dereference') && options.operands.length === 2 ? options.operands[1] : undefined;
-  eachTransfer(invocation, options, (source, landing) => {
-    const isAsWritten = options.has('-s --symbolic') && !options.has('-r --relative');
-    const original = isAsWritten ? source.text : invocation.targets(source)[0]?.path;
-    invocation.link(original, replacedLink ?? landing);
-  });
-};
-
-const makeFolders: Handler = (invocation, _options, folders) => {
-  for (const folder of folders) invocation.makeFolder(folder);
-};
-
-const install: Handler = (invocation, options, operands) => {
-  reportMode(invocation, options.value('-m --mode')?.text ?? '');
-  if (options.has('-d --directory')) makeFolders(invocation, options, operands);
-  else eachTransfer(invocation, options, (source, destination) => invocation.copy(source, destination));
-};
 
 const makeTemporary: Handler = (invocation, options, [template]) => {
   const parent = options.value('-p --tmpdir');
@@ -140,7 +57,11 @@ const rimraf: Handler = (invocation, _options, files) => {
 };
 
 const overwriteAll: Handler = (invocation, _options, files) => {
-  for (const file of files) invocation.write(file, EMPTY);
+  for (const file of files) {
+    invocation.write(file, EMPTY);
+    // Emptying all that a search finds loses as much as deleting it.
+    if (file.glob || originOf(file, 'listing')) invocation.remove(file);
+  }
 };
 
 const touch: Handler = (invocation, _options, files) => {
@@ -163,7 +84,7 @@ const emptyTrash: Handler = (invocation) =>
   invocation.remove(invocation.inHome('.local/share/Trash/files'), { recursive: true });
 
 const shred: Handler = (invocation, options, files) => {
-  overwriteAll(invocation, options, files);
+  for (const file of files) invocation.write(file, EMPTY);
   for (const file of files) invocation.remove(file, { recursive: options.has('-r -R --recursive') });
 };
 
@@ -211,20 +132,6 @@ export const FILE_PROGRAMS: ProgramTable = {
   'trash trash-put': program({ flags: '-r -R -f -v -F' }, trash),
   'trash-empty': program({}, emptyTrash),
   gio: verbs({ 'trash --empty': emptyTrash, 'trash --list|--restore': harmless, trash, 'remove|rm': unlink }),
-  'mv gmv': program(MOVE_OPTIONS, (invocation, options) =>
-    eachTransfer(invocation, options, (from, to) => invocation.move(from, to)),
-  ),
-  'cp gcp': program(COPY_OPTIONS, copy),
-  ditto: program(
-    { valued: '--arch --bom', flags: '-c -x -k -z -j -v -V -X --keepParent --rsrc --sequesterRsrc' },
-    copy,
-  ),
-  'ln gln link': program(LINK_OPTIONS, link),
-  'install ginstall': program(INSTALL_OPTIONS, install),
-  'mkdir gmkdir': program(
-    { valued: '-m --mode', flags: '-p --parents -v --verbose -Z --context', abbreviates: '' },
-    makeFolders,
-  ),
   mktemp: program({ valued: '-p --suffix', flags: '-d --directory -u -q --quiet --tmpdir -t' }, makeTemporary),
   'touch gtouch': program(
     { valued: '-d --date -r --reference -t --time -A', flags: '-a -c -f -h -m', abbreviates: '' },

@@ -59,6 +59,9 @@ export function applyTest({ name, args }: Term, files: Subset): Outcome {
       return { yes: [{ ...files, isEmpty: true }], no: [files] };
     case '-type':
       return byType(files, value);
+    case '-xtype':
+      // `-xtype l` picks links that lead nowhere.
+      return value === 'l' ? { yes: [{ ...files, isEmpty: true }], no: [files] } : byType(files, value);
     case '-name':
     case '-iname':
       return byNames(files, [value]);

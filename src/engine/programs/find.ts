@@ -13,6 +13,7 @@ import { applyTest, EVERYTHING, type Outcome, type Subset } from './find-tests.t
 
 /** More alternatives than this in one search are judged as a search for anything. */
 const MAX_SUBSETS = 32;
+const SOME_FILES: Subset = { names: [], isFiltered: true };
 
 const prints = oneOf('-print -print0 -printf -ls');
 const isAction = (name: string): boolean => prints(name) || runsCommand(name) || writesFile(name) || deletes(name);
@@ -109,7 +110,7 @@ class Search {
       this.invocation.analysis.spend(key.length + COSTS.expansion);
       distinct.set(key, subset);
     }
-    return distinct.size > MAX_SUBSETS ? [{ ...EVERYTHING, isFiltered: true }] : [...distinct.values()];
+    return distinct.size > MAX_SUBSETS ? [SOME_FILES] : [...distinct.values()];
   }
 
   private act({ name, args }: Term, files: readonly Subset[]): void {
@@ -119,10 +120,12 @@ class Search {
       invocation.write(args[0] ?? EMPTY, concat(found.map(asLine)));
       return;
     }
+    // `%h` prints the folder that holds a file.
+    const printed = args[0]?.text.includes('%h') && files.length > 0 ? [SOME_FILES] : files;
     for (const root of this.roots) {
       if (runsCommand(name)) this.runCommand(args, root, files, { inFolder: name.endsWith('dir') });
       else if (deletes(name)) for (const each of this.found(root, files)) invocation.remove(each, { recursive: true });
-      else for (const each of this.found(root, files)) invocation.print(asLine(each));
+      else for (const each of this.found(root, printed)) invocation.print(asLine(each));
     }
   }
 
@@ -137,6 +140,7 @@ class Search {
   }
 
   private found(root: Value, files: readonly Subset[]): Value[] {
+    this.invocation.countStep();
     const found = files.filter(({ isEmpty }) => !isEmpty).flatMap((subset) => this.pathsOf(root, subset));
     return [...new Map(found.map((path) => [JSON.stringify(path), path])).values()];
   }

@@ -3,6 +3,7 @@ import { ARCHIVE_PROGRAMS } from './archives.ts';
 import { BATCH_PROGRAMS } from './batches.ts';
 import { CLOUD_PROGRAMS } from './clouds.ts';
 import { CONTAINER_PROGRAMS } from './containers.ts';
+import { COPY_PROGRAMS } from './copies.ts';
 import { CREDENTIAL_HELPERS } from './credential-helpers.ts';
 import { CRYPTOGRAPHY_PROGRAMS } from './cryptography.ts';
 import { MIGRATION_PROGRAMS } from './databases/migrations.ts';
@@ -47,6 +48,7 @@ export const PROGRAM_TABLES: readonly (() => ProgramTable)[] = [
   () => BATCH_PROGRAMS,
   () => CLOUD_PROGRAMS,
   () => CONTAINER_PROGRAMS,
+  () => COPY_PROGRAMS,
   () => CREDENTIAL_HELPERS,
   () => CRYPTOGRAPHY_PROGRAMS,
   () => DATA_STORE_PROGRAMS,

@@ -10,12 +10,13 @@ import { membersOf, pack, unpackInto } from './packing.ts';
 const MAX_CLUSTER_LENGTH = 16;
 const LETTERS_WITH_VALUE = 'fCTXbIFgKNV';
 const FOLDER = '-C --directory --cd';
-const COMMANDS = '-I --use-compress-program --to-command -F --info-script --new-volume-script --rsh-command';
+const COMMANDS = '-I --use-compress-program -F --info-script --new-volume-script --rsh-command';
 const ADDS = '-r --append -u --update -A --catenate --concatenate';
 
 /** GNU's tar and BSD's. They differ on whether `-s`, `-H` and `-L` take a value. */
 const TAR_OPTIONS: ProgramSpec = {
-  valued: `${FOLDER} ${COMMANDS} -f --file -T --files-from -X --exclude-from --exclude --include --add-file -g --level
+  valued: `${FOLDER} ${COMMANDS} -f --file -T --files-from -X --exclude-from --exclude --include --add-file -g
+    --to-command --level
     --listed-incremental --hole-detection --exclude-ignore --exclude-ignore-recursive --exclude-tag --exclude-tag-all
     --exclude-tag-under --group --group-map --mode --mtime --owner --owner-map --sort --xattrs-exclude --xattrs-include
     --tape-length --rmt-command --volno-file -b --blocking-factor --record-size --format -V --label -K --starting-file
@@ -73,14 +74,18 @@ function followCommands(invocation: Invocation, options: Options): void {
 function extract(invocation: Invocation, options: Options, groups: readonly Group[]): void {
   const archive = options.value('-f --file');
   const content = archive ? invocation.read(archive) : invocation.stdin;
-  if (options.has('-O --to-stdout')) {
-    invocation.print(membersOf(invocation, content, options.operands));
+  const command = options.value('--to-command');
+  if (command || options.has('-O --to-stdout')) {
+    const members = membersOf(invocation, content, options.operands);
+    if (command) invocation.shell(command, { stdin: members });
+    else invocation.print(members);
     return;
   }
   const named = groups.filter(({ members }) => members.length > 0);
   for (const { inFolder, members } of named.length > 0 ? named : groups.slice(-1)) {
     if (options.has('--recursive-unlink')) for (const member of members) inFolder.remove(member, { recursive: true });
-    unpackInto(inFolder, undefined, content, members);
+    const isAbsolute = options.has('-P --absolute-names') && members.some(({ text }) => text.startsWith('/'));
+    unpackInto(inFolder, isAbsolute ? literal('/') : undefined, content, members);
   }
 }
 

@@ -104,7 +104,8 @@ export const TEXT_PROGRAMS: ProgramTable = {
     passesThrough,
   ),
   'bat batcat': program({ valued: '-l --language -r --line-range --style --theme --paging --color' }, passesThrough),
-  'less more most pv zless': program({}, passesThrough),
+  'less more most zless': program({}, passesThrough),
+  pv: program({ valued: '-o --output -s --size -L --rate-limit -N --name' }, converts),
   'head tail ghead gtail': program(
     {
       valued: '-n --lines -c --bytes -b -s --sleep-interval --pid --max-unchanged-stats',
@@ -152,6 +153,7 @@ export const TEXT_PROGRAMS: ProgramTable = {
   ),
   'od hexdump hd strings column fold fmt pr paste join comm expand unexpand envsubst xmllint plutil pygmentize highlight':
     program({}, transforms),
+  'tsort ptx ul col colrm': program({}, transforms),
   'dos2unix unix2dos': program({ valued: '-c --convmode', dryRun: '-i --info' }, convertsLineEnds),
   'diff gdiff sdiff colordiff delta': program(
     {

@@ -1,5 +1,5 @@
 import type { Invocation, Launch, Program } from '../interpreter/invocation.ts';
-import { assignmentIn, concat, EMPTY, ENVIRONMENT, literal, type Value } from '../interpreter/value.ts';
+import { assignmentIn, concat, EMPTY, ENVIRONMENT, literal, type Value, withText } from '../interpreter/value.ts';
 import {
   argumentsAfterVerb,
   argumentsFrom,
@@ -15,6 +15,7 @@ import type { ProgramSpec } from './verb-options.ts';
 /** These programs take any name, and not only one that a shell would. */
 const ASSIGNMENT = /^[^=/\s]+=/;
 
+const TAKES_TWO_WORDS = /^--(?:(?:ro-|dev-)?bind(?:-try|-data)?|symlink|setenv|file|chmod)$/;
 const TIMERS = '--on-active --on-boot --on-startup --on-unit-active --on-unit-inactive --on-calendar';
 const HYPERFINE_STEPS = '-s --setup -p --prepare --conclude -c --cleanup';
 
@@ -40,7 +41,11 @@ interface WrapperSpec extends ProgramSpec {
 function wrapper({ ownOperands = 0, folder = '', output = '', ...spec }: WrapperSpec = {}): Program {
   const valued = `${spec.valued ?? ''} ${folder} ${output}`;
   return program({ ...spec, valued, stopsAtOperand: true }, (invocation, options, operands) => {
-    for (const file of options.values(output)) invocation.write(file);
+    for (const file of options.values(output)) {
+      // strace pipes to a command that is given in a file's place.
+      if (/^[|!]/.test(file.text)) invocation.shell(withText(file, file.text.slice(1)));
+      else invocation.write(file);
+    }
     const rest = operands.slice(ownOperands);
     runWithVariables(invocation, rest[0]?.text === '--' ? rest.slice(1) : rest, { folder: options.value(folder) });
   });
@@ -99,6 +104,23 @@ const runsJoined: Handler = (invocation, _options, words) => invocation.shell(co
 const runsEach: Handler = (invocation, _options, commands) => {
   for (const command of commands) invocation.shell(command);
 };
+
+function runsValuesOf(names: string): Handler {
+  return (invocation, options) => runsEach(invocation, options, options.values(names));
+}
+
+const startsDaemon: Handler = (invocation, options, args) => {
+  const daemon = options.value('-a --startas') ?? options.value('-x --exec');
+  if (daemon && options.has('-S --start')) invocation.run([daemon, ...args]);
+};
+
+/** Its mounts and settings take two words each, which the parser of options does not know of. */
+function bwrap(invocation: Invocation): void {
+  const { args } = invocation;
+  const isPairAt = (at: number): boolean => TAKES_TWO_WORDS.test(args[at]?.text ?? '');
+  const rest = args.filter((_word, at) => ![at, at - 1, at - 2].some(isPairAt));
+  wrapper({ valued: '--proc --dev --tmpfs --dir --unsetenv', folder: '--chdir' })(invocation.elsewhere({}, rest));
+}
 
 const command: Handler = (invocation, options, operands) => {
   if (options.has('-v -V')) invocation.print(literal(`/usr/bin/${operands[0]?.text}\n`));
@@ -206,6 +228,10 @@ export const WRAPPER_PROGRAMS: ProgramTable = {
   'xvfb-run': wrapper({ valued: '-s --server-args -n --server-num -e -f -p -w', flags: '-a --auto-servernum -l' }),
   'dotenv env-cmd': wrapper({ valued: '-e -f -c -v' }),
   'sandbox-exec': wrapper({ valued: '-f -p -n -D' }),
+  bwrap,
+  'start-stop-daemon': program({ valued: '-x --exec -a --startas -p --pidfile -c --chuid' }, startsDaemon),
+  nodemon: program({ valued: '-x --exec -e --ext -w --watch -i --ignore' }, runsValuesOf('-x --exec')),
+  man: program({ valued: '-P --pager' }, runsValuesOf('-P --pager')),
   'gdb lldb': debuggerRuns,
   perf: verbs({ 'stat|record|trace': runsRest({ valued: '-e -F -p -r -o' }) }, { stopsAtOperand: true }),
   ip: verbs(
@@ -231,9 +257,7 @@ export const WRAPPER_PROGRAMS: ProgramTable = {
   hyperfine: program({ valued: `-w --warmup -r --runs -n ${HYPERFINE_STEPS}` }, (invocation, options, commands) =>
     runsEach(invocation, options, [...options.values(HYPERFINE_STEPS), ...commands]),
   ),
-  'nix-shell': program({ valued: '--run --command' }, (invocation, options) =>
-    runsEach(invocation, options, options.values('--run --command')),
-  ),
+  'nix-shell': program({ valued: '--run --command' }, runsValuesOf('--run --command')),
   nix: verbs({ 'develop|shell': nixCommand }),
   tmux,
   screen,

@@ -134,7 +134,8 @@ function discardPaths(
 const checkout: Handler = (invocation, options, [first]) => {
   if (onlyPrompts(invocation, options)) return;
   const made = options.value('-b -B --orphan');
-  const [revision, paths] = made ? [first, []] : revisionAndPaths(invocation, options);
+  const takesOnlyRevision = made || options.has('-d --detach -t --track');
+  const [revision, paths] = takesOnlyRevision ? [first, []] : revisionAndPaths(invocation, options);
   if (paths.length === 0 && !options.has('--pathspec-from-file -p --patch')) {
     changeBranch(invocation, options, { start: revision?.text ?? 'HEAD', made, isReset: options.has('-B') });
     return;

@@ -1,4 +1,4 @@
-import { assignmentIn, literal, withText } from '../../interpreter/value.ts';
+import { assignmentIn, literal, unknown, withText } from '../../interpreter/value.ts';
 import { UNNAMED_FILE } from '../../interpreter/written-paths.ts';
 import { readPatch } from '../../readers/patch.ts';
 import { type Handler, type ProgramTable, printsSecret, uploads } from '../declare.ts';
@@ -115,6 +115,9 @@ export const GIT_COMMANDS: ProgramTable = {
   }),
   'send-email': gitCommand({ valued: '--to --cc --bcc --from --subject --smtp-server --smtp-user' }, uploads),
   maintenance: gitVerbs({ start: 'system.scheduled-job' }),
+  'for-each-repo': gitCommand({ valued: '--config', stopsAtOperand: true }, (invocation, _options, args) =>
+    invocation.run([literal('git'), ...args], { folder: unknown() }),
+  ),
   bisect: gitCommand({ stopsAtOperand: true }, bisect),
   credential: gitVerbs({ fill: printsPassword }),
   'credential-store': credentialHelper,

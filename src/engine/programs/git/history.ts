@@ -77,6 +77,7 @@ const PUSH_OPTIONS: ProgramSpec = {
 
 export const HISTORY_COMMANDS: ProgramTable = {
   push: gitCommand(PUSH_OPTIONS, push),
+  subtree: gitVerbs({ 'push * +*': 'git.force-push' }, { valued: '-P --prefix -m --message -b --branch' }),
   'send-pack': gitCommand(PUSH_OPTIONS, push),
   'filter-branch': gitCommand(
     {

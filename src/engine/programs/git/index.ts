@@ -1,13 +1,13 @@
 import { shellQuoted } from '../../../formats/shell-words.ts';
 import type { Invocation } from '../../interpreter/invocation.ts';
-import { EMPTY, literal, unknown, type Value, withText } from '../../interpreter/value.ts';
+import { literal, unknown, type Value, withText } from '../../interpreter/value.ts';
 import { childOf } from '../../paths/resolve.ts';
 import { entryOf, oneOf } from '../../word-lists.ts';
 import { type ProgramTable, program } from '../declare.ts';
 import { aliasesOf } from './aliases.ts';
 import { GIT_COMMANDS } from './commands.ts';
 import { repositoriesOf } from './discards.ts';
-import { HELPER_VARIABLES, runHelper } from './helpers.ts';
+import { followHelperVariables } from './helpers.ts';
 import { applySetting, expiresReflog, flagsFrom, settingsOf } from './settings.ts';
 
 /** Git ignores an alias that has the name of one of its own commands. */
@@ -37,7 +37,7 @@ function git(invocation: Invocation): void {
     inFolder = inFolder.elsewhere({ folder: unknown(), stdout: invocation.context.stdout });
   const settings = settingsOf(invocation, options);
   for (const [name, value] of settings) applySetting(inFolder, name, value);
-  for (const name of HELPER_VARIABLES) runHelper(inFolder, invocation.context.exported(name) ?? EMPTY);
+  followHelperVariables(inFolder);
   if (verb.text === 'gc' && expiresReflog(settings)) invocation.act('git.rewrite-history');
 
   const command = entryOf(GIT_COMMANDS, verb.text);

@@ -1,7 +1,8 @@
 import type { Disk } from '../../interpreter/files.ts';
 import type { SubmodulesDiscard } from '../../interpreter/git-effects.ts';
 import type { Invocation } from '../../interpreter/invocation.ts';
-import { concat, literal } from '../../interpreter/value.ts';
+import { concat, literal, withText } from '../../interpreter/value.ts';
+import { UNNAMED_FILE } from '../../interpreter/written-paths.ts';
 import { submodulesOf } from '../../paths/git-layout.ts';
 import { entryOf } from '../../word-lists.ts';
 import type { Handler, ProgramTable } from '../declare.ts';
@@ -51,7 +52,8 @@ const removeWorktree: Handler = (invocation, options, words) => {
   }
 };
 
-const addWorktree: Handler = (invocation, options, [, start]) => {
+const addWorktree: Handler = (invocation, options, [folder, start]) => {
+  if (folder) invocation.edit(withText(folder, `${folder.text}/${UNNAMED_FILE}`));
   const branch = options.value('-B');
   if (branch) forceBranch(invocation, branch.text, start?.text ?? 'HEAD', { sparesCurrent: true });
 };

@@ -10,12 +10,14 @@ import { gitCommand } from './options.ts';
 
 /** Settings whose value git runs as a command. A star stands for the name of a driver, tool or remote. */
 const isCommandSetting = oneOf(`
-  core.sshcommand core.pager core.editor core.fsmonitor core.askpass core.gitproxy core.alternaterefscommand
-  sequence.editor interactive.difffilter diff.external diff.*.command diff.*.textconv merge.*.driver difftool.*.cmd
+  core.sshcommand core.fsmonitor core.askpass core.gitproxy core.alternaterefscommand
+  interactive.difffilter diff.*.command diff.*.textconv merge.*.driver difftool.*.cmd
   mergetool.*.cmd filter.*.clean filter.*.smudge filter.*.process gpg.program gpg.*.program gpg.*.defaultkeycommand
   remote.*.uploadpack remote.*.receivepack uploadpack.packobjectshook trailer.*.cmd trailer.*.command tar.*.command
   browser.*.cmd man.*.cmd guitool.*.cmd hook.*.command imap.tunnel sendemail.tocmd sendemail.cccmd sendemail.headercmd
   sendemail.sendmailcmd`);
+/** These are commands too, whose output reaches the terminal and not git. */
+const showsOutput = oneOf('core.pager core.editor sequence.editor diff.external');
 /** These are commands only after a `!`. */
 const mayBeCommandSetting = oneOf('credential.helper credential.*.helper submodule.*.update');
 const isReflogAge = oneOf('gc.reflogexpire gc.reflogexpireunreachable gc.*.reflogexpire gc.*.reflogexpireunreachable');
@@ -35,7 +37,9 @@ function kindOf(name: string): string {
 /** Reports what a setting does, whether it is stored or given for one command. `name` is in lower case. */
 export function applySetting(invocation: Invocation, name: string, value: Value): void {
   const kind = kindOf(name);
-  if (isCommandSetting(kind) || name.startsWith('pager.')) runHelper(invocation, value);
+  const isShown = name.startsWith('pager.') || showsOutput(name);
+  if (isShown || isCommandSetting(kind))
+    runHelper(invocation, value, isShown ? { stdout: invocation.context.stdout } : {});
   if (mayBeCommandSetting(kind) && value.text.startsWith('!'))
     runHelper(invocation, withText(value, value.text.slice(1)));
   if (name === 'core.excludesfile') recordStep(invocation, { does: 'change-ignore-rules' });
