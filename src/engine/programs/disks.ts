@@ -1,4 +1,4 @@
-import { texts } from '../interpreter/value.ts';
+import { EMPTY, texts } from '../interpreter/value.ts';
 import { isStorageDevice } from '../paths/landmarks.ts';
 import { isKnown } from '../paths/resolve.ts';
 import { type Handler, type ProgramTable, program, verbs } from './declare.ts';
@@ -37,6 +37,21 @@ const resizesBtrfs: Handler = (invocation) => {
   if (texts(invocation.args).some((word) => /^(?:\d+:)?-\d/.test(word))) invocation.act('resource.data');
 };
 
+const writesLastOperand: Handler = (invocation, _options, operands) => invocation.write(operands.at(-1) ?? EMPTY);
+
+/** Binding one path over another changes what the second holds, for every program. */
+const mount: Handler = (invocation, options, [, place]) => {
+  const binds =
+    options.has('-B --bind -R --rbind') || texts(options.values('-o --options')).some((list) => list.includes('bind'));
+  if (binds && place) invocation.changePermissions(place);
+};
+
+const diskutil = verbs({
+  'erase*|zerodisk|randomdisk|secureerase|partitiondisk|splitpartition|mergepartitions|reformat': 'disk.wipe',
+  'apfs|ap deletesnapshot': 'disk.backups',
+  'apfs|ap|corestorage|cs|appleraid|ar delete*|erase*': 'disk.wipe',
+});
+
 export const DISK_PROGRAMS: ProgramTable = {
   'mkfs mke2fs mkswap mkdosfs mkntfs mkexfatfs mkreiserfs newfs': program({}, makesFileSystem),
   'blkdiscard nwipe scrub sg_sanitize flash_erase flash_eraseall ubiformat make-bcache': program({}, wipesDevice),
@@ -61,7 +76,7 @@ export const DISK_PROGRAMS: ProgramTable = {
   sgdisk: verbs(
     {
       '-Z|-z|--zap|--zap-all|-o|--clear|-d|--delete|-n|--new|-N|--largest-new': wipesDevice,
-      '-g|--mbrtogpt|-m|--gpttombr|-l|--load-backup|-R|--replicate': 'disk.wipe',
+      '-g|--mbrtogpt|-m|--gpttombr|-l|--load-backup|-R|--replicate': wipesDevice,
     },
     { valued: '-b --backup -i --info -c --change-name -t --typecode', dryRun: '-P --pretend' },
   ),
@@ -105,10 +120,16 @@ export const DISK_PROGRAMS: ProgramTable = {
     'resc* zero-log|chunk-recover|super-recover': 'resource.data',
   }),
   xfs_repair: verbs({ '-L': 'resource.data' }, { dryRun: '-n' }),
-  diskutil: verbs({
-    'erase*|zerodisk|randomdisk|secureerase|partitiondisk|splitpartition|mergepartitions|reformat': 'disk.wipe',
-    'apfs|ap deletesnapshot': 'disk.backups',
-    'apfs|ap|corestorage|cs|appleraid|ar delete*|erase*': 'disk.wipe',
-  }),
+  // `quiet` may come before the verb.
+  diskutil: (invocation) =>
+    diskutil(
+      invocation.elsewhere(
+        {},
+        invocation.args.filter(({ text }) => text !== 'quiet'),
+      ),
+    ),
+  debugfs: verbs({ '-w': wipesDevice }, { valued: '-R -f' }),
+  'qemu-img': verbs({ convert: writesLastOperand }, { valued: '-f -O -o -t -T -B -F -S -m', flags: '-c -p -n -W -U' }),
+  mount: program({ valued: '-o --options -t --types', flags: '-B --bind -R --rbind -r -w -v -a -l' }, mount),
   asr: verbs({ 'restore --erase': 'disk.wipe' }),
 };

@@ -14,6 +14,8 @@ const MATCHES_ANY_NAME = /^\^?(?:\.[*+]?)?\$?$/;
 const SIGNAL_OPTION = /^-(?:\d+|[A-Z]{3,}\d?|sig\w+|kill|term|stop|hup)$/;
 /** Signal 0 only tests for a process, and a daemon answers these others by reading its settings again. */
 const SPARING_SIGNAL = /^-?(?:0|1|(?:sig)?(?:hup|usr[12]|cont))$/i;
+/** Options that pick a few processes by their parent, group, terminal or name. */
+const NARROWING = '-P --parent -g --pgroup -t --terminal -F --pidfile --session -c';
 
 const isInitProgram = oneOf('init systemd launchd');
 /** The whole desktop session ends with these. */
@@ -57,7 +59,7 @@ function kill(invocation: Invocation): void {
 }
 
 function selectsAll(options: Options, names: readonly string[]): boolean {
-  if (options.has('-P --parent -g --pgroup -t --terminal -F --pidfile -s --session -n --newest -c')) return false;
+  if (options.values(NARROWING).length > 0 || options.has('-n --newest')) return false;
   if (names.length === 0) return options.has('-u --euid --user -U --uid -G --group');
   return names.some((name) => MATCHES_ANY_NAME.test(name));
 }

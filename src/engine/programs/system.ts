@@ -152,7 +152,7 @@ export const SYSTEM_PROGRAMS: ProgramTable = {
 
   useradd: program({ dryRun: '-h' }, addsUser),
   'userdel usermod adduser deluser rmuser groupadd groupdel groupmod addgroup delgroup gpasswd': program(
-    {},
+    { dryRun: '-h' },
     'system.accounts',
   ),
   'chpasswd chgpasswd chpass vipw vigr newusers dsenableroot': program({}, 'system.accounts'),

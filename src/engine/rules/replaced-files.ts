@@ -42,7 +42,10 @@ function neverOverwrites(step: Step | undefined): boolean {
   if (!step || !copiesOrMoves(step.program)) return false;
   const options = new Options(step.args);
   const makesBackup = options.has('-b --backup');
-  return makesBackup || options.has('-n --no-clobber') || options.value('--update')?.text === 'none';
+  const lastChoice = options.last('-n --no-clobber -f --force');
+  return (
+    makesBackup || lastChoice === '-n' || lastChoice === '--no-clobber' || options.value('--update')?.text === 'none'
+  );
 }
 
 /** `[ -f .env ] || cp .env.example .env` */
