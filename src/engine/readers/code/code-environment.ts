@@ -66,7 +66,7 @@ const isInputName = oneOf('sys.stdin process.stdin Bun.stdin Deno.stdin STDIN $s
 const isArgumentList = oneOf('ARGV $ARGV @ARGV Deno.args');
 const isArgumentListAfterProgram = oneOf('sys.argv process.argv Bun.argv $argv');
 /** `fs.promises` and `module.default` have the same members as their owner. */
-const isTransparentMember = oneOf('promises default');
+const isTransparentMember = oneOf('promises default __dict__');
 /** Members that give away none of their owner's content. */
 const isSummaryMember = oneOf('length size status status_code statusCode ok returncode exitCode');
 /** Their members are the names that need no owner. */

@@ -28,6 +28,8 @@ export interface CodeValue {
 export interface LocalFunction {
   /** The names of a function's parameters. A class has none. */
   readonly parameters?: readonly string[];
+  /** For a function that only tests a file's name, the names that pass. */
+  readonly selects?: string;
   /** How often it has been called so far. */
   calls: number;
   run(args: CodeValue, self: CodeValue | undefined): CodeValue;

@@ -5,6 +5,7 @@ import { callValue } from '../calls.ts';
 import type { CodeEnvironment } from '../code-environment.ts';
 import type { CodeValue, LocalFunction } from '../code-value.ts';
 import { listOf, madeFrom, NOTHING, OPAQUE, objectOf } from '../code-value.ts';
+import { guardOf } from '../syntax/guards.ts';
 import type { Entry, Node, NodeOf } from '../syntax/tree.ts';
 import { Scope, type Slots } from './scope.ts';
 
@@ -49,6 +50,7 @@ export class LocalFunctions {
     const summary = known ?? { results: new Map(), acts: false, running: 0 };
     const local: LocalFunction = {
       calls: 0,
+      selects: guardOf(node.body)?.pattern,
       parameters: node.parameters.map(({ value }) => (value.kind === 'name' ? value.name : 'pattern')),
       run: (args, self) => {
         local.calls++;

@@ -3,7 +3,7 @@ import { concat, hasKnownText, isLiteral, literal } from '../../../interpreter/v
 import { across, anyOf } from '../alternatives.ts';
 import type { CodeEnvironment } from '../code-environment.ts';
 import type { CodeValue } from '../code-value.ts';
-import { boundedList, fromValue, isOff, madeFrom, objectOf, valuesOf } from '../code-value.ts';
+import { boundedList, fromValue, isOff, madeFrom, OPAQUE, objectOf, valuesOf } from '../code-value.ts';
 import { joinedPath } from '../functions/paths.ts';
 import { percentFormat } from '../functions/text.ts';
 
@@ -14,6 +14,7 @@ const SMALL_NUMBER = /^-?\d{1,9}$/;
 export function operate(environment: CodeEnvironment, operator: string, left: CodeValue, right: CodeValue): CodeValue {
   const isPython = environment.language === 'python';
   if (operator === '||' || operator === '??') return eitherOf(left, right);
+  if (operator === '==') return OPAQUE;
   if (operator === '&&') return isOff(left) ? left : right;
   if (operator === '+') return add(environment, left, right);
   if (isPython && operator === '%') return percentFormat(environment, left, right);

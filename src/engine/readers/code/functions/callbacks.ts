@@ -3,6 +3,7 @@ import { anyOf } from '../alternatives.ts';
 import { callValue, callWith } from '../calls.ts';
 import type { CodeEnvironment, FunctionReader, KnownFunction } from '../code-environment.ts';
 import { boundedList, type CodeValue, listOf, OPAQUE } from '../code-value.ts';
+import { NARROW } from '../syntax/guards.ts';
 
 function isCallable(environment: CodeEnvironment, subject: CodeValue | undefined): subject is CodeValue {
   return subject !== undefined && (subject.local !== undefined || environment.knows(subject));
@@ -12,9 +13,17 @@ function mapped(environment: CodeEnvironment, source: CodeValue, callback: CodeV
   return environment.control.forEach(source, (element) => callWith(environment, callback, element));
 }
 
+/** A listing of every name in a folder becomes one of the names that pass a test. */
+function narrowedTo(source: CodeValue, names: string): CodeValue {
+  const { text, glob } = source.value;
+  if (!glob || !(text === '*' || text.endsWith('/*'))) return source;
+  return { ...source, value: { ...source.value, text: text.slice(0, -1) + names } };
+}
+
 /** What a test leaves of a list: any of its members, or part of a listing. */
 function filtered(environment: CodeEnvironment, source: CodeValue, callback: CodeValue): CodeValue {
   mapped(environment, source, callback);
+  if (callback.local?.selects && source.value.glob) return narrowedTo(source, callback.local.selects);
   const isListing = !source.items && originOf(source.value, 'listing') !== undefined;
   return isListing ? { ...source, value: listed(source.value, { isFiltered: true }) } : source;
 }
@@ -102,6 +111,10 @@ function onFunction(
 
 /** Functions that call other functions. */
 export const CALLBACK_FUNCTIONS: readonly KnownFunction[] = [
+  {
+    onAnyOwner: [NARROW],
+    read: ({ receiver = OPAQUE, args: [names] }) => narrowedTo(receiver, names?.value.text ?? '*'),
+  },
   { languages: ['javascript'], onAnyOwner: ['forEach', 'map', 'some', 'every'], read: asMethod(mapped) },
   { languages: ['javascript'], onAnyOwner: ['flatMap'], read: asMethod(flatMapped) },
   { languages: ['javascript'], onAnyOwner: ['filter'], read: asMethod(filtered) },

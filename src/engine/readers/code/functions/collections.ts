@@ -122,6 +122,22 @@ const merge: FunctionReader = ({ environment, args, fields }) => {
 /** A generator that is used in a `with` gives what it yields. */
 const enter: FunctionReader = ({ receiver }) => (receiver?.items ? anyOf(receiver.items) : receiver);
 
+const newArgumentParser: FunctionReader = () => ({ ...objectOf(new Map()), name: 'ArgumentParser()' });
+
+/** An option holds the word after it on the command line, or its default where it is not given. */
+const addArgument: FunctionReader = ({ environment, invocation, receiver, args, option }) => {
+  if (!(receiver?.fields instanceof Map)) return undefined;
+  environment.spend(invocation.args.length * COSTS.codeOperand);
+  const written = (option('dest') ?? args.at(-1))?.value.text ?? '';
+  const names = args.map(({ value }) => value.text);
+  const at = invocation.args.findLastIndex(({ text }) => names.includes(text));
+  const isUnused = invocation.args.every(({ text }) => !written.startsWith(text.split('=')[0] ?? ''));
+  const given = at >= 0 && !option('action') && !option('nargs') ? invocation.args[at + 1] : undefined;
+  const found = given ? fromValue(given) : isUnused && at < 0 && written.startsWith('-') && option('default');
+  if (found) receiver.fields.set(written.replace(/^-+/, '').replaceAll('-', '_'), found);
+  return OPAQUE;
+};
+
 /** Lists, dictionaries and objects in Python and JavaScript. */
 export const COLLECTION_FUNCTIONS: readonly KnownFunction[] = [
   { languages: PARSED_LANGUAGES, onAnyOwner: ['items', 'entries'], read: entries },
@@ -129,6 +145,9 @@ export const COLLECTION_FUNCTIONS: readonly KnownFunction[] = [
   { languages: PARSED_LANGUAGES, onAnyOwner: ['keys'], read: keys },
   { languages: PARSED_LANGUAGES, onAnyOwner: ['get'], read: get },
   { languages: ['python'], names: ['enumerate'], read: enumerate },
+  { languages: ['python'], names: ['argparse.ArgumentParser'], read: newArgumentParser },
+  { languages: ['python'], names: ['ArgumentParser().add_argument'], read: addArgument },
+  { languages: ['python'], names: ['ArgumentParser().parse_args'], read: sameAsReceiver },
   { languages: ['python'], names: ['zip'], read: zip },
   { languages: PARSED_LANGUAGES, onAnyOwner: ['flat'], read: onItems((items) => boundedList(flattened(items))) },
   {
@@ -150,7 +169,7 @@ export const COLLECTION_FUNCTIONS: readonly KnownFunction[] = [
   { languages: ['python'], names: ['environ.copy'], read: ({ receiver }) => receiver && merged([receiver]) },
   {
     languages: ['python'],
-    names: ['list', 'tuple', 'set', 'frozenset', 'reversed', 'iter', 'tqdm.tqdm'],
+    names: ['list', 'tuple', 'set', 'frozenset', 'reversed', 'iter', 'vars', 'tqdm.tqdm'],
     read: sameAsArgument,
   },
   {

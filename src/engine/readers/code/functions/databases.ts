@@ -28,7 +28,7 @@ const KNEX_TABLE = /\b(?:knex|db|trx)(?:\(\))+$|\b(?:knex|db|trx)(?:\(\))?\.(?:t
 const TYPEORM_BUILDER = /createQueryBuilder\(\)$/;
 const TYPEORM_TABLE = /(?:getRepository\(\)|[rR]epo(?:sitory)?|\.manager)$/;
 const DRIZZLE_DATABASE = /\b(?:db|tx|drizzle\(\)(?:\.transaction\(\))?)$/;
-const MONGO_COLLECTION = /(?:ollection(?:\(\))?|MongoClient\(\)\.\S+|\bdb\.\w+)$/;
+const MONGO_COLLECTION = /(?:ollection(?:\(\))?|MongoClient\(\)\.\S+|\b(?:db|collections)\.\w+)$/;
 /** A model's class, which starts with a capital. */
 const MODEL = /(?:^|\.)[A-Z][a-z]\w*$|\.(?:define|model)\(\)$/;
 const isFlushCommand = oneOf('flushall flushdb');

@@ -73,7 +73,7 @@ export const OUTPUT_FUNCTIONS: readonly KnownFunction[] = [
   { languages: ['ruby'], names: ['p'], read: print },
   {
     names: ['fwrite', 'fputs'],
-    onAnyOwner: ['write', 'writelines', 'dump', 'send', 'sendall', 'end'],
+    onAnyOwner: ['write', 'writelines', 'dump', 'send', 'sendall', 'communicate', 'end'],
     read: writeToStream,
   },
   { languages: ['ruby'], onAnyOwner: ['puts'], read: writeToStream },

@@ -46,8 +46,16 @@ function printsOutput({ option }: FunctionCall, defaultOutput: DefaultOutput): b
   return option('stdio')?.value.text === 'inherit';
 }
 
-export const startPrinting: FunctionReader = (functionCall) => start(functionCall, 'printed');
-export const startCapturing: FunctionReader = (functionCall) => start(functionCall, 'returned');
+/** What is written to a shell that has nothing else to run is its script. */
+function withInput({ environment, args: [command] }: FunctionCall, child: CodeValue): CodeValue {
+  const [program, ...rest] = membersOf(command);
+  if (rest.length > 0 || !SHELL_PATH.test(program?.text ?? '')) return child;
+  return { ...child, stream: { read: () => child.value, write: (script) => void environment.runShell(script) } };
+}
+
+export const startPrinting: FunctionReader = (functionCall) => withInput(functionCall, start(functionCall, 'printed'));
+export const startCapturing: FunctionReader = (functionCall) =>
+  withInput(functionCall, start(functionCall, 'returned'));
 
 /** `execv(path, [name, …])` repeats the program's name. */
 const replaceProcess: FunctionReader = (functionCall) => {

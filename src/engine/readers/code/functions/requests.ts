@@ -46,10 +46,14 @@ function isOptions({ fields }: CodeValue): boolean {
 function webRequest(fixedMethod?: string): FunctionReader {
   return (functionCall) => {
     const { environment, invocation, args, option } = functionCall;
-    // `urlopen(Request(…))` sends what has been judged already.
-    if (args[0]?.stream && args[0].name === RESPONSE) return args[0];
     const bodies = [...BODY_OPTIONS.map(option), ...args.slice(1).filter((arg) => !isOptions(arg))];
     const sent = bodies.flatMap((body) => fieldsOf(body, '='));
+    const [first] = args;
+    // In `urlopen(Request(…), body)`, only the body is new.
+    if (first?.stream && first.name === RESPONSE) {
+      first.stream.write(concat(sent), invocation.context.cause);
+      return first;
+    }
     const headers = fieldsOf(option('headers'), ': ');
     environment.spend((sent.length + headers.length) * COSTS.codeOperand + concat(sent).text.length);
     const method = fixedMethod ?? option('method')?.value.text;

@@ -161,6 +161,7 @@ export const SHELL_FUNCTIONS: readonly KnownFunction[] = [
     names: [
       'eval',
       'Function',
+      'constructor.constructor',
       'vm.Script',
       'vm.runInThisContext',
       'vm.runInNewContext',

@@ -1,3 +1,4 @@
+import { SOME_NAME } from '../../../interpreter/environment.ts';
 import { COSTS } from '../../../interpreter/limits.ts';
 import {
   concat,
@@ -5,6 +6,7 @@ import {
   isLiteral,
   literal,
   mapText,
+  originOf,
   unknown,
   type Value,
   withOrigin,
@@ -23,6 +25,7 @@ import {
   madeFrom,
   OPAQUE,
   PARSED_LANGUAGES,
+  partOf,
   valuesOf,
 } from '../code-value.ts';
 import { interleave } from '../syntax/strings.ts';
@@ -110,6 +113,9 @@ const slice: FunctionReader = ({ environment, receiver, args }) => {
 };
 
 const splitAtSeparator: FunctionReader = ({ environment, receiver, args: [separator] }) => {
+  // What stands before the sign in a line of settings is only a name.
+  if (receiver && separator?.value.text === '=' && originOf(receiver.value, 'config', 'environment'))
+    return listOf([OPAQUE, partOf(receiver)]);
   if (!receiver || !isLiteral(receiver.value) || !isLiteral(separator?.value)) return undefined;
   const pieces = receiver.value.text.split(separator.value.text);
   environment.spend(receiver.value.text.length + pieces.length * COSTS.codeListMember);
@@ -138,7 +144,7 @@ const quote: FunctionReader = ({ environment, args: [word] }) => {
 
 const joinList: FunctionReader = ({ environment, receiver, args: [first] }) => {
   const [list, separator] = environment.language === 'python' ? [first, receiver] : [receiver, first];
-  if (!list?.items) return undefined;
+  if (!list?.items) return isLiteral(list?.value) && environment.language === 'python' ? list : undefined;
   const between = separator?.value.text ?? ',';
   return across(list.items, (items) => {
     const joined = concat(valuesOf(items), between);
@@ -172,6 +178,9 @@ const untagged: FunctionReader = ({ environment, args }) => {
   environment.spend(text.text.length);
   return fromValue(text);
 };
+
+const reversedText: FunctionReader = ({ args: [text] }) =>
+  isLiteral(text?.value) ? fromValue(mapText(text.value, (each) => [...each].reverse().join(''))) : undefined;
 
 const content: FunctionReader = ({ receiver }) => receiver && { value: receiver.value };
 const sameAsArgument: FunctionReader = ({ args: [first] }) => first;
@@ -219,6 +228,13 @@ export const TEXT_FUNCTIONS: readonly KnownFunction[] = [
     names: ['chr', 'bytes', 'String.fromCharCode', 'String.fromCodePoint'],
     read: fromCodes,
   },
+  {
+    languages: PARSED_LANGUAGES,
+    names: ['Date.now', 'Math.random', 'time.time', 'os.getpid', 'random.randint'],
+    onAnyOwner: ['uuid4', 'randomUUID', 'token_hex'],
+    read: () => fromValue(literal(SOME_NAME)),
+  },
+  { languages: ['python'], names: ['reversed'], read: reversedText },
   { languages: ['javascript'], names: ['String.raw', 'dedent'], read: untagged },
   {
     languages: PARSED_LANGUAGES,

@@ -4,7 +4,7 @@ import { interleave, type StringParts, stringParts } from '../syntax/strings.ts'
 import type { Entry, Node, Self } from '../syntax/tree.ts';
 import { list, member, NULL_NODE, sequence, test, text, UNKNOWN_NODE } from '../syntax/tree.ts';
 
-const isTest = oneOf('== === != !== < <= > >= in instanceof');
+const isTest = oneOf('!= !== < <= > >= in instanceof');
 const isCast = oneOf('as satisfies');
 const isPropertyName = oneOf('PropertyName PrivatePropertyName PropertyDefinition PrivatePropertyDefinition');
 /** What TypeScript adds to a parameter or a declaration. */
@@ -163,7 +163,7 @@ export abstract class JavaScriptExpressions {
 
   private binary({ children }: Syntax): Node {
     const [left, written, right] = children;
-    const operator = this.source(written);
+    const operator = this.source(written).replace('===', '==');
     if (isCast(operator)) return this.translate(left);
     if (children.length !== 3 || isTest(operator)) return test(this.all(children));
     return { kind: 'operation', operator, left: this.translate(left), right: this.translate(right) };

@@ -1,4 +1,5 @@
 import { oneOf } from '../../../word-lists.ts';
+import { guarded } from '../syntax/guards.ts';
 import { childOfType, commaSeparated, inside, type Syntax, splitAt } from '../syntax/parse.ts';
 import type { Node, Reach } from '../syntax/tree.ts';
 import { call, member, NULL_NODE, optional, sequence, UNKNOWN_NODE } from '../syntax/tree.ts';
@@ -89,8 +90,9 @@ class JavaScriptStatements extends JavaScriptExpressions {
 
   private branches({ children }: Syntax): Node {
     const [taken = [], otherwise = []] = splitAt(children.slice(2), 'else');
-    const options = [sequence(this.all(taken)), sequence(this.all(otherwise))];
-    return sequence([this.translate(children[1]), { kind: 'branches', options }]);
+    const condition = this.translate(children[1]);
+    const options = [guarded(condition, sequence(this.all(taken))), sequence(this.all(otherwise))];
+    return sequence([condition, { kind: 'branches', options }]);
   }
 
   /** A case may be entered directly or from the one before it, so each is optional. */

@@ -1,3 +1,4 @@
+import { guarded } from '../syntax/guards.ts';
 import { childOfType, commaSeparated, inside, type Syntax, splitAt } from '../syntax/parse.ts';
 import { interleave, stringParts } from '../syntax/strings.ts';
 import type { Entry, Node } from '../syntax/tree.ts';
@@ -126,8 +127,9 @@ export abstract class PythonExpressions {
 
   private binary({ children }: Syntax): Node {
     const [left, operator, right] = children;
-    if (children.length !== 3 || TESTS.includes(operator?.type ?? '')) return test(this.all(children));
     const written = this.source(operator);
+    const isTest = TESTS.includes(operator?.type ?? '') && written !== '==';
+    if (children.length !== 3 || isTest) return test(this.all(children));
     const shared = { or: '||', and: '&&' }[written] ?? written;
     return { kind: 'operation', operator: shared, left: this.translate(left), right: this.translate(right) };
   }
@@ -150,7 +152,8 @@ export abstract class PythonExpressions {
     for (const [index, clause] of clauses.reverse().entries()) {
       const [header = [], ...conditions] = splitAt(clause, 'if');
       const [target = [], source = []] = splitAt(header, 'in');
-      if (conditions.length > 0) body = sequence([...this.all(conditions.flat()), optional(body)]);
+      const tests = this.all(conditions.flat());
+      if (tests.length > 0) body = sequence([...tests, optional(guarded(tests[0], body))]);
       body = { kind: 'loop', target: this.tuple(target), source: this.tuple(source), body, reach: 'block' };
       if (index > 0) body = call(member(body, 'flat'));
     }

@@ -1,3 +1,4 @@
+import { guarded } from '../syntax/guards.ts';
 import { childOfType, commaSeparated, inside, type Syntax, splitAt } from '../syntax/parse.ts';
 import type { Node, Self } from '../syntax/tree.ts';
 import { call, member, NULL_NODE, optional, sequence, text, UNKNOWN_NODE } from '../syntax/tree.ts';
@@ -94,9 +95,13 @@ class PythonStatements extends PythonExpressions {
   }
 
   private branches(children: readonly Syntax[], isExhaustive: boolean): Node {
-    const tests = this.all(children.filter(({ type }) => type !== 'Body'));
-    const bodies = this.all(children.filter(({ type }) => type === 'Body'));
-    return sequence([...tests, { kind: 'branches', options: isExhaustive ? bodies : [...bodies, NULL_NODE] }]);
+    const tests = new Map<Syntax | undefined, Node>(
+      children.filter(({ type }) => type !== 'Body').map((child) => [child, this.translate(child)]),
+    );
+    const bodies = children.flatMap((child, at) =>
+      child.type === 'Body' ? [guarded(tests.get(children[at - 1]), this.translate(child))] : [],
+    );
+    return sequence([...tests.values(), { kind: 'branches', options: isExhaustive ? bodies : [...bodies, NULL_NODE] }]);
   }
 
   private loop({ children }: Syntax): Node {
