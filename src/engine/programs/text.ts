@@ -144,7 +144,7 @@ export const TEXT_PROGRAMS: ProgramTable = {
     },
     sort,
   ),
-  gsplit: program(
+  'split gsplit': program(
     {
       valued: '-a --suffix-length --additional-suffix -b --bytes -C --line-bytes --filter -l --lines -n --number -t -p',
       flags: '-d --numeric-suffixes -x --hex-suffixes -e --elide-empty-files -u --unbuffered --verbose',
