@@ -92,6 +92,8 @@ export class CodeEnvironment {
   keyRead: Origin | undefined;
   /** Counts the calls that deal with files, processes or the network, even those that came to no effect. */
   actingCalls = 0;
+  /** The work done on this code since it was parsed, weighed by `COSTS`. */
+  spent = 0;
   /** The queries that no condition has limited so far. */
   readonly wipes = new Set<Wipe>();
   /** The databases that the code has connected to. */
@@ -157,6 +159,7 @@ export class CodeEnvironment {
   }
 
   spend(cost: number): void {
+    this.spent += cost;
     this.invocation.analysis.spend(cost);
   }
 

@@ -23,8 +23,8 @@ import { type Evaluation, LocalFunctions } from './functions.ts';
 import { joinTexts, operate } from './operators.ts';
 import { Memory, Scope, type Slots } from './scope.ts';
 
-/** After this many nodes, a loop's body runs once for all its members, and a function runs again only if it matters. */
-const REPEATED_NODES = 10_000;
+/** After this much work, a loop's body runs once for all its members, and a function runs again only if it matters. */
+const REPEATED_WORK = 400_000;
 
 const MAX_GUESS_LENGTH = 1000;
 /** This many nodes inside one another count as one level against the limit on nesting. */
@@ -33,7 +33,6 @@ const NODES_PER_LEVEL = 5;
 /** Runs a program in the abstract: every branch is taken, and a variable holds all that it may be. */
 export class Evaluator implements Evaluation, Control {
   depth = 0;
-  private evaluated = 0;
   /** How many texts are running inside one another, through `eval`. */
   private textDepth = 0;
   private readonly functions = new LocalFunctions(this);
@@ -47,7 +46,7 @@ export class Evaluator implements Evaluation, Control {
   ) {}
 
   get canRepeat(): boolean {
-    return this.evaluated < REPEATED_NODES;
+    return this.environment.spent < REPEATED_WORK;
   }
 
   runProgram(code: string): void {
@@ -87,7 +86,6 @@ export class Evaluator implements Evaluation, Control {
 
   evaluate(node: Node, scope: Scope): CodeValue {
     if (node.kind === 'unknown') return OPAQUE;
-    this.evaluated++;
     this.environment.spend(COSTS.codeNode);
     this.depth++;
     const result = this.valueOf(node, scope);

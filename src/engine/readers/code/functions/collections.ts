@@ -169,7 +169,7 @@ export const COLLECTION_FUNCTIONS: readonly KnownFunction[] = [
   { languages: ['python'], names: ['environ.copy'], read: ({ receiver }) => receiver && merged([receiver]) },
   {
     languages: ['python'],
-    names: ['list', 'tuple', 'set', 'frozenset', 'reversed', 'iter', 'vars', 'tqdm.tqdm'],
+    names: ['list', 'tuple', 'set', 'frozenset', 'iter', 'vars', 'tqdm.tqdm'],
     read: sameAsArgument,
   },
   {

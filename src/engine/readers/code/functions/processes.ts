@@ -98,7 +98,6 @@ export const PROCESS_FUNCTIONS: readonly KnownFunction[] = [
     onAnyOwner: ['Popen', 'proc_open'],
     read: startPrinting,
   },
-  { languages: ['javascript'], names: ['$'], read: startPrinting },
   { languages: ['ruby'], names: ['spawn'], read: startPrinting },
   { languages: ['ruby', 'perl'], names: ['exec'], read: startPrinting },
   {
@@ -133,8 +132,6 @@ export const PROCESS_FUNCTIONS: readonly KnownFunction[] = [
     read: replaceProcess,
   },
   { names: ['eval', 'builtins.exec', 'vm.runInThisContext', 'instance_eval'], read: evaluate },
-  { languages: ['javascript'], names: ['Function'], read: evaluate },
   { languages: ['lua'], names: ['load'], read: evaluate },
-  { languages: ['python'], names: ['exec'], read: evaluate },
   { names: ['os.dup2'], read: replaceStream },
 ];

@@ -179,8 +179,11 @@ const untagged: FunctionReader = ({ environment, args }) => {
   return fromValue(text);
 };
 
-const reversedText: FunctionReader = ({ args: [text] }) =>
-  isLiteral(text?.value) ? fromValue(mapText(text.value, (each) => [...each].reverse().join(''))) : undefined;
+const reversedText: FunctionReader = ({ args: [subject] }) => {
+  if (subject?.items) return listOf(subject.items.toReversed());
+  if (!subject || !isKnown(subject.value.text) || subject.value.glob) return subject;
+  return fromValue(mapText(subject.value, (text) => [...text].reverse().join('')));
+};
 
 const content: FunctionReader = ({ receiver }) => receiver && { value: receiver.value };
 const sameAsArgument: FunctionReader = ({ args: [first] }) => first;
