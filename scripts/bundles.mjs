@@ -94,6 +94,12 @@ export async function bundlesForOneCall(name, entryPoint, partPatterns) {
   return bundles;
 }
 
+/** One file that Node runs by itself, and that takes memory only for what has been used. */
+async function lazyScript(entryPoint) {
+  const { script } = await bundlesForOneCall('script', entryPoint, {});
+  return { ...script, code: `${script.code}(module, require);` };
+}
+
 /**
  * Bundles the hook, the MCP server, the in-process plugins, the rest of the CLI, and the loader that picks between them.
  * Each comes with its `code`, the `files` that the code holds, and esbuild's `importGraph`. The hook's cover its parts.
@@ -105,7 +111,7 @@ export async function bundleAll() {
     // This one is loaded once, by a harness's own `require`, so it is a plain module.
     plugins: await bundle('src/plugins/main.ts'),
     resident: await bundle('src/resident/main.ts'),
-    'resident-worker': await bundle('src/resident/worker.ts'),
+    'resident-worker': await lazyScript('src/resident/worker.ts'),
     cli: await bundle('src/cli/main.ts', AS_FUNCTION),
   };
   const buildHash = hashOf(Object.values(bundles).map(({ code }) => code));

@@ -1,12 +1,13 @@
 import { closeSync, openSync, readdirSync } from 'node:fs';
+import type { Environment } from '../model/caller.ts';
 import { attempt } from '../model/errors.ts';
 import { childProcess } from './late.ts';
 
 /** Well under the 256 that macOS allows a process. */
 const MAX_DESCRIPTORS = 220;
 
-/** Starts a Node script that outlives this process, in a session of its own, with nothing of the caller's. */
-export function startDetached(script: string, args: readonly string[]): void {
+/** Starts a Node that outlives this process, in a session of its own, with nothing of the caller's. */
+export function startDetached(args: readonly string[], env: Environment): void {
   // A harness may have leaked a pipe or a lock to its hook, which would otherwise stay open for as long as the script runs.
   const open = attempt(() => readdirSync('/dev/fd').map(Number)) ?? [];
   const count = Math.max(2, ...open.filter((number) => number < MAX_DESCRIPTORS)) + 1;
@@ -15,9 +16,9 @@ export function startDetached(script: string, args: readonly string[]): void {
     const stdio = Array.from({ length: count }, (_, number) =>
       number <= 2 || open.includes(number) ? nothing : 'ignore',
     );
-    const child = childProcess().spawn(process.execPath, [script, ...args], {
+    const child = childProcess().spawn(process.execPath, args, {
       cwd: '/',
-      env: {},
+      env,
       detached: true,
       stdio,
     });

@@ -68,7 +68,7 @@ describe('its life', () => {
     await delay(300);
     const held = readdirSync(`/proc/${pid}/fd`).map((number) => readlinkSync(`/proc/${pid}/fd/${number}`));
     expect(held.filter((path) => /leaked|socket/.test(path))).toEqual([]);
-    expect(readFileSync(`/proc/${pid}/environ`, 'utf8')).toBe('');
+    expect(readFileSync(`/proc/${pid}/environ`, 'utf8').replace(/MALLOC_\w+=\d+\0/g, '')).toBe('');
   });
 
   test.each([

@@ -11,6 +11,10 @@ import type { Guard } from '../guard.ts';
 const EXIT_WAIT_MS = 3000;
 const POLL_MS = 5;
 
+// Left to themselves, V8 and glibc keep about 50 MB that the resident has finished with.
+const NODE_FLAGS = ['--optimize-for-size'];
+const MALLOC_SETTINGS = { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '131072' };
+
 /** For a hook whose launcher found no resident. Whatever goes wrong, the next hook is only slower. */
 export function startResidentIfWanted(guard: Guard): void {
   attempt(() => {
@@ -23,7 +27,7 @@ export function startResidentIfWanted(guard: Guard): void {
 
 /** Does nothing if one is running or starting already. */
 export function startResident({ resident, runFolder }: Runtime): void {
-  if (new RunFolder(runFolder).claimStart()) startDetached(resident, [runFolder]);
+  if (new RunFolder(runFolder).claimStart()) startDetached([...NODE_FLAGS, resident, runFolder], MALLOC_SETTINGS);
 }
 
 /** Ends every resident of the guard home, but for that of `kept`. */
