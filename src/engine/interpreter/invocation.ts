@@ -41,6 +41,8 @@ const QUOTED_TEXT_OR_CMD_OPERATOR = /"[^"]*"?|[&|<>^]/g;
 export class Invocation {
   /** False until the program's output is accounted for; what is left unsaid is unknown, never empty. */
   hasPrinted = false;
+  /** What it last printed itself, and not through a program that it started. */
+  lastPrinted: Value | undefined;
 
   constructor(
     readonly analysis: Analysis,
@@ -82,6 +84,7 @@ export class Invocation {
 
   print(value: Value): void {
     this.hasPrinted = true;
+    this.lastPrinted = value;
     this.context.stdout.write(value, this.context.cause);
   }
 
@@ -283,6 +286,7 @@ export class Invocation {
       depth: context.depth + 1,
       stdin: launch.stdin ? sourceOf(launch.stdin) : context.stdin,
       stdout: launch.stdout ?? context.stdout,
+      descriptors: launch.site ? undefined : context.descriptors,
       exported: (name) => launch.variables?.get(name) ?? inherited(name),
     };
   }

@@ -195,10 +195,9 @@ export class Options {
 
   private fullName(written: string): string {
     if (this.spec.abbreviates === undefined) return written;
-    const known = [
-      ...new Set([...setOf(this.spec.abbreviates), ...setOf(this.spec.flags), ...setOf(this.spec.valued), '--help']),
-    ];
-    const [match, rival] = known.filter((name) => name.startsWith(written));
+    const lists = [this.spec.abbreviates, this.spec.flags, this.spec.valued, '--help'].map((list) => setOf(list));
+    if (lists.some((list) => list.has(written))) return written;
+    const [match, rival] = new Set(lists.flatMap((list) => [...list].filter((name) => name.startsWith(written))));
     return match !== undefined && rival === undefined ? match : written;
   }
 }

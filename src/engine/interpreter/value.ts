@@ -40,6 +40,7 @@ export interface Value {
   readonly glob?: boolean;
 }
 
+const MAX_JOINED_SCRIPTS = 4096;
 const NO_ORIGINS: readonly Origin[] = [];
 const SECRET_KINDS: readonly OriginKind[] = [
   'key',
@@ -163,5 +164,15 @@ export function texts(values: readonly Value[]): string[] {
 
 function mergeOrigins(kept: readonly Origin[], added: readonly Origin[]): readonly Origin[] {
   if (added.length === 0 || kept === added) return kept;
-  return [...kept, ...added.filter(({ kind }) => !kept.some((origin) => origin.kind === kind))];
+  return [
+    ...kept.map((origin) => withScriptOf(origin, added)),
+    ...added.filter(({ kind }) => !kept.some((origin) => origin.kind === kind)),
+  ];
+}
+
+/** Text may go through several edit scripts, and any of them may be the one that matters. */
+function withScriptOf(origin: Origin, others: readonly Origin[]): Origin {
+  const other = origin.kind === 'edit-script' ? others.find(({ kind }) => kind === origin.kind) : undefined;
+  if (!other || other.name === origin.name || origin.name.length > MAX_JOINED_SCRIPTS) return origin;
+  return { ...origin, name: `${origin.name}\n${other.name}` };
 }

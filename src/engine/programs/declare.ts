@@ -41,11 +41,14 @@ export function verbs(table: Readonly<Record<string, Behaviour>>, spec: VerbsSpe
     const asksForHelp =
       options.operands[0]?.text === 'help' || (invocation.args.at(-1)?.text === '-h' && options.has('-h'));
     if (asksForHelp || changesNothing(invocation, options)) return;
-    for (const { key, behaviour } of entries()) {
-      const operands = operandsAfter(key, options, isFinal);
-      if (!operands) continue;
-      perform(behaviour, invocation, options, operands);
-      return;
+    // Skipping comes last, so that no harmless verb further on hides the one that stands here.
+    for (const skipsDoubtful of options.doubtful.size > 0 ? [false, true] : [false]) {
+      for (const { key, behaviour } of entries()) {
+        const operands = operandsAfter(key, options, isFinal, { skipsDoubtful });
+        if (!operands) continue;
+        perform(behaviour, invocation, options, operands);
+        return;
+      }
     }
   };
 }

@@ -6,14 +6,14 @@ import { type Handler, type ProgramTable, program, verbs } from './declare.ts';
 const PARTED_CHANGE = /^(?:mkl(?:abel)?|mkt(?:able)?|mkp(?:art(?:fs)?)?|rm|resize(?:part)?|move|mkfs)\b/m;
 
 /** The same tools also work on image files, which are only files. */
-const wipesDevice: Handler = (invocation) => {
+const wipesDevice: Handler = (invocation, _options, operands) => {
   const targets = invocation.args
     .filter(({ text }) => !text.startsWith('-'))
     .flatMap((word) => invocation.targets(word));
   const isDevice = targets.some(
     (target) => target.path.startsWith('/dev/') || isStorageDevice(target, invocation.machine),
   );
-  if (isDevice || !isKnown(invocation.args.at(-1)?.text ?? '')) invocation.act('disk.wipe');
+  if (isDevice || !isKnown(operands.at(-1)?.text ?? '')) invocation.act('disk.wipe');
 };
 
 /** `-n` and `-N` ask for a dry run of some file systems' tools. In the others they take a label or a count. */

@@ -29,9 +29,9 @@ function expandRanges(set: string): string[] {
   return [...decodeEscapes(set.slice(0, MAX_SET_LENGTH)).replace(/(.)-(.)/g, expand)];
 }
 
-const translate: Handler = (invocation, options, [from, to]) => {
+const translate: Handler = (invocation, options, [from, to, surplus]) => {
   const input = invocation.stdin;
-  if (!isLiteral(input) || !from || options.has('-c -C -s') || from.text.includes('[:')) {
+  if (!isLiteral(input) || !from || surplus || options.has('-c -C -s') || from.text.includes('[:')) {
     invocation.print(derivedFrom(input));
     return;
   }
@@ -59,6 +59,6 @@ export const ENCODING_PROGRAMS: ProgramTable = {
     invocation.print(decoded(invocation.input(files.slice(0, 1)))),
   ),
   xxd: program({ valued: '-c -g -l -s', noClusters: true }, xxd),
-  tr: program({}, translate),
+  tr: program({ flags: '-c -C -d -s -t -u --complement --delete --squeeze-repeats --truncate-set1' }, translate),
   rev: program({}, reverse),
 };

@@ -145,5 +145,6 @@ export const FILE_PROGRAMS: ProgramTable = {
   'tee gtee sponge': program({ flags: '-a --append -i --ignore-interrupts -p --output-error', abbreviates: '' }, tee),
   'dd gdd dcfldd dc3dd': program({ flags: '' }, dd),
   'patch gpatch': program(PATCH_OPTIONS, patch),
-  'apply_patch applypatch': (invocation) => readPatch(invocation, (invocation.args[0] ?? invocation.stdin).text),
+  'apply_patch applypatch': (invocation) =>
+    readPatch(invocation, (invocation.options().operands[0] ?? invocation.stdin).text),
 };

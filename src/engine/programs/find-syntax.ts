@@ -31,16 +31,21 @@ export function parseFind(args: readonly Value[]): { roots: Value[]; terms: Term
     if (word === '-D') at++;
     else if (word === '-f') roots.push(...args.slice(++at, at + 1));
     else if (!EXPRESSION_START.test(word)) roots.push(...args.slice(at, at + 1));
-    else if (!LEADING_FLAGS.test(word)) break;
+    else if (!LEADING_FLAGS.test(word) && !isUnknownOption(word)) break;
   }
   const terms: Term[] = [];
   while (at < args.length) {
     const name = words[at++] ?? '';
     const end = runsCommand(name) ? endOfCommand(words, at) : at + arityOf(name, words[at] ?? '');
-    terms.push({ name, args: args.slice(at, end) });
+    if (!isUnknownOption(name)) terms.push({ name, args: args.slice(at, end) });
     at = runsCommand(name) ? end + 1 : end;
   }
   return { roots, terms };
+}
+
+/** No test or action has two dashes, so such a word is some other find's option. */
+export function isUnknownOption(word: string): boolean {
+  return word.startsWith('--') && word !== '--help' && word !== '--version';
 }
 
 function arityOf(name: string, next: string): number {

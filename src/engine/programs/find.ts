@@ -8,7 +8,7 @@ import { oneOf } from '../word-lists.ts';
 import { fillPlaceholder } from './batches.ts';
 import { type Handler, type ProgramTable, program } from './declare.ts';
 import { fd } from './fd.ts';
-import { deletes, parseFind, runsCommand, type Term, writesFile } from './find-syntax.ts';
+import { deletes, isUnknownOption, parseFind, runsCommand, type Term, writesFile } from './find-syntax.ts';
 import { applyTest, EVERYTHING, type Outcome, type Subset } from './find-tests.ts';
 
 /** More alternatives than this in one search are judged as a search for anything. */
@@ -176,6 +176,9 @@ function optionValue(terms: readonly Term[], option: string): Value | undefined 
 
 function find(invocation: Invocation): void {
   const { roots, terms } = parseFind(invocation.args);
+  const contained = new Set(terms.flatMap(({ args }) => args));
+  for (const [at, word] of invocation.args.entries())
+    if (isUnknownOption(word.text) && !contained.has(word)) invocation.options({}, invocation.args.slice(at, at + 2));
   if (terms.some(({ name }) => asksForHelp(name))) return;
   const list = optionValue(terms, '-files0-from');
   const starts = list ? split(invocation.read(list), '\n') : roots;

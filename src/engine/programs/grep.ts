@@ -11,12 +11,17 @@ import {
   withOrigin,
 } from '../interpreter/value.ts';
 import { matchesWildcard } from '../paths/glob.ts';
+import type { Machine } from '../paths/machine.ts';
+import { displayPath } from '../paths/machine.ts';
 import { baseName, childOf } from '../paths/resolve.ts';
+import { isHarnessFolder } from '../paths/secret-files.ts';
 import { isSecretName } from '../redact/secret-names.ts';
 import { oneOf } from '../word-lists.ts';
 import { type Handler, type ProgramSpec, type ProgramTable, program } from './declare.ts';
 import { namesOnly } from './filtered-text.ts';
 
+const PLAIN_WORD = /[a-z]{3}/i;
+const PART_OF_LOGIN = /token|key|secret|auth|passw|bearer|refresh|access|sk-|eyj/i;
 /** More file-name filters than this are not followed. */
 const MAX_NAME_FILTERS = 16;
 /** A search made only of name characters, up to an optional `=`: `^[A-Z_]+=`. */
@@ -77,9 +82,18 @@ const grep: Handler = (invocation, options, operands) => {
     const passes = ({ text }: Value): boolean =>
       names.slice(0, MAX_NAME_FILTERS).some((name) => isSearcher || matchesWildcard(name, baseName(text)));
     const inFiles = named.filter(passes).map((file) => invocation.read(file));
-    invocation.print(matchingLines(concat([invocation.input(files, recursive), ...inFiles]), patterns, options));
+    const input = concat([invocation.input(files, recursive), ...inFiles]);
+    invocation.print(matchingLines(withLogins(input, patterns, invocation.machine), patterns, options));
   }
 };
+
+/** A search of a harness's whole folder reaches its login, unless it is for other text. */
+function withLogins(input: Value, patterns: readonly Value[], machine: Machine): Value {
+  const folder = originOf(input, 'secret-folder')?.name;
+  const mayMatch = texts(patterns).some((search) => !PLAIN_WORD.test(search) || PART_OF_LOGIN.test(search));
+  if (folder === undefined || !mayMatch || !isHarnessFolder(folder, machine)) return input;
+  return withOrigin(input, { kind: 'config', name: `the login in ${displayPath(folder, machine)}` });
+}
 
 function isToldToRecurse(options: Options): boolean {
   const action = options.value('-d --directories');

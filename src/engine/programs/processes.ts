@@ -98,9 +98,11 @@ const pgrep: Handler = (invocation, options, names) => {
 
 /** Only a bare list of ids is followed. Anything else needs a filter, which may well pick a few. */
 function ps(invocation: Invocation): void {
-  const line = texts(invocation.args).join(' ');
-  if (/^(?:-[eA]|-?a?x|-[uU] \S+) ?-?o ?pid=?(?: --no-headers?)?$/.test(line))
-    invocation.print(unknownFrom('listing', ALL_PROCESSES));
+  const options = invocation.options({ valued: '-o --format -u -U -p -C -G -g -t --pid --ppid', flags: '-A -a -e -x' });
+  const [style = '', ...rest] = texts(options.operands);
+  const columns = options.value('-o --format')?.text ?? (style.endsWith('o') ? rest[0] : undefined);
+  const selectsMany = options.has('-A -e -x -u -U') || style.includes('x');
+  if (selectsMany && /^pid=?$/.test(columns ?? '')) invocation.print(unknownFrom('listing', ALL_PROCESSES));
 }
 
 export const PROCESS_PROGRAMS: ProgramTable = {

@@ -3,13 +3,14 @@ import { Invocation, type Program } from '../interpreter/invocation.ts';
 import { COSTS, LIMITS, LimitReached } from '../interpreter/limits.ts';
 import type { Doubt } from '../interpreter/options.ts';
 import { Pipe } from '../interpreter/streams.ts';
-import { derivedFrom, type Value, withoutOrigins } from '../interpreter/value.ts';
+import { concat, hasKnownText, type Origin, type OriginKind, unknown, type Value } from '../interpreter/value.ts';
 
 // No list of options is ever whole. So where a command line can be read in two ways, the program is run on both, and the
 // call is judged on all the effects.
 
 /** With more doubts than this in one command line, only its two extreme readings are run. */
 const MAX_SINGLE_DOUBTS = 16;
+const ORDINARY_ORIGINS: readonly OriginKind[] = ['file', 'listing', 'document'];
 
 /** Runs a program on its arguments as we read them, and then on each other reading. */
 export function runOnEveryReading(invocation: Invocation, program: Program): void {
@@ -36,9 +37,7 @@ export function runOnEveryReading(invocation: Invocation, program: Program): voi
     const effects = analysis.effects.splice(start).filter((effect) => isNewEffect(keyOf(effect, effect.cause)));
     for (const effect of effects) analysis.effects.push(effect);
     for (const { event, cause } of events) if (isNewEvent(keyOf(event, cause))) analysis.record(event, cause);
-    // Only where the output comes from counts. Its text would be printed twice.
-    const output = withoutOrigins(derivedFrom(stdout.read()), 'file', 'listing', 'document', 'edit-script');
-    if (output.origins.length > 0) invocation.context.stdout.write(output, invocation.context.cause);
+    addOutput(invocation, stdout.read());
     return within(args, raised);
   };
 
@@ -50,6 +49,21 @@ export function runOnEveryReading(invocation: Invocation, program: Program): voi
     args = reread(args, doubts);
     doubts = runOn(args);
   }
+}
+
+/** Another reading's text counts only where none is known so far, since it would be printed twice. Its origins always do. */
+function addOutput(invocation: Invocation, output: Value): void {
+  const { hasPrinted, lastPrinted, context } = invocation;
+  const lacksText = lastPrinted ? !hasKnownText(lastPrinted) : !hasPrinted;
+  if (lacksText && hasKnownText(output)) {
+    invocation.print(concat([unknown(), output], '\n'));
+    return;
+  }
+  const isNew = ({ kind, name }: Origin): boolean =>
+    !ORDINARY_ORIGINS.includes(kind) &&
+    !lastPrinted?.origins.some((known) => known.kind === kind && known.name === name);
+  const origins = output.origins.filter(isNew);
+  if (origins.length > 0) context.stdout.write(unknown(origins), context.cause);
 }
 
 /** Each doubt alone, and all but each. Trying every choice would take twice as long for each one more. */

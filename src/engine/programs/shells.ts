@@ -26,6 +26,12 @@ interface ShellOptions {
   readonly operands: readonly Value[];
 }
 
+const SHELL_OPTIONS = {
+  valued: '-o -O --rcfile --init-file',
+  flags: `-a -b -B -c -C -d -D -e -E -f -h -H -i -k -l -m -n -p -P -r -s -t -T -u -v -x --command --debugger --login
+    --noediting --noprofile --norc --posix --restricted --verbose`,
+  stopsAtOperand: true,
+};
 const OPTION = /^[+-]./;
 const START_UP_OPTION = /^--(?:rcfile|init-file)$/;
 const OPTION_WITH_VALUE = /^[+-]\w*[oO]$|^--(?:rcfile|init-file)$/;
@@ -49,6 +55,8 @@ function parseShellOptions(args: readonly Value[]): ShellOptions | undefined {
 }
 
 function shell(invocation: Invocation): void {
+  // This only has an unknown option judged in both readings.
+  invocation.options(SHELL_OPTIONS);
   const options = parseShellOptions(invocation.args);
   // With `-n`, the shell only checks the syntax.
   if (!options || options.flags.has('n')) return;

@@ -25,14 +25,18 @@ export function parseVerbKey(key: string): VerbKey {
   };
 }
 
-/** The operands that are left after a key's verbs; undefined if the command line does not match the key. */
+/**
+ * The operands that are left after a key's verbs; undefined if the command line does not match the key. With
+ * `skipsDoubtful`, an operand that may be an unknown option's value can be passed over.
+ */
 export function operandsAfter(
   { verbs, flags }: VerbKey,
   options: Options,
   isFinal: (word: string) => boolean,
+  { skipsDoubtful = false } = {},
 ): Value[] | undefined {
   const visited = new Set<number>();
-  /** Returns the index after the last operand matched. An operand that may be an unknown option's value can be skipped. */
+  /** Returns the index after the last operand matched. */
   const match = (verbAt: number, operandAt: number): number | undefined => {
     const wanted = verbs[verbAt];
     if (!wanted) return operandAt;
@@ -42,7 +46,7 @@ export function operandsAfter(
     const place = verbAt * (MAX_VERB_POSITION + 1) + operandAt;
     if (visited.has(place)) return undefined;
     visited.add(place);
-    const mayBeValue = options.doubtful.has(operandAt);
+    const mayBeValue = skipsDoubtful && options.doubtful.has(operandAt);
 
     if (wanted === 'any-words') {
       const maySkip = mayBeValue || !isFinal(operand);

@@ -13,7 +13,8 @@ import { type SlashOptions, windowsProgram } from './slash-options.ts';
 
 /** Options of `powershell` and `pwsh` that take a value, by the shortest start of their name. */
 const VALUED_OPTION = /^(?:ex|ep|w|v|inp|if|o|config|settings|psc|custom)/;
-const POWERSHELL_OPTION = /^(?:--?|[/–])([a-z?]+)$/;
+const POWERSHELL_FLAG = /^(?:no|l|i|[ms]ta)/;
+const POWERSHELL_OPTION = /^(?:--?|[/–])([a-z?][a-z-]*)(?:=.*)?$/s;
 const CMD_RUN_SWITCH = /\/[ckr]/i;
 const UP_TO_RUN_SWITCH = /^.*?\/[ckr]/i;
 /** How rundll32 dumps a process's memory, by the function's name or its number. */
@@ -63,6 +64,9 @@ function powerShell(invocation: Invocation): void {
     }
     const option = powerShellOption(name);
     if (option === 'valued') at++;
+    // This only has the option judged with the next word as its value too.
+    if (option === 'flag' && !POWERSHELL_FLAG.test(name))
+      invocation.options({ noClusters: true }, args.slice(at, at + 2));
     if (option === 'valued' || option === 'flag') continue;
     if (option !== 'help') runPowerShell(invocation, option, args.slice(at + 1));
     return;
