@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
 import { execaSync } from 'execa';
 import { describe, expect, test, vi } from 'vitest';
 import { Invocation } from '../../src/engine/interpreter/invocation.ts';
@@ -8,6 +10,7 @@ import { judge } from '../helpers/judge.ts';
 // Our lists of options, against @withfig/autocomplete and against the programs' own --help. An option that a list lacks
 // is read both ways, so only a wrong entry can hide something. No command is run but `--help`.
 
+const SPECS = dirname(createRequire(import.meta.url).resolve('@withfig/autocomplete'));
 const PROBE = '--zz-probe';
 const MAX_VERBS = 2;
 
@@ -94,7 +97,7 @@ function expectRight(comparisons) {
 
 describe('no entry is wrong in the lists of', () => {
   test.each(words(FROM_SPECS))('%s, by its completion spec', async (program) => {
-    const { default: spec } = await import(`../../node_modules/@withfig/autocomplete/build/${program}.js`);
+    const { default: spec } = await import(`${SPECS}/${program}.js`);
     expectRight(comparisonsOf(program, spec));
   });
 
