@@ -4,6 +4,7 @@ import { openGuard } from '../src/app/guard.ts';
 import { judgeCall } from '../src/app/review/judge.ts';
 import { localContext } from '../src/app/review/local-context.ts';
 import { reviewCall } from '../src/app/review/review.ts';
+import { verdictOn } from '../src/engine/verdict.ts';
 import type { ReviewRequest } from '../src/model/review.ts';
 import { compare, heading, median, milliseconds, row, timed } from './measure.ts';
 import type { Sandbox } from './sandbox.ts';
@@ -32,7 +33,12 @@ export function benchReview(sandbox: Sandbox): void {
     masksOutput: true,
   });
 
+  const opened = open();
   const verdict = medianOf((command) => {
+    const request = requestOf(command);
+    return verdictOn(request.call, localContext(opened, request));
+  });
+  const judged = medianOf((command) => {
     const [guard, request] = [open(), requestOf(command)];
     return judgeCall(guard, request, localContext(guard, request));
   });
@@ -43,6 +49,7 @@ export function benchReview(sandbox: Sandbox): void {
 
   heading('In-process review (median)');
   row('verdict, with settings and disk', milliseconds(verdict));
+  row('with settings and grants read afresh, and a deadline', milliseconds(judged));
   row('verdict and receipt', milliseconds(recorded));
   row('cc-safety-net checkCommand', milliseconds(peer));
 }
