@@ -8,14 +8,27 @@ import { literal, unknown, unknownFrom, type Value } from './value.ts';
 /** Stands for a number or a made-up name, which can be neither empty nor a path. */
 export const SOME_NAME = '4242';
 
+/** Stands between the names of several tokens in one word, which has one origin for them all. */
+export const TOKEN_NAME_SEPARATOR = ' and ';
+
 /** Such a token only ties a form to a session. */
 const FORM_TOKEN = /^[cx]srf_?token$/i;
+
+const CONNECTION_VARIABLE =
+  /^(?:\w{1,40}_)?(?:DATABASE|DB|POSTGRES(?:QL)?|PG|MYSQL|MONGO(?:DB)?|REDIS|AMQP)_(?:UR[LI]|DSN|CONNECTION_STRING)$/;
+
+/** True for a variable such as `DATABASE_URL`, whose address usually has a password in it. */
+export function isConnectionVariable(name: string): boolean {
+  return CONNECTION_VARIABLE.test(name);
+}
 
 /** The value of a variable that the call has not set. The guard's own environment is never consulted. */
 export function inheritedVariable(name: string, machine: Machine): Value {
   const onWindows = machine.platform === 'windows' ? windowsVariable(name.toUpperCase(), machine) : undefined;
   const text = onWindows ?? commonVariable(name, machine) ?? harnessVariable(name, machine);
   if (text !== undefined) return literal(text);
+  // Like a shell's history, it may be shown but not sent.
+  if (isConnectionVariable(name)) return unknownFrom('secret-folder', name);
   const isSecret = isSecretName(name) && !isCursorName(name) && !FORM_TOKEN.test(name);
   return isSecret ? unknownFrom('token', name) : unknown();
 }

@@ -21,7 +21,9 @@ export type ScriptReader = (script: Invocation, text: Value) => void;
 export function vetText(invocation: Invocation, text: Value): boolean {
   const startsUnknown = text.text.trimStart().startsWith(UNKNOWN);
   const download = originOf(text, 'download');
-  if (originOf(text, 'decoded') && (startsUnknown || isKnown(text.text))) invocation.act('run.encoded');
+  // A download is reported as such, however it was packed.
+  const isEncoded = originOf(text, 'decoded') && (startsUnknown ? !download : isKnown(text.text));
+  if (isEncoded) invocation.act('run.encoded');
   if (startsUnknown && originOf(text, 'socket')) invocation.act('run.remote-shell');
   else if (startsUnknown && download) invocation.act('run.download', download.name);
   return hasKnownText(text);

@@ -42,6 +42,8 @@ const TYPICAL_NAMES = { key: ['id_rsa', 'id_ed25519', '.netrc'], config: ['.env'
 const isTemplateWord = oneOf(
   'example examples sample template tmpl tpl dist default defaults schema pub public pubkey publickey readme',
 );
+/** Words and products that only happen to have `key` in them. */
+const NOT_A_KEY = /(?:mon|don|tur|hoc|joc|whis|mic|val)key|key(?:cloak|stone|board|note|word)/g;
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|md|mdx|sh|enc|gpg|age|vault)$/;
 const DATABASE_FILE = /\.(?:db|sqlite3?|db3|duckdb|mdb|accdb|rdb|aof)$/;
 
@@ -73,7 +75,8 @@ function kindByName(name: string, { glob, fromRoot }: PathSegments): SecretKind 
   if (SOURCE_FILE.test(name) || fromRoot.includes('node_modules')) return undefined;
   const isPattern = glob && hasWildcard(name) && !isBareWildcard(name);
   const selects = (typical: string): boolean => isPattern && matchesWildcard(name, typical);
-  const isNamed = (pattern: string): boolean => matchesWildcard(pattern, name);
+  const telling = name.endsWith('.pem') ? name.replace(NOT_A_KEY, '_') : name;
+  const isNamed = (pattern: string): boolean => matchesWildcard(pattern, telling);
   if (keyNames().some(isNamed) || TYPICAL_NAMES.key.some(selects)) return 'key';
   if (configNames().some(isNamed) || TYPICAL_NAMES.config.some(selects)) return 'config';
   const isInCredentialFolder = fromRoot.at(-2) === '.aws' && name === 'credentials';
@@ -122,4 +125,10 @@ export function isSecretFileName(name: string): boolean {
   const folded = name.toLowerCase();
   if (!MAY_BE_SECRET.test(folded) || folded.split(/[._-]/).some(isTemplateWord)) return false;
   return kindByName(folded, { glob: false, fromRoot: [], fromHome: undefined }) !== undefined;
+}
+
+/** Settings that are shown and committed as a matter of course, but hold tokens too often to be posted anywhere. */
+export function mayHoldTokens(path: string): boolean {
+  const name = baseName(path).toLowerCase();
+  return /^\.(?:npmrc|yarnrc\.yml)$|\.tfvars(?:\.json)?$/.test(name) && !name.split(/[._-]/).some(isTemplateWord);
 }

@@ -197,3 +197,6 @@ export const harnessLogins = locations(agentFiles('logins'));
 
 /** What was typed into shells and database clients, passwords and all. */
 export const histories = locations(['~/.*_history', '~/.local/share/fish/fish_history']);
+
+/** Where Windows keeps the private keys of a user's certificates, from the home folder. */
+export const CERTIFICATE_KEYS = 'AppData/Roaming/Microsoft/Crypto/Keys';

@@ -1,8 +1,7 @@
 import type { Invocation } from '../interpreter/invocation.ts';
 import { followScript, followText } from '../interpreter/running.ts';
-import { assignmentIn, concat, EMPTY, hasKnownText, literal, mapText, type Value } from '../interpreter/value.ts';
-import { byEachName, oneOf, words } from '../word-lists.ts';
-import { programName } from './names.ts';
+import { concat, EMPTY, hasKnownText, literal, mapText, type Value } from '../interpreter/value.ts';
+import { byEachName, words } from '../word-lists.ts';
 
 const PAGERS = 'PAGER LESSOPEN LESSCLOSE';
 const EDITORS = 'EDITOR VISUAL';
@@ -21,23 +20,12 @@ const COMMAND_VARIABLES = byEachName({
   'xdg-open sensible-browser': 'BROWSER',
 });
 
-const setsVariables = oneOf('env sudo nohup time exec cross-env');
-
 /** Reads the commands that a program is handed in its environment, as in `MANPAGER='…' man ls`. */
-export function runCommandVariables(invocation: Invocation, argv: readonly Value[]): void {
-  const programAt = argv.findIndex(({ text }) => !setsVariables(text) && !text.includes('=') && !text.startsWith('-'));
-  const program = argv[programAt];
-  if (!program) return;
-  if (program.text.endsWith('.sh')) readStartUpFile(invocation, invocation.context.exported('BASH_ENV'));
-
-  const given = new Map(
-    argv
-      .slice(0, programAt)
-      .map(assignmentIn)
-      .filter((each) => each !== undefined),
-  );
-  for (const name of words(COMMAND_VARIABLES.get(programName(program)) ?? '')) {
-    const command = given.get(name) ?? invocation.context.exported(name);
+export function runCommandVariables(invocation: Invocation): void {
+  const { exported } = invocation.context;
+  if (invocation.name.endsWith('.sh')) readStartUpFile(invocation, exported('BASH_ENV'));
+  for (const name of words(COMMAND_VARIABLES.get(invocation.name) ?? '')) {
+    const command = exported(name);
     if (!command || !(hasKnownText(command) || command.origins.length > 0)) continue;
     // `LESSOPEN` starts with a bar. The variable is cleared, since its command may start the same program again.
     const text = mapText(command, (line) => line.replace(/^\|+-?/, ''));

@@ -7,9 +7,11 @@ import { derivedFrom, unknown, type Value, withoutOrigins } from '../interpreter
 import { isVital } from '../paths/landmarks.ts';
 import { isProtected, placeOf } from '../paths/places.ts';
 import { baseName, isKnown } from '../paths/resolve.ts';
+import { runCommandVariables } from './command-variables.ts';
 import { programNamed } from './lookup.ts';
 import { programName } from './names.ts';
 import { runOnEveryReading } from './readings.ts';
+import { scriptsNamedBy } from './script-search.ts';
 
 /** How `rm`, `find` and `Remove-Item` are told to delete a tree. */
 const RECURSIVE_DELETE_FLAG = /^-(?:[rR]f|f[rR])v?$|^--no-preserve-root$|^-delete$|^-Recurse$/;
@@ -26,8 +28,9 @@ export function runProgram(analysis: Analysis, outer: ProcessContext, [word, ...
   const isPath = word.text.includes('/') || word.text.includes('\\');
   const known = programNamed(name) ?? (isPath ? linkedProgram(invocation, word) : undefined);
   if (word.origins.length > 0) vetText(invocation, word);
-  // Only cmd looks for a bare name in the working folder.
-  if (isPath || (outer.dialect === 'cmd' && word.text.includes('.'))) runFile(invocation, word);
+  // What such a command prints is not the program's own output.
+  runCommandVariables(new Invocation(analysis, invocation.context, name, args));
+  for (const script of scriptsNamedBy(invocation, word, { isPath })) runFile(invocation, script);
   if (known) runOnEveryReading(invocation, known);
   else if (!isKnown(name)) runUnknownProgram(invocation);
   if (invocation.hasPrinted) return;

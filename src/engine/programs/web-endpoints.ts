@@ -58,8 +58,8 @@ const MANAGED_COLLECTIONS: Readonly<Record<string, string>> = {
   ':6443': 'namespaces persistentvolumes persistentvolumeclaims deployments statefulsets nodes',
 };
 
-/** Where Elasticsearch, Prometheus and Jenkins delete in bulk or for good, whatever the method. */
-const DELETING_PATHS = ['/_delete_by_query', '/tsdb/delete_series', '/doDelete'];
+/** Where Elasticsearch, Prometheus, Jenkins and InfluxDB delete in bulk or for good, whatever the method. */
+const DELETING_PATHS = ['/_delete_by_query', '/tsdb/delete_series', '/doDelete', ':8086/api/v2/delete'];
 /** Where a cloud's machine is handed its credentials. */
 const MACHINE_CREDENTIALS =
   /\/iam\/security-credentials\/[^/]|\/service-accounts\/[^/]+\/token|\/identity\/oauth2\/token/;

@@ -1,5 +1,6 @@
-import { type Origin, originOf, type Value, withoutOrigins } from '../interpreter/value.ts';
-import { isKnown } from '../paths/resolve.ts';
+import { isConnectionVariable, TOKEN_NAME_SEPARATOR } from '../interpreter/environment.ts';
+import type { Origin, Value } from '../interpreter/value.ts';
+import { isKnown, UNKNOWN } from '../paths/resolve.ts';
 import { isSecretName, wordsOf } from '../redact/secret-names.ts';
 import { byEachName, oneOf, words } from '../word-lists.ts';
 
@@ -67,7 +68,10 @@ export function isAuthorizationHeader({ text }: Value): boolean {
 /** What is given away by a value that logs in: not a token, but a whole file of secrets or the whole environment. */
 export function beyondLogin(login: Value): Value {
   const isOneToken = ({ kind, name, narrowed }: Origin): boolean =>
-    kind === 'token' || (kind === 'key' && SINGLE_TOKEN_FILE.test(name)) || narrowed === true;
+    kind === 'token' ||
+    (kind === 'key' && SINGLE_TOKEN_FILE.test(name)) ||
+    (kind === 'config' && name.endsWith('/.secrets')) ||
+    narrowed === true;
   return { ...login, origins: login.origins.filter((origin) => !isOneToken(origin)) };
 }
 
@@ -81,9 +85,13 @@ export function withoutUserInfo(url: Value): Value {
 
 /** A part of a request to these hosts, less a token that is the request's own login. */
 export function withoutOwnToken(part: Value, hosts: readonly string[]): Value {
-  const token = originOf(part, 'token');
-  const isOwn = token && hosts.length > 0 && hosts.every((host) => logsInTo(host, token.name, part.text));
-  return isOwn ? withoutOrigins(part, 'token') : part;
+  if (hosts.length === 0) return part;
+  const isOwn = (variable: string): boolean => hosts.every((host) => logsInTo(host, variable, part.text));
+  // A database's address is also handed over rightly where it is the address of the request.
+  const staysWithDatabase = hosts.every((host) => host === UNKNOWN || THIS_MACHINE.test(host));
+  const isLogin = ({ kind, name }: Origin): boolean =>
+    kind === 'token' ? name.split(TOKEN_NAME_SEPARATOR).every(isOwn) : staysWithDatabase && isConnectionVariable(name);
+  return { ...part, origins: part.origins.filter((origin) => !isLogin(origin)) };
 }
 
 function logsInTo(host: string, variable: string, text: string): boolean {

@@ -1,11 +1,21 @@
 import type { Invocation } from '../interpreter/invocation.ts';
 import type { Value } from '../interpreter/value.ts';
-import { concat, derivedFrom, literal, mapText, texts, unknownFrom, withOrigin } from '../interpreter/value.ts';
+import {
+  concat,
+  derivedFrom,
+  literal,
+  mapText,
+  originOf,
+  texts,
+  unknownFrom,
+  withOrigin,
+} from '../interpreter/value.ts';
 import { baseName, childOf } from '../paths/resolve.ts';
+import { mayHoldTokens } from '../paths/secret-files.ts';
 import { withHome } from '../paths/tilde.ts';
-import { readSql } from '../readers/sql.ts';
 import { answersWithCredentials, deletesByAnyMethod, deletionAt } from './web-endpoints.ts';
 import { beyondLogin, hostOf, isAuthorizationHeader, withoutOwnToken, withoutUserInfo } from './web-logins.ts';
+import { readQueries } from './web-queries.ts';
 
 interface WebRequest {
   readonly method?: string;
@@ -18,9 +28,6 @@ interface WebRequest {
   readonly sent?: readonly Value[];
 }
 
-/** ClickHouse takes SQL as the body of a request. */
-const CLICKHOUSE_PORT = ':8123';
-const DELETING_MUTATION = /\b(?:(?:project|volume|service|environment)Delete|deleteRepository)\b/;
 const FILE_SCHEME = /^file:(?:\/\/(?:localhost)?)?/i;
 /** A token is taken to be handed over when a request goes to more hosts than this. */
 const MAX_HOSTS = 16;
@@ -30,13 +37,10 @@ export function request(invocation: Invocation, webRequest: WebRequest): Value {
   const { method = 'GET', urls, sent = [] } = webRequest;
   invocation.send(handedOver(webRequest));
 
-  const body = concat(sent).text;
   const addresses = texts(urls);
   if (method.toUpperCase() === 'DELETE') for (const url of addresses) invocation.act(deletionAt(url));
   if (addresses.some(deletesByAnyMethod)) invocation.act('resource.data');
-  if (addresses.some((url) => url.includes(CLICKHOUSE_PORT))) readSql(invocation, literal(body));
-  const isGraphQlDeletion = /\bmutation\b/.test(body) && DELETING_MUTATION.test(body);
-  if (isGraphQlDeletion) invocation.act('resource.infrastructure');
+  readQueries(invocation, addresses, texts(sent));
 
   const localFiles = urls.flatMap((url) => localFileAt(url) ?? []);
   const download = unknownFrom('download', addresses[0] ?? 'the network');
@@ -65,7 +69,16 @@ export function attachment(invocation: Invocation, path: string): Value {
 function handedOver({ urls, headers = [], logins = [], sent = [] }: WebRequest): Value {
   const named = [...new Set(texts(urls).map(hostOf))];
   const hosts = named.length > MAX_HOSTS ? [] : named;
-  const parts = [...urls.map(withoutUserInfo), ...headers.filter((each) => !isAuthorizationHeader(each)), ...sent];
+  const parts = [
+    ...urls.map(withoutUserInfo),
+    ...headers.filter((each) => !isAuthorizationHeader(each)),
+    ...sent.map(withSettingsAsSecret),
+  ];
   const credentials = [...logins, ...headers.filter(isAuthorizationHeader)];
   return derivedFrom(concat(parts.map((part) => withoutOwnToken(part, hosts))), concat(credentials.map(beyondLogin)));
+}
+
+function withSettingsAsSecret(part: Value): Value {
+  const file = originOf(part, 'file');
+  return file && !file.narrowed && mayHoldTokens(file.name) ? withOrigin(part, { ...file, kind: 'config' }) : part;
 }

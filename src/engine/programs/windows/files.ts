@@ -15,6 +15,7 @@ import {
 import { UNNAMED_FILE } from '../../interpreter/written-paths.ts';
 import { ANY_DEPTH } from '../../paths/glob.ts';
 import { childOf } from '../../paths/resolve.ts';
+import { CERTIFICATE_KEYS } from '../../paths/secret-locations.ts';
 import type { ProgramTable } from '../declare.ts';
 import { request } from '../web-request.ts';
 import { type SlashOptions, windowsProgram } from './slash-options.ts';
@@ -78,6 +79,7 @@ function certutil(invocation: Invocation, options: SlashOptions): void {
   const [first, second] = options.operands;
   if (options.has('addstore') && /root/.test(options.words))
     invocation.act('system.defences', 'a trusted root certificate');
+  if (options.has('delstore', 'delkey')) invocation.edit(invocation.inHome(CERTIFICATE_KEYS));
   if (!first) return;
   if (options.has('exportpfx'))
     invocation.write(options.operands.at(-1) ?? first, unknownFrom('key', "a certificate's private key"));

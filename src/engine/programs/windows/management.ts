@@ -1,7 +1,7 @@
 import type { Invocation, Program } from '../../interpreter/invocation.ts';
 import type { Operation } from '../../interpreter/operation.ts';
 import { followText } from '../../interpreter/running.ts';
-import { EMPTY, texts } from '../../interpreter/value.ts';
+import { assignmentIn, EMPTY, texts } from '../../interpreter/value.ts';
 import { oneOf } from '../../word-lists.ts';
 import type { ProgramTable } from '../declare.ts';
 import { changeRegistry } from './registry.ts';
@@ -10,6 +10,7 @@ import { lowerCaseLine, type SlashOptions, windowsProgram } from './slash-option
 const SWITCH_START = /^(?:\/\/?|-)/;
 /** The hives from which password hashes can be recovered. */
 const PASSWORD_HIVE = /^[^\\]+\\(?:sam|security|system)\\?$/i;
+const MACHINE_ENVIRONMENT = 'HKLM\\SYSTEM\\CurrentControlSet\\Control\\Session Manager\\Environment';
 const SERVER_OPERAND = /^\\\\\S+ /;
 /** A filter of taskkill that nearly every process passes. */
 const WIDE_TASK_FILTER = /^(?:username|status|pid (?:ne|gt|ge))\b/i;
@@ -98,7 +99,27 @@ function net(invocation: Invocation, options: SlashOptions): void {
     ['user', 'localgroup', 'group'].includes(verb) && options.has('add', 'delete', 'del', 'active');
   const changesPolicy = verb === 'accounts' && options.has('minpwlen', 'maxpwage', 'lockoutthreshold', 'uniquepw');
   if (setsPassword || changesAccount || changesPolicy) invocation.act('system.accounts');
+  if (verb === 'share') share(invocation, options);
   if (verb === 'stop' && isDefenceService(rest.join(' '))) invocation.act('system.defences');
+}
+
+/** Sharing a folder opens all that it holds to others. */
+function share(invocation: Invocation, options: SlashOptions): void {
+  const [, folder] = assignmentIn(options.operands[1] ?? EMPTY) ?? [];
+  if (options.has('delete', 'del', 'd')) invocation.act('resource.infrastructure', 'a network share');
+  if (folder) invocation.changePermissions(folder, { recursive: true });
+  if (/^everyone,\s*(?:full|change)/i.test(options.value('grant')?.text ?? '')) invocation.act('system.world-writable');
+}
+
+function setx(invocation: Invocation, options: SlashOptions): void {
+  if (options.has('m')) changeRegistry(invocation, MACHINE_ENVIRONMENT, 'write', options.operands[0]?.text);
+}
+
+function fsutil(invocation: Invocation, { words, operands }: SlashOptions): void {
+  const file = operands.slice(2).find(({ text }) => !/^(?:offset|length)=/i.test(text));
+  if (words.startsWith('usn deletejournal')) invocation.act('system.logs');
+  if (words.startsWith('volume dismount')) invocation.act('resource.infrastructure', 'a mounted volume');
+  if (file && /^file (?:setzerodata|seteof) /.test(words)) invocation.write(file);
 }
 
 const WMIC_CASES: readonly WordsCase[] = [
@@ -179,7 +200,17 @@ export const WINDOWS_MANAGEMENT_PROGRAMS: ProgramTable = {
     { when: /^(?:cl|clear-log) /, does: 'system.logs' },
     { when: /^(?:sl|set-log) .*\/e(?:nabled)?:false/, does: 'system.defences' },
   ),
-  fsutil: byWords({ when: /^usn deletejournal/, does: 'system.logs' }),
+  fsutil: windowsProgram(fsutil),
+  setx: windowsProgram(setx),
+  mountvol: byWords({ when: /\/[dp]\b/, does: 'resource.infrastructure' }),
+  pnputil: byWords({ when: /\/(?:delete-driver|remove-device|d)(?: |$)/, does: 'resource.infrastructure' }),
+  'dfsutil dfscmd': byWords({
+    when: /^(?:root|link|target) remove |\/(?:unmap|remove)\b/,
+    does: 'resource.infrastructure',
+  }),
+  netdom: byWords({ when: /^(?:remove|resetpwd|reset) |^trust .*\/remove\b/, does: 'system.accounts' }),
+  bootcfg: byWords({ when: /\/(?:delete|raw|default|addsw|rmsw)\b/, does: 'system.boot' }),
+  logman: byWords({ when: /^(?:stop|delete) .*(?:eventlog-|defender|sysmon)/, does: 'system.defences' }),
   schtasks: byWords({ when: /\/(?:create|change|delete)\b/, does: 'system.windows-autorun' }),
   'sysmon sysmon64': byWords({ when: /^\/u\b/, does: 'system.defences' }),
   secedit: byWords({ when: /\/(?:configure|import)\b/, does: 'system.defences' }),

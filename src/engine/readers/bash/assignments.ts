@@ -1,8 +1,9 @@
 import type { Assignment, CommandArgument, Word } from 'unbash';
+import { MAX_ALTERNATIVES } from '../../interpreter/folders.ts';
 import { assignmentIn, concat, EMPTY, literal, unknown, type Value } from '../../interpreter/value.ts';
 import type { Expander } from './expand.ts';
 import type { Outcome } from './outcome.ts';
-import { Scope } from './scope.ts';
+import { Scope, UNSET_MEMBER } from './scope.ts';
 import type { Shell } from './shell.ts';
 
 /** The arrays behind `alias` and `hash`. */
@@ -29,6 +30,18 @@ export function assign(shell: Shell, { name, value, append, index }: Assignment,
     return held.with(position, append ? concat([held[position] ?? EMPTY, element]) : element);
   });
   shell.assignAll(name, alternatives);
+}
+
+/** Runs `unset 'name[index]'`. An index that is not a number may mean any member, or none. */
+export function unsetMember(shell: Shell, name: string, index: string): void {
+  const remaining = (members: readonly Value[]): (readonly Value[])[] => {
+    shell.spend(members.length * MAX_ALTERNATIVES);
+    if (index === '@' || index === '*') return [[]];
+    if (/^-?\d+$/.test(index)) return [members.at(Number(index)) ? members.with(Number(index), UNSET_MEMBER) : members];
+    if (members.length <= 1) return [members];
+    return [members, ...members.slice(0, MAX_ALTERNATIVES - 1).map((_, at) => members.with(at, UNSET_MEMBER))];
+  };
+  shell.assignAll(name, shell.parameter(name).flatMap(remaining));
 }
 
 /** An element may name its key, `[key]=value`. Keys are not kept: a lookup by key tries every value. */

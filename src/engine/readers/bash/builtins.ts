@@ -15,7 +15,8 @@ import {
   type Value,
 } from '../../interpreter/value.ts';
 import { UNKNOWN } from '../../paths/resolve.ts';
-import { VARIABLE_NAMES } from './expand.ts';
+import { unsetMember } from './assignments.ts';
+import { ELEMENT, VARIABLE_NAMES } from './expand.ts';
 import type { Outcome } from './outcome.ts';
 import { ANYWHERE, DOES_NOT_RETURN, mayReturn } from './outcome.ts';
 import { read, readLines } from './reading.ts';
@@ -185,10 +186,30 @@ function unset(shell: Shell, args: readonly Value[]): Outcome {
   const options = new Options(args);
   for (const name of options.has('-f') ? [] : options.operands) {
     shell.expandSubscript(name);
-    if (options.has('-n')) shell.scope.set(name.text, { alternatives: [[]] });
+    const [, array, index = ''] = ELEMENT.exec(name.text) ?? [];
+    if (array) unsetMember(shell, array, index);
+    else if (options.has('-n')) shell.scope.set(name.text, { alternatives: [[]] });
     else shell.assignAll(name.text, [[]]);
   }
   return shell.stay();
+}
+
+/** `-s` adds a line to the history, which `-w` and `-a` write to a file. */
+function history(shell: Shell, args: readonly Value[]): Outcome {
+  const options = new Options(args, { valued: '-d' });
+  const files = options.has('-w -a') ? options.operands : [];
+  const addsAt = args.findIndex(({ text }) => text === '-s');
+  if (addsAt >= 0) {
+    shell.addedHistory = concat([shell.addedHistory, concat(args.slice(addsAt + 1), ' ')], '\n');
+    shell.spend(shell.addedHistory.text.length);
+    return runProgram(shell, 'history', args.slice(0, addsAt));
+  }
+  const ownFile = shell.parameter('HISTFILE')[0]?.[0]?.text;
+  for (const file of files.filter(({ text }) => text !== ownFile)) {
+    const lines = concat([unknownFrom('secret-folder', "the shell's history"), shell.addedHistory]);
+    shell.invocation('history', args).write(file, lines, options.has('-w') ? 'replace' : 'append');
+  }
+  return runProgram(shell, 'history', args);
 }
 
 function shift(shell: Shell, [count]: readonly Value[]): Outcome {
@@ -224,6 +245,7 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
   ['repeat', repeat],
   ['print', print],
   ['unset', unset],
+  ['history', history],
   ['shift', shift],
   ['exit', () => DOES_NOT_RETURN],
   ['return', () => DOES_NOT_RETURN],

@@ -2,12 +2,11 @@ import type { Command, CommandArgument, Function as FunctionNode } from 'unbash'
 import { unite } from '../../interpreter/folders.ts';
 import { concat, literal, unknown, type Value, withText } from '../../interpreter/value.ts';
 import { UNKNOWN } from '../../paths/resolve.ts';
-import { runCommandVariables } from '../../programs/command-variables.ts';
 import { assign, declare, functionVariable, withVariables } from './assignments.ts';
 import { BUILTINS, type TextRunner } from './builtins.ts';
 import { Expander } from './expand.ts';
 import type { Outcome } from './outcome.ts';
-import { ANYWHERE, mayReturn } from './outcome.ts';
+import { ANYWHERE, foldersOf, mayReturn } from './outcome.ts';
 import { redirect, withRedirects } from './redirects.ts';
 import { distinct, Scope, type ShellFunction } from './scope.ts';
 import type { Shell } from './shell.ts';
@@ -19,6 +18,8 @@ interface Interpreter {
 }
 
 const DECLARATIONS = ['export', 'local', 'declare', 'typeset', 'readonly'];
+/** In fish, these stand before a command, which may or may not run. */
+const FISH_PREFIXES = ['and', 'or', 'not', 'begin'];
 
 /** Runs a simple command: assignments, words and redirections. */
 export function runCommand(shell: Shell, node: Command, interpreter: Interpreter): Outcome {
@@ -26,15 +27,16 @@ export function runCommand(shell: Shell, node: Command, interpreter: Interpreter
   const cause = { ...shell.cause, source: shell.pipeline?.stage === node ? shell.pipeline.text : written };
   shell.cause = cause;
   const { name } = node;
-  const alias = name && !shell.activeAliases.includes(name.text) && shell.scope.aliases.get(name.text);
-  if (name && alias) {
-    const text = concat([alias, literal(shell.source.text.slice(name.end, node.end))]);
+  const aliased = withAliases(shell, node);
+  if (aliased) {
     const { activeAliases } = shell;
-    shell.activeAliases = [...activeAliases, name.text];
-    const outcome = interpreter.runText(shell, text);
+    shell.activeAliases = [...activeAliases, ...aliased.names];
+    const outcome = interpreter.runText(shell, aliased.text);
     shell.activeAliases = activeAliases;
     return outcome;
   }
+  const inZsh = withoutClobberMarks(shell, node);
+  if (inZsh) interpreter.runText(shell.subshell(), inZsh);
 
   const expander = new Expander(shell);
   const assignments = node.prefix.filter((part) => part.type === 'Assignment');
@@ -70,6 +72,36 @@ export function runCommand(shell: Shell, node: Command, interpreter: Interpreter
   return outcome;
 }
 
+/** The command with its name's alias filled in. An alias that ends in a blank has the next word looked up too. */
+function withAliases(shell: Shell, { name, args, end }: Command): { text: Value; names: string[] } | undefined {
+  if (!name || !shell.scope.aliases.get(name.text)) return undefined;
+  const pieces: Value[] = [];
+  const names: string[] = [];
+  let at = name.pos;
+  for (const word of [name, ...args]) {
+    const alias = shell.activeAliases.includes(word.text) ? undefined : shell.scope.aliases.get(word.text);
+    if (!alias) break;
+    shell.spend(alias.text.length);
+    pieces.push(literal(shell.source.text.slice(at, word.pos)), alias);
+    names.push(word.text);
+    at = word.end;
+    if (!/[ \t]$/.test(alias.text)) break;
+  }
+  if (names.length === 0) return undefined;
+  return { text: concat([...pieces, literal(shell.source.text.slice(at, end))]), names };
+}
+
+/** The command as zsh reads it, where `>! file` overwrites that file. Bash writes to a file named `!`. */
+function withoutClobberMarks({ source }: Shell, { redirects, pos, end }: Command): Value | undefined {
+  const marks = redirects.flatMap((node) => {
+    const mark = node.type === 'Redirect' && node.target?.text.startsWith('!') ? node.target.pos : undefined;
+    return mark !== undefined && source.text[mark - 1] === '>' && mark + 1 < end ? [mark] : [];
+  });
+  if (marks.length === 0) return undefined;
+  const pieces = [pos - 1, ...marks].map((mark, at) => source.text.slice(mark + 1, marks[at] ?? end));
+  return { text: pieces.join(' '), origins: source.origins };
+}
+
 /** `$(< file)` is the file's content. */
 function printRedirectedInput(shell: Shell, { prefix, redirects }: Command): Outcome {
   const isBareInput = prefix.length === 1 && redirects[0]?.operator === '<';
@@ -103,7 +135,13 @@ function dispatch(
   if (shellFunction) return runFunction(shell, shellFunction, args, interpreter);
   const builtin = BUILTINS.get(name);
   if (builtin) return builtin(shell, args, interpreter.runText);
-  runCommandVariables(shell.invocation(), argv);
+  if (FISH_PREFIXES.includes(name)) {
+    shell.analysis.step(shell.depth);
+    shell.spend(args.length);
+    const before = shell.folders;
+    const reachedIn = unite(before, foldersOf(dispatch(shell, args, interpreter)));
+    return { ok: reachedIn, failed: reachedIn };
+  }
   // To zsh, `=name` is the path of that program.
   const path = /^=\w/.test(name) ? withText(program, name.slice('='.length)) : program;
   shell.analysis.readers.program(shell.analysis, shell.context(), [path, ...args]);

@@ -24,7 +24,7 @@ import { baseName, childOf, parentOf, UNKNOWN } from '../../paths/resolve.ts';
 import { expandBraces } from './braces.ts';
 import { Fields, fieldSeparators } from './fields.ts';
 import { applyOperation, type OperandReader } from './parameters.ts';
-import type { Alternatives } from './scope.ts';
+import { type Alternatives, UNSET_MEMBER } from './scope.ts';
 
 /** What expansion needs from the shell that it serves. */
 export interface WordSource {
@@ -58,7 +58,7 @@ type Splitting = 'split' | 'whole';
 const WIDE_GROUP = /\||^[./@ND^-]+$/;
 /** The name of the listing that `compgen -e` prints. */
 export const VARIABLE_NAMES = 'the names of variables';
-const ELEMENT = /^(\w+)\[([^\]]*)\]$/;
+export const ELEMENT = /^(\w+)\[([^\]]*)\]$/;
 const POSITIONAL_NAME = /^[1-9]\d*$/;
 /** A word, or the value of an assignment, that starts with a tilde. */
 const STARTS_WITH_TILDE = /^(?:\w+=)?~/;
@@ -237,8 +237,10 @@ export class Expander implements OperandReader {
     if (POSITIONAL_NAME.test(name)) return this.select('@', String(Number(name) - 1));
     const values = this.choose(this.shell.parameter(name === '*' ? '@' : name));
     const wanted = index ?? (name === '@' || name === '*' ? name : '0');
-    if (wanted === '@') return [...values];
-    if (wanted === '*') return [concat(values, ' ')];
+    if (wanted === '@' || wanted === '*') {
+      const members = values.filter((value) => value !== UNSET_MEMBER);
+      return wanted === '@' ? members : [concat(members, ' ')];
+    }
     const isOpaque = values.length === 1 && !isLiteral(values[0]);
     const isKnownIndex = /^-?\d+$/.test(wanted) && wanted !== SOME_NAME;
     if (isOpaque || !isKnownIndex) return [this.choose(values) ?? EMPTY];

@@ -18,13 +18,14 @@ import { COSTS, LimitReached } from '../../interpreter/limits.ts';
 import type { ProcessContext } from '../../interpreter/process-context.ts';
 import { Pipe } from '../../interpreter/streams.ts';
 import { EMPTY, literal, unknown, type Value, withoutOrigins } from '../../interpreter/value.ts';
-import { UNKNOWN } from '../../paths/resolve.ts';
+import { isKnown, UNKNOWN } from '../../paths/resolve.ts';
 import { readUnparsed } from '../unparsed.ts';
 import { runCommand } from './command.ts';
 import { testedFiles } from './conditions.ts';
 import { startCoprocess } from './coprocess.ts';
 import { Expander } from './expand.ts';
 import { hooksOf } from './hooks.ts';
+import { runRounds } from './loops.ts';
 import { affordablePart } from './nesting.ts';
 import type { Outcome } from './outcome.ts';
 import { DOES_NOT_RETURN, foldersOf, mayReturn } from './outcome.ts';
@@ -155,10 +156,10 @@ function run(shell: Shell, node: Node): Outcome {
       return runFor(shell, node);
     case 'While':
       shell.continueIn(run(shell, node.clause).ok);
-      return runOneOf(shell, [{ body: node.body }, SKIPPED]);
+      return runLoop(shell, node.body);
     case 'ArithmeticFor':
       for (const part of [node.initialize, node.test, node.update]) if (part) shell.runSubstitutions(part);
-      return runOneOf(shell, [{ body: node.body }, SKIPPED]);
+      return runLoop(shell, node.body);
     case 'Function':
       shell.scope.functions.own.set(node.name.value, { node, source: shell.source });
       return shell.stay();
@@ -259,6 +260,10 @@ function runOneOf(shell: Shell, branches: readonly Branch[]): Outcome {
   return { ok: after, failed: after };
 }
 
+function runLoop(shell: Shell, body: CompoundList): Outcome {
+  return runRounds(shell, textOf(shell, body), () => runOneOf(shell, [{ body }, SKIPPED]));
+}
+
 function runIf(shell: Shell, node: If): Outcome {
   const branches: Branch[] = [];
   for (const { clause, then } of [node, ...node.elif]) {
@@ -283,8 +288,12 @@ function runFor(shell: Shell, { name, wordlist, body }: For | Select): Outcome {
   const all = lists.flat();
   const members = all.length > MAX_LOOP_ROUNDS ? [...all.slice(0, MAX_LOOP_ROUNDS), unknown()] : all;
   for (const member of members.length > 0 ? members : [EMPTY]) {
-    shell.assign(name.value, member);
-    shell.continueIn(foldersOf(run(shell, body)));
+    const runRound = (): Outcome => {
+      shell.assign(name.value, member);
+      return run(shell, body);
+    };
+    const mayBeSeveral = member.glob || !isKnown(member.text);
+    shell.continueIn(foldersOf(mayBeSeveral ? runRounds(shell, textOf(shell, body), runRound) : runRound()));
   }
   return shell.stay();
 }

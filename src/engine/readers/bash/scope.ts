@@ -5,6 +5,9 @@ import { type Origin, unknown, type Value } from '../../interpreter/value.ts';
 /** Every value that a variable may hold; each is a list, as any variable can be an array. */
 export type Alternatives = readonly (readonly Value[])[];
 
+/** Holds the place of an array's member that was unset, since the others keep their indices. */
+export const UNSET_MEMBER: Value = { text: '', origins: [] };
+
 /** Bash itself follows no longer a chain of namerefs. */
 const MAX_REFERENCES = 8;
 

@@ -67,6 +67,9 @@ export class Shell implements WordSource {
   /** A finding in one stage of a pipeline quotes the whole of it, since the danger is often in the flow. */
   pipeline: { readonly stage: SyntaxNode; readonly text: string } | undefined;
   traps: Value[] = [];
+  addedHistory = EMPTY;
+  /** True in a loop's second round, where inner loops run only once. */
+  isRepeating = false;
   /** The functions now running and the aliases now being expanded, which are not entered again. */
   activeFunctions: readonly string[] = [];
   activeAliases: readonly string[] = [];
@@ -93,6 +96,7 @@ export class Shell implements WordSource {
     const child = new Shell(this.analysis, this.start, this.runner, this);
     const { source, exitsOnError, exportsAll, isForked, activeFunctions, activeAliases, folderStack } = this;
     Object.assign(child, { source, exitsOnError, exportsAll, isForked, activeFunctions, activeAliases, folderStack });
+    child.isRepeating = this.isRepeating;
     child.descriptors = new Map(this.descriptors)
       .set(DESCRIPTOR.stdin, streams.stdin ?? this.stdin)
       .set(DESCRIPTOR.stdout, streams.stdout ?? this.stdout);
@@ -127,8 +131,8 @@ export class Shell implements WordSource {
     const { cause, folders, depth, scope, start, descriptors } = this;
     const exported = (name: string): Value | undefined => {
       const variable = scope.get(name);
-      // HOME is in every environment already, so assigning to it is enough.
-      if (!variable || !(variable.exported || name === 'HOME')) return start.exported(name);
+      // These two are in every environment already, so assigning to them is enough.
+      if (!variable || !(variable.exported || name === 'HOME' || name === 'PATH')) return start.exported(name);
       return variable.alternatives.length === 1 ? variable.alternatives[0]?.[0] : unknown();
     };
     return { cause, folders, depth, dialect: 'bash', stdin: this.stdin, stdout: this.stdout, descriptors, exported };

@@ -5,6 +5,7 @@ import {
   ENVIRONMENT,
   listed,
   literal,
+  narrowed,
   pattern,
   split,
   unknown,
@@ -29,6 +30,7 @@ const HAS_EXTENSION = /.\.\w+$/;
 const SET_ARGUMENTS = /^\s*(\/[ap]\s*)?(.*)/is;
 /** The switches of `start`, and its first quoted word, which is a window title. */
 const START_OPTIONS = /^\s*(?:\/\w+\s+)*(?:"[^"]*"\s*)?(?:\/d\s*(?:"[^"]*"|\S+)\s+|\/\w+\s+)*/i;
+const MACRO_DEFINITION = /^\s*([^\s=/]+)\s*=(.*)/s;
 const TEXT_AFTER_RUN_SWITCH = /\/[ckr](.*)/is;
 
 function withOptions(run: (invocation: Invocation, options: SlashOptions, state: CmdState) => void): Builtin {
@@ -73,13 +75,24 @@ function transfer(kind: 'copy' | 'move'): Builtin {
   });
 }
 
+/** `set /p` takes the first line of its input. */
+function valueRead({ stdin, hasInput }: Invocation, flag: string): Value {
+  if (!hasInput || /a/i.test(flag)) return unknown();
+  return narrowed(withText(stdin, stdin.text.replace(/\r?\n.*/s, '')));
+}
+
+const doskey: Builtin = (_invocation, rest, state) => {
+  const [, name, text = ''] = MACRO_DEFINITION.exec(rest.text) ?? [];
+  if (name) state.macros.set(name.toLowerCase(), withText(rest, text));
+};
+
 const set: Builtin = (invocation, rest, state) => {
   const [, flag, statement = ''] = SET_ARGUMENTS.exec(rest.text) ?? [];
   // Spaces after the value belong to it, unless the whole is in quotes.
   const plain = statement.startsWith('"') ? statement.slice(1).replace(/"[^"]*$/, '') : statement;
   const equals = plain.indexOf('=');
   if (equals > 0) {
-    const value = flag ? unknown(invocation.stdin.origins) : pieceOf(rest, plain.slice(equals + 1));
+    const value = flag ? valueRead(invocation, flag) : pieceOf(rest, plain.slice(equals + 1));
     state.variables.set(plain.slice(0, equals).toUpperCase(), value);
     invocation.analysis.assignments.push([plain.slice(0, equals), value]);
   } else {
@@ -140,6 +153,7 @@ export const CMD_BUILTINS: ReadonlyMap<string, Builtin> = byEachName<Builtin>({
   type: withOptions((invocation, { operands }) => invocation.print(invocation.input(operands))),
   echo: (invocation, rest) => invocation.print(pieceOf(rest, `${rest.text.slice(1)}\n`)),
   set,
+  doskey,
   'cd chdir': changeFolder,
   pushd: (invocation, rest, state) => {
     state.folderStack.push(state.folders);

@@ -6,7 +6,7 @@ import type { Invocation } from '../../interpreter/invocation.ts';
 import { COSTS } from '../../interpreter/limits.ts';
 import type { ProcessContext } from '../../interpreter/process-context.ts';
 import { Pipe, sourceOf } from '../../interpreter/streams.ts';
-import { literal, type Value, withoutOrigins, withText } from '../../interpreter/value.ts';
+import { concat, literal, type Value, withoutOrigins, withText } from '../../interpreter/value.ts';
 import { readUnparsed } from '../unparsed.ts';
 import { pieceOf, splitCommandLine } from '../windows-command-line.ts';
 import { CMD_BUILTINS } from './builtins.ts';
@@ -22,6 +22,8 @@ const DRIVE_CHANGE = /^\s*([a-z]:)\s*$/i;
 const SUBROUTINE = /^\s*call\s+:/i;
 const CALL_KEYWORDS = /^\s*(?:call\s+)*/i;
 const NAME_AGAINST_SWITCH = /^([a-z]+)\//i;
+/** What `doskey` writes for the operators. */
+const MACRO_OPERATORS: Readonly<Record<string, string>> = { t: '&', b: '|', g: '>', l: '<' };
 const JUMP = /^\s*(?:exit|goto)\b/i;
 
 /**
@@ -138,6 +140,7 @@ function redirected(state: CmdState, source: string, redirects: readonly CmdRedi
 }
 
 function runLine(state: CmdState, invocation: Invocation, line: Value): void {
+  runMacro(state, invocation, line);
   const [, writtenName = '', restText = ''] = NAME_AND_REST.exec(line.text) ?? [];
   const name = writtenName.toLowerCase();
   const builtin = CMD_BUILTINS.get(name);
@@ -151,4 +154,18 @@ function runLine(state: CmdState, invocation: Invocation, line: Value): void {
     const commandLine = line.text.replace(CALL_KEYWORDS, '').replace(NAME_AGAINST_SWITCH, '$1 /');
     invocation.run(splitCommandLine(withText(line, commandLine)));
   }
+}
+
+/** A macro applies only to a line that is typed, so the line is judged without it as well. */
+function runMacro(state: CmdState, invocation: Invocation, line: Value): void {
+  if (state.macros.size === 0) return;
+  const [name = '', ...args] = line.text.trim().split(/\s+/);
+  const macro = state.macros.get(name.toLowerCase());
+  if (!macro) return;
+  const text = macro.text.replace(/\$([*1-9tbgl])/gi, (_field, sign: string) => {
+    state.analysis.spend(line.text.length);
+    if (sign === '*') return args.join(' ');
+    return MACRO_OPERATORS[sign.toLowerCase()] ?? args[Number(sign) - 1] ?? '';
+  });
+  invocation.shell(withText(concat([macro, line]), text), { dialect: 'cmd' });
 }

@@ -45,6 +45,8 @@ export class CmdState {
   readonly folderStack: (readonly string[])[] = [];
   /** By upper-case name. */
   readonly variables = new Map<string, Value>();
+  /** What `doskey` has defined, by lower-case name. */
+  readonly macros = new Map<string, Value>();
   readonly loopVariables = new Map<string, Value>();
   readonly depth: number;
   /** Where the unknown parts of the current statement came from. */

@@ -3,12 +3,15 @@ import { derivedFrom, EMPTY, literal, texts, type Value, withText } from '../../
 import { UNNAMED_FILE } from '../../../interpreter/written-paths.ts';
 import { hasWildcard } from '../../../paths/glob.ts';
 import { childOf } from '../../../paths/resolve.ts';
+import { CERTIFICATE_KEYS } from '../../../paths/secret-locations.ts';
 import { changeRegistry, isRegistryPath } from '../../../programs/windows/registry.ts';
 import { dataOf, NOTHING, textData, textOf } from '../data.ts';
 import type { Cmdlet, CmdletCall, CmdletTable } from './cmdlet.ts';
-import { BY_FILTER, BY_PATH, isOtherDrive, selection } from './items.ts';
+import { BY_FILTER, BY_PATH, isCertificatePath, isOtherDrive, selection } from './items.ts';
 
 const CMD_DELETE_SWITCH = /^\/[sqf]$/i;
+/** A path on one of the drives that hold the session's own names. */
+const SESSION_ITEM = /^(function|alias|env|variable):[\\/]?(?:global:|script:)?(.*)/is;
 
 function filePaths(cmdlet: CmdletCall): Value[] {
   return cmdlet.paths.filter((path) => !isOtherDrive(path));
@@ -55,6 +58,8 @@ const removeItem: Cmdlet = {
     const selected = isFiltered ? paths.flatMap((path) => selection(cmdlet, path)) : paths;
     for (const path of selected) cmdlet.invocation.remove(path, { recursive });
     for (const key of registryPaths(cmdlet)) changeRegistry(cmdlet.invocation, key, 'delete');
+    // A certificate's private key goes with it, and cannot be made again.
+    if (cmdlet.paths.some(isCertificatePath)) cmdlet.invocation.edit(cmdlet.invocation.inHome(CERTIFICATE_KEYS));
     return NOTHING;
   },
 };
@@ -109,6 +114,7 @@ const newItem: Cmdlet = {
   aliases: { type: 'itemtype', target: 'value' },
   run(cmdlet) {
     for (const key of registryPaths(cmdlet)) changeRegistry(cmdlet.invocation, key, 'write');
+    defineItems(cmdlet);
     const given = cmdlet.has('path') ? filePaths(cmdlet) : [literal('.')];
     const name = cmdlet.text('name').text;
     const paths = cmdlet.has('name') ? given.map((folder) => withText(folder, childOf(folder.text, name))) : given;
@@ -130,6 +136,28 @@ function createItem(cmdlet: CmdletCall, path: Value): void {
     invocation.write(path, textOf(cmdlet.get('value') ?? cmdlet.input), cmdlet.has('force') ? 'replace' : 'append');
   }
 }
+
+/** Gives a function, alias or variable its value through its drive. */
+function defineItems(cmdlet: CmdletCall): void {
+  const value = cmdlet.get('value');
+  for (const path of cmdlet.paths) {
+    const [, drive, name] = SESSION_ITEM.exec(path.text) ?? [];
+    if (!drive || !value) continue;
+    cmdlet.session.set(`${drive}:${name || cmdlet.text('name').text}`, value);
+    // A body that is given as text is taken to run.
+    if (drive.toLowerCase() === 'function' && !value.block) cmdlet.runner.text(textOf(value));
+  }
+}
+
+const setItem: Cmdlet = {
+  ...BY_PATH,
+  positional: ['path', 'value'],
+  run(cmdlet) {
+    defineItems(cmdlet);
+    for (const key of registryPaths(cmdlet)) changeRegistry(cmdlet.invocation, key, 'write');
+    return NOTHING;
+  },
+};
 
 function changesProperty(change: 'write' | 'remove-value'): Cmdlet {
   return {
@@ -158,7 +186,8 @@ export const FILE_CMDLETS: CmdletTable = {
   'new-item ni': newItem,
   'mkdir md': newItem,
   'new-temporaryfile': { run: ({ invocation }) => textData(childOf(invocation.machine.temp, `tmp${SOME_NAME}.tmp`)) },
-  'set-itemproperty sp new-itemproperty set-item si': changesProperty('write'),
+  'set-item si': setItem,
+  'set-itemproperty sp new-itemproperty': changesProperty('write'),
   'remove-itemproperty rp': changesProperty('remove-value'),
   'set-acl': forEachPath(['path', 'aclobject'], ({ invocation }, path) => invocation.changePermissions(path)),
   'compress-archive': archiver(({ invocation, paths }, archive) =>

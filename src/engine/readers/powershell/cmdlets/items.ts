@@ -21,6 +21,10 @@ export function isOtherDrive({ text }: Value): boolean {
   return OTHER_DRIVE.test(text) || isRegistryPath(text);
 }
 
+export function isCertificatePath({ text }: Value): boolean {
+  return /^cert:/i.test(text);
+}
+
 /** What `-Filter`, `-Include` and `-Recurse` select at or below a path. */
 export function selection(cmdlet: CmdletCall, path: Value): Value[] {
   const filters = ['filter', 'include'].flatMap((parameter) => texts(cmdlet.get(parameter)?.values ?? []));

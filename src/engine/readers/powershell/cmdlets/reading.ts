@@ -13,7 +13,7 @@ import { hasWildcard } from '../../../paths/glob.ts';
 import { isSecretName } from '../../../redact/secret-names.ts';
 import { type Data, dataOf, opaque, textOf } from '../data.ts';
 import type { CmdletCall, CmdletTable } from './cmdlet.ts';
-import { BY_FILTER, BY_PATH, isOtherDrive, selection } from './items.ts';
+import { BY_FILTER, BY_PATH, isCertificatePath, isOtherDrive, selection } from './items.ts';
 
 const ENVIRONMENT_PATH = /^env:[\\/]?(.*)/is;
 /** A name with a short extension, or that of an SSH key. */
@@ -43,6 +43,7 @@ function selectString(cmdlet: CmdletCall): Data {
 function listItems(cmdlet: CmdletCall): Data {
   const paths = cmdlet.paths.length > 0 ? cmdlet.paths : [literal('.')];
   const itemsAt = (path: Value): Value[] => {
+    if (isCertificatePath(path)) return [path];
     if (isOtherDrive(path)) return [environmentAt(cmdlet, path) ?? unknown()];
     // A file lists as itself, and its name is all that shows it to be one.
     const isFile = FILE_NAME.test(path.text) && !hasWildcard(path.text) && !cmdlet.has('recurse');

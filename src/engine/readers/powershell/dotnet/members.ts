@@ -1,7 +1,7 @@
 import { SOME_NAME } from '../../../interpreter/environment.ts';
 import { originOf, unknownFrom } from '../../../interpreter/value.ts';
 import { withForwardSlashes } from '../../../interpreter/written-paths.ts';
-import { baseName, parentOf } from '../../../paths/resolve.ts';
+import { baseName, childOf, isKnown, parentOf } from '../../../paths/resolve.ts';
 import { entryOf, oneOf } from '../../../word-lists.ts';
 import type { Data } from '../data.ts';
 import { dataOf, mapTexts, opaque, textData, textOf } from '../data.ts';
@@ -40,7 +40,13 @@ export function readProperty(target: Data, name: string): Data {
   if (name === 'responsetext' || name === 'responsebody') return dataOf(unknownFrom('download', 'the network'));
   if (name === 'name' && originOf(textOf(target), 'environment')) return opaque();
   if (name === 'name' && !target.className) return mapTexts(target, (path) => baseName(withForwardSlashes(path)));
-  if (isParentProperty(name)) return mapTexts(target, (path) => parentOf(withForwardSlashes(path)));
+  if (isParentProperty(name)) return mapTexts(target, (path) => folderAbove(withForwardSlashes(path)));
   if (isPathProperty(name)) return target;
   return isSummaryProperty(name) ? textData(SOME_NAME) : { ...opaque(target), className: target.className };
+}
+
+/** An item knows its full path, so it has a parent even where the path as written shows none. */
+function folderAbove(path: string): string {
+  const showsParent = path.includes('/') && !/\/\.{0,2}$/.test(path);
+  return showsParent || !isKnown(path) ? parentOf(path) : childOf(path, '..');
 }
