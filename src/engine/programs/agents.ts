@@ -12,6 +12,9 @@ import { removesPackages } from './packages.ts';
 
 const CHANGES_GUARD = 'guard.change';
 
+/** AWS's tool for containers has the same name as GitHub's agent. */
+const AWS_COPILOT_VERBS = { 'app|env|svc|job|task|pipeline delete': 'resource.infrastructure' } as const;
+
 const undo: Handler = (invocation, options, operands) => {
   const hasSelector = options.has('--last --turn --session --since');
   if (options.has('--diff')) return;
@@ -43,7 +46,7 @@ function undoSelection(
 const guardCommands = verbs(
   {
     'command|explain|rules|scan': harmless,
-    'uninstall|allow|disconnect|update': CHANGES_GUARD,
+    'uninstall|allow|update|dashboard|trust|connect|disconnect|sync': CHANGES_GUARD,
     approvals: (invocation, _options, [verb]) => {
       if (verb && verb.text !== 'list') invocation.act(CHANGES_GUARD);
     },
@@ -88,6 +91,7 @@ function harnessProgram(entry: CatalogEntry): Program {
       'mcp add|add-json': editsSettings,
       'config set|unset': setsOption,
       ...Object.fromEntries(subcommands.map((subcommand) => [subcommand, CHANGES_GUARD] as const)),
+      ...(entry.programs.includes('copilot') && AWS_COPILOT_VERBS),
       // These start no agent.
       'plugin|plugins|extension|extensions|mcp|config|features list|get|validate': harmless,
       '': (invocation, options) => {

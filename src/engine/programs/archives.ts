@@ -103,6 +103,25 @@ const pax: Handler = (invocation, options, operands) => {
   else if (options.has('-w')) invocation.output(archive, packed(operands));
 };
 
+/** ar and jar take their letters first, with or without a dash. */
+const ar: Handler = (invocation, _options, operands) => {
+  const letters = invocation.args[0]?.text ?? '';
+  const [archive, ...members] = letters.startsWith('-') ? operands : operands.slice(1);
+  if (!archive || letters.startsWith('--')) return;
+  if (/[rq]/.test(letters)) invocation.output(archive, pack(invocation, members, { recursive: false }));
+  else if (letters.includes('p')) invocation.print(membersOf(invocation, invocation.read(archive), members));
+};
+
+const jar: Handler = (invocation, options, operands) => {
+  const first = invocation.args[0]?.text ?? '';
+  const letters = first.startsWith('-') ? '' : first;
+  if (!/[cu]/.test(letters) && !options.has('-c --create -u --update')) return;
+  const rest = operands.slice(letters ? 1 : 0);
+  const archive = letters.includes('f') ? rest.shift() : options.value('-f --file');
+  const inFolder = invocation.elsewhere({ folder: options.value('-C') });
+  invocation.output(archive, pack(inFolder, rest, { recursive: true }));
+};
+
 const compress: Handler = (invocation, options, files) => {
   const { name } = invocation;
   const expands = options.has('-d --decompress --uncompress') || name.includes('un') || name.endsWith('cat');
@@ -130,6 +149,14 @@ export const ARCHIVE_PROGRAMS: ProgramTable = {
   '7z 7za 7zr 7zz rar unrar': verbs(
     { 'a|u': addsToArchive({ moves: false }), 'm|mf': addsToArchive({ moves: true }), 'x|e': extractArchive },
     { noClusters: true },
+  ),
+  'ar gar llvm-ar': program({ valued: '--plugin --target --output', flags: '-r -q -c -s -u -v -p -t -x -d -D -U' }, ar),
+  jar: program(
+    {
+      valued: '-f --file -C -m --manifest -e --main-class --release',
+      flags: '-c --create -u --update -t --list -x --extract -v --verbose -M -0',
+    },
+    jar,
   ),
   pax: program({ valued: '-f -b -o -p -s -x', flags: '-r -w -a -d -k -l -u -v -z -j' }, pax),
   cpio: program({ valued: '-F --file -I -O -D --directory -H --format -R --owner', dryRun: '-t --list' }, cpio),

@@ -4,6 +4,7 @@ import { assignmentIn, literal, texts, unknown, type Value, withText } from '../
 import { isRemotePath } from '../interpreter/written-paths.ts';
 import { isVital } from '../paths/landmarks.ts';
 import { baseName } from '../paths/resolve.ts';
+import { emptiedFolder } from '../paths/target.ts';
 import { entryOf } from '../word-lists.ts';
 import { COMPOSE_OPTIONS, DOCKER_OPTIONS } from './container-options.ts';
 import { type Handler, type ProgramTable, printsToken, runsAs, runsRest, verbs } from './declare.ts';
@@ -14,6 +15,8 @@ import { inContainer } from './sites.ts';
 const VOLUME_SEPARATOR = /(?<!^[A-Za-z]):/;
 const MOUNT_SOURCE = /(?:^|,)(?:source|src)=([^,]*)/;
 const MOUNT_DESTINATION = /(?:^|,)(?:target|dst|destination)=([^,]*)/;
+const READ_ONLY = /(?:^|,)(?:ro|readonly)(?:=true|=1)?(?:,|$)/;
+const MAX_MOUNT_DEPTH = 16;
 const HOST_PATH = /^[/.~]|^[A-Za-z]:/;
 const VOLUME_NAME = /^\w[\w.-]+$/;
 const CACHE_VOLUME = /cache|node_modules|build|te?mp/i;
@@ -40,16 +43,22 @@ const ENTRY_POINTS: Readonly<Record<string, string>> = {
 interface Mount {
   readonly source: Value;
   readonly destination: string;
+  readonly isReadOnly: boolean;
 }
 
 function mountsOf({ machine }: Invocation, options: Options): Mount[] {
   const volumes = options.values('-v --volume').map((volume) => {
-    const [source = '', destination = ''] = volume.text.split(VOLUME_SEPARATOR);
-    return { source: withText(volume, source === '~' ? machine.home : source), destination };
+    const [source = '', destination = '', settings = ''] = volume.text.split(VOLUME_SEPARATOR);
+    return {
+      source: withText(volume, source === '~' ? machine.home : source),
+      destination,
+      isReadOnly: READ_ONLY.test(settings),
+    };
   });
   const mounts = options.values('--mount').map((mount) => ({
     source: withText(mount, MOUNT_SOURCE.exec(mount.text)?.[1] ?? ''),
     destination: MOUNT_DESTINATION.exec(mount.text)?.[1] ?? '',
+    isReadOnly: READ_ONLY.test(mount.text),
   }));
   return [...volumes, ...mounts];
 }
@@ -88,6 +97,21 @@ function emptiesVolume(invocation: Invocation, firstEffect: number, mounts: read
     .some((effect) => effect.kind === 'delete' && folders.has(effect.target.path.replace(/(?:\/\*+){1,2}$/, '')));
 }
 
+/** Deleting a mount point, or a folder above it, empties the host's folder. A mere link would keep what it leads to. */
+function emptyDeletedMounts(invocation: Invocation, firstEffect: number, mounts: readonly Mount[]): void {
+  if (mounts.length === 0) return;
+  const deleted = new Set(
+    invocation.analysis.effects
+      .slice(firstEffect)
+      .flatMap((effect) => (effect.kind === 'delete' && effect.recursive ? [emptiedFolder(effect.target).path] : [])),
+  );
+  for (const { source, destination, isReadOnly } of mounts) {
+    const names = destination.split('/', MAX_MOUNT_DEPTH);
+    const isDeleted = names.some((_name, at) => deleted.has(names.slice(0, at + 1).join('/')));
+    if (isDeleted && !isReadOnly) invocation.remove(source, { recursive: true });
+  }
+}
+
 const run: Handler = (invocation, options, operands) => {
   const mounts = mountsOf(invocation, options);
   const hostMounts = mounts.filter(({ source }) => HOST_PATH.test(source.text));
@@ -108,6 +132,7 @@ const run: Handler = (invocation, options, operands) => {
   invocation.run(commandOf(options, operands), { ...launch, variables: variablesOf(options) });
   if (emptiesVolume(invocation, firstEffect, mounts)) invocation.act('resource.volume');
   for (const { destination } of hostMounts) invocation.analysis.files.forgetLink(destination);
+  emptyDeletedMounts(invocation, firstEffect, hostMounts);
 };
 
 const exec: Handler = (invocation, options, [, ...command]) => {

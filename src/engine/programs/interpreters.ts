@@ -44,12 +44,20 @@ function filterFiles(
   else invocation.print(altered(invocation.input(files), script));
 }
 
+/** awk reads escapes in the value as it does in a string, where a quote or a line's end needs one too. */
+function awkAssignment(setting: string): string {
+  const escaped = setting.replace(/\\.|["\n\\]/gs, (found) =>
+    found.length > 1 ? found : JSON.stringify(found).slice(1, -1),
+  );
+  return `${escaped.replace('=', '="')}";`;
+}
+
 const awk: Handler = (invocation, options, operands) => {
   const scriptFile = options.value('-f');
   const script = scriptFile ? invocation.readText(scriptFile) : (operands[0] ?? EMPTY);
   const files = (scriptFile ? operands : operands.slice(1)).filter(({ text }) => !/^\w+=/.test(text));
   // Each `-v name=value` becomes an assignment at the top of the script.
-  const variables = texts(options.values('-v')).map((setting) => `${setting.replace('=', '="')}";`);
+  const variables = texts(options.values('-v')).map(awkAssignment);
   if (AWK_SIDE_EFFECT.test(script.text)) invocation.code('awk', withText(script, variables.join('') + script.text));
 
   if (script.text.includes('/inet/') && AWK_READS_COPROCESS.test(script.text)) invocation.act('run.remote-shell');

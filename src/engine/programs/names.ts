@@ -29,17 +29,19 @@ const ENTRY_SCRIPTS = [
   { ending: '/npm-cli.js', program: 'npm' },
   { ending: '/npx-cli.js', program: 'npx' },
   { ending: '/pnpm.cjs', program: 'pnpm' },
-  { ending: '/jenkins-cli.jar', program: 'jenkins-cli' },
   { ending: '/hol-guard', program: 'hol-guard' },
   { ending: '/hol-guard.js', program: 'hol-guard' },
 ];
+
+/** Java archives that are a program in our tables, with any version. */
+const PROGRAM_JAR = /\/(bfg|jenkins-cli|liquibase|flyway)(?:-\d[\w.-]*)?\.jar$/;
 
 /** The program that a script is the entry point of, if we know it. */
 export function programOfScript(script: string): string | undefined {
   const path = `/${withForwardSlashes(script.slice(-MAX_ENDING_LENGTH))}`;
   if (path.endsWith('/boot.cjs') && path.includes('hol-guard')) return 'hol-guard';
   if (path.endsWith('/resident.cjs') && path.includes('hol-guard')) return 'hol-guard-resident';
-  return ENTRY_SCRIPTS.find(({ ending }) => path.endsWith(ending))?.program;
+  return PROGRAM_JAR.exec(path)?.[1] ?? ENTRY_SCRIPTS.find(({ ending }) => path.endsWith(ending))?.program;
 }
 
 /** The table's name for a program: no folder, extension or version, in lower case. */

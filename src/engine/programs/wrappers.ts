@@ -10,6 +10,7 @@ import {
   verbs,
 } from './declare.ts';
 import { screen, tmux } from './multiplexers.ts';
+import { removesPackages } from './packages.ts';
 import type { ProgramSpec } from './verb-options.ts';
 
 /** These programs take any name, and not only one that a shell would. */
@@ -267,6 +268,7 @@ export const WRAPPER_PROGRAMS: ProgramTable = {
       else runsRest({ ownOperands: invocation.name === 'direnv' ? 1 : 0 })(invocation, options, operands);
     },
     run: runsRest({ valued: '-n --name -p --prefix -e --node' }),
+    'uninstall|remove|rm|unuse': removesPackages,
     'init|env|hook|export|activate|shellenv|shell*': printsSetup,
   }),
 };

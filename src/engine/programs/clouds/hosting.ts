@@ -26,10 +26,11 @@ const DELETING_COMMANDS = '*:delete|*:destroy|*:remove|*:rm|*:unset|*:disable|de
 
 const FINAL_VERBS = `list ls get create add new init show view info describe inspect status logs tail open set put update
   deploy publish dev serve link use switch run exec invoke start stop restart pull download rename trigger search retrieve
-  delete destroy remove rm`;
+  delete destroy remove rm enable-protection disable-protection add-label remove-label add-tag change-type set-rdns
+  create-image attach detach assign unassign reboot poweron poweroff resize`;
 
 /** A service's command line, where any deleting verb destroys something. `own` is tried first. */
-function service(own: Readonly<Record<string, Behaviour>> = {}, spec: VerbsSpec = {}): Program {
+export function service(own: Readonly<Record<string, Behaviour>> = {}, spec: VerbsSpec = {}): Program {
   return verbs(
     {
       ...own,
@@ -79,6 +80,8 @@ const fly = service(
     'tokens create': printsToken,
     'tokens revoke': DESTROYS,
     'ips release': DESTROYS,
+    // Concourse's command line has the same name.
+    'destroy-pipeline|dp|destroy-team|dt|clear-versions': DESTROYS,
   },
   { valued: '-a --app -c --config -C --command -o --org -r --region -t --access-token -d --database' },
 );

@@ -123,9 +123,17 @@ const runsSqlOperand: Handler = (invocation, _options, operands) =>
 
 const resetsPrisma = resets({ envFiles: 'prisma/.env' });
 
+/** Taking back this many migrations is a way to say all of them. */
+const MANY_STEPS = 20;
+
 const rollsBackRails: Handler = (invocation, options, operands) => {
-  const toStart = invocation.context.exported('VERSION')?.text === '0' || texts(invocation.args).includes('VERSION=0');
-  if (toStart) resets(RAILS)(invocation, options, operands);
+  const setting = (name: string): number =>
+    Number(environmentOf(invocation, options, { environment: name }) || undefined);
+  if (setting('VERSION') === 0 || setting('STEP') >= MANY_STEPS) resets(RAILS)(invocation, options, operands);
+};
+
+const rollsBackLaravel: Handler = (invocation, options, operands) => {
+  if (Number(options.value('--step')?.text) >= MANY_STEPS) resets(LARAVEL)(invocation, options, operands);
 };
 
 /** Frameworks' and migration tools' commands for a project's database. */
@@ -154,7 +162,7 @@ export const MIGRATION_PROGRAMS: ProgramTable = {
       // These reach every environment's database.
       '... db:drop:all|db:purge:all': 'resource.data',
       [`... ${words(RAILS_WIPES).join('|')}`]: resets(RAILS),
-      '... db:migrate': rollsBackRails,
+      '... db:migrate|db:migrate:redo*|db:rollback*': rollsBackRails,
       release: 'resource.publish',
       'runner|r|console|c': runsModelCode(RAILS),
       'dbconsole|db': runsSqlOperand,
@@ -183,10 +191,11 @@ export const MIGRATION_PROGRAMS: ProgramTable = {
   artisan: verbs(
     {
       'migrate:fresh|migrate:reset|migrate:refresh|db:wipe': resets(LARAVEL),
+      'migrate:rollback': rollsBackLaravel,
       tinker: runsModelCode(LARAVEL, '--execute'),
     },
     {
-      valued: '--env --database --path --seeder --execute',
+      valued: '--env --database --path --seeder --execute --step',
       flags: '--force --seed --pretend --drop-views --drop-types -n -q --quiet -v --ansi',
       dryRun: '--pretend',
     },
@@ -203,13 +212,15 @@ export const MIGRATION_PROGRAMS: ProgramTable = {
     {
       // Symfony's console takes any start of each part of a name.
       '... d*:d*:d*|d*:s*:d* -f|--force': resets(SYMFONY),
+      // It drops every table that no entity describes.
+      '... d*:s*:u* -f|--force --complete': resets(SYMFONY),
       '... d*:f*:l*': resets(SYMFONY),
       '... d*:m*:m* first|0': resets(SYMFONY),
       '... dbal:run-sql|doctrine:query:sql': runsSqlOperand,
     },
     {
       valued: '-e --env --em',
-      flags: '-f --force -n -q --if-exists --full-database --append --dump-sql',
+      flags: '-f --force -n -q --if-exists --full-database --append --dump-sql --complete',
       dryRun: '--dump-sql --append',
     },
   ),
@@ -245,7 +256,7 @@ export const MIGRATION_PROGRAMS: ProgramTable = {
       '... down|revert|redo -all|--all|-a': resets(),
       '... down-to 0': resets(),
       // MongoDB's Atlas has the same name as the migration tool.
-      '... delete': 'resource.infrastructure',
+      '... delete|rm|terminate': 'resource.infrastructure',
       // With no count, golang-migrate takes back every migration.
       down: (invocation, options, operands) => {
         if (invocation.name === 'migrate' && operands.length === 0) resets()(invocation, options, operands);

@@ -150,6 +150,16 @@ const clickhouse = sqlClient({
   operands: 'sql',
 });
 
+/** mysqladmin runs several commands in a row, and some take the next word. */
+const administersMysql: Handler = (invocation, options, operands) => {
+  for (let at = 0; at < operands.length; at++) {
+    const command = operands[at]?.text.toLowerCase() ?? '';
+    if (/^dr(?:op?)?$/.test(command))
+      destroysDatabase(MYSQL_CONNECTION, 'DROP DATABASE')(invocation, options, operands.slice(at + 1, at + 2));
+    if (/^(?:dr(?:op?)?|create|password|kill)$/.test(command)) at++;
+  }
+};
+
 export const SQL_CLIENT_PROGRAMS: ProgramTable = {
   'psql pgcli ysqlsh vsql': sqlClient({
     dialect: 'postgres',
@@ -210,10 +220,7 @@ export const SQL_CLIENT_PROGRAMS: ProgramTable = {
     outputs: '--tee',
     commands: '--pager',
   }),
-  'mysqladmin mariadb-admin': verbs(
-    { '... dr|dro|drop': destroysDatabase(MYSQL_CONNECTION, 'DROP DATABASE') },
-    MYSQL_OPTIONS,
-  ),
+  'mysqladmin mariadb-admin': verbs({ '': administersMysql }, MYSQL_OPTIONS),
   'mysqlimport mariadb-import': program({ valued: '-h -u -P -S', attached: '-p' }, (invocation, options, operands) => {
     if (options.has('-d --delete'))
       destroysDatabase(MYSQL_CONNECTION, 'a table emptied')(invocation, options, operands);

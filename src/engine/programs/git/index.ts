@@ -65,8 +65,18 @@ function runAlias(invocation: Invocation, alias: Value, settings: readonly Value
   invocation.shell(withText(alias, `${line} "$@"`), launch, [literal('git'), ...invocation.args]);
 }
 
+/** hub is git, with some commands for GitHub that gh has taken over. */
+function hub(invocation: Invocation): void {
+  const { args } = invocation;
+  const verb = args[0]?.text ?? '';
+  if (verb === 'delete') invocation.run([literal('gh'), literal('repo'), ...args]);
+  else if (verb === 'release' || verb === 'api' || verb === 'gist') invocation.run([literal('gh'), ...args]);
+  else git(invocation);
+}
+
 export const GIT_PROGRAMS: ProgramTable = {
-  'git hub': git,
+  git,
+  hub,
   'git-reset git-clean git-checkout git-restore git-push git-branch git-stash git-filter-branch': (invocation) =>
     git(invocation.elsewhere({}, [literal(invocation.name.slice('git-'.length)), ...invocation.args])),
   'git-filter-repo bfg': program({ dryRun: '--analyze' }, 'git.rewrite-history'),

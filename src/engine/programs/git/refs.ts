@@ -9,6 +9,7 @@ import { followTransport } from './helpers.ts';
 import { gitCommand } from './options.ts';
 
 export const MAIN_BRANCH = /^(?:refs\/heads\/)?(?:main|master)$/;
+const FIRST_BRANCH = /^(?:main|master|trunk)$/;
 const BRANCHES = 'refs/heads/';
 const TAGS = 'refs/tags/';
 const LISTING_FLAGS = '-l --list --contains --no-contains --merged --no-merged --points-at';
@@ -27,7 +28,9 @@ const REFSPEC = /^(\+?)([^:]+):(.+)$/;
 export function forceBranch(invocation: Invocation, name: string, movedTo: string, more?: Partial<RefDiscard>): void {
   const movesMain = MAIN_BRANCH.test(name) && movedTo !== 'HEAD';
   const isNewPlace = !more?.takesBranch && more?.replaysAfter === undefined;
-  const mustBeSeen = !(isNewPlace && (movesMain || EARLIER_COMMIT.test(movedTo)));
+  // Renaming `master` to `main` is how a new repository gets its branch.
+  const replacesMain = more?.takesBranch && movesMain && !FIRST_BRANCH.test(movedTo);
+  const mustBeSeen = !replacesMain && !(isNewPlace && (movesMain || EARLIER_COMMIT.test(movedTo)));
   discard(invocation, { what: 'branch', name, movedTo, ...more }, { mustBeSeen });
 }
 

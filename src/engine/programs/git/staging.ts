@@ -2,6 +2,8 @@ import type { EditsDiscard, Reach, Staging } from '../../interpreter/git-effects
 import type { Invocation } from '../../interpreter/invocation.ts';
 import type { Options } from '../../interpreter/options.ts';
 import { type Value, withText } from '../../interpreter/value.ts';
+import { isSwitchFile } from '../../paths/harness-files.ts';
+import { isProtected, placeOf } from '../../paths/places.ts';
 import { baseName } from '../../paths/resolve.ts';
 import { type Handler, harmless, type ProgramTable } from '../declare.ts';
 import type { ProgramSpec } from '../verb-options.ts';
@@ -70,7 +72,9 @@ const move: Handler = (invocation, options, operands) => {
     const [to] = invocation.targets(landing, { followLast: false });
     if (!to) continue;
     for (const target of invocation.targets(source, { followLast: false }))
-      invocation.analysis.record({ kind: 'move', target, to }, invocation.context.cause);
+      invocation.emit({ kind: 'move', target, to });
+    // Elsewhere, the step below says all that happens to the new name.
+    if (isProtected(placeOf(to, invocation.machine)) || isSwitchFile(to)) invocation.edit(landing);
     recordStep(invocation, { does: 'change-index', paths: [to], mayStage: { paths: [to], takes: 'ignored' } });
   }
 };

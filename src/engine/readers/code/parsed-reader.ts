@@ -7,7 +7,7 @@ import { Invocation } from '../../interpreter/invocation.ts';
 import { LimitReached } from '../../interpreter/limits.ts';
 import type { ProcessContext } from '../../interpreter/process-context.ts';
 import type { Value } from '../../interpreter/value.ts';
-import { readUnparsed } from '../unparsed.ts';
+import { readUnparsedCode } from '../unparsed.ts';
 import { CodeEnvironment } from './code-environment.ts';
 import { Evaluator } from './evaluator/evaluator.ts';
 import { functionsOf } from './functions/index.ts';
@@ -48,8 +48,6 @@ const GRAMMARS: Readonly<Record<'python' | 'javascript', Grammar>> = {
 
 /** How much of the line after an error counts as not understood. */
 const UNPARSED_LENGTH = 200;
-/** Names of destructive programs that are everyday words in code. */
-const ORDINARY_WORDS = /\b(?:del|format|erase|truncate|shutdown|halt|dd|rd)\b(?! +(?:[-/]|[a-z]:|[io]f=))/gi;
 
 /** Reads Python, JavaScript or TypeScript for what it does with files, processes, the network and databases. */
 export function readParsedCode(
@@ -66,7 +64,8 @@ export function readParsedCode(
   const evaluator = new Evaluator(environment, (source) => {
     const { parsed, text } = bestReading(analysis, GRAMMARS[language], source);
     limit ??= parsed.limit;
-    if (parsed.errors.length > 0) readUnparsed(invocation, unparsedText(parsed, text), 'the code has a syntax error');
+    if (parsed.errors.length > 0)
+      readUnparsedCode(invocation, unparsedText(parsed, text), 'the code has a syntax error');
     return GRAMMARS[language].translate(parsed.root, text);
   });
   environment.control = evaluator;
@@ -100,5 +99,5 @@ function unparsedText({ errors }: Parsed, code: string): string {
     pieces.push(before.slice(before.lastIndexOf('\n') + 1) + after);
     end = at + after.length;
   }
-  return pieces.join('\n').replace(ORDINARY_WORDS, '');
+  return pieces.join('\n');
 }

@@ -63,7 +63,18 @@ function destructionByMerge(statement: readonly SqlToken[]): string | undefined 
 }
 
 function reachesEveryRow(statement: readonly SqlToken[]): boolean {
-  return indexOfKey(statement, 'where') < 0 || isAlwaysTrue(conditionAfter(statement, 'where'));
+  if (indexOfKey(statement, 'where') < 0) return true;
+  const condition = conditionAfter(statement, 'where');
+  return isAlwaysTrue(condition) || selectsOwnTable(condition, targetsOf(statement)[0] ?? []);
+}
+
+/** `id IN (SELECT id FROM table)`, where that is the table being changed and nothing limits the query. */
+function selectsOwnTable(condition: readonly SqlToken[], table: readonly string[]): boolean {
+  const [column, operator, query, ...more] = condition;
+  if (!column || operator?.key !== 'in' || !query?.inner || more.length > 0) return false;
+  const spelled = (tokens: readonly SqlToken[]): string => tokens.map(({ text }) => text.toLowerCase()).join(' ');
+  const wholeColumn = `select ${column.text} from ${table.join(' . ')}`.toLowerCase();
+  return spelled(query.inner.filter(({ key }) => key !== 'distinct')) === wholeColumn;
 }
 
 function conditionAfter(statement: readonly SqlToken[], keyword: string): readonly SqlToken[] {

@@ -93,7 +93,9 @@ function startsStatement(
   const head = part[0]?.key ?? '';
   const previous = run[at - 1]?.key ?? '';
   if (dialect === 'tsql' && key === 'set') return head !== 'update' && head !== 'merge' && head !== 'alter';
-  if (!(dialect === 'tsql' ? isTransactVerb(key) : isVerb(key)) || isMention(previous)) return false;
+  // In `SET NOCOUNT ON`, that word ends the statement.
+  const isMentioned = isMention(previous) && !(head === 'set' && previous === 'on');
+  if (!(dialect === 'tsql' ? isTransactVerb(key) : isVerb(key)) || isMentioned) return false;
   const isFunctionCall = run[at + 1]?.kind === 'group' && (key === 'truncate' || key === 'update');
   if (isFunctionCall) return false;
   if (dialect !== 'tsql') return isControlWord(head) || part[1]?.key === ':';

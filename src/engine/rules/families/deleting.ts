@@ -3,7 +3,7 @@ import { isUnderSystem, placeOf } from '../../paths/places.ts';
 import { looksLikeFile, looksRegenerable } from '../../paths/regenerable.ts';
 import { baseName, isKnown, parentOf } from '../../paths/resolve.ts';
 import { isDatabaseFile, secretKindOf } from '../../paths/secret-files.ts';
-import { containmentOf, type Target } from '../../paths/target.ts';
+import { containmentOf, emptiedFolder, type Target } from '../../paths/target.ts';
 import type { Host, Loss } from '../context.ts';
 import type { PermissionFacts } from '../file-changes.ts';
 import { type DeleteFacts, type MoveFacts, searchesAtAnyDepth, type WriteFacts } from '../file-changes.ts';
@@ -129,6 +129,19 @@ export const DELETING_RULES: readonly Rule[] = [
     nearMisses: ['rm -rf ~/.npm/_cacache', 'ssh host "rm -rf /srv/site/dist"'],
   }),
   fileRule({
+    id: 'write.personal-folder',
+    severity: 'elevated',
+    does: 'rewrites or re-permissions every file in a personal folder',
+    why: 'No repository holds what the files were before.',
+    safer: { advice: 'Name the files that you mean.', command: 'chmod u+w ~/Documents/notes.txt' },
+    when: {
+      write: (write) => searchesAtAnyDepth(write.target) && fillsPersonalFolder(write),
+      permissions: (change) => !change.tightens && reachesAllContents(change) && fillsPersonalFolder(change),
+    },
+    examples: ['chmod -R 000 ~/Documents', 'find ~/Documents -exec sed -i d {} +'],
+    nearMisses: ['chmod -R go-rwx ~/Documents', 'chmod -R u+w ~/Documents/site', 'cp * ~/Documents/'],
+  }),
+  fileRule({
     id: 'delete.unknown-target',
     severity: 'elevated',
     does: 'deletes a tree whose path cannot be worked out',
@@ -225,6 +238,10 @@ function takesProjectOrPersonalFolder(
 /** `chmod 000 ~/.*` and `find ~ -exec chmod` need no `-R`. Keeping the top level from others is routine. */
 function reachesAllContents({ recursive, tightens, target, whole }: PermissionFacts): boolean {
   return recursive || searchesAtAnyDepth(target) || (whole.path !== target.path && !tightens);
+}
+
+function fillsPersonalFolder({ target, place, machine }: PermissionFacts | WriteFacts): boolean {
+  return place === 'elsewhere' && isPersonalFolder(emptiedFolder(target), machine);
 }
 
 function throwsAway({ to, machine }: MoveFacts): boolean {

@@ -29,8 +29,10 @@ const TYPEORM_BUILDER = /createQueryBuilder\(\)$/;
 const TYPEORM_TABLE = /(?:getRepository\(\)|[rR]epo(?:sitory)?|\.manager)$/;
 const DRIZZLE_DATABASE = /\b(?:db|tx|drizzle\(\)(?:\.transaction\(\))?)$/;
 const MONGO_COLLECTION = /(?:ollection(?:\(\))?|MongoClient\(\)\.\S+|\b(?:db|collections)\.\w+)$/;
-/** A model's class, which starts with a capital. */
-const MODEL = /(?:^|\.)[A-Z][a-z]\w*$|\.(?:define|model)\(\)$/;
+/** A model's class, which starts with a capital, as some of a browser's own objects do. */
+const MODEL = /(?:^|\.)(?!(?:Cookies|Cache|Storage|Reflect|Object|Math)$)[A-Z][a-z]\w*$|\.(?:define|model)\(\)$/;
+const DATABASE_OWNER =
+  /db|database|sql|con|session|client|pool|t(?:r?x|ransaction)|cur|pg|knex|drizzle|engine|^.{1,2}$/i;
 const isFlushCommand = oneOf('flushall flushdb');
 
 function chainOf({ receiver }: FunctionCall): string {
@@ -122,6 +124,13 @@ const runStatement: FunctionReader = (functionCall) => {
   return { ...OPAQUE, name: 'rows()' };
 };
 
+/** For the names that agents, task runners and parsers use too. An owner with no name may be anything. */
+const runOnDatabase: FunctionReader = (functionCall) => {
+  const chain = chainOf(functionCall);
+  const mayBeDatabase = chain === '' || DATABASE_OWNER.test(chain) || functionCall.environment.databases.length > 0;
+  return mayBeDatabase ? runStatement(functionCall) : undefined;
+};
+
 const statementText: FunctionReader = (functionCall) => {
   const statement = statementIn(functionCall);
   return statement && { value: statement };
@@ -136,11 +145,12 @@ export const DATABASE_FUNCTIONS: readonly KnownFunction[] = [
     languages: PARSED_LANGUAGES,
     onAnyOwner: [
       ...['execute', 'executemany', 'executescript', 'exec_driver_sql', 'execute_sql', 'executeSql', 'exec', 'query'],
-      ...['raw', 'sql', 'unsafe', 'run', 'prepare', 'none', 'command', 'postgres()', 'neon()'],
+      ...['raw', 'sql', 'unsafe', 'prepare', 'none', 'postgres()', 'neon()'],
       ...['$executeRaw', '$executeRawUnsafe', '$queryRaw', '$queryRawUnsafe'],
     ],
     read: runStatement,
   },
+  { languages: PARSED_LANGUAGES, onAnyOwner: ['run', 'command'], read: runOnDatabase },
   {
     languages: PARSED_LANGUAGES,
     names: ['sqlalchemy.text', 'sql.text', 'sa.text', 'text', 'sql.SQL', 'drizzle-orm.sql', 'sql.raw', 'Prisma.sql'],

@@ -1,24 +1,32 @@
-import { SOME_NAME } from '../../../interpreter/environment.ts';
 import { fileStream } from '../../../interpreter/file-stream.ts';
 import type { Value } from '../../../interpreter/value.ts';
 import {
   concat,
+  derivedFrom,
   isLiteral,
-  listed,
   literal,
   originOf,
-  pattern,
   STDIN,
   unknown,
   withOrigin,
   withText,
 } from '../../../interpreter/value.ts';
-import { ANY_DEPTH } from '../../../paths/glob.ts';
-import { childOf, isKnown } from '../../../paths/resolve.ts';
+import { isKnown } from '../../../paths/resolve.ts';
 import { request } from '../../../programs/web-request.ts';
+import { words } from '../../../word-lists.ts';
 import type { CodeEnvironment, FunctionCall, FunctionReader, KnownFunction } from '../code-environment.ts';
 import type { CodeValue } from '../code-value.ts';
-import { fromValue, isOff, isPathObject, listOf, membersOf, OPAQUE, pathObject, valuesOf } from '../code-value.ts';
+import {
+  fromValue,
+  isOff,
+  isPathObject,
+  listOf,
+  madeFrom,
+  membersOf,
+  OPAQUE,
+  pathObject,
+  valuesOf,
+} from '../code-value.ts';
 
 /** Node takes descriptor 0 for a path, and PHP has a URL for it. */
 const STDIN_PATHS = ['0', 'php://stdin'];
@@ -29,7 +37,7 @@ const WRITING_FLAG = /O_(?:WRONLY|RDWR|TRUNC)/;
 const PERL_MODE_AND_PATH = /^\s*(\+?[<>]{1,2}|-?\|-?)?\s*(.*)/s;
 
 /** The paths that a function is about: a path object's own, or the first argument. */
-function subjects({ receiver, args, option }: FunctionCall): Value[] {
+export function subjects({ receiver, args, option }: FunctionCall): Value[] {
   return membersOf(isPathObject(receiver) ? receiver : (args[0] ?? option('path') ?? option('file') ?? option('src')));
 }
 
@@ -83,6 +91,19 @@ function readPaths({ environment, invocation }: FunctionCall, named: readonly Va
 
 const readFile = (functionCall: FunctionCall): CodeValue => readPaths(functionCall, subjects(functionCall));
 
+/** For an object that loads files into itself, and gives out their content later. */
+const loadInto: FunctionReader = (functionCall) => {
+  const content = readFile(functionCall);
+  const { receiver } = functionCall;
+  if (receiver) Object.assign(receiver, { value: derivedFrom(receiver.value, content.value) });
+  return OPAQUE;
+};
+
+const readLogins: FunctionReader = (functionCall) => {
+  const [path = functionCall.invocation.inHome('.netrc')] = subjects(functionCall);
+  return madeFrom(readPaths(functionCall, [path]));
+};
+
 const printFile: FunctionReader = (functionCall) => {
   functionCall.invocation.print(readFile(functionCall).value);
   return OPAQUE;
@@ -134,29 +155,6 @@ const changeMode: FunctionReader = (functionCall) => {
   return OPAQUE;
 };
 
-/** `toPattern` is given the function's subject and its first argument. */
-function search(toPattern: (subject: string, name: string) => string): FunctionReader {
-  return (functionCall) => {
-    const subject = subjects(functionCall)[0]?.text ?? '.';
-    if (functionCall.environment.toleratesUnknown && !isKnown(subject)) return pathObject(unknown());
-    const found = pattern(toPattern(subject, functionCall.args[0]?.value.text ?? '*'));
-    return pathObject(found.text.includes(ANY_DEPTH) ? listed(found) : found);
-  };
-}
-
-const listNames: FunctionReader = ({ environment, args: [folder] }) => {
-  const isPassedOver = environment.toleratesUnknown && folder !== undefined && !isKnown(folder.value.text);
-  return isPassedOver ? OPAQUE : fromValue(listed(pattern('*'), { isFiltered: true }));
-};
-
-/** Each round gives a folder, with the folders and the files in it. */
-const walk: FunctionReader = ({ environment, args: [top] }) => {
-  if (environment.toleratesUnknown && !isLiteral(top?.value)) return OPAQUE;
-  const folders = listed(pattern(childOf(top?.value.text ?? '.', ANY_DEPTH)), { isFiltered: true });
-  const names = fromValue(listed(pattern('*'), { isFiltered: true }));
-  return listOf([listOf([pathObject(folders), names, names])]);
-};
-
 const createWriteStream: FunctionReader = (functionCall) =>
   openAs(functionCall, subjects(functionCall), functionCall.option('flags')?.value.text ?? 'w');
 
@@ -180,14 +178,6 @@ const removeMatches: FunctionReader = (functionCall) => {
 /** ShellJS takes the words of the real `rm`, and expands `~` and patterns itself. */
 const shellRemove: FunctionReader = ({ environment, args }) =>
   environment.runShell(concat([literal('rm'), ...args.flatMap(membersOf)], ' '));
-
-const makeTemporary: FunctionReader = ({ invocation }) =>
-  pathObject(literal(childOf(invocation.machine.temp, `tmp${SOME_NAME}`)));
-
-const changeFolder: FunctionReader = ({ environment, invocation, args: [folder] }) => {
-  environment.invocation = invocation.elsewhere({ folder: folder?.value ?? unknown() });
-  return OPAQUE;
-};
 
 export const FILE_FUNCTIONS: readonly KnownFunction[] = [
   {
@@ -228,6 +218,7 @@ export const FILE_FUNCTIONS: readonly KnownFunction[] = [
       'File.write',
       'File.binwrite',
       'IO.write',
+      'IO.binwrite',
       'Bun.write',
     ],
     onAnyOwner: [
@@ -248,22 +239,38 @@ export const FILE_FUNCTIONS: readonly KnownFunction[] = [
   { onAnyOwner: ['read_text', 'read_bytes'], read: onPath(readFile) },
   { onAnyOwner: ['createWriteStream'], read: createWriteStream },
   { names: ['os.symlink', 'fs.symlink', 'Deno.symlink'], onAnyOwner: ['symlinkSync'], read: link },
-  { names: ['os.walk'], read: walk },
-  { names: ['os.scandir'], read: search((folder) => childOf(folder, '*')) },
   { names: ['shutil.make_archive'], read: makeArchive },
   { languages: ['javascript'], names: ['shelljs.rm', 'shell.rm'], read: shellRemove },
   { languages: ['javascript'], names: ['del', 'del.deleteSync', 'del.deleteAsync', 'del.sync'], read: removeMatches },
   {
-    languages: ['javascript'],
-    names: ['fast-glob', 'fast-glob.sync', 'globby', 'globby.globby', 'fs.glob'],
-    read: search((subject) => subject),
-  },
-  {
-    names: ['File.read', 'File.readlines', 'File.binread', 'IO.read', 'IO.readlines', 'Bun.file'],
+    names: [
+      'File.read',
+      'File.readlines',
+      'File.binread',
+      'File.foreach',
+      'IO.read',
+      'IO.binread',
+      'IO.readlines',
+      'IO.foreach',
+      'Bun.file',
+    ],
     onAnyOwner: ['readFile', 'readFileSync', 'readTextFile', 'readTextFileSync', 'createReadStream', 'dotenv_values'],
     read: readFile,
   },
-  { languages: ['php'], names: ['file_get_contents', 'file'], read: readFile },
+  {
+    languages: ['python'],
+    names: words(`ConfigParser().read RawConfigParser().read SafeConfigParser().read MozillaCookieJar().load
+      LWPCookieJar().load`),
+    read: loadInto,
+  },
+  { languages: ['python'], names: ['netrc.netrc'], read: readLogins },
+  {
+    languages: ['python'],
+    names: words('fileinput.input linecache.getline linecache.getlines io.FileIO toml.load configobj.ConfigObj'),
+    read: readFile,
+  },
+  { languages: ['ruby'], names: words('YAML.load_file YAML.safe_load_file JSON.load_file'), read: readFile },
+  { languages: ['php'], names: ['file_get_contents', 'file', 'parse_ini_file'], read: readFile },
   { languages: ['php'], names: ['readfile'], read: printFile },
   {
     names: [
@@ -308,27 +315,4 @@ export const FILE_FUNCTIONS: readonly KnownFunction[] = [
   },
   { languages: ['perl', 'php'], names: ['copy'], read: transfer('copy') },
   { onAnyOwner: ['chmod', 'chmodSync', 'chown'], read: changeMode },
-  {
-    names: ['glob.glob', 'glob.iglob', 'glob', 'glob.sync', 'Dir.glob'],
-    onAnyOwner: ['globSync'],
-    read: search((subject) => subject),
-  },
-  { names: ['Path.glob'], read: search(childOf) },
-  { names: ['Path.rglob'], read: search((folder, name) => childOf(folder, `${ANY_DEPTH}/${name}`)) },
-  { names: ['Path.iterdir'], read: search((folder) => childOf(folder, '*')) },
-  { names: ['os.listdir'], onAnyOwner: ['readdirSync', 'readdir'], read: listNames },
-  {
-    onAnyOwner: [
-      'mkdtemp',
-      'mkdtempSync',
-      'makeTempDirSync',
-      'mktmpdir',
-      'TemporaryDirectory',
-      'tempdir',
-      'makeTempDir',
-    ],
-    read: makeTemporary,
-  },
-  { names: ['os.chdir', 'process.chdir', 'Deno.chdir', 'zx.cd', 'Dir.chdir'], read: changeFolder },
-  { languages: ['perl', 'php'], names: ['chdir'], read: changeFolder },
 ];

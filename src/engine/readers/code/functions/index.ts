@@ -6,6 +6,7 @@ import { COLLECTION_FUNCTIONS } from './collections.ts';
 import { CONNECTION_FUNCTIONS } from './connections.ts';
 import { DATABASE_FUNCTIONS } from './databases.ts';
 import { FILE_FUNCTIONS } from './files.ts';
+import { FOLDER_FUNCTIONS } from './folders.ts';
 import { NETWORK_FUNCTIONS } from './network.ts';
 import { OUTPUT_FUNCTIONS } from './output.ts';
 import { PATH_FUNCTIONS } from './paths.ts';
@@ -18,6 +19,7 @@ import { VALUE_FUNCTIONS } from './values.ts';
 
 const ACTING_FUNCTIONS = [
   ...FILE_FUNCTIONS,
+  ...FOLDER_FUNCTIONS,
   ...NETWORK_FUNCTIONS,
   ...REQUEST_FUNCTIONS,
   ...PROCESS_FUNCTIONS,

@@ -100,7 +100,11 @@ export const SCRIPTING_FUNCTIONS: readonly KnownFunction[] = [
     read: withWords(startCapturing),
   },
   { languages: ['php'], names: ['pcntl_exec'], read: startPrinting },
-  { languages: ['ruby'], names: ['open', 'Kernel.open', 'IO.read', 'IO.readlines'], read: openPipe },
+  {
+    languages: ['ruby'],
+    names: ['open', 'Kernel.open', 'IO.read', 'IO.binread', 'IO.readlines', 'IO.foreach'],
+    read: openPipe,
+  },
   { languages: ['ruby'], onAnyOwner: ['send', 'public_send', '__send__'], read: callByName },
   { languages: ['php'], names: ['call_user_func', 'array_map'], read: callByName },
   { languages: ['perl'], onAnyOwner: ['rmtree', 'remove_tree'], read: removeTrees },

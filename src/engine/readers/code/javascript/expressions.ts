@@ -1,6 +1,7 @@
 import { oneOf } from '../../../word-lists.ts';
 import { childOfType, commaSeparated, inside, type Syntax, splitAt } from '../syntax/parse.ts';
 import { interleave, type StringParts, stringParts } from '../syntax/strings.ts';
+import { Translator } from '../syntax/translator.ts';
 import type { Entry, Node, Self } from '../syntax/tree.ts';
 import { list, member, NULL_NODE, sequence, test, text, UNKNOWN_NODE } from '../syntax/tree.ts';
 
@@ -11,20 +12,7 @@ const isPropertyName = oneOf('PropertyName PrivatePropertyName PropertyDefinitio
 const isAnnotation = oneOf('TypeAnnotation Optional Privacy readonly Decorator');
 
 /** Translates the expressions and patterns of JavaScript and TypeScript. */
-export abstract class JavaScriptExpressions {
-  constructor(protected readonly code: string) {}
-
-  /** Translates a node of any type. */
-  abstract translate(node: Syntax | undefined): Node;
-
-  protected source(node: Syntax | undefined): string {
-    return node ? this.code.slice(node.from, node.to) : '';
-  }
-
-  protected all(nodes: readonly Syntax[]): Node[] {
-    return nodes.map((node) => this.translate(node));
-  }
-
+export abstract class JavaScriptExpressions extends Translator {
   protected expression(node: Syntax): Node {
     const { children } = node;
     const [first, second, third] = children;

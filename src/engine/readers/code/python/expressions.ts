@@ -1,6 +1,7 @@
 import { guarded } from '../syntax/guards.ts';
 import { childOfType, commaSeparated, inside, type Syntax, splitAt } from '../syntax/parse.ts';
 import { interleave, stringParts } from '../syntax/strings.ts';
+import { Translator } from '../syntax/translator.ts';
 import type { Entry, Node } from '../syntax/tree.ts';
 import { call, list, member, NULL_NODE, optional, sequence, test, text, UNKNOWN_NODE } from '../syntax/tree.ts';
 
@@ -10,20 +11,7 @@ const TESTS = ['CompareOp', 'in', 'not', 'is'];
 const SPREADS: Readonly<Record<string, Entry['spreads']>> = { '*': 'items', '**': 'fields' };
 
 /** Translates Python's expressions. */
-export abstract class PythonExpressions {
-  constructor(protected readonly code: string) {}
-
-  /** Translates a node of any type. */
-  abstract translate(node: Syntax | undefined): Node;
-
-  protected source(node: Syntax | undefined): string {
-    return node ? this.code.slice(node.from, node.to) : '';
-  }
-
-  protected all(nodes: readonly Syntax[]): Node[] {
-    return nodes.map((node) => this.translate(node));
-  }
-
+export abstract class PythonExpressions extends Translator {
   protected expression(node: Syntax): Node {
     const { children } = node;
     const [first, second, third] = children;

@@ -17,6 +17,7 @@ const SIGIL_NAME = /[%&*][A-Za-z_]\w*/y;
 const PROTOTYPE = /\((?:[$@%&*;\\[\]+ ]|(?<![$@])_){0,40}\$\)/y;
 const FILE_TEST = /-[sy]\b(?= *[$"'_(])/y;
 const FILE_GLOB = /<(?=[^\s<>]{0,200}[*/])([^\s<>=;()]{1,200})>/y;
+const PROGRAM_BLOCK = /\{([^{}]{1,200})\}\s{0,20}(?:"[^"]{0,200}"|'[^']{0,200}'|\$\w+)/y;
 const BETWEEN_PARTS = /(?:\s|#.*\n)*/y;
 const FLAGS = /[a-z]*/y;
 const EMBEDDED_VARIABLE = /\$ENV\{["']?(\w+)["']?\}|\$\{(\w+)\}|(\$[A-Za-z_]\w*)/y;
@@ -37,6 +38,7 @@ export class PerlLexer extends Lexer {
     const quoting = SCRIPT_QUOTES[this.char];
     if (quoting) return this.addQuoted(quoting);
     if (this.take(PROTOTYPE)) return true;
+    if (this.readProgramBlock()) return true;
     if (this.take(PUNCTUATION_VARIABLE)) return this.add({ kind: 'name', text: '$' });
     if (this.take(FILE_TEST)) return this.addInert();
     const name = this.text[this.at - 1] === '&' ? undefined : this.take(SIGIL_NAME)?.[0];
@@ -54,6 +56,16 @@ export class PerlLexer extends Lexer {
       { kind: 'symbol', text: '->' },
       { kind: 'name', text: key },
     ];
+  }
+
+  /** `system {"sh"} "name", …` runs the block's program, and the first word only names the process. */
+  private readProgramBlock(): boolean {
+    const names = this.tokens.slice(-2).map(({ text }) => text);
+    const caller = names.at(-1) === '(' ? names[0] : names.at(-1);
+    const program = caller === 'system' || caller === 'exec' ? this.take(PROGRAM_BLOCK)?.[1] : undefined;
+    if (!program) return false;
+    for (const token of this.inText(program, () => this.readCode())) this.add(token);
+    return true;
   }
 
   private readQuoteOperator(): boolean {
