@@ -17,6 +17,7 @@ const ZIP_LONG_FORMS: Readonly<Record<string, string>> = {
   '-tt': '--before-date',
   '-lf': '--logfile-path',
 };
+const JAR_PACKING_LETTERS = /^[vfme0MP]{0,7}[cu][vfme0MP]{0,7}$/;
 const keepsOriginal = oneOf('zstd unzstd zstdmt lz4 brotli');
 
 function withoutPatternLists(args: readonly Value[]): Value[] {
@@ -104,18 +105,20 @@ const pax: Handler = (invocation, options, operands) => {
 };
 
 /** ar and jar take their letters first, with or without a dash. */
-const ar: Handler = (invocation, _options, operands) => {
-  const letters = invocation.args[0]?.text ?? '';
-  const [archive, ...members] = letters.startsWith('-') ? operands : operands.slice(1);
-  if (!archive || letters.startsWith('--')) return;
-  if (/[rq]/.test(letters)) invocation.output(archive, pack(invocation, members, { recursive: false }));
-  else if (letters.includes('p')) invocation.print(membersOf(invocation, invocation.read(archive), members));
+const ar: Handler = (invocation, options, operands) => {
+  const isDashed = options.has('-r -q -p -t -x -d -m');
+  const letters = isDashed ? '' : (operands[0]?.text ?? '');
+  const [archive, ...members] = operands.slice(isDashed ? 0 : 1);
+  if (!archive) return;
+  if (options.has('-r -q') || /[rq]/.test(letters))
+    invocation.output(archive, pack(invocation, members, { recursive: false }));
+  else if (options.has('-p') || letters.includes('p'))
+    invocation.print(membersOf(invocation, invocation.read(archive), members));
 };
 
 const jar: Handler = (invocation, options, operands) => {
-  const first = invocation.args[0]?.text ?? '';
-  const letters = first.startsWith('-') ? '' : first;
-  if (!/[cu]/.test(letters) && !options.has('-c --create -u --update')) return;
+  const letters = JAR_PACKING_LETTERS.exec(operands[0]?.text ?? '')?.[0] ?? '';
+  if (!letters && !options.has('-c --create -u --update')) return;
   const rest = operands.slice(letters ? 1 : 0);
   const archive = letters.includes('f') ? rest.shift() : options.value('-f --file');
   const inFolder = invocation.elsewhere({ folder: options.value('-C') });
@@ -150,7 +153,10 @@ export const ARCHIVE_PROGRAMS: ProgramTable = {
     { 'a|u': addsToArchive({ moves: false }), 'm|mf': addsToArchive({ moves: true }), 'x|e': extractArchive },
     { noClusters: true },
   ),
-  'ar gar llvm-ar': program({ valued: '--plugin --target --output', flags: '-r -q -c -s -u -v -p -t -x -d -D -U' }, ar),
+  'ar gar llvm-ar': program(
+    { valued: '--plugin --target --output', flags: '-r -q -c -s -u -v -p -t -x -d -m -D -U' },
+    ar,
+  ),
   jar: program(
     {
       valued: '-f --file -C -m --manifest -e --main-class --release',

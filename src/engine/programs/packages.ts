@@ -224,7 +224,12 @@ export const PACKAGE_PROGRAMS: ProgramTable = {
         if (values.length === 0 && !options.has('--unset')) printsToken(invocation, options, values);
       },
     },
-    { byVerb: { 'exec|exe|ex|e': { ...CONTAINS_COMMAND, valued: '--gemfile' } } },
+    {
+      byVerb: {
+        'exec|exe|ex|e': { ...CONTAINS_COMMAND, valued: '--gemfile' },
+        config: { flags: '-g --global --unset' },
+      },
+    },
   ),
   java: (invocation) => {
     const at = texts(invocation.args).indexOf('-jar');
@@ -237,7 +242,9 @@ export const PACKAGE_PROGRAMS: ProgramTable = {
   'dart flutter': verbs({ 'pub publish': PUBLISHES }, { dryRun: '-n' }),
   pod: verbs({ 'trunk push|delete|deprecate': PUBLISHES }),
   'nuget choco': verbs({ 'push|delete': PUBLISHES, uninstall: removesPackages }),
-  'sbt lein rebar3': verbs({ '... publish|publishsigned|deploy|sonatyperelease': PUBLISHES }),
+  'sbt lein rebar3': verbs({
+    '... publish|publishsigned|deploy|sonatyperelease|sonatypebundlerelease|ci-release': PUBLISHES,
+  }),
   'mvn mvnw mvnd': program(
     {
       valued: '-f --file -pl --projects -P --activate-profiles -s --settings -rf --resume-from -T --threads -l -D',

@@ -1,6 +1,7 @@
 import { AGENT_PROGRAMS } from './agents.ts';
 import { ARCHIVE_PROGRAMS } from './archives.ts';
 import { BATCH_PROGRAMS } from './batches.ts';
+import { PLATFORM_PROGRAMS } from './clouds/platforms.ts';
 import { CLOUD_PROGRAMS } from './clouds.ts';
 import { CONTAINER_PROGRAMS } from './containers.ts';
 import { COPY_PROGRAMS } from './copies.ts';
@@ -28,6 +29,7 @@ import { PACKAGE_PROGRAMS } from './packages.ts';
 import { PATH_NAME_PROGRAMS } from './path-names.ts';
 import { PERMISSION_PROGRAMS } from './permissions.ts';
 import { PROCESS_PROGRAMS } from './processes.ts';
+import { PUBLISHING_PROGRAMS } from './publishers.ts';
 import { REMOTE_PROGRAMS } from './remote.ts';
 import { SECRET_MANAGER_PROGRAMS } from './secret-managers.ts';
 import { SERVICE_PROGRAMS } from './services.ts';
@@ -70,7 +72,9 @@ export const PROGRAM_TABLES: readonly (() => ProgramTable)[] = [
   () => PACKAGE_PROGRAMS,
   () => PATH_NAME_PROGRAMS,
   () => PERMISSION_PROGRAMS,
+  () => PLATFORM_PROGRAMS,
   () => PROCESS_PROGRAMS,
+  () => PUBLISHING_PROGRAMS,
   () => REMOTE_PROGRAMS,
   () => SEARCH_PROGRAMS,
   () => SECRET_MANAGER_PROGRAMS,

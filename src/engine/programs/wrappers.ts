@@ -269,6 +269,7 @@ export const WRAPPER_PROGRAMS: ProgramTable = {
     },
     run: runsRest({ valued: '-n --name -p --prefix -e --node' }),
     'uninstall|remove|rm|unuse': removesPackages,
+    'publish|upload': 'resource.publish',
     'init|env|hook|export|activate|shellenv|shell*': printsSetup,
   }),
 };

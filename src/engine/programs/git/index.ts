@@ -3,7 +3,7 @@ import type { Invocation } from '../../interpreter/invocation.ts';
 import { literal, unknown, type Value, withText } from '../../interpreter/value.ts';
 import { childOf } from '../../paths/resolve.ts';
 import { entryOf, oneOf } from '../../word-lists.ts';
-import { type ProgramTable, program } from '../declare.ts';
+import { type ProgramSpec, type ProgramTable, program } from '../declare.ts';
 import { aliasesOf } from './aliases.ts';
 import { GIT_COMMANDS } from './commands.ts';
 import { repositoriesOf } from './discards.ts';
@@ -15,13 +15,15 @@ const isBuiltIn = oneOf(`
   check-ignore describe for-each-ref fsck gc help init ls-tree merge-base notes remote rev-list shortlog show-ref status
   version`);
 
+const GIT_OPTIONS: ProgramSpec = {
+  valued: '-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source --shallow-file',
+  flags: `-h -v -p --paginate -P --bare --exec-path --html-path --man-path --info-path --list-cmds --literal-pathspecs
+    --glob-pathspecs --noglob-pathspecs --icase-pathspecs`,
+  stopsAtOperand: true,
+};
+
 function git(invocation: Invocation): void {
-  const options = invocation.options({
-    valued: '-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source --shallow-file',
-    flags: `-h -v -p --paginate -P --bare --exec-path --html-path --man-path --info-path --list-cmds --literal-pathspecs
-      --glob-pathspecs --noglob-pathspecs --icase-pathspecs`,
-    stopsAtOperand: true,
-  });
+  const options = invocation.options(GIT_OPTIONS);
   const [verb, ...args] = options.operands;
   if (!verb || options.isExcusedBy('--help -h --version -v')) return;
 
@@ -67,10 +69,10 @@ function runAlias(invocation: Invocation, alias: Value, settings: readonly Value
 
 /** hub is git, with some commands for GitHub that gh has taken over. */
 function hub(invocation: Invocation): void {
-  const { args } = invocation;
-  const verb = args[0]?.text ?? '';
-  if (verb === 'delete') invocation.run([literal('gh'), literal('repo'), ...args]);
-  else if (verb === 'release' || verb === 'api' || verb === 'gist') invocation.run([literal('gh'), ...args]);
+  const { operands } = invocation.options(GIT_OPTIONS);
+  const verb = operands[0]?.text ?? '';
+  if (verb === 'delete') invocation.run([literal('gh'), literal('repo'), ...operands]);
+  else if (verb === 'release' || verb === 'api' || verb === 'gist') invocation.run([literal('gh'), ...operands]);
   else git(invocation);
 }
 
