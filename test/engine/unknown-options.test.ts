@@ -81,7 +81,9 @@ test('an unknown option softens no verdict, at any position, with a value or wit
 });
 
 test('nor do several at once', () => {
-  const variant = fc.constantFrom(...SAMPLES.filter(({ positions }) => positions.length > 0)).chain((sample) =>
+  // A path holds one link, so one that a wrong reading of `ln` makes can hide the right one.
+  const candidates = SAMPLES.filter(({ command, positions }) => positions.length > 0 && !/\bln /.test(command));
+  const variant = fc.constantFrom(...candidates).chain((sample) =>
     fc
       .array(fc.tuple(fc.constantFrom(...sample.positions), fc.constantFrom(...INSERTIONS)), {
         minLength: 2,

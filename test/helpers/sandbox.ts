@@ -12,6 +12,7 @@ import { needsOwnNode, needsProcess, runInThread } from './in-process-cli.ts';
 export const CLI = resolve('bin/hol-guard.js');
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
+const WITH_RESIDENT = /test\/(?:e2e|package)\/|\/limits\/(?:resident|busy-upgrade|store-faults)/;
 const SYSTEM_TOOLS = ['sh', 'env', 'git', 'cat', 'sed', 'uname', 'basename', 'dirname'];
 const GIT_SETTINGS = [
   'user.name=Test',
@@ -22,7 +23,7 @@ const GIT_SETTINGS = [
 
 /** A scratch home with a project in it, removed when the test ends. Nothing here sees the real environment. */
 export class Sandbox {
-  root = realpathSync(mkdtempSync(join(tmpdir(), 'hol-guard-test-')));
+  root = realpathSync(mkdtempSync(join(tmpdir(), process.env.SCRATCH_PREFIX)));
   home;
   project;
   guardHome;
@@ -36,7 +37,7 @@ export class Sandbox {
     this.guardHome = join(this.home, '.hol-guard');
     this.env = { HOME: this.home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, TZ: 'UTC' };
     // Its trial takes each install over a second.
-    if (!this.#startsProcesses) this.env.HOL_GUARD_RESIDENT = 'off';
+    if (!WITH_RESIDENT.test(TestRunner.getCurrentTest().file.name)) this.env.HOL_GUARD_RESIDENT = 'off';
     mkdirSync(this.project, { recursive: true });
     onTestFinished(() => {
       dismissResidents(guardIn(this));

@@ -6,7 +6,17 @@ import { secretKindOf } from '../paths/secret-files.ts';
 import { covers, type Target } from '../paths/target.ts';
 import { COSTS } from './limits.ts';
 import type { ProcessContext } from './process-context.ts';
-import { concat, derivedFrom, originOf, unknown, unknownFrom, type Value, withOrigin } from './value.ts';
+import {
+  concat,
+  derivedFrom,
+  hasKnownText,
+  originOf,
+  unknown,
+  unknownFrom,
+  type Value,
+  withOrigin,
+  withText,
+} from './value.ts';
 
 /** The look at the disk that a reader is handed. Static mode has none. */
 export interface Disk {
@@ -93,7 +103,10 @@ export class Files {
   }
 
   noteWrite(path: string, content: Value): void {
-    if (!this.keepsNotes || !this.written.has(path)) this.written.set(path, content);
+    const first = this.keepsNotes ? this.written.get(path) : undefined;
+    // The file may hold what either reading put there.
+    const either = first && withText(concat([first, content]), hasKnownText(first) ? first.text : content.text);
+    this.written.set(path, either ?? content);
   }
 
   noteAppend(path: string, added: Value): void {

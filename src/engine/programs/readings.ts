@@ -3,21 +3,37 @@ import { Invocation, type Program } from '../interpreter/invocation.ts';
 import { COSTS, LIMITS, LimitReached } from '../interpreter/limits.ts';
 import type { Doubt } from '../interpreter/options.ts';
 import { Pipe } from '../interpreter/streams.ts';
-import { concat, hasKnownText, type Origin, type OriginKind, unknown, type Value } from '../interpreter/value.ts';
+import {
+  concat,
+  hasKnownText,
+  type Origin,
+  type OriginKind,
+  texts,
+  unknown,
+  type Value,
+} from '../interpreter/value.ts';
 
 // No list of options is ever whole. So where a command line can be read in two ways, the program is run on both, and the
 // call is judged on all the effects.
 
-/** With more doubts than this in one command line, only its two extreme readings are run. */
-const MAX_SINGLE_DOUBTS = 16;
+/** Enough for every choice among five unknown options. */
+const MAX_CHOICES = 32;
 const ORDINARY_ORIGINS: readonly OriginKind[] = ['file', 'listing', 'document'];
+
+interface Reading {
+  readonly args: readonly Value[];
+  readonly doubts: readonly Doubt[];
+}
+
+/** Runs the program on some arguments, and returns the doubts that remain. */
+type RunOn = (args: readonly Value[]) => Doubt[];
 
 /** Runs a program on its arguments as we read them, and then on each other reading. */
 export function runOnEveryReading(invocation: Invocation, program: Program): void {
   const { analysis } = invocation;
   const { past } = analysis;
   const firstEffect = analysis.effects.length;
-  let doubts = within(
+  const doubts = within(
     invocation.args,
     analysis.doubtsOf(() => program(invocation)),
   );
@@ -41,11 +57,39 @@ export function runOnEveryReading(invocation: Invocation, program: Program): voi
     return within(args, raised);
   };
 
-  // Settling one doubt can bring the next to light, as where the first operand ends the options.
-  for (let args = invocation.args, round = 0; doubts.length > 0; round++) {
+  const first = { args: invocation.args, doubts };
+  if (!tryEveryChoice(first, runOn)) tryExtremes(first, runOn);
+}
+
+/** Settling one doubt can bring the next to light, as where the first operand ends the options. False if there are too many. */
+function tryEveryChoice(first: Reading, runOn: RunOn): boolean {
+  const readings = [first];
+  const isNew = noveltyTest([]);
+  for (const { args, doubts } of readings) {
+    for (const doubt of doubts) {
+      const other = reread(args, [doubt]);
+      if (!isNew(JSON.stringify(texts(other)))) continue;
+      if (readings.length === MAX_CHOICES) return false;
+      readings.push({ args: other, doubts: runOn(other) });
+    }
+  }
+  return true;
+}
+
+/** Takes every unknown option to have a value, and every one but each. */
+function tryExtremes(first: Reading, runOn: RunOn): void {
+  let { args, doubts } = first;
+  for (let round = 0; doubts.length > 0; round++) {
     if (round === LIMITS.readings)
       throw new LimitReached(`a command in it has over ${LIMITS.readings} unknown options`);
-    for (const some of selectionsOf(doubts)) runOn(reread(args, some));
+    const exceptions = doubts.length > 1 && doubts.length <= MAX_CHOICES ? doubts : [];
+    for (const left of exceptions)
+      runOn(
+        reread(
+          args,
+          doubts.filter((doubt) => doubt !== left),
+        ),
+      );
     args = reread(args, doubts);
     doubts = runOn(args);
   }
@@ -64,15 +108,6 @@ function addOutput(invocation: Invocation, output: Value): void {
     !lastPrinted?.origins.some((known) => known.kind === kind && known.name === name);
   const origins = output.origins.filter(isNew);
   if (origins.length > 0) context.stdout.write(unknown(origins), context.cause);
-}
-
-/** Each doubt alone, and all but each. Trying every choice would take twice as long for each one more. */
-function selectionsOf(doubts: readonly Doubt[]): Doubt[][] {
-  if (doubts.length === 1 || doubts.length > MAX_SINGLE_DOUBTS) return [];
-  const singles = doubts.map((doubt) => [doubt]);
-  return doubts.length === 2
-    ? singles
-    : [...singles, ...doubts.map((left) => doubts.filter((doubt) => doubt !== left))];
 }
 
 /** One doubt for each word at most, since a program may parse its arguments more than once, or parse other words. */

@@ -8,7 +8,7 @@ import { faultsOf } from './faults.mjs';
 // Usage, in a mount namespace of its own and with a scratch HOME: run.mjs CLI CALLS SEED. It prints a report as JSON.
 
 const [cliScript, callCount, seed] = process.argv.slice(2);
-const DISK_BYTES = 64 * 1024 * 1024;
+const DISK_BYTES = 256 * 1024 * 1024;
 const LAUNCHERS_AT_ONCE = 4;
 const ROUNDS = 3;
 const APPROVALS_IN_ROUND = 8;
