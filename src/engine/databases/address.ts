@@ -5,6 +5,8 @@ import { oneOf } from '../word-lists.ts';
 export interface Address {
   readonly host?: string;
   readonly name?: string;
+  /** Set where it is shown to be elsewhere: says so, and by what, without any of the address. */
+  readonly whereabouts?: string;
 }
 
 const URL_PARTS = /^(?:jdbc:)?([a-z][\w+]*):\/\/(?:[^/]*@)?([^/?;]*)\/?([^?;]*)/i;
@@ -17,8 +19,9 @@ const SERVICE_SETTING = /(?:^|[\s?&])service ?=/;
 const LOOPBACK = /^(?:localhost|.*\.localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[?::1\]?|\.|\(local(?:db)?\)|)$/;
 /** What Compose files usually call their services. Such a name says nothing about where the database is. */
 const isServiceName = oneOf(`
-  db database postgres postgresql pgsql pg mysql mariadb mongo mongodb redis mssql sqlserver clickhouse
-  host.docker.internal`);
+  db database postgres postgresql pgsql pg mysql mariadb mongo mongodb redis mssql sqlserver clickhouse`);
+/** What a container calls the machine that it runs on. */
+const isContainersHost = oneOf('host.docker.internal host.containers.internal');
 const MAX_ADDRESS_LENGTH = 2000;
 
 /** Reads a URL, a connection string, or a database's bare name. */
@@ -51,5 +54,5 @@ function kindOfOne(written: string): 'local' | 'remote' | 'unknown' {
   const withoutPort = written === '::1' ? written : written.replace(/^tcp:|:[\d\0]*$|\\.*/g, '');
   const host = withoutPort.toLowerCase();
   if (!isKnown(host) || isServiceName(host)) return 'unknown';
-  return LOOPBACK.test(host) ? 'local' : 'remote';
+  return LOOPBACK.test(host) || isContainersHost(host) ? 'local' : 'remote';
 }

@@ -1,11 +1,11 @@
-import type { Step } from '../interpreter/effect.ts';
 import type { Invocation } from '../interpreter/invocation.ts';
 import type { Value } from '../interpreter/value.ts';
 import { placeOf } from '../paths/places.ts';
 import { baseName, isKnown, UNKNOWN } from '../paths/resolve.ts';
-import { oneOf } from '../word-lists.ts';
 import { type Address, hostKind } from './address.ts';
+import { namesDeployment, namesTests } from './environment-names.ts';
 import { Settings } from './settings.ts';
+import { carrierOf, runsOnThisMachine } from './starters.ts';
 
 /** What a call says about the database that it acts on. With no host, that is unknown. */
 export interface Database extends Address {
@@ -16,23 +16,18 @@ export interface Database extends Address {
   readonly isReadOnly?: boolean;
 }
 
-const TEST_WORD = /^(?:(?:unit|py)?test(?:s|ing|db)?|e2e)\d*$/;
-const isLiveWord = oneOf('prod production live');
-const isContainerTool = oneOf('docker docker-compose podman podman-compose nerdctl');
-/** Programs that pass a command on without taking it to another machine. */
-const staysOnMachine = oneOf('sh bash env sudo su gosu time timeout npm npx pnpm yarn bun bundle php python uv poetry');
-const OTHER_ENGINE = /^(?:-H|--host|--context|--remote|--connection|(?:DOCKER|CONTAINER)_(?:HOST|CONTEXT))/;
+const HOST_NAME = /^(?:tcp:)?([\w.-]{1,253})(?:[:,\\]\w*)?$/;
 
-/** Reports the loss of a database's data, by where the database is. The finding never holds its address. */
+/** Reports the loss of a database's data, by where the database is. The finding holds nothing from a settings file. */
 export function destroyData(invocation: Invocation, database: Database, how?: string): void {
   if (database.isScratch || database.isReadOnly) return;
   if (isForTests(database) && hostKind(database.host) === 'local' && runsOnThisMachine(invocation)) {
     invocation.act('resource.test-data', how);
     return;
   }
-  const isOnOtherMachine = invocation.context.cause.script !== undefined && isElsewhere(invocation, database);
-  const detail = isOnOtherMachine ? `${how ?? 'the database'}, on another machine` : how;
-  invocation.emit({ kind: 'operation', operation: 'resource.data', detail, isOnOtherMachine });
+  const whereabouts = whereaboutsOf(invocation, database);
+  const detail = [how, whereabouts].filter(Boolean).join(', ') || undefined;
+  invocation.emit({ kind: 'operation', operation: 'resource.data', detail, isOnOtherMachine: Boolean(whereabouts) });
 }
 
 /** An SQLite or DuckDB database. */
@@ -46,29 +41,20 @@ export function isScratchFile(invocation: Invocation, file: Value): boolean {
 }
 
 function isForTests({ name = '', environment = '' }: Database): boolean {
-  const spaced = `${name} ${environment}`.replace(/([a-z])([A-Z])/g, '$1 $2');
-  const words = spaced.toLowerCase().split(/[^a-z\d]+/);
-  return words.some((word) => TEST_WORD.test(word)) && !words.some(isLiveWord);
+  return namesTests(`${name} ${environment}`) && !namesDeployment(environment);
 }
 
-/** Where a script does not spell out its database, it gets it from the usual variables. */
-function isElsewhere(invocation: Invocation, { host = UNKNOWN }: Database): boolean {
-  return hostKind(isKnown(host) ? host : new Settings(invocation).address().host) === 'remote';
-}
-
-/** A container of the local engine is on this machine too. */
-function runsOnThisMachine({ context, analysis }: Invocation): boolean {
-  if (context.cause.site === 'local') return true;
-  const starters: Step[] = [];
-  for (let step = context.cause.step?.parent; step; step = step.parent) starters.push(step);
-  analysis.spend(analysis.assignments.length);
-  const namesOtherEngine = ({ program, args }: Step): boolean =>
-    args.some(({ text }) => OTHER_ENGINE.test(text)) || (isContainerTool(program) && args[0]?.text === '-c');
-  return (
-    starters.some(({ program }) => isContainerTool(program)) &&
-    starters.every(
-      (step) => (isContainerTool(step.program) || staysOnMachine(step.program)) && !namesOtherEngine(step),
-    ) &&
-    !analysis.assignments.some(([name]) => OTHER_ENGINE.test(name))
-  );
+/** Says that a database is not on this machine, and what shows it. Undefined where nothing does. */
+function whereaboutsOf(invocation: Invocation, { host = UNKNOWN, whereabouts }: Database): string | undefined {
+  const { source, script } = invocation.context.cause;
+  const kind = hostKind(host);
+  if (whereabouts && kind !== 'local') return whereabouts;
+  if (kind === 'remote') {
+    const name = HOST_NAME.exec(host)?.[1];
+    return name && source.includes(name) ? `on another machine, ${name}` : 'on another machine';
+  }
+  const carrier = carrierOf(invocation);
+  if (carrier) return `on another machine, through ${carrier}`;
+  // Where a script does not spell out its database, it gets it from the usual variables.
+  return script && !isKnown(host) ? new Settings(invocation).address().whereabouts : undefined;
 }

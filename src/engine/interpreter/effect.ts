@@ -67,7 +67,7 @@ export type UncausedEffect =
       readonly kind: 'operation';
       readonly operation: Operation;
       readonly detail?: string;
-      /** Set where a script destroys a database that is shown to be on another machine. */
+      /** Set where the database that is destroyed is shown to be on another machine. */
       readonly isOnOtherMachine?: boolean;
     };
 

@@ -12,11 +12,13 @@ import {
   harmless,
   type ProgramTable,
   printsToken,
+  program,
   verbs,
 } from './declare.ts';
-import { runPackageScript } from './package-scripts.ts';
+import { runPackageScript, runPackageTasks } from './package-scripts.ts';
 import { editsConfig, installsPackages, removesPackages, runPackage, runsPackage } from './packages.ts';
 import type { ProgramSpec } from './verb-options.ts';
+import { inWorkspaces } from './workspaces.ts';
 
 const PUBLISHES = 'resource.publish';
 
@@ -32,21 +34,28 @@ function inFolder(invocation: Invocation, options: Options): Invocation {
   return invocation.elsewhere({ folder: options.value(FOLDER_OPTIONS), stdout: invocation.context.stdout });
 }
 
+/** The program as run in each package that its options select. To pnpm, `-w` is a switch, and so selects none. */
+function inPackages(invocation: Invocation, options: Options): Invocation[] {
+  const selectors = options.values(invocation.name === 'npm' ? '-w --workspace' : '-F --filter --scope');
+  return inWorkspaces(inFolder(invocation, options), selectors);
+}
+
 /** pnpm, yarn and bun take a script, or else a program from `node_modules`, with or without `run`. */
 const runsScriptOrProgram: Handler = (invocation, options, [name]) => {
   if (!name) return;
   const args = argumentsFrom(invocation, name)
     .slice(1)
     .filter(({ text }) => text !== '--');
-  const there = inFolder(invocation, options);
-  if (invocation.name === 'bun' && (JAVASCRIPT_FILE.test(name.text) || name.text === '-'))
-    there.run([literal('node'), name, ...args]);
-  else if (!runPackageScript(there, name.text, args)) there.run([name, ...args]);
+  for (const there of inPackages(invocation, options)) {
+    if (invocation.name === 'bun' && (JAVASCRIPT_FILE.test(name.text) || name.text === '-'))
+      there.run([literal('node'), name, ...args]);
+    else if (!runPackageScript(there, name.text, args)) there.run([name, ...args]);
+  }
 };
 
 /** npm keeps the options before `--` for itself. */
 const runsScript: Handler = (invocation, options, [name, ...args]) => {
-  if (name) runPackageScript(inFolder(invocation, options), name.text, args);
+  if (name) for (const there of inPackages(invocation, options)) runPackageScript(there, name.text, args);
 };
 
 const installs: Handler = (invocation, options, packages) => {
@@ -56,12 +65,15 @@ const installs: Handler = (invocation, options, packages) => {
 };
 
 const executes: Handler = (invocation, options, command) => {
-  const there = invocation.elsewhere({ folder: options.value(FOLDER_OPTIONS) });
+  // All that it prints is the command's.
+  invocation.hasPrinted = true;
   // Yarn and Bun take a line of shell here, as pnpm does when asked to.
   const isShell =
     options.has('--shell-mode') || (invocation.name === 'pnpm' ? options.has('-c') : command.length === 1);
-  if (isShell && invocation.name !== 'npm') there.shell(concat(command, ' '));
-  else runsPackage(there, options, command);
+  for (const there of inPackages(invocation, options)) {
+    if (isShell && invocation.name !== 'npm') there.shell(concat(command, ' '));
+    else runsPackage(there, options, command);
+  }
 };
 
 /** `pkg set scripts.name=…` writes a script that a later step may run. */
@@ -79,6 +91,18 @@ const setsFields: Handler = (invocation, _options, fields) => {
 
 /** For a verb that runs another of the same program's commands in each workspace. */
 const repeats: Handler = (invocation, _options, command) => invocation.run([literal(invocation.name), ...command]);
+
+const repeatsInWorkspace: Handler = (invocation, options, command) => {
+  // All that it prints is the command's.
+  invocation.hasPrinted = true;
+  for (const there of inWorkspaces(inFolder(invocation, options), options.operands.slice(1, 2)))
+    repeats(there, options, command);
+};
+
+/** For a task runner. Without a selector it runs the script in every package, which we cannot list. */
+const runsInSelected: Handler = (invocation, options, names) => {
+  for (const name of options.has('-F --filter --scope') ? names : []) runsScript(invocation, options, [name]);
+};
 
 /** The verbs that pnpm and Yarn take over from npm. */
 const REGISTRY_VERBS: Readonly<Record<string, Behaviour>> = {
@@ -139,7 +163,7 @@ function otherManager(own: Readonly<Record<string, ProgramSpec>>): Program {
       add: installsPackages,
       'exec|x|dlx': executes,
       'global|recursive|multi|m': repeats,
-      'workspace *': repeats,
+      'workspace *': repeatsInWorkspace,
       'workspaces foreach': repeats,
       'workspaces run': runsScriptOrProgram,
       [`${OWN_VERBS}|workspaces`]: harmless,
@@ -186,9 +210,19 @@ export const NODE_PACKAGE_PROGRAMS: ProgramTable = {
     {
       'publish|unpublish': PUBLISHES,
       'release publish': PUBLISHES,
+      run: runsInSelected,
       exec: (invocation, options, command) => invocation.shell(concat(options.afterDashes ?? command, ' ')),
     },
     { valued: '--scope --ignore --concurrency' },
+  ),
+  turbo: verbs({ run: runsInSelected, '': runsInSelected }, { valued: '-F --filter --concurrency --cwd' }),
+  'run-s run-p npm-run-all npm-run-all2': program(
+    {
+      valued: '--max-parallel --npm-path',
+      flags: `-s --serial --sequential --silent -p --parallel -c --continue-on-error -l --print-label -n --print-name -r
+        --race --aggregate-output`,
+    },
+    (invocation, _options, tasks) => runPackageTasks(invocation, tasks),
   ),
   'changeset jsr vsce ovsx': verbs({ 'publish|unpublish': PUBLISHES }),
   'semantic-release release-it np': verbs(

@@ -1,4 +1,3 @@
-import { printsSetting } from './clouds/carried.ts';
 import {
   CONTAINS_COMMAND,
   type Handler,
@@ -127,19 +126,6 @@ export const SECRET_MANAGER_PROGRAMS: ProgramTable = {
       'exec-env|exec-file': (invocation, _options, [, line]) => line && invocation.shell(line),
     },
     { valued: '--output --extract --input-type --output-type --config', abbreviates: '-d --decrypt -i --in-place' },
-  ),
-  dotenvx: verbs(
-    {
-      run: runsAfterDashes,
-      'get *': (invocation, options) => printsSetting(invocation, options, options.operands.slice(1)),
-      'get|keypair': printsToken,
-      'decrypt --stdout': printsToken,
-    },
-    {
-      valued: '-f --env-file -fk --env-keys-file -e --env -k --key --format --convention -l --log-level',
-      flags: '-o --overload -a --all -pp --pretty-print -q --quiet -v --verbose --strict --stdout',
-      noClusters: true,
-    },
   ),
   'ansible-vault': verbs(
     {

@@ -15,6 +15,7 @@ import { DEFENCE_PROGRAMS } from './defences.ts';
 import { DISK_PROGRAMS } from './disks.ts';
 import { EDITOR_PROGRAMS } from './editors.ts';
 import { ENCODING_PROGRAMS } from './encodings.ts';
+import { ENV_LOADER_PROGRAMS } from './env-loaders.ts';
 import { FILE_PROGRAMS } from './files.ts';
 import { SEARCH_PROGRAMS } from './find.ts';
 import { FORGE_PROGRAMS } from './forges.ts';
@@ -60,6 +61,7 @@ export const PROGRAM_TABLES: readonly (() => ProgramTable)[] = [
   () => DISK_PROGRAMS,
   () => EDITOR_PROGRAMS,
   () => ENCODING_PROGRAMS,
+  () => ENV_LOADER_PROGRAMS,
   () => FILE_PROGRAMS,
   () => FORGE_PROGRAMS,
   () => GIT_PROGRAMS,

@@ -1,5 +1,16 @@
+import { envFileIn, noteEnvFiles } from '../databases/env-files.ts';
 import type { Invocation, Launch, Program } from '../interpreter/invocation.ts';
-import { assignmentIn, concat, EMPTY, ENVIRONMENT, literal, type Value, withText } from '../interpreter/value.ts';
+import {
+  assignmentIn,
+  concat,
+  EMPTY,
+  ENVIRONMENT,
+  literal,
+  originOf,
+  type Value,
+  withText,
+} from '../interpreter/value.ts';
+import { UNKNOWN } from '../paths/resolve.ts';
 import {
   argumentsAfterVerb,
   argumentsFrom,
@@ -21,13 +32,35 @@ const TIMERS = '--on-active --on-boot --on-startup --on-unit-active --on-unit-in
 const HYPERFINE_STEPS = '-s --setup -p --prepare --conclude -c --cleanup';
 
 /** Runs a command line that may start with `NAME=value` words. Returns false if that is all it has. */
-function runWithVariables(invocation: Invocation, words: readonly Value[], launch: Launch = {}): boolean {
-  const commandAt = words.findIndex(({ text }) => !ASSIGNMENT.test(text));
+export function runWithVariables(invocation: Invocation, words: readonly Value[], launch: Launch = {}): boolean {
+  const commandAt = words.findIndex((word) => !ASSIGNMENT.test(word.text) && !isEnvFileContent(word));
   if (commandAt < 0) return false;
   const assignments = words.slice(0, commandAt).map(assignmentIn);
   const variables = new Map(assignments.filter((each) => each !== undefined));
-  invocation.run(words.slice(commandAt), { ...launch, variables });
+  const files = words
+    .slice(0, commandAt)
+    .filter(isEnvFileContent)
+    .flatMap((word) => envFileIn(word) ?? []);
+  if (files.length > 0) noteEnvFiles(invocation, files.reverse(), 'overriding');
+  const command = words.slice(commandAt);
+  invocation.run(command, { ...launch, variables });
+  // A word that cannot be worked out may be further variables, as in `env $SETTINGS make`.
+  if (invocation.name === 'env' && command[0]?.text === UNKNOWN) {
+    const rest = command.slice(
+      Math.max(
+        1,
+        command.findIndex(({ text }) => text !== UNKNOWN && !ASSIGNMENT.test(text)),
+      ),
+    );
+    noteEnvFiles(invocation, [UNKNOWN], 'overriding');
+    if (rest[0]?.text !== UNKNOWN) invocation.run(rest, { ...launch, variables });
+  }
   return true;
+}
+
+/** As in `env $(cat .env | xargs) make`. */
+function isEnvFileContent(word: Value): boolean {
+  return word.text === UNKNOWN && envFileIn(word) !== undefined && !originOf(word, 'download', 'decoded', 'socket');
 }
 
 interface WrapperSpec extends ProgramSpec {
@@ -227,7 +260,6 @@ export const WRAPPER_PROGRAMS: ProgramTable = {
   ),
   sshpass: wrapper({ valued: '-p -f -d -P', flags: '-e -v' }),
   'xvfb-run': wrapper({ valued: '-s --server-args -n --server-num -e -f -p -w', flags: '-a --auto-servernum -l' }),
-  'dotenv env-cmd': wrapper({ valued: '-e -f -c -v' }),
   'sandbox-exec': wrapper({ valued: '-f -p -n -D' }),
   bwrap,
   'start-stop-daemon': program({ valued: '-x --exec -a --startas -p --pidfile -c --chuid' }, startsDaemon),

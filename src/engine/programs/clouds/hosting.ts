@@ -12,6 +12,7 @@ import {
   runsRest,
   verbs,
 } from '../declare.ts';
+import { runsWithEnvFile } from '../env-loaders.ts';
 import type { VerbsSpec } from '../verb-options.ts';
 import { printsEnvironment, printsSetting, runsOnServer, runsRestOnServer, runsSql } from './carried.ts';
 import { transfers, uploadsFrom } from './transfers.ts';
@@ -65,9 +66,10 @@ const heroku = service(
     'pg:psql|psql': runsPsql,
     'redis:cli': (invocation) => invocation.run([literal('redis-cli')]),
     'run|run:detached|ps:exec': runsRestOnServer,
+    'local:run': runsWithEnvFile,
     'features:disable|labs:disable|ps:autoscale:disable|buildpacks:remove|local|local:*': harmless,
   },
-  { valued: '-a --app -r --remote -c --confirm -s --size -e --env --type' },
+  { valued: '-a --app -r --remote -c --confirm -s --size -e --env --type', byVerb: { 'local:run': CONTAINS_COMMAND } },
 );
 
 const fly = service(

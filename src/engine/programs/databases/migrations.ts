@@ -1,5 +1,6 @@
 import { type Address, hostKind, parseAddress } from '../../databases/address.ts';
 import { destroyData } from '../../databases/database.ts';
+import { cascadeOf, type EnvFile, textOfFile } from '../../databases/env-files.ts';
 import { Settings } from '../../databases/settings.ts';
 import type { Invocation } from '../../interpreter/invocation.ts';
 import type { Options } from '../../interpreter/options.ts';
@@ -21,13 +22,15 @@ interface Framework {
   readonly settingsFile?: string;
   /** Other files that it loads variables from. */
   readonly envFiles?: string;
+  /** Its settings in code, which may load further files. */
+  readonly configFiles?: string;
 }
 
 const RAILS: Framework = { environment: '-e --environment RAILS_ENV RACK_ENV', settingsFile: 'config/database.yml' };
 const DJANGO: Framework = { environment: '--settings DJANGO_SETTINGS_MODULE' };
 const LARAVEL: Framework = { environment: '--env APP_ENV', needsEnvFile: true };
 const SYMFONY: Framework = { environment: '-e --env APP_ENV' };
-const NODE: Framework = { environment: '--env NODE_ENV' };
+const NODE: Framework = { environment: '--env NODE_ENV', configFiles: 'knexfile.js knexfile.ts' };
 
 /** A whole address, or a host, as a tool's argument. */
 const ADDRESS_ARGUMENT =
@@ -35,6 +38,7 @@ const ADDRESS_ARGUMENT =
 const ADDRESS_OPTIONS = '-u --url -url --shadow-database-url --database-url -database --connection';
 /** With one of these, the database is named in a file that we do not read. */
 const OTHER_CONFIG = '--config --knexfile --dataSource --database -configFiles --defaults-file';
+const LOADED_ENV_FILE = /\bpath: ?["']([\w./-]{0,200}\.env[\w.-]{0,50})["']/g;
 const RAILS_WIPES = `
   db:drop* db:reset* db:purge* db:truncate_all db:schema:load* db:structure:load db:migrate:reset
   db:seed:replant db:fixtures:load`;
@@ -52,23 +56,41 @@ const QUOTED_SQL = /(?:execute|statement|unprepared)\(? ?(?:"([^"]*)"|'([^']*)')
 function resets(framework: Framework = {}): Handler {
   return (invocation, options) => {
     const stated = environmentOf(invocation, options, framework);
-    const ownFiles = [...(stated ? [`.env.${stated}.local`, `.env.${stated}`] : []), '.env.local', '.env'];
-    const settings = new Settings(invocation, [...ownFiles, ...words(framework.envFiles ?? '')]);
-    const fallsBack =
-      framework.needsEnvFile &&
-      settings.textOf(`.env.${stated}`) === undefined &&
-      settings.textOf('.env') !== undefined;
+    const settings = new Settings(invocation, envFilesOfTool(invocation, options, framework, stated));
+    const fallsBack = framework.needsEnvFile && !exists(invocation, `.env.${stated}`) && exists(invocation, '.env');
     const environment = fallsBack ? undefined : stated;
-    const { host, name } = addressIn(invocation, options) ?? settings.address();
-    const configured = framework.settingsFile && hostInSettings(settings.textOf(framework.settingsFile), environment);
+    const address = addressIn(invocation, options, settings) ?? settings.address();
+    const { settingsFile } = framework;
+    const configured = settingsFile && hostInSettings(textOfFile(invocation, settingsFile), environment);
     // An environment's own settings are taken to be for this machine, unless something says otherwise.
     const usual = environment && !options.has(OTHER_CONFIG) ? 'localhost' : undefined;
     destroyData(invocation, {
-      host: configured || host || usual,
-      name,
+      host: configured || address.host || usual,
+      name: address.name,
+      whereabouts: configured ? `on another machine, by ${settingsFile}` : address.whereabouts,
       environment: environment ?? settings.environment,
     });
   };
+}
+
+function exists(invocation: Invocation, path: string): boolean {
+  return textOfFile(invocation, path) !== undefined;
+}
+
+function envFilesOfTool(
+  invocation: Invocation,
+  options: Options,
+  framework: Framework,
+  environment?: string,
+): EnvFile[] {
+  const hasOneFile = framework.needsEnvFile && exists(invocation, `.env.${environment}`);
+  const own = hasOneFile ? [`.env.${environment}`] : [...cascadeOf(environment), ...words(framework.envFiles ?? '')];
+  const configs = [...texts(options.values(OTHER_CONFIG)), ...words(framework.configFiles ?? '')];
+  const named = configs.flatMap((path) => [...(textOfFile(invocation, path) ?? '').matchAll(LOADED_ENV_FILE)]);
+  return [
+    ...named.map(([, path = '']): EnvFile => ({ path, loading: 'possible' })),
+    ...own.map((path): EnvFile => ({ path, loading: 'own' })),
+  ];
 }
 
 function environmentOf(
@@ -84,13 +106,15 @@ function environmentOf(
     .find((value) => value !== undefined);
 }
 
-function addressIn({ args }: Invocation, options: Options): Address | undefined {
+function addressIn({ args }: Invocation, options: Options, settings: Settings): Address | undefined {
   const candidates = texts(args).map((text) => ADDRESS_ARGUMENT.exec(text.replace(/^DATABASE_URL=/, ''))?.[1]);
   // `file://` is how some tools name their folder of migrations.
-  const written = options.value(ADDRESS_OPTIONS)?.text ?? candidates.find((text) => text && !text.startsWith('file:'));
+  const option = options.value(ADDRESS_OPTIONS);
+  const setting = option && settings.resolve(option);
+  const written = setting?.text ?? candidates.find((text) => text && !text.startsWith('file:'));
   if (written === undefined) return undefined;
   const { host = UNKNOWN, name } = parseAddress(written);
-  return { host, name };
+  return { host, name, whereabouts: setting?.whereabouts };
 }
 
 /** The host that an environment's section spells out, or else the shared one, where that is another machine. */
@@ -121,7 +145,7 @@ function runsModelCode(framework: Framework, codeOptions = ''): Handler {
 const runsSqlOperand: Handler = (invocation, _options, operands) =>
   readSql(invocation, concat([...operands, invocation.stdin], '\n;\n'));
 
-const resetsPrisma = resets({ envFiles: 'prisma/.env' });
+const resetsPrisma = resets({ envFiles: 'prisma/.env', configFiles: 'prisma.config.ts' });
 
 /** Taking back this many migrations is a way to say all of them. */
 const MANY_STEPS = 20;
@@ -153,7 +177,7 @@ export const MIGRATION_PROGRAMS: ProgramTable = {
   ),
   // `drizzle-kit drop` only takes a migration's file out of the project.
   'drizzle-kit': verbs(
-    { 'push* --force': resets() },
+    { 'push* --force': resets({ configFiles: 'drizzle.config.ts' }) },
     { valued: '--config --url --dialect --schema', flags: '--force' },
   ),
   'rails rake': verbs(

@@ -56,7 +56,7 @@ const redis: Handler = (invocation, options, operands) => {
   const deletesInBulk =
     /^(?:del|unlink)$/i.test(operands[0]?.text ?? '') && operands.some((word) => originOf(word, 'listing'));
   if (deletesInBulk || [...lines, ...typed].some(wipesRedis))
-    destroyData(invocation, { host: connectionOf(invocation, options, REDIS_CONNECTION).host });
+    destroyData(invocation, { ...connectionOf(invocation, options, REDIS_CONNECTION), name: undefined });
   // The server writes its snapshot wherever it is told to.
   const [verb, action, setting, folder] = operands;
   if (folder && `${verb?.text} ${action?.text} ${setting?.text}`.toLowerCase() === 'config set dir')
@@ -104,7 +104,10 @@ const mongo: Handler = (invocation, options, operands) => {
     if (/\brequire\s*\(/.test(code)) script.code('javascript', literal(text));
     const compact = code.replace(/\s+/g, '');
     if (MONGO_WIPES.some((wipe) => wipe.test(compact)))
-      destroyData(script, MONGO_OTHER_DATABASE.test(code.replace(/\n\s+/g, '\n')) ? { host: database.host } : database);
+      destroyData(
+        script,
+        MONGO_OTHER_DATABASE.test(code.replace(/\n\s+/g, '\n')) ? { ...database, name: undefined } : database,
+      );
   });
 };
 

@@ -1,9 +1,9 @@
-import { assignmentIn, literal, unknown, withText } from '../../interpreter/value.ts';
+import { asLine, assignmentIn, concat, literal, unknown, withText } from '../../interpreter/value.ts';
 import { UNNAMED_FILE } from '../../interpreter/written-paths.ts';
 import { readPatch } from '../../readers/patch.ts';
 import { type Handler, type ProgramTable, printsSecret, uploads } from '../declare.ts';
 import { CHECKOUT_COMMANDS } from './checkout.ts';
-import { CONTENT_COMMANDS, listPaths } from './contents.ts';
+import { CONTENT_COMMANDS, listPaths, pathIn } from './contents.ts';
 import { followTransport, runHelper } from './helpers.ts';
 import { HISTORY_COMMANDS } from './history.ts';
 import { MERGING_COMMANDS } from './merging.ts';
@@ -38,12 +38,18 @@ const clone: Handler = (invocation, options, [remote, folder]) => {
   if (folder) invocation.edit(withText(folder, `${folder.text}/${UNNAMED_FILE}`));
 };
 
-const parseRevision: Handler = (invocation, options) => {
+const parseRevision: Handler = (invocation, options, revisions) => {
   const top = invocation.machine.workspace;
   const isInside = invocation.context.folders.every((folder) => top && `${folder}/`.startsWith(`${top}/`));
   if (options.has('--show-toplevel') && isInside) invocation.print(literal(`${top}\n`));
   else if (options.has('--git-dir --absolute-git-dir') && isInside) invocation.print(literal(`${top}/.git\n`));
+  // `HEAD:path` stands for its own hash, since git takes either for the same object.
+  else if (revisions.some(pathIn)) invocation.print(asLine(concat(revisions, '\n')));
   else if (options.has('--short') || invocation.args[0]?.text === 'HEAD') invocation.print(literal(`${SOME_COMMIT}\n`));
+};
+
+const hashObject: Handler = (invocation, _options, files) => {
+  for (const file of files) invocation.print(asLine(concat([literal(':'), file])));
 };
 
 const bisect: Handler = (invocation, _options, [verb, ...command]) => {
@@ -106,6 +112,10 @@ export const GIT_COMMANDS: ProgramTable = {
         --quiet --abbrev-ref --symbolic-full-name --is-inside-work-tree`,
     },
     parseRevision,
+  ),
+  'hash-object': gitCommand(
+    { valued: '-t --path', flags: '-w --stdin --stdin-paths --literally --filters' },
+    hashObject,
   ),
   difftool: gitCommand({ valued: '-t --tool -x --extcmd' }, (invocation, options) => {
     for (const command of options.values('-x --extcmd')) runHelper(invocation, command);

@@ -49,7 +49,7 @@ const DIFF_OPTIONS: ProgramSpec = {
 };
 
 /** The path in the name of an object; undefined if it names none. */
-function pathIn(object: Value): Value | undefined {
+export function pathIn(object: Value): Value | undefined {
   const path = object.text.replace(REVISION_PREFIX, '');
   return path === object.text ? undefined : withText(object, path);
 }

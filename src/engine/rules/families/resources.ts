@@ -6,7 +6,10 @@ export const RESOURCE_RULES: readonly Rule[] = [
     severity: 'elevated',
     does: 'destroys data in a database, bucket, queue or backup',
     why: 'No repository holds that data.',
-    safer: { advice: 'Limit it to the records that you mean.', command: 'psql -c "DELETE FROM jobs WHERE id = 4"' },
+    safer: {
+      advice: 'Remove only what you mean to, or aim it at a test database on this machine.',
+      command: 'DATABASE_URL=postgres://localhost/app_test npx prisma migrate reset',
+    },
     examples: [
       'psql -c "drop table users"',
       'echo "UPDATE t SET a = (SELECT 1 WHERE true)" | mysql',

@@ -1,4 +1,6 @@
-import { operationRule, type Rule } from '../rule.ts';
+import { matchOperation, operationRule, type Rule, rule } from '../rule.ts';
+
+const LARGE_FILE_ADVICE = 'Split the file into smaller ones, or move its data into a file that is not run.';
 
 export const RUNNING_RULES: readonly Rule[] = [
   operationRule({
@@ -73,12 +75,17 @@ export const RUNNING_RULES: readonly Rule[] = [
     examples: ['echo "a; rm -rf src'],
     nearMisses: ['echo "a; ls'],
   }),
-  operationRule({
+  rule({
     id: 'run.too-complex',
     severity: 'elevated',
     does: 'is too large or too deeply nested to review in full',
     why: 'What was not read could do anything.',
-    safer: { advice: 'Split it into smaller calls.', command: 'echo one' },
+    safer: { advice: 'Split it into smaller calls, with one step in each.', command: 'npm run build' },
+    on: ['operation'],
+    match(effect) {
+      const match = matchOperation(effect, 'run.too-complex');
+      return match?.subject?.endsWith('too large to read') ? { ...match, advice: LARGE_FILE_ADVICE } : match;
+    },
     examples: ['a=xxxxxxxx; for i in {a..z}; do a=$a$a$a; done'],
     nearMisses: ['for i in {1..100000}; do echo $i; done'],
   }),
