@@ -61,7 +61,7 @@ export const ENV_LOADER_PROGRAMS: ProgramTable = {
     {
       valued: `-f --env-file -e --env -fk --env-keys-file -fv --env-vault-file -k --key --format --convention -l
         --log-level --ignore`,
-      flags: `${OVERRIDES} --strict --stdout -q --quiet -v --verbose -d --debug`,
+      flags: `${OVERRIDES} -a --all -pp --pretty-print --strict --stdout -q --quiet -v --verbose -d --debug`,
       noClusters: true,
       byVerb: { run: CONTAINS_COMMAND },
     },

@@ -14,11 +14,20 @@ interface FoundSetting extends GitSetting {
   readonly isConditional: boolean;
 }
 
+/** What else an alias may be, by the other readings of the command that set it. */
+const otherReadings = new WeakMap<Value, Set<Value>>();
+
+export function noteAlias({ analysis }: Invocation, name: string, value: Value): void {
+  const first = analysis.files.keepsNotes ? analysis.git.aliases.get(name) : undefined;
+  if (!first) analysis.git.aliases.set(name, value);
+  else if (first !== value) otherReadings.set(first, (otherReadings.get(first) ?? new Set<Value>()).add(value));
+}
+
 /** Everything that a verb may be an alias for. `given` holds the settings made for this one command. */
 export function aliasesOf(invocation: Invocation, verb: string, given: ReadonlyMap<string, Value>): Value[] {
   const name = `alias.${verb.toLowerCase()}`;
   const setByCall = given.get(name) ?? invocation.analysis.git.aliases.get(name);
-  if (setByCall) return [setByCall];
+  if (setByCall) return [setByCall, ...(otherReadings.get(setByCall) ?? [])];
   const found = configFiles(invocation)
     .flatMap((file) => settingsIn(invocation, file, 0))
     .filter((setting) => setting.name === name);

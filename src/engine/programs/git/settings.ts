@@ -3,6 +3,7 @@ import type { Options } from '../../interpreter/options.ts';
 import { assignmentIn, derivedFrom, literal, type Value, withText } from '../../interpreter/value.ts';
 import { oneOf } from '../../word-lists.ts';
 import type { Handler } from '../declare.ts';
+import { noteAlias } from './aliases.ts';
 import { recordStep } from './discards.ts';
 import { runHelper } from './helpers.ts';
 import { EXPIRES_AT_ONCE } from './history.ts';
@@ -88,7 +89,7 @@ const configure: Handler = (invocation, options, operands) => {
   const leavesProject = options.has('--global --system') || /^[/~]|\.\./.test(value.text);
   if (name === 'core.hookspath' && leavesProject) invocation.edit(literal('.git/hooks'));
   // An alias may be used later in the same call.
-  if (name.startsWith('alias.')) invocation.analysis.git.aliases.set(name, value);
+  if (name.startsWith('alias.')) noteAlias(invocation, name, value);
 };
 
 /** `git config` */
