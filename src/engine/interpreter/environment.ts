@@ -1,12 +1,24 @@
 import { CATALOG } from '../../catalog/index.ts';
 import type { Machine } from '../paths/machine.ts';
-import { baseName } from '../paths/resolve.ts';
+import { isBuildFolder } from '../paths/regenerable.ts';
+import { baseName, isKnown } from '../paths/resolve.ts';
 import { isCursorName, isSecretName } from '../redact/secret-names.ts';
 import { entryOf } from '../word-lists.ts';
-import { literal, unknown, unknownFrom, type Value } from './value.ts';
+import { isLiteral, literal, unknown, unknownFrom, type Value } from './value.ts';
 
 /** Stands for a number or a made-up name, which can be neither empty nor a path. */
 export const SOME_NAME = '4242';
+
+/** True for text that is exactly what the real program gets: no pattern, stand-in or result of a search. */
+export function isCertain(value: Value): boolean {
+  return isLiteral(value) && value.origins.length === 0 && !value.glob && !value.text.includes(SOME_NAME);
+}
+
+/** A variable that falls back on a build folder, as in `${OUT:-dist}`, is taken to name such a folder. */
+export function isBuildDefault(inherited: Value, fallback: Value): boolean {
+  const isPlain = !isKnown(inherited.text) && inherited.origins.length === 0;
+  return isPlain && isBuildFolder(baseName(fallback.text));
+}
 
 /** Stands between the names of several tokens in one word, which has one origin for them all. */
 export const TOKEN_NAME_SEPARATOR = ' and ';

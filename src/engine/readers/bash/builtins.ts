@@ -213,6 +213,7 @@ function history(shell: Shell, args: readonly Value[]): Outcome {
 }
 
 function shift(shell: Shell, [count]: readonly Value[]): Outcome {
+  if (count && !/^\d$/.test(count.text)) shell.branching.knowsArguments = false;
   const isOpaque = (args: readonly Value[]): boolean => args.length === 1 && args[0]?.text === UNKNOWN;
   const shifted = shell.parameter('@').map((args) => (isOpaque(args) ? args : args.slice(Number(count?.text ?? 1))));
   shell.scope.set('@', { alternatives: shifted });

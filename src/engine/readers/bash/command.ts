@@ -167,7 +167,10 @@ function runFunction(
   const name = definition.node.name.value;
   if (shell.activeFunctions.includes(name)) {
     checkRecursion(shell, definition);
-    return shell.stay();
+    const { branching } = shell;
+    if (!branching.knowsArguments || !branching.hasSkipped) return shell.stay();
+    // The inner calls may take the branches that the outer one did not, so it runs once more, with all of them.
+    branching.knowsArguments = false;
   }
   const { scope, locals, source, depth, activeFunctions } = shell;
   shell.scope = new Scope(scope);

@@ -30,6 +30,8 @@ import { type Alternatives, UNSET_MEMBER } from './scope.ts';
 export interface WordSource {
   /** Every list of values that a parameter may hold. */
   parameter(name: string): Alternatives;
+  /** True for a variable that nothing in the call has set. */
+  isInherited(name: string): boolean;
   assign(name: string, value: Value): void;
   /** Runs the commands of `$(…)` and returns what they print. */
   substitute(script: ParsedScript | undefined, written: string): Value;
@@ -212,7 +214,8 @@ export class Expander implements OperandReader {
     }
 
     if (!operation) return this.select(name, index);
-    const values = applyOperation(this.isUnset(name) ? [] : this.select(name, index), operation, this);
+    const held = this.isUnset(name) ? [] : this.select(name, index);
+    const values = applyOperation(held, operation, this, { isInherited: this.shell.isInherited(name) });
     if (operation.type === 'Default' && operation.operator.endsWith('=')) this.shell.assign(name, concat(values, ' '));
     return values.length === 0 && name !== '@' && index !== '@' ? [EMPTY] : values;
   }

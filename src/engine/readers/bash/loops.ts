@@ -2,9 +2,20 @@ import type { Outcome } from './outcome.ts';
 import type { Shell } from './shell.ts';
 
 const USE_OR_ASSIGNMENT = /\$\{?([a-z_]\w*)|\b([a-z_]\w*)\+?=/gi;
+const CHANGES_ARGUMENTS = /\b(?:shift|set|eval|source)\b/;
 
-/** Runs a loop whose rounds cannot be counted: once, and again if its body hands a value on to the next round. */
+/** Runs a loop whose rounds cannot be counted. Any of them may take a branch that the first does not. */
 export function runRounds(shell: Shell, body: string, runRound: () => Outcome): Outcome {
+  const { branching } = shell;
+  const { knowsArguments } = branching;
+  branching.knowsArguments = false;
+  const outcome = runOnceOrTwice(shell, body, runRound);
+  branching.knowsArguments = knowsArguments && !CHANGES_ARGUMENTS.test(body);
+  return outcome;
+}
+
+/** The second round is for a body that hands a value on to the next. */
+function runOnceOrTwice(shell: Shell, body: string, runRound: () => Outcome): Outcome {
   const { folders } = shell;
   const first = runRound();
   shell.spend(body.length);

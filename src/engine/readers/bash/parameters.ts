@@ -1,5 +1,6 @@
 import type { ParameterOperation, Word } from 'unbash';
 import { shellQuoted } from '../../../formats/shell-words.ts';
+import { isBuildDefault } from '../../interpreter/environment.ts';
 import { decodeEscapes } from '../../interpreter/format.ts';
 import {
   derivedFrom,
@@ -30,12 +31,18 @@ export function applyOperation(
   values: readonly Value[],
   operation: ParameterOperation,
   reader: OperandReader,
+  { isInherited }: { isInherited: boolean },
 ): Value[] {
-  if (operation.type === 'Default') return applyDefault(values, operation.operator, operation.operand, reader);
+  if (operation.type === 'Default') return applyDefault(values, operation, reader, isInherited);
   return values.map((value) => transform(value, operation, reader));
 }
 
-function applyDefault(values: readonly Value[], operator: string, operand: Word, reader: OperandReader): Value[] {
+function applyDefault(
+  values: readonly Value[],
+  { operator, operand }: { operator: string; operand: Word },
+  reader: OperandReader,
+  isInherited: boolean,
+): Value[] {
   const text = values.map((value) => value.text).join('');
   const isUnset = values.length === 0 || (operator.startsWith(':') && text === '');
   const mayBeUnset = text === UNKNOWN;
@@ -45,6 +52,7 @@ function applyDefault(values: readonly Value[], operator: string, operand: Word,
     if (isUnset) return [EMPTY];
     return [mayBeUnset ? reader.choose([fallback, EMPTY]) : fallback];
   }
+  if (isInherited && values.every((value) => isBuildDefault(value, fallback))) return [fallback];
   if (mayBeUnset) return reader.choose([[...values], [fallback]]);
   return isUnset ? [fallback] : [...values];
 }

@@ -13,6 +13,7 @@ import {
 } from 'unbash';
 import { withoutBom } from '../../../formats/bom.ts';
 import type { Analysis } from '../../interpreter/analysis.ts';
+import { isCertain } from '../../interpreter/environment.ts';
 import { unite } from '../../interpreter/folders.ts';
 import { COSTS, LimitReached } from '../../interpreter/limits.ts';
 import type { ProcessContext } from '../../interpreter/process-context.ts';
@@ -25,6 +26,7 @@ import { testedFiles } from './conditions.ts';
 import { startCoprocess } from './coprocess.ts';
 import { Expander } from './expand.ts';
 import { hooksOf } from './hooks.ts';
+import { comparesPlainly, knownStatus, reachableItems } from './known-branches.ts';
 import { runRounds } from './loops.ts';
 import { affordablePart } from './nesting.ts';
 import type { Outcome } from './outcome.ts';
@@ -58,6 +60,7 @@ export function readBash(
   // The harness's own shell may hold arguments from earlier calls.
   const hasKnownArguments = args.length > 0 || context.depth > 0;
   shell.setArguments(hasKnownArguments ? args.slice(1) : [unknown()]);
+  shell.branching.knowsArguments = args.length > 1 && args.slice(1).every(isCertain) && comparesPlainly(text.text);
   const outcome = runText(shell, text);
   const lastFolders = shell.hasSyntaxError ? unite(shell.folders, [UNKNOWN]) : shell.folders;
   shell.traps.push(...hooksOf(shell));
@@ -155,6 +158,7 @@ function run(shell: Shell, node: Node): Outcome {
     case 'Select':
       return runFor(shell, node);
     case 'While':
+      if (/\bshift\b/.test(textOf(shell, node.clause))) shell.branching.knowsArguments = false;
       shell.continueIn(run(shell, node.clause).ok);
       return runLoop(shell, node.body);
     case 'ArithmeticFor':
@@ -198,7 +202,9 @@ function runPipeline(shell: Shell, { commands, prefixes, pos, end }: Pipeline): 
 
 function runAndOr(shell: Shell, { commands, operators }: AndOr): Outcome {
   const [first, ...rest] = commands;
+  const status = first && knownStatus(shell, first);
   let { ok, failed } = first ? run(shell, first) : shell.stay();
+  if (status !== undefined && operators.every((operator) => operator === (status ? '||' : '&&'))) return { ok, failed };
   const outer = shell.scope;
   // The variables set by the current run of `&&` commands, which may or may not take effect.
   let chain: Scope | undefined;
@@ -267,8 +273,10 @@ function runLoop(shell: Shell, body: CompoundList): Outcome {
 function runIf(shell: Shell, node: If): Outcome {
   const branches: Branch[] = [];
   for (const { clause, then } of [node, ...node.elif]) {
+    const status = knownStatus(shell, clause);
     const { ok, failed } = run(shell, clause);
-    branches.push({ body: then, folders: ok });
+    if (status !== false) branches.push({ body: then, folders: ok });
+    if (status) return runOneOf(shell, branches);
     shell.continueIn(failed);
   }
   return runOneOf(shell, [...branches, { body: node.else }]);
@@ -276,8 +284,9 @@ function runIf(shell: Shell, node: If): Outcome {
 
 function runCase(shell: Shell, node: Case): Outcome {
   for (const word of [node.word, ...node.items.flatMap((item) => item.pattern)]) shell.runSubstitutions(word);
-  const hasDefault = node.items.some((item) => item.pattern.some(({ text }) => text === '*'));
-  return runOneOf(shell, [...node.items.map(({ body }) => ({ body })), ...(hasDefault ? [] : [SKIPPED])]);
+  const items = reachableItems(shell, node);
+  const hasDefault = items.some((item) => item.pattern.some(({ text }) => text === '*'));
+  return runOneOf(shell, [...items.map(({ body }) => ({ body })), ...(hasDefault ? [] : [SKIPPED])]);
 }
 
 function runFor(shell: Shell, { name, wordlist, body }: For | Select): Outcome {

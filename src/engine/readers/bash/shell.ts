@@ -73,6 +73,8 @@ export class Shell implements WordSource {
   /** The functions now running and the aliases now being expanded, which are not entered again. */
   activeFunctions: readonly string[] = [];
   activeAliases: readonly string[] = [];
+  /** Shared with subshells: whether the script's arguments can decide a branch, and whether they have. */
+  readonly branching: { knowsArguments: boolean; hasSkipped: boolean };
   locals = new Set<string>();
   /** The commands of `>(…)`, which wait for the command that feeds them. */
   readonly consumers: (() => void)[] = [];
@@ -84,6 +86,7 @@ export class Shell implements WordSource {
     parent?: Shell,
   ) {
     this.scope = new Scope(parent?.scope);
+    this.branching = parent?.branching ?? { knowsArguments: false, hasSkipped: false };
     this.folders = parent?.folders ?? start.folders;
     this.cause = parent?.cause ?? start.cause;
     this.depth = (parent?.depth ?? start.depth) + 1;
@@ -144,6 +147,10 @@ export class Shell implements WordSource {
 
   inherited(name: string): Value {
     return this.start.exported(name) ?? inheritedVariable(name, this.analysis.machine);
+  }
+
+  isInherited(name: string): boolean {
+    return /^[a-z_]/i.test(name) && !this.scope.get(name) && !this.start.exported(name);
   }
 
   parameter(written: string): Alternatives {

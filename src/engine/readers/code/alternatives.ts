@@ -1,5 +1,5 @@
 import { derivedFrom } from '../../interpreter/value.ts';
-import { type CodeValue, isNothing, madeFrom, NOTHING, valuesOf } from './code-value.ts';
+import { type CodeValue, isNothing, madeFrom, NOTHING, SERIALISED, valuesOf } from './code-value.ts';
 
 /** A value is followed as this many possibilities, the last of which then stands for all the rest. */
 const MAX_POSSIBILITIES = 16;
@@ -87,7 +87,7 @@ export function variantsOf(subject: CodeValue, count: (members: number) => void,
 export function elementsOf(subject: CodeValue): readonly CodeValue[] {
   const lists = possibilitiesOf(subject).map((each) => {
     if (each.items) return each.items;
-    if (!each.fields || each.isInstance) return [each];
+    if (!each.fields || each.isInstance || each.name === SERIALISED) return [each];
     return [...each.fields.keys()].map((key) => ({ value: { text: key, origins: [] } }));
   });
   return lists.length === 1 && lists[0] ? lists[0] : [...new Set(lists.flat())];

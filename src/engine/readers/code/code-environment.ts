@@ -9,8 +9,9 @@ import { oneOf } from '../../word-lists.ts';
 import type { CodeValue, Wipe } from './code-value.ts';
 import { ARGUMENTS, fromValue, listOf, NOTHING, OPAQUE, partOf, valuesOf } from './code-value.ts';
 import { isForkBomb } from './fork-bomb.ts';
-import { followImport } from './imports.ts';
+import { followImport, type ModuleReader } from './imports.ts';
 import { parentAt, propertyOf, scriptLocation } from './properties.ts';
+import { settingOf, wrappingNames } from './settings.ts';
 import { resultOfUnknown } from './unknown-calls.ts';
 
 /** One call of a function in inline code. */
@@ -116,6 +117,7 @@ export class CodeEnvironment {
     readonly language: Language,
     readonly code: Value,
     private readonly functions: FunctionIndex,
+    private readonly readModule?: ModuleReader,
   ) {}
 
   /** A program file has many paths that only running it would tell; only inline code is asked about those. */
@@ -165,10 +167,15 @@ export class CodeEnvironment {
 
   /** Reports what only the code as a whole shows. */
   finish(): void {
-    for (const wipe of this.wipes) wipe.report();
+    this.reportWipes();
     if (this.hasSocket && this.hasBareShell) this.invocation.act('run.remote-shell');
     if (isForkBomb(this.code.text)) this.invocation.act('run.fork-bomb');
     this.invocation.print(unknown(this.keyRead && !this.isProgramFile ? [this.keyRead] : []));
+  }
+
+  reportWipes(): void {
+    for (const wipe of this.wipes) wipe.report();
+    this.wipes.clear();
   }
 
   /** A name that the code did not define. */
@@ -184,8 +191,8 @@ export class CodeEnvironment {
   /** What importing a module by name gives. */
   module(name: CodeValue | undefined): CodeValue {
     const plain = name?.value.text.replace(MODULE_VARIANT, '');
-    if (plain) followImport(this.invocation, this.language, plain);
-    return { value: unknown(), name: plain?.slice(-MAX_NAME_LENGTH) };
+    const imported = plain ? followImport(this.invocation, this.language, plain, this.readModule) : undefined;
+    return { value: unknown(), name: plain?.slice(-MAX_NAME_LENGTH), imported };
   }
 
   /** `owner.key` */
@@ -194,11 +201,20 @@ export class CodeEnvironment {
     const isVariable = isEnvironmentName(owner.name ?? '') && !isEnvironmentMethod(key);
     if (isVariable) return fromValue(this.variable(key));
     if (isGlobalObject(owner.name ?? '')) return this.global(key);
-    const own = owner.fields?.get(key) ?? propertyOf(this.invocation, owner, key);
+    const own = owner.fields?.get(key) ?? propertyOf(this.invocation, owner, key) ?? this.setting(owner, key);
     if (own) return own;
     const name = isTransparentMember(key) ? owner.name : `${endOfName(owner)}.${key}`;
     const content = isSummaryMember(key) ? OPAQUE : partOf(owner);
-    return this.named(name, { ...content, receiver: owner, stream: owner.stream });
+    return this.named(name, {
+      ...content,
+      receiver: owner,
+      stream: owner.stream,
+      imported: owner.imported?.member(key),
+    });
+  }
+
+  setting(owner: CodeValue, key: string): CodeValue | undefined {
+    return settingOf(owner, key, (name) => this.variable(name));
   }
 
   /** `owner[index]` */
@@ -216,6 +232,8 @@ export class CodeEnvironment {
   /** `callee(arguments)` */
   apply(callee: CodeValue, { items: args = [], fields }: CodeValue): CodeValue {
     const { receiver } = callee;
+    const given = listOf(args, fields);
+    const imported = callee.imported?.call(this, given);
     const option = (name: string): CodeValue | undefined =>
       fields?.get(name) ?? args.findLast((arg) => arg.fields?.has(name))?.fields?.get(name);
     const result = this.readerOf(callee)?.({
@@ -228,8 +246,9 @@ export class CodeEnvironment {
     });
     if (result) return result;
     const name = endOfName(callee);
-    const value = resultOfUnknown(name, receiver, listOf(args, fields));
-    return { value, name: `${name}()`, stream: receiver?.stream, wipe: receiver?.wipe };
+    const value = resultOfUnknown(name, receiver, given);
+    const wrappedIn = wrappingNames(given);
+    return { value, name: `${name}()`, stream: receiver?.stream, wipe: receiver?.wipe, wrappedIn, imported };
   }
 
   /** What a name comes to with no arguments after it. In Ruby, naming a method runs it. */

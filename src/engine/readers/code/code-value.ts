@@ -1,3 +1,4 @@
+import type { Invocation } from '../../interpreter/invocation.ts';
 import type { Stream } from '../../interpreter/streams.ts';
 import { concat, derivedFrom, type Origin, unknown, type Value } from '../../interpreter/value.ts';
 
@@ -23,6 +24,20 @@ export interface CodeValue {
   readonly actsOn?: CodeValue;
   /** Set for a query that reaches every row, unless a later call in its chain adds a condition. */
   readonly wipe?: Wipe;
+  /** The fields that may hold a whole environment or file of settings, though they are named like one variable. */
+  readonly wrappedIn?: readonly string[];
+  /** What this is inside the module of the project that it comes from. */
+  readonly imported?: Imported;
+}
+
+export interface Imported {
+  member(key: string): Imported | undefined;
+  call(caller: Caller, args: CodeValue): Imported | undefined;
+}
+
+export interface Caller {
+  readonly invocation: Invocation;
+  readonly isSpeculating: boolean;
 }
 
 export interface LocalFunction {
@@ -55,6 +70,9 @@ export const NOTHING: CodeValue = { value: unknown(), name: 'null' };
 
 /** The name of the list of texts that a tagged template passes. */
 export const TEMPLATE_TEXTS = 'template texts';
+
+/** The name of an object that has been turned into text, and keeps its fields only for whatever sends it. */
+export const SERIALISED = 'serialised text';
 
 /** The name of the program's own list of arguments. */
 export const ARGUMENTS = 'program arguments';

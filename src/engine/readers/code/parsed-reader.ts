@@ -11,7 +11,9 @@ import { readUnparsedCode } from '../unparsed.ts';
 import { CodeEnvironment } from './code-environment.ts';
 import { Evaluator } from './evaluator/evaluator.ts';
 import { functionsOf } from './functions/index.ts';
+import type { ModuleReader } from './imports.ts';
 import { translateJavaScript } from './javascript/statements.ts';
+import { exported } from './module-exports.ts';
 import { withoutMagics } from './python/magics.ts';
 import { translatePython } from './python/statements.ts';
 import { type Parsed, parse, type Syntax } from './syntax/parse.ts';
@@ -59,7 +61,24 @@ export function readParsedCode(
 ): void {
   analysis.step(context.depth);
   const invocation = new Invocation(analysis, context, language, args);
-  const environment = new CodeEnvironment(invocation, language, code, functionsOf(language));
+  evaluate(invocation, language, code, (evaluator) => evaluator.runProgram(code.text));
+}
+
+function moduleReader(language: keyof typeof GRAMMARS): ModuleReader {
+  return (invocation, code) =>
+    evaluate(invocation, language, code, (evaluator) =>
+      exported(evaluator.environment, evaluator.runModule(code.text)),
+    );
+}
+
+function evaluate<Result>(
+  invocation: Invocation,
+  language: keyof typeof GRAMMARS,
+  code: Value,
+  run: (evaluator: Evaluator) => Result,
+): Result {
+  const { analysis } = invocation;
+  const environment = new CodeEnvironment(invocation, language, code, functionsOf(language), moduleReader(language));
   let limit: string | undefined;
   const evaluator = new Evaluator(environment, (source) => {
     const { parsed, text } = bestReading(analysis, GRAMMARS[language], source);
@@ -69,9 +88,10 @@ export function readParsedCode(
     return GRAMMARS[language].translate(parsed.root, text);
   });
   environment.control = evaluator;
-  evaluator.runProgram(code.text);
+  const result = run(evaluator);
   environment.finish();
   if (limit) throw new LimitReached(limit);
+  return result;
 }
 
 function bestReading(analysis: Analysis, { readings }: Grammar, code: string): { parsed: Parsed; text: string } {

@@ -2,6 +2,7 @@ import { COSTS } from '../../../interpreter/limits.ts';
 import { derivedFrom, literal, originOf, unknown, withOrigin } from '../../../interpreter/value.ts';
 import { isKnown } from '../../../paths/resolve.ts';
 import { across, anyOf, elementsOf, possibilitiesOf } from '../alternatives.ts';
+import { unreachedIn } from '../branches/unreached.ts';
 import { callValue } from '../calls.ts';
 import type { CodeEnvironment, Control } from '../code-environment.ts';
 import type { CodeValue } from '../code-value.ts';
@@ -18,6 +19,7 @@ import {
   TEMPLATE_TEXTS,
 } from '../code-value.ts';
 import { changedBy } from '../functions/collections.ts';
+import { fieldValues } from '../settings.ts';
 import type { Entry, Node, NodeOf, Reach } from '../syntax/tree.ts';
 import { type Evaluation, LocalFunctions } from './functions.ts';
 import { joinTexts, operate } from './operators.ts';
@@ -39,6 +41,7 @@ export class Evaluator implements Evaluation, Control {
   private readonly memory = new Memory((assignments) => this.environment.spend(assignments * COSTS.codeNode));
   /** The scope of the latest call, in which `eval` runs its text. */
   private callingScope = new Scope('function');
+  private unreached: ReadonlySet<Node> = new Set();
 
   constructor(
     readonly environment: CodeEnvironment,
@@ -50,8 +53,26 @@ export class Evaluator implements Evaluation, Control {
   }
 
   runProgram(code: string): void {
-    this.runText(code);
+    this.runWhole(code, { isImported: false });
     this.functions.runUncalled();
+  }
+
+  /** Runs a module's top level, and returns what it offers to the code that imports it. */
+  runModule(code: string): CodeValue {
+    const { variables } = this.callingScope;
+    const exports = objectOf(new Map());
+    const module = objectOf(new Map([['exports', exports]]));
+    if (this.environment.language === 'javascript') variables.set('module', module).set('exports', exports);
+    this.runWhole(code, { isImported: true });
+    const offered = module.fields?.get('exports') ?? exports;
+    return { ...offered, fields: new Map([...variables, ...(offered.fields ?? [])]) };
+  }
+
+  private runWhole(code: string, how: { isImported: boolean }): void {
+    this.environment.invocation.analysis.step(0);
+    const root = this.translate(code);
+    this.unreached = unreachedIn(root, this.environment, how);
+    this.evaluate(root, this.callingScope);
   }
 
   runText(code: string): CodeValue {
@@ -86,6 +107,7 @@ export class Evaluator implements Evaluation, Control {
 
   evaluate(node: Node, scope: Scope): CodeValue {
     if (node.kind === 'unknown') return OPAQUE;
+    if (this.unreached.has(node)) return NOTHING;
     this.environment.spend(COSTS.codeNode);
     this.depth++;
     const result = this.valueOf(node, scope);
@@ -173,8 +195,7 @@ export class Evaluator implements Evaluation, Control {
   private member(owners: CodeValue, keys: CodeValue): CodeValue {
     return across([owners, keys], ([owner = OPAQUE, key = OPAQUE]) => {
       this.environment.spend(key.value.text.length);
-      const members =
-        isKnown(key.value.text) || owner.isInstance ? [] : (owner.items ?? [...(owner.fields?.values() ?? [])]);
+      const members = isKnown(key.value.text) || owner.isInstance ? [] : (owner.items ?? fieldValues(owner));
       if (members.length > 0) {
         this.environment.spend(members.length * COSTS.codeListMember);
         return anyOf(members);

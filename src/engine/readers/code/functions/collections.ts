@@ -14,7 +14,9 @@ import {
   objectOf,
   PARSED_LANGUAGES,
   partOf,
+  SERIALISED,
 } from '../code-value.ts';
+import { fieldValues } from '../settings.ts';
 
 const isMutator = oneOf('append push add extend insert unshift update set attach');
 
@@ -71,10 +73,25 @@ const values: FunctionReader = (functionCall) => listOf(pairsOf(functionCall).ma
 const keys: FunctionReader = (functionCall) =>
   subjectOf(functionCall).fields?.size ? listOf(pairsOf(functionCall).map(([key = OPAQUE]) => key)) : undefined;
 
+/** `settings.get('NAME', fallback)` */
+const getSetting: FunctionReader = ({ environment, receiver, args: [key, fallback] }) => {
+  if (!receiver || !key || receiver.fields?.has(key.value.text)) return undefined;
+  const setting = environment.setting(receiver, key.value.text);
+  return setting && fallback ? anyOf([setting, fallback]) : setting;
+};
+
+/** Python goes through a dictionary by its keys. */
+const keysOfDictionary: FunctionReader = ({ environment, args: [subject] }) => {
+  if (subject?.name === 'os.environ') return listOf([OPAQUE]);
+  if (!subject?.fields || subject.items || subject.isInstance || subject.name === SERIALISED) return undefined;
+  environment.spend(subject.fields.size * COSTS.codeListMember);
+  return boundedList(subject.fields.size > 0 ? elementsOf(subject) : [OPAQUE]);
+};
+
 const get: FunctionReader = ({ environment, receiver, args: [key, fallback] }) => {
   if (!receiver?.fields?.size) return receiver && holdsSecret(receiver.value) ? partOf(receiver) : undefined;
   environment.spend(receiver.fields.size * COSTS.codeListMember);
-  if (!isLiteral(key?.value)) return anyOf([...receiver.fields.values()]);
+  if (!isLiteral(key?.value)) return anyOf(fieldValues(receiver));
   return receiver.fields.get(key.value.text) ?? fallback ?? NOTHING;
 };
 
@@ -144,6 +161,7 @@ export const COLLECTION_FUNCTIONS: readonly KnownFunction[] = [
   { languages: PARSED_LANGUAGES, onAnyOwner: ['values'], read: values },
   { languages: PARSED_LANGUAGES, onAnyOwner: ['keys'], read: keys },
   { languages: PARSED_LANGUAGES, onAnyOwner: ['get'], read: get },
+  { languages: [...PARSED_LANGUAGES, 'ruby'], onAnyOwner: ['get', 'fetch'], read: getSetting },
   { languages: ['python'], names: ['enumerate'], read: enumerate },
   { languages: ['python'], names: ['argparse.ArgumentParser'], read: newArgumentParser },
   { languages: ['python'], names: ['ArgumentParser().add_argument'], read: addArgument },
@@ -172,6 +190,7 @@ export const COLLECTION_FUNCTIONS: readonly KnownFunction[] = [
     names: ['list', 'tuple', 'set', 'frozenset', 'iter', 'vars', 'tqdm.tqdm'],
     read: sameAsArgument,
   },
+  { languages: ['python'], names: ['list', 'tuple', 'set', 'frozenset', 'sorted'], read: keysOfDictionary },
   {
     languages: ['javascript'],
     names: ['Set', 'Array.from', 'Object.freeze', 'Promise.all', 'Promise.resolve'],

@@ -1,5 +1,6 @@
 import { destroyData } from '../../../databases/database.ts';
-import { hasKnownText, isLiteral, type Value } from '../../../interpreter/value.ts';
+import { followText } from '../../../interpreter/running.ts';
+import { hasKnownText, isLiteral, originOf, type Value, withoutOrigins } from '../../../interpreter/value.ts';
 import { oneOf } from '../../../word-lists.ts';
 import { USUAL_DIALECTS } from '../../sql/dialects.ts';
 import { SqlSession } from '../../sql/session.ts';
@@ -33,6 +34,7 @@ const MONGO_COLLECTION = /(?:ollection(?:\(\))?|MongoClient\(\)\.\S+|\b(?:db|col
 const MODEL = /(?:^|\.)(?!(?:Cookies|Cache|Storage|Reflect|Object|Math)$)[A-Z][a-z]\w*$|\.(?:define|model)\(\)$/;
 const DATABASE_OWNER =
   /db|database|sql|con|session|client|pool|t(?:r?x|ransaction)|cur|pg|knex|drizzle|engine|^.{1,2}$/i;
+const SQL_FILE = /\.(?:\w{0,2}sql|ddl|cql)$/i;
 const isFlushCommand = oneOf('flushall flushdb');
 
 function chainOf({ receiver }: FunctionCall): string {
@@ -113,9 +115,26 @@ function statementIn({ args, option }: FunctionCall): Value | undefined {
   return (option('sql') ?? option('text') ?? option('query') ?? first)?.value;
 }
 
+function isSqlFile(statement: Value): boolean {
+  return !hasKnownText(statement) && SQL_FILE.test(originOf(statement, 'file')?.name ?? '');
+}
+
+function runSqlFile({ environment, invocation }: FunctionCall, content: Value): CodeValue {
+  const isUnreached = environment.isProgramFile && environment.isSpeculating;
+  const databases = isUnreached ? [] : databasesOf(environment);
+  if (databases.length > 0) {
+    followText(invocation, withoutOrigins(content, 'download', 'decoded'), (script, { text }) => {
+      for (const database of databases)
+        for (const dialect of USUAL_DIALECTS) new SqlSession(script, dialect, database).read(text);
+    });
+  }
+  return { ...OPAQUE, name: 'rows()' };
+}
+
 const runStatement: FunctionReader = (functionCall) => {
   const { environment, invocation } = functionCall;
   const statement = statementIn(functionCall);
+  if (statement && isSqlFile(statement)) return runSqlFile(functionCall, statement);
   if (!statement || !looksLikeSql(statement.text)) return undefined;
   // A statement that ends in something unknown may go on with a condition.
   const isPassedOver = environment.isProgramFile && (environment.isSpeculating || !isLiteral(statement));

@@ -11,7 +11,7 @@ import {
   withOrigin,
   withText,
 } from '../../../interpreter/value.ts';
-import { isKnown } from '../../../paths/resolve.ts';
+import { isKnown, UNKNOWN } from '../../../paths/resolve.ts';
 import { request } from '../../../programs/web-request.ts';
 import { words } from '../../../word-lists.ts';
 import type { CodeEnvironment, FunctionCall, FunctionReader, KnownFunction } from '../code-environment.ts';
@@ -24,6 +24,7 @@ import {
   madeFrom,
   membersOf,
   OPAQUE,
+  objectOf,
   pathObject,
   valuesOf,
 } from '../code-value.ts';
@@ -97,6 +98,12 @@ const loadInto: FunctionReader = (functionCall) => {
   const { receiver } = functionCall;
   if (receiver) Object.assign(receiver, { value: derivedFrom(receiver.value, content.value) });
   return OPAQUE;
+};
+
+/** A dictionary whose keys are not known, and are no secret. */
+const readSettings: FunctionReader = (functionCall) => {
+  const [path = literal('.env')] = membersOf(functionCall.args[0] ?? functionCall.option('dotenv_path'));
+  return objectOf(new Map([[UNKNOWN, readPaths(functionCall, [path])]]));
 };
 
 const readLogins: FunctionReader = (functionCall) => {
@@ -254,9 +261,10 @@ export const FILE_FUNCTIONS: readonly KnownFunction[] = [
       'IO.foreach',
       'Bun.file',
     ],
-    onAnyOwner: ['readFile', 'readFileSync', 'readTextFile', 'readTextFileSync', 'createReadStream', 'dotenv_values'],
+    onAnyOwner: ['readFile', 'readFileSync', 'readTextFile', 'readTextFileSync', 'createReadStream'],
     read: readFile,
   },
+  { onAnyOwner: ['dotenv_values'], read: readSettings },
   {
     languages: ['python'],
     names: words(`ConfigParser().read RawConfigParser().read SafeConfigParser().read MozillaCookieJar().load

@@ -1,6 +1,6 @@
 import type { Invocation } from '../../../interpreter/invocation.ts';
 import type { Value } from '../../../interpreter/value.ts';
-import { unknown, unknownFrom } from '../../../interpreter/value.ts';
+import { concat, literal, unknown, unknownFrom } from '../../../interpreter/value.ts';
 import { request } from '../../../programs/web-request.ts';
 import { looksLikeSql, readSql } from '../../sql.ts';
 import type { FunctionReader, KnownFunction } from '../code-environment.ts';
@@ -14,14 +14,21 @@ export function connection(invocation: Invocation, received: Value): CodeValue {
   return { value: received, stream: { read: () => received, write: (content) => invocation.send(content) } };
 }
 
-function webRequest(fixedMethod?: string): FunctionReader {
+function isHeaderTable(fields: CodeValue['fields']): boolean {
+  return fields !== undefined && !['headers', 'method', ...BODY_OPTIONS].some((name) => fields.has(name));
+}
+
+/** `headersAt` says which argument after the address is a table of headers. */
+function webRequest(headersAt?: number): FunctionReader {
   return ({ invocation, args: [address, ...rest], option }) => {
     const bodies = BODY_OPTIONS.flatMap((name) => option(name) ?? []);
     // Headers and `auth` log in; the other arguments are sent.
-    const positional = rest.filter((arg) => !arg.fields?.has('headers') && !arg.fields?.has('method'));
+    const table = rest.find(({ fields }, at) => at === headersAt && isHeaderTable(fields));
+    const positional = rest.filter((arg) => arg !== table && !arg.fields?.has('headers') && !arg.fields?.has('method'));
     const response = request(invocation, {
-      method: fixedMethod ?? option('method')?.value.text,
+      method: option('method')?.value.text,
       urls: membersOf(address ?? option('url')),
+      headers: [...(table?.fields ?? [])].map(([name, { value }]) => concat([literal(name), value], ': ')),
       sent: valuesOf([...bodies, ...positional]),
     });
     return connection(invocation, response);
@@ -52,10 +59,9 @@ const dropData: FunctionReader = ({ environment, invocation }) => {
 
 /** Web requests, sockets and database clients. */
 export const NETWORK_FUNCTIONS: readonly KnownFunction[] = [
-  {
-    names: ['HTTP.get', 'HTTP.post', 'HTTP.post_form', 'URI.open'],
-    read: webRequest(),
-  },
+  { names: ['HTTP.get', 'HTTP.get_response', 'URI.open'], read: webRequest(0) },
+  { names: ['HTTP.post'], read: webRequest(1) },
+  { names: ['HTTP.post_form'], read: webRequest() },
   { languages: ['perl'], names: ['get'], read: webRequest() },
   { onAnyOwner: ['urlretrieve'], read: download },
   {

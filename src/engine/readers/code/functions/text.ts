@@ -26,6 +26,7 @@ import {
   OPAQUE,
   PARSED_LANGUAGES,
   partOf,
+  SERIALISED,
   valuesOf,
 } from '../code-value.ts';
 import { interleave } from '../syntax/strings.ts';
@@ -188,7 +189,8 @@ const reversedText: FunctionReader = ({ args: [subject] }) => {
 const content: FunctionReader = ({ receiver }) => receiver && { value: receiver.value };
 const sameAsArgument: FunctionReader = ({ args: [first] }) => first;
 /** Serialised fields are still the same fields, to whatever sends them. */
-const serialised: FunctionReader = ({ args: [first] }) => (first?.fields && !first.isInstance ? first : undefined);
+const serialised: FunctionReader = ({ args: [first] }) =>
+  first?.fields && !first.isInstance ? { ...first, name: SERIALISED } : undefined;
 const pathText: FunctionReader = ({ args: [first] }) =>
   first && (first.items ? madeFrom(first) : { value: first.value });
 const masked: FunctionReader = ({ receiver, args }) =>

@@ -1,5 +1,6 @@
 import type { Encoding } from '../../../interpreter/encoding.ts';
 import { decoded } from '../../../interpreter/encoding.ts';
+import { isBuildDefault } from '../../../interpreter/environment.ts';
 import type { Value } from '../../../interpreter/value.ts';
 import {
   concat,
@@ -61,9 +62,11 @@ const workingFolder: FunctionReader = () => pathObject(literal('.'));
 const tempFolder: FunctionReader = ({ invocation }) => pathObject(literal(invocation.machine.temp));
 const parentFolder: FunctionReader = (functionCall) => pathObject(mapText(subjectOf(functionCall), parentOf));
 
-const variable: FunctionReader = ({ environment, args: [name, fallback] }) => {
+const variable: FunctionReader = ({ environment, invocation, args: [name, fallback] }) => {
   if (!name) return fromValue(ENVIRONMENT);
   const found = fromValue(environment.variable(name.value.text));
+  const isInherited = !environment.variables.has(name.value.text) && !invocation.context.exported(name.value.text);
+  if (fallback && isInherited && isBuildDefault(found.value, fallback.value)) return fallback;
   return fallback && !isLiteral(found.value) && isLiteral(fallback.value) ? anyOf([found, fallback]) : found;
 };
 

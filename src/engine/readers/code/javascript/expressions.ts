@@ -3,7 +3,7 @@ import { childOfType, commaSeparated, inside, type Syntax, splitAt } from '../sy
 import { interleave, type StringParts, stringParts } from '../syntax/strings.ts';
 import { Translator } from '../syntax/translator.ts';
 import type { Entry, Node, Self } from '../syntax/tree.ts';
-import { list, member, NULL_NODE, sequence, test, text, UNKNOWN_NODE } from '../syntax/tree.ts';
+import { choice, list, member, NULL_NODE, sequence, test, text, UNKNOWN_NODE } from '../syntax/tree.ts';
 
 const isTest = oneOf('!= !== < <= > >= in instanceof');
 const isCast = oneOf('as satisfies');
@@ -53,10 +53,7 @@ export abstract class JavaScriptExpressions extends Translator {
       case 'UnaryExpression':
         return this.unary(node);
       case 'ConditionalExpression':
-        return sequence([
-          this.translate(first),
-          { kind: 'branches', options: [this.translate(third), this.translate(children[4])] },
-        ]);
+        return choice(this.translate(first), this.translate(third), this.translate(children[4]));
       case 'AssignmentExpression':
         return this.assignment(node);
       case 'PostfixExpression':
@@ -153,7 +150,8 @@ export abstract class JavaScriptExpressions extends Translator {
     const [left, written, right] = children;
     const operator = this.source(written).replace('===', '==');
     if (isCast(operator)) return this.translate(left);
-    if (children.length !== 3 || isTest(operator)) return test(this.all(children));
+    if (children.length !== 3 || isTest(operator))
+      return test(this.all(children), operator === 'in' ? undefined : operator.replace('!==', '!='));
     return { kind: 'operation', operator, left: this.translate(left), right: this.translate(right) };
   }
 
@@ -163,7 +161,8 @@ export abstract class JavaScriptExpressions extends Translator {
     // Minifiers write `true` and `false` in this way.
     if (written === '!0' || written === '!1') return { kind: 'constant', constant: written === '!0' };
     if (['++', '--'].includes(this.source(operator))) return this.count(operand);
-    return operand?.type === 'Number' && written.startsWith('-') ? text(written) : test(this.all(node.children));
+    if (operand?.type === 'Number' && written.startsWith('-')) return text(written);
+    return test(this.all(node.children), this.source(operator) === '!' ? 'not' : undefined);
   }
 
   /** A counter's value is not followed. */

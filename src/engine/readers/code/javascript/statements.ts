@@ -2,10 +2,11 @@ import { oneOf } from '../../../word-lists.ts';
 import { guarded } from '../syntax/guards.ts';
 import { childOfType, commaSeparated, inside, type Syntax, splitAt } from '../syntax/parse.ts';
 import type { Node, Reach } from '../syntax/tree.ts';
-import { call, member, NULL_NODE, optional, sequence, UNKNOWN_NODE } from '../syntax/tree.ts';
+import { block, call, choice, member, NULL_NODE, optional, sequence, UNKNOWN_NODE } from '../syntax/tree.ts';
 import { JavaScriptExpressions } from './expressions.ts';
 
 const isKeyword = oneOf('let var const using await ;');
+const leavesCase = oneOf('BreakStatement ReturnStatement ThrowStatement');
 const isOnlyType = oneOf('TypeAliasDeclaration InterfaceDeclaration AmbientDeclaration TypeAnnotation TypeArgList');
 
 /** Translates the parser's tree of a JavaScript or TypeScript program. */
@@ -19,9 +20,9 @@ class JavaScriptStatements extends JavaScriptExpressions {
     const { children } = node;
     switch (node.type) {
       case 'Script':
-        return sequence(this.statements(children));
+        return block(this.statements(children));
       case 'Block':
-        return { kind: 'sequence', steps: this.statements(inside(node)), hasScope: true };
+        return { kind: 'sequence', steps: this.statements(inside(node)), hasScope: true, isBlock: true };
       case 'ExpressionStatement':
         return sequence(this.statements(children));
       case 'VariableDeclaration':
@@ -38,8 +39,12 @@ class JavaScriptStatements extends JavaScriptExpressions {
         return { kind: 'return', value: sequence([NULL_NODE, ...this.statements(children.slice(1))]) };
       case 'IfStatement':
         return this.branches(node);
-      case 'SwitchBody':
-        return this.cases(node);
+      case 'SwitchStatement': {
+        const subject = this.translate(children[1]);
+        return sequence([subject, this.cases(childOfType(node, 'SwitchBody') ?? node, subject)]);
+      }
+      case 'TryStatement':
+        return { kind: 'sequence', steps: this.all(children), mayRecover: true };
       case 'WhileStatement':
         return sequence([this.translate(children[1]), optional(sequence(this.all(children.slice(2))))]);
       case 'ForStatement':
@@ -85,21 +90,32 @@ class JavaScriptStatements extends JavaScriptExpressions {
       const exported = this.source(run.find(({ type }) => type !== 'type')).replace(/["']/g, '');
       return this.declare(run.at(-1), member(module, exported));
     });
+    if (whole.length + named.length === 0 && !group) return module;
     return sequence([...whole.map((name) => this.declare(name, module)), ...named]);
   }
 
   private branches({ children }: Syntax): Node {
     const [taken = [], otherwise = []] = splitAt(children.slice(2), 'else');
     const condition = this.translate(children[1]);
-    const options = [guarded(condition, sequence(this.all(taken))), sequence(this.all(otherwise))];
-    return sequence([condition, { kind: 'branches', options }]);
+    return choice(condition, guarded(condition, sequence(this.all(taken))), sequence(this.all(otherwise)));
   }
 
   /** A case may be entered directly or from the one before it, so each is optional. */
-  private cases(body: Syntax): Node {
-    const cases = splitAt(inside(body), 'CaseLabel', 'DefaultLabel').filter((run) => run.length > 0);
-    const labels = this.all(body.children.filter(({ type }) => type === 'CaseLabel'));
-    return sequence([...labels, ...cases.map((run) => optional(sequence(this.all(run))))]);
+  private cases(body: Syntax, subject: Node): Node {
+    const labels = body.children.filter(({ type }) => type === 'CaseLabel' || type === 'DefaultLabel');
+    const values = labels.map(({ type, children }) =>
+      type === 'CaseLabel' ? this.translate(children[1]) : UNKNOWN_NODE,
+    );
+    const [stray = [], ...runs] = splitAt(inside(body), 'CaseLabel', 'DefaultLabel');
+    let fallsIn: Node | undefined;
+    const cases = runs.map((run, at): Node => {
+      const matches: Node = { kind: 'operation', operator: '==', left: subject, right: values[at] ?? UNKNOWN_NODE };
+      const entered: Node = fallsIn ? { kind: 'operation', operator: '||', left: fallsIn, right: matches } : matches;
+      const last = run.at(-1)?.type === 'Block' ? run.at(-1)?.children.at(-2) : run.at(-1);
+      fallsIn = leavesCase(last?.type ?? '') ? undefined : entered;
+      return { kind: 'branches', options: [sequence(this.all(run)), NULL_NODE], conditions: [entered] };
+    });
+    return sequence([...values, ...this.all(stray), ...cases]);
   }
 
   private loop({ children }: Syntax): Node {

@@ -3,7 +3,7 @@ import { childOfType, commaSeparated, inside, type Syntax, splitAt } from '../sy
 import { interleave, stringParts } from '../syntax/strings.ts';
 import { Translator } from '../syntax/translator.ts';
 import type { Entry, Node } from '../syntax/tree.ts';
-import { call, list, member, NULL_NODE, optional, sequence, test, text, UNKNOWN_NODE } from '../syntax/tree.ts';
+import { call, choice, list, member, NULL_NODE, optional, sequence, test, text, UNKNOWN_NODE } from '../syntax/tree.ts';
 
 const STRING_OPENING = /^([a-z]{0,2})("""|'''|"|')/i;
 const DOUBLED_BRACE = /([{}])\1/g;
@@ -38,12 +38,11 @@ export abstract class PythonExpressions extends Translator {
       case 'BinaryExpression':
         return this.binary(node);
       case 'UnaryExpression':
-        return second?.type === 'Number' ? text(this.source(node)) : test(this.all(children));
+        return second?.type === 'Number'
+          ? text(this.source(node))
+          : test(this.all(children), this.source(first) === 'not' ? 'not' : undefined);
       case 'ConditionalExpression':
-        return sequence([
-          this.translate(third),
-          { kind: 'branches', options: [this.translate(first), this.translate(children[4])] },
-        ]);
+        return choice(this.translate(third), this.translate(first), this.translate(children[4]));
       case 'NamedExpression':
         return this.assignment(this.translate(first), this.translate(third));
       case 'ParenthesizedExpression':
@@ -117,7 +116,11 @@ export abstract class PythonExpressions extends Translator {
     const [left, operator, right] = children;
     const written = this.source(operator);
     const isTest = TESTS.includes(operator?.type ?? '') && written !== '==';
-    if (children.length !== 3 || isTest) return test(this.all(children));
+    if (children.length !== 3 || isTest) {
+      const words = children.slice(1, -1).map((word) => this.source(word));
+      // In `a < b < c`, the first comparison is no operand of the second.
+      return test(this.all(children), left?.type === 'BinaryExpression' ? undefined : words.join(' '));
+    }
     const shared = { or: '||', and: '&&' }[written] ?? written;
     return { kind: 'operation', operator: shared, left: this.translate(left), right: this.translate(right) };
   }

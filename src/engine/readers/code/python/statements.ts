@@ -1,7 +1,7 @@
 import { guarded } from '../syntax/guards.ts';
 import { childOfType, commaSeparated, inside, type Syntax, splitAt } from '../syntax/parse.ts';
 import type { Node, Self } from '../syntax/tree.ts';
-import { call, member, NULL_NODE, optional, sequence, text, UNKNOWN_NODE } from '../syntax/tree.ts';
+import { block, call, member, NULL_NODE, optional, sequence, text, UNKNOWN_NODE } from '../syntax/tree.ts';
 import { PythonExpressions } from './expressions.ts';
 
 /** Translates the parser's tree of a Python program. */
@@ -20,7 +20,7 @@ class PythonStatements extends PythonExpressions {
       case 'Script':
       case 'Body':
       case 'StatementGroup':
-        return sequence(this.all(children.filter(({ type }) => type !== ':' && type !== ';')));
+        return block(this.all(children.filter(({ type }) => type !== ':' && type !== ';')));
       case 'AssignStatement':
         return this.assignments(node);
       case 'UpdateStatement':
@@ -101,7 +101,11 @@ class PythonStatements extends PythonExpressions {
     const bodies = children.flatMap((child, at) =>
       child.type === 'Body' ? [guarded(tests.get(children[at - 1]), this.translate(child))] : [],
     );
-    return sequence([...tests.values(), { kind: 'branches', options: isExhaustive ? bodies : [...bodies, NULL_NODE] }]);
+    const conditions = children.flatMap((child, at) =>
+      child.type === 'if' || child.type === 'elif' ? (tests.get(children[at + 1]) ?? UNKNOWN_NODE) : [],
+    );
+    const options = isExhaustive ? bodies : [...bodies, NULL_NODE];
+    return sequence([...tests.values(), { kind: 'branches', options, conditions }]);
   }
 
   private loop({ children }: Syntax): Node {
@@ -125,7 +129,7 @@ class PythonStatements extends PythonExpressions {
       if (children[index - 1]?.type === 'as') return this.assignment(this.translate(child), UNKNOWN_NODE);
       return isHandler ? this.optionalIfBody(child) : this.translate(child);
     });
-    return sequence(steps);
+    return { kind: 'sequence', steps, mayRecover: true };
   }
 
   private withStatement(node: Syntax): Node {
@@ -135,7 +139,7 @@ class PythonStatements extends PythonExpressions {
       const entered = call(member(this.tuple(manager), '__enter__'));
       return target ? this.assignment(this.tuple(target), entered) : entered;
     });
-    return sequence([...items, this.translate(childOfType(node, 'Body'))]);
+    return { kind: 'sequence', steps: [...items, this.translate(childOfType(node, 'Body'))], mayRecover: true };
   }
 
   /** A decorator is taken to leave the function as it is. */

@@ -37,5 +37,5 @@ export function guarded(condition: Node | undefined, body: Node): Node {
   const guard = condition && guardOf(condition);
   if (!guard) return body;
   const value = call(member(guard.variable, NARROW), text(guard.pattern));
-  return sequence([{ kind: 'assign', target: guard.variable, value, reach: 'declared' }, body]);
+  return sequence([{ kind: 'assign', target: guard.variable, value, reach: 'declared', onlyNarrows: true }, body]);
 }

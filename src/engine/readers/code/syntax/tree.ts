@@ -18,11 +18,28 @@ export type Node =
   | { readonly kind: 'call'; readonly callee: Node; readonly args: readonly Entry[]; readonly isTagged?: boolean }
   | { readonly kind: 'list' | 'object'; readonly entries: readonly Entry[] }
   | { readonly kind: 'operation'; readonly operator: string; readonly left: Node; readonly right: Node }
-  | { readonly kind: 'assign'; readonly target: Node; readonly value: Node; readonly reach: Reach }
+  | {
+      readonly kind: 'assign';
+      readonly target: Node;
+      readonly value: Node;
+      readonly reach: Reach;
+      /** True where the code assigns nothing, and a test only narrows what the name may hold. */
+      readonly onlyNarrows?: boolean;
+    }
   /** Comes to the value of its last step. */
-  | { readonly kind: 'sequence'; readonly steps: readonly Node[]; readonly hasScope?: boolean }
-  /** Exactly one of the options runs. */
-  | { readonly kind: 'branches'; readonly options: readonly Node[] }
+  | {
+      readonly kind: 'sequence';
+      readonly steps: readonly Node[];
+      readonly hasScope?: boolean;
+      /** True for a list of statements, which a `return` leaves. */
+      readonly isBlock?: boolean;
+      /** True for a `try`, which may go on after an exit. */
+      readonly mayRecover?: boolean;
+      /** The comparison or negation that the steps make. */
+      readonly test?: Test;
+    }
+  /** Exactly one of the options runs: the first whose condition holds, if it has one. Conditions run elsewhere. */
+  | { readonly kind: 'branches'; readonly options: readonly Node[]; readonly conditions?: readonly Node[] }
   /** Comes to the list of its body's values. */
   | { readonly kind: 'loop'; readonly target: Node; readonly source: Node; readonly body: Node; readonly reach: Reach }
   | { readonly kind: 'function'; readonly parameters: readonly Entry[]; readonly body: Node; readonly self: Self }
@@ -31,6 +48,12 @@ export type Node =
   | { readonly kind: 'return'; readonly value: Node };
 
 export type NodeOf<Kind extends Node['kind']> = Node & { readonly kind: Kind };
+
+export interface Test {
+  readonly operator: string;
+  readonly left: Node;
+  readonly right: Node;
+}
 
 /** An argument, a parameter, or a member of a collection or of a pattern. */
 export interface Entry {
@@ -72,8 +95,18 @@ export function sequence(steps: readonly Node[]): Node {
 }
 
 /** Runs the parts, and comes to something that holds nothing of them, as a comparison does. */
-export function test(parts: readonly Node[]): Node {
-  return sequence([...parts, UNKNOWN_NODE]);
+export function test(parts: readonly Node[], operator?: string): Node {
+  const [left = UNKNOWN_NODE, right = UNKNOWN_NODE] = [parts[0], parts.at(-1)];
+  return { kind: 'sequence', steps: [...parts, UNKNOWN_NODE], test: operator ? { operator, left, right } : undefined };
+}
+
+export function block(steps: readonly Node[]): Node {
+  return steps.length === 1 && steps[0] ? steps[0] : { kind: 'sequence', steps, isBlock: true };
+}
+
+/** `condition ? taken : otherwise` */
+export function choice(condition: Node, taken: Node, otherwise: Node): Node {
+  return sequence([condition, { kind: 'branches', options: [taken, otherwise], conditions: [condition] }]);
 }
 
 /** Something that may or may not run. */
