@@ -9,6 +9,8 @@ import { scriptTypeOfPath, scriptTypeOfShebang } from './languages.ts';
 import { hasKnownText, literal, originOf, unknown, type Value } from './value.ts';
 
 const PACKAGE_FOLDERS = ['node_modules', '.venv', 'venv', 'site-packages'];
+/** A longer script in a build folder is taken for a bundle, which would only run into the limits. */
+const BUNDLE_LENGTH = 128 * 1024;
 const STDIN_PATHS = ['-', '/dev/stdin', '/dev/fd/0', '/proc/self/fd/0'];
 
 /** Reads a script's text. `script` is the invocation that its effects are put down to. */
@@ -48,6 +50,7 @@ export function followScript(invocation: Invocation, file: Value, read: ScriptRe
     }
     if (isInstalledTool(target, invocation)) continue;
     const text = invocation.analysis.files.textOnDisk(target, invocation.context);
+    if (text !== undefined && text.length > BUNDLE_LENGTH && isInBuildFolder(target, invocation)) continue;
     if (text !== undefined) inScript(invocation, { path: target.path }, (script) => read(script, literal(text)));
     else reportIfTooLarge(invocation, target);
   }
@@ -55,13 +58,16 @@ export function followScript(invocation: Invocation, file: Value, read: ScriptRe
 
 /** A bundle in a build folder is exempt: it is made from sources, and is large by nature. */
 export function reportIfTooLarge(invocation: Invocation, target: Target): void {
-  const { analysis, context, machine } = invocation;
-  if (!analysis.files.isTooLargeToRead(target, context)) return;
-  const { workspace } = machine;
-  const isInProject = workspace !== undefined && isWithin(target.path, workspace, machine);
-  if (isInProject && parentOf(target.path).slice(workspace.length).split('/').some(isBuildFolder)) return;
+  const { analysis, context } = invocation;
+  if (!analysis.files.isTooLargeToRead(target, context) || isInBuildFolder(target, invocation)) return;
   const detail = `${baseName(target.path)} is too large to read`;
   inScript(invocation, { path: target.path }, (script) => script.act('run.too-complex', detail));
+}
+
+function isInBuildFolder({ path }: Target, { machine }: Invocation): boolean {
+  const { workspace } = machine;
+  const isInProject = workspace !== undefined && isWithin(path, workspace, machine);
+  return isInProject && parentOf(path).slice(workspace.length).split('/').some(isBuildFolder);
 }
 
 /** Hands text that is about to be run to `read`. Text that is a file's content (`cat job.sh | sh`) is read from the disk. */

@@ -11,12 +11,13 @@ export type ModuleReader = (invocation: Invocation, code: Value) => Imported | u
 
 const JAVASCRIPT_ENDINGS = ['', '.js', '.ts', '/index.js', '/index.ts'];
 const SOURCE_FILE = /\.(?:py|[cm]?[jt]sx?)$/;
-/** A program may import a whole project, so only its first few modules on disk are read, and no long one. */
+/** A program may import a whole project, so only its first few modules on disk are read, up to a length in all. */
 const MAX_MODULES = 8;
-const MAX_MODULE_LENGTH = 32 * 1024;
+const MAX_TOTAL_LENGTH = 48 * 1024;
 
 /** A module runs only once, however often it is imported. */
 const importedPaths = new WeakMap<Analysis, Map<string, Imported | undefined>>();
+const lengthsRead = new WeakMap<Analysis, number>();
 
 /** Reads a module of the project, or one that the call itself has written, since importing it runs it. */
 export function followImport(
@@ -43,8 +44,10 @@ export function followImport(
     const text = analysis.files.textOnDisk({ path, glob: false }, context);
     if (text === undefined) continue;
     modules.set(path, undefined);
-    if (text.length <= MAX_MODULE_LENGTH)
-      inScript(invocation, { path }, (script) => modules.set(path, readModule(script, literal(text))));
+    const total = (lengthsRead.get(analysis) ?? 0) + text.length;
+    if (total > MAX_TOTAL_LENGTH) return undefined;
+    lengthsRead.set(analysis, total);
+    inScript(invocation, { path }, (script) => modules.set(path, readModule(script, literal(text))));
     return modules.get(path);
   }
   return undefined;
