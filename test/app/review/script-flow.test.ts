@@ -79,7 +79,7 @@ test.each([
 });
 
 test('a long flat script passes, and so does a bundle that is short enough to open', () => {
-  const lines = Array.from({ length: 1000 }, (_, at) => `mkdir -p out/${at} && echo ${at} > out/${at}/f`);
+  const lines = Array.from({ length: 1500 }, (_, at) => `mkdir -p out/${at} && echo ${at} > out/${at}/f`);
   const project = new Sandbox().write({ 'make.sh': lines.join('\n'), 'dist/cli.js': 'a.b.c(d);\n'.repeat(40_000) });
   expect(project.judge('bash make.sh; node dist/cli.js').action).toBe('allow');
 });

@@ -128,7 +128,8 @@ function runForked(child: Shell, node: Node): void {
 }
 
 function run(shell: Shell, node: Node): Outcome {
-  shell.analysis.step(shell.depth);
+  // A chain is counted by its commands.
+  if (node.type !== 'AndOr') shell.analysis.step(shell.depth);
   switch (node.type) {
     case 'Command':
       return runCommand(shell, node, { run, runText });

@@ -8,7 +8,7 @@ const VARIABLE_NAME = /^[A-Z][A-Z\d_]*$/;
 /** What is asked of a server or a process that was started with an option named `env`. */
 const isAboutChild = oneOf('url baseUrl baseURL base_url origin host port address pid stdout stderr');
 
-export function holdsSettings({ value }: CodeValue): boolean {
+function holdsSettings({ value }: CodeValue): boolean {
   return originOf(value, 'config', 'environment') !== undefined;
 }
 
