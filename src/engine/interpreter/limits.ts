@@ -10,8 +10,8 @@ export const LIMITS = {
   readings: 64,
 } as const;
 
-/** What one script on disk may spend. It gets less text than a whole call, since a call can run many. */
-export const SCRIPT_LIMITS = { characters: 6 * 1024 * 1024, steps: LIMITS.steps } as const;
+/** What one script on disk may spend: less text than a call, which can run many, but more steps, as scripts are longer. */
+export const SCRIPT_LIMITS = { characters: 6 * 1024 * 1024, steps: 12_000 } as const;
 
 /**
  * What work counts as against `LIMITS.characters`, where copying one character or list member counts as one. The
