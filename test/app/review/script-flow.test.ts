@@ -22,7 +22,7 @@ test.each([
   ['py', 'if "--dry-run" not in sys.argv: PUBLISH', '--dry-run', '-v'],
   ['py', `${PARSER}a = p.parse_args()\nif not a.dry_run: PUBLISH`, '--dry-run', ''],
   ['py', `${PARSER}a = p.parse_args()\nif a.dry_run:\n  sys.exit(0)\nPUBLISH`, '--dry-run', ''],
-  ['py', `${PARSER}a = p.parse_args()\nPUBLISH`, '--help', '--dry-run'],
+  ['py', `${PARSER}n = 1; a = p.parse_args()\nPUBLISH`, '--help', '--dry-run'],
   ['py', `${PARSER}p.add_subparsers(dest="c")\na = p.parse_args()\nif a.c == "go": PUBLISH`, 'up', 'go'],
   ['js', 'const c = process.argv[2]; if (c === "up") {} else if (c === "go") PUBLISH', 'up', 'go'],
   ['js', 'const dry = process.argv.includes("--dry-run"); if (!dry) PUBLISH', '--dry-run', '-v'],
@@ -44,6 +44,7 @@ test.each([
   ['py', 'sys.argv.pop(1)\nif sys.argv[1] == "go": PUBLISH'],
   ['py', 'def go(): PUBLISH\nif sys.argv[1] == "go": go()\napp.register(go)'],
   ['py', 'try:\n  if sys.argv[1] == "up": sys.exit()\nfinally: PUBLISH'],
+  ['py', 'try: work()\nexcept OSError: pass\nelse:\n  if sys.argv[1] == "up": sys.exit()\nPUBLISH'],
   ['js', 'const a = process.argv.slice(2); a.shift(); if (a[0] === "go") PUBLISH'],
   ['js', 'switch (process.argv[2]) { case "up": log(); case "go": PUBLISH }'],
 ])('a branch that may still be reached counts: %s %j', (type, script) => {

@@ -62,7 +62,9 @@ class Paths {
     if (step.kind === 'assign') return this.leavesEarly(step.value);
     if (step.kind === 'call')
       return this.start.parsed?.showsHelp === true && this.constants.of(step) === this.start.parsed;
-    const choice = step.kind === 'sequence' ? step.steps.at(-1) : undefined;
+    if (step.kind !== 'sequence' || step.mayRecover) return false;
+    if (step.isBlock) return step.steps.some((inner) => this.leavesEarly(inner));
+    const choice = step.steps.at(-1);
     if (choice?.kind !== 'branches' || !choice.conditions) return false;
     const [only, other] = this.openOptions(choice);
     return only !== undefined && !other && endsInExit(only);
