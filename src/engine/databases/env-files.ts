@@ -29,6 +29,7 @@ const PRECEDENCE: readonly Loading[] = ['overriding', 'wrapper', 'shell', 'possi
 const ENV_FILE = /^\.env(?:\.|$)|\.env$/;
 const ENV_FILE_OPTION = /^--env-file(?:-if-exists)?(?:=(.*))?$/s;
 const LOADS_INTO_SHELL = /^(?:source|\.)\s|\|\s*xargs(?: -0| -d \S+)?$/;
+const PASSED_TO_XARGS = /\|\s*xargs\b/;
 /** The libraries that load `.env` when they are imported, and those that may be asked to. */
 const LOADS_ON_IMPORT = /dotenv\/(?:config|load)|@prisma\/client/;
 const ENV_LIBRARY = /dotenv|loadEnvFile/i;
@@ -133,6 +134,15 @@ function filesReadSoFar(analysis: Analysis): EnvFile[] {
     files.set(path, { path, loading: LOADS_INTO_SHELL.test(past.cause.source) ? 'shell' : 'possible' });
   }
   return [...files.values()];
+}
+
+/** True where the call is seen to export what it reads from a file, as with `set -a` or `export $(cat .env | xargs)`. */
+export function exportsWhatItReads(analysis: Analysis): boolean {
+  for (let past = analysis.past; past; past = past.earlier) {
+    analysis.spend(past.cause.source.length);
+    if (PASSED_TO_XARGS.test(past.cause.source)) return true;
+  }
+  return analysis.hasExportedAll;
 }
 
 /** The file that a program on disk loads without naming it. */

@@ -5,7 +5,14 @@ import { isLiteral, literal, originOf, type Value } from '../interpreter/value.t
 import { baseName, isKnown, UNKNOWN } from '../paths/resolve.ts';
 import { words } from '../word-lists.ts';
 import { type Address, hostKind, parseAddress } from './address.ts';
-import { type EnvFile, envFileIn, envFilesOf, statedEnvironments, textOfFile } from './env-files.ts';
+import {
+  type EnvFile,
+  envFileIn,
+  envFilesOf,
+  exportsWhatItReads,
+  statedEnvironments,
+  textOfFile,
+} from './env-files.ts';
 import { namesDeployment } from './environment-names.ts';
 import { supplierOf } from './starters.ts';
 
@@ -118,6 +125,10 @@ export class Settings {
     const winner = first?.loading === 'overriding' ? first : (fromCall ?? first);
     if (winner?.whereabouts) return winner;
     if (this.unseen) return this.unseen;
+    // `source` alone sets only the shell's own variables, and the program then loads its own file.
+    const hasOtherOwn = offers.some(({ loading, text }) => loading === 'own' && text !== winner?.text);
+    if (winner === first && first?.loading === 'shell' && hasOtherOwn && !exportsWhatItReads(this.invocation.analysis))
+      return { text: UNKNOWN };
     const isSetFromOutside = winner === fromCall || first?.loading === 'overriding' || first?.loading === 'wrapper';
     const isSetHere = fromCall !== undefined && this.invocation.context.cause.source.includes(`${name}=`);
     const isRival = ({ loading }: Pick<EnvFile, 'loading'>): boolean =>

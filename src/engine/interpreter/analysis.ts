@@ -21,6 +21,8 @@ export class Analysis {
   readonly effects: Effect[] = [];
   /** Each value that a shell gives to a variable. */
   readonly assignments: [name: string, value: Value][] = [];
+  /** A shell has switched `set -a` on. */
+  hasExportedAll = false;
   readonly files: Files;
   readonly git = {
     /** The `alias.*` settings that the call has made, by lower-case key. */

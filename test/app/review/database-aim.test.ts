@@ -145,3 +145,9 @@ test('a stop names what shows the database to be elsewhere', () => {
   expect(subjectOf('heroku run npm run db:reset')).toBe('on another machine, through heroku');
   expect(box.bash('npm run db:reset -- --skip-seed').reason).toContain(`Part: ${RESET} --skip-seed (in`);
 });
+
+test('a test file that is sourced but not exported leaves the program with its own database', () => {
+  const box = project({ '.env': LOCAL });
+  expect(box.judge(`source .env.test && npx ${RESET}`).action).toBe('ask');
+  expect(box.judge(`export $(cat .env.test | xargs) && npx ${RESET}`).action).toBe('warn');
+});
