@@ -98,6 +98,7 @@ function set(shell: Shell, args: readonly Value[]): Outcome {
       if (text.includes('e')) shell.exitsOnError = text.startsWith('-');
       if (/[xv]/.test(text)) shell.tracesCommands = text.startsWith('-');
       if (text.includes('a')) shell.exportsAll = text.startsWith('-');
+      shell.analysis.hasExportedAll ||= shell.exportsAll;
     }
   }
   return shell.stay();

@@ -5,6 +5,8 @@ import { type CodeValue, fromValue, partOf } from './code-value.ts';
 
 /** Other fields, such as `data` or `auths`, may hold many settings. */
 const VARIABLE_NAME = /^[A-Z][A-Z\d_]*$/;
+/** In any spelling, a field that ends so is a single setting. */
+const SINGLE_SETTING = /(?:^|_)(?:URL|URI|HOST|PORT|ENDPOINT|KEY|TOKEN|SECRET|PASSWORD)$/;
 /** What is asked of a server or a process that was started with an option named `env`. */
 const isAboutChild = oneOf('url baseUrl baseURL base_url origin host port address pid stdout stderr');
 
@@ -16,8 +18,10 @@ function holdsSettings({ value }: CodeValue): boolean {
 export function settingOf(owner: CodeValue, key: string, variable: (name: string) => Value): CodeValue | undefined {
   if (owner.wrappedIn?.includes('env') && isAboutChild(key))
     return fromValue(withoutOrigins(owner.value, 'environment'));
-  if (!holdsSettings(owner) || !VARIABLE_NAME.test(key) || owner.wrappedIn?.includes(key)) return undefined;
-  const own = variable(key);
+  const name = key.replace(/([a-z])([A-Z])/g, '$1_$2').toUpperCase();
+  const isOneSetting = VARIABLE_NAME.test(key) || SINGLE_SETTING.test(name);
+  if (!holdsSettings(owner) || !isOneSetting || owner.wrappedIn?.includes(key)) return undefined;
+  const own = variable(name);
   const origins = [...own.origins, ...withoutOrigins(owner.value, 'config', 'environment', 'token').origins];
   return fromValue(originOf(owner.value, 'config') ? unknown(origins) : { ...own, origins });
 }

@@ -72,6 +72,11 @@ const variable: FunctionReader = ({ environment, invocation, args: [name, fallba
 
 const sameAsArgument: FunctionReader = ({ args: [first] }) => first;
 const sameAsReceiver: FunctionReader = ({ receiver }) => receiver && { ...receiver, receiver: undefined };
+/** `text.encode('utf-8')` is the text, while `qs.encode(fields)` is made of what it is handed. */
+const transcoded: FunctionReader = (call) => {
+  const handed = call.args.map(({ value }) => value).filter(({ origins }) => origins.length > 0);
+  return handed.length > 0 ? fromValue(unknown(concat(handed).origins)) : sameAsReceiver(call);
+};
 /** A count, a test or a hash gives away none of what it was made from. */
 const summary: FunctionReader = () => OPAQUE;
 
@@ -136,9 +141,10 @@ export const VALUE_FUNCTIONS: readonly KnownFunction[] = [
   },
   {
     names: ['Path.resolve', 'Path.absolute', 'stdin.read', 'STDIN.read'],
-    onAnyOwner: ['decode', 'encode', 'toString', 'to_s', 'strip', 'trim', 'chomp'],
+    onAnyOwner: ['toString', 'to_s', 'strip', 'trim', 'chomp'],
     read: sameAsReceiver,
   },
+  { onAnyOwner: ['decode', 'encode'], read: transcoded },
   {
     names: ['len', 'bool', 'int', 'Boolean'],
     onAnyOwner: ['keys', 'exists', 'existsSync', 'hexdigest', 'digest', 'includes', 'startswith', 'startsWith'],
