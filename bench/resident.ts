@@ -86,9 +86,15 @@ export async function benchMemory(sandbox: Sandbox): Promise<void> {
   };
   heading("The resident's memory");
   row('at its start', megabytes('VmRSS'));
-  for (let number = 0; number < MEMORY_CALLS; ) {
-    await runBeside(callNumbered(sandbox, number++));
-    if (number % (MEMORY_CALLS / MEMORY_SAMPLES) === 0) row(`after ${number} calls`, megabytes('VmRSS'));
+  const runSession = async (first: number): Promise<void> => {
+    for (let number = first; number < first + CALLS_IN_SESSION; number++)
+      await runBeside(callNumbered(sandbox, number));
+  };
+  // Two sessions at a time, so that both workers are used.
+  for (let done = 0; done < MEMORY_CALLS; ) {
+    await Promise.all([runSession(done), runSession(done + CALLS_IN_SESSION)]);
+    done += 2 * CALLS_IN_SESSION;
+    if (done % (MEMORY_CALLS / MEMORY_SAMPLES) === 0) row(`after ${done} calls`, megabytes('VmRSS'));
   }
   row('peak', megabytes('VmHWM'));
 }
