@@ -91,7 +91,7 @@ export class Pool {
     this.events.onUnfit();
   }
 
-  /** The first worker gets all that it can take, so that its code is the most optimised. */
+  /** The first worker gets all that it can take, so that its code and data stay in the processor's caches. */
   private dispatch(): void {
     for (const member of this.members) {
       const job = member.busySince === undefined ? this.nextJob() : undefined;

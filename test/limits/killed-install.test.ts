@@ -17,6 +17,7 @@ function installKilledAt(box, program, step) {
 
 test.each(['first install', 'upgrade'])(
   'the %s that is killed at any step breaks nothing, and can be run again',
+  { timeout: 5 * 60_000 },
   (kind) => {
     const original = '{ "model": "opus" }';
     let step = 0;

@@ -12,7 +12,8 @@ const EXIT_WAIT_MS = 3000;
 const POLL_MS = 5;
 
 // Left to themselves, V8 and glibc keep about 50 MB that the resident has finished with.
-const NODE_FLAGS = ['--optimize-for-size'];
+// A call is too short for the optimising compiler to repay its memory.
+const NODE_FLAGS = ['--optimize-for-size', '--no-opt'];
 const MALLOC_SETTINGS = { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '131072' };
 
 /** For a hook whose launcher found no resident. Whatever goes wrong, the next hook is only slower. */
