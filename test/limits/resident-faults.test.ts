@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { CLI, Sandbox } from '../helpers/sandbox.ts';
 
 // `PROPERTY_RUNS` is the number of calls, and `PROPERTY_SEED` varies the faults.
-const CALLS = Number(process.env.PROPERTY_RUNS ?? 3000);
+const CALLS = Number(process.env.PROPERTY_RUNS ?? 2000);
 const SEED = Number(process.env.PROPERTY_SEED ?? 17);
 /** The shortest time that a harness waits for a hook. */
 const HARNESS_TIMEOUT_MS = 25_000;

@@ -14,7 +14,7 @@ const ROUNDS = 3;
 const APPROVALS_IN_ROUND = 8;
 const CALLS_ON_FAULTY_DISK = 40;
 /** The longest pause between faults. Most find nothing to strike until a new resident has started. */
-const CALM_MS = 250;
+const CALM_MS = 600;
 
 let state = Number(seed);
 function random() {
