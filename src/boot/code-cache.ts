@@ -1,7 +1,7 @@
 import { accessSync, constants, mkdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
-import { attempt, messageOf } from '../model/errors.ts';
+import { attempt, errorCodeOf, messageOf } from '../model/errors.ts';
 import { placeAtomically, withDraftOf } from '../system/atomic-write.ts';
 import { nodeV8 } from '../system/late.ts';
 
@@ -41,12 +41,15 @@ export function loadBundle(build: string, name: string): Bundle {
     return loaded.exports;
   }
 
-  /** The error has no code, so that no caller takes it for the absence of a file that it was looking for. */
+  /**
+   * The error has no code, so that no caller takes it for the absence of a file that it was looking for. Nor does it
+   * quote a path, which could not be masked without the detectors' part.
+   */
   function loadPart(part: string): unknown {
     try {
       return load(part);
     } catch (error) {
-      throw new Error(`a part of the guard did not load (${messageOf(error)})`);
+      throw new Error(`a part of the guard did not load (${errorCodeOf(error) ?? messageOf(error)})`);
     }
   }
 }

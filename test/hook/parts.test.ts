@@ -5,8 +5,8 @@ import { ALL_KEYWORDS } from '../../src/engine/redact/keywords.precomputed.ts';
 import { Sandbox } from '../helpers/sandbox.ts';
 
 /** Installs the guard, and gives the folder of its bundles. */
-function installed() {
-  const box = new Sandbox().commit({ 'a.ts': 'a' });
+function installed(homeName) {
+  const box = new Sandbox(homeName).commit({ 'a.ts': 'a' });
   box.cli('install', 'claude-code');
   const runtime = join(box.guardHome, 'runtime', box.read('~/.hol-guard/bin/runtime'));
   const bash = (command) => box.installedHook(box.payload('Bash', { command }));
@@ -34,8 +34,9 @@ test('a command that only reads loads no part, and a part keeps its cache once i
   expect(inodes(), 'V8 accepted every cache').toEqual(before);
 });
 
-test('a call whose review needs a missing part is denied', () => {
-  const { runtime, bash } = installed();
+// Masking a path with such a word in it needs a part too.
+test.each(['home', 'password'])('a call whose review needs a missing part is denied, in a home named %s', (name) => {
+  const { runtime, bash } = installed(name);
   for (const part of partsIn(runtime)) rmSync(join(runtime, part));
   for (const command of ['pwsh -c Get-Date', 'cmd /c dir', 'python3 -c "print(1)"', 'git reset --hard'])
     expect(bash(command), command).toMatchObject({ decision: 'deny', reason: expect.stringContaining('did not load') });

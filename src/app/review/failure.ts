@@ -1,5 +1,6 @@
 import { printable, shortened } from '../../model/display.ts';
-import { messageOf } from '../../model/errors.ts';
+import { attempt, messageOf } from '../../model/errors.ts';
+import { WITHHELD } from '../../model/mask.ts';
 import type { Review } from '../../model/review.ts';
 import { bestEffort } from '../best-effort.ts';
 import type { Guard } from '../guard.ts';
@@ -10,7 +11,9 @@ const MAX_CAUSE = 500;
 
 /** The answer when a call could not be reviewed: a denial, unless the user has opted out of that. */
 export function failedReview(guard: Guard, harness: string, error: unknown): Review {
-  const cause = printable(shortened(guard.redactor.text(messageOf(error)), MAX_CAUSE)).replace(/\.$/, '');
+  // What broke the review may break masking too, and the harness must still get its denial.
+  const masked = attempt(() => guard.redactor.text(messageOf(error))) ?? WITHHELD;
+  const cause = printable(shortened(masked, MAX_CAUSE)).replace(/\.$/, '');
   const action = guard.settings.on_error === 'allow' ? 'warn' : 'deny';
   const problem = `hol-guard could not review this call: ${cause}.`;
   const remedy = `If this keeps happening, ask the user to run "hol-guard install ${harness}" again.`;
