@@ -27,6 +27,16 @@ export function attempt<T>(look: () => T): T | undefined {
   }
 }
 
+/** Whether some work went through, where the cause of a failure does not matter. */
+export function succeeds(work: () => void): boolean {
+  try {
+    work();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** The system's code for an error, such as `ENOENT`. */
 export function errorCodeOf(error: unknown): unknown {
   return typeof error === 'object' && error !== null && 'code' in error ? error.code : undefined;

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import type { PrintedReply } from '../hook/command.ts';
 import type { Environment } from '../model/caller.ts';
-import { attempt } from '../model/errors.ts';
+import { attempt, succeeds } from '../model/errors.ts';
 import { wake } from '../system/other-processes.ts';
 
 // A call is two files, which the launcher and the resident both hold open, and which have no name once the resident has
@@ -35,11 +35,7 @@ export function parseRequest(text: string): HookRequest | undefined {
 
 /** False if the line could not be written, as on a full disk. */
 function tell({ progressFile }: Call, line: string): boolean {
-  const write = (): boolean => {
-    writeFileSync(progressFile, `${line}\n`);
-    return true;
-  };
-  return attempt(write) ?? false;
+  return succeeds(() => writeFileSync(progressFile, `${line}\n`));
 }
 
 /** Nothing may be done for a call before its launcher can learn the id, which a second attempt needs. */

@@ -6,7 +6,7 @@ import { UserError } from '../model/errors.ts';
 import { FORMAT_VERSION, isFromLaterFormat } from '../model/records.ts';
 import type { Collection } from '../model/stores.ts';
 import { writeAtomically } from '../system/atomic-write.ts';
-import { namesIn, unlessMissing } from '../system/files.ts';
+import { doneUnlessMissing, namesIn, unlessMissing } from '../system/files.ts';
 import { TakenFiles } from './taken.ts';
 
 const EXTENSION = '.json';
@@ -35,11 +35,7 @@ export class Documents<Item extends object> implements Collection<Item> {
   }
 
   remove(name: string): boolean {
-    const removeFile = (): boolean => {
-      unlinkSync(this.pathOf(name));
-      return true;
-    };
-    return unlessMissing(removeFile) ?? false;
+    return doneUnlessMissing(() => unlinkSync(this.pathOf(name)));
   }
 
   take(name: string): Item | undefined {

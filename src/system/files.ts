@@ -24,6 +24,15 @@ export function unlessMissing<T>(work: () => T): T | undefined {
   }
 }
 
+/** The same for work that has no result: false if the file is not there. */
+export function doneUnlessMissing(work: () => void): boolean {
+  const done = unlessMissing(() => {
+    work();
+    return true;
+  });
+  return done ?? false;
+}
+
 /** What a folder holds; nothing, if it is not there. */
 export function namesIn(folder: string): string[] {
   return existsSync(folder) ? (unlessMissing(() => readdirSync(folder)) ?? []) : [];

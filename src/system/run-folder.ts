@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt } from '../model/errors.ts';
+import { attempt, succeeds } from '../model/errors.ts';
 import { shortId } from '../model/ids.ts';
 import { MINUTE_MS } from '../model/time.ts';
 import { placeAtomically } from './atomic-write.ts';
@@ -53,11 +53,7 @@ export class RunFolder {
     if (this.running() || this.isServedElsewhere()) return false;
     makePrivateFolder(this.path);
     if (ageOf(this.startLock) > START_LOCK_MS) this.releaseStart();
-    const lock = (): boolean => {
-      writeFileSync(this.startLock, '', { flag: 'wx', mode: PRIVATE_FILE });
-      return true;
-    };
-    return attempt(lock) ?? false;
+    return succeeds(() => writeFileSync(this.startLock, '', { flag: 'wx', mode: PRIVATE_FILE }));
   }
 
   /** What keeps the next call from starting a resident, if anything does. */

@@ -1,7 +1,7 @@
 import { accessSync, constants, readFileSync } from 'node:fs';
 import type { Checkpoint, FileState, StateOf } from '../../model/checkpoint.ts';
 import { LARGE_FILE_BYTES, MAX_CALL_BYTES } from '../../model/checkpoint.ts';
-import { attempt } from '../../model/errors.ts';
+import { attempt, succeeds } from '../../model/errors.ts';
 import type { CopyStore } from '../../model/stores.ts';
 import { encodePath } from '../../system/byte-paths.ts';
 import { hasSameStamp, isBefore, waitOutTick } from '../../system/checkpoints/file-states.ts';
@@ -93,9 +93,5 @@ export class Copier {
 }
 
 function isReadable(path: string): boolean {
-  const check = (): boolean => {
-    accessSync(encodePath(path), constants.R_OK);
-    return true;
-  };
-  return attempt(check) ?? false;
+  return succeeds(() => accessSync(encodePath(path), constants.R_OK));
 }

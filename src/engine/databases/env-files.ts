@@ -1,11 +1,11 @@
 import type { Analysis } from '../interpreter/analysis.ts';
 import type { ScriptFile, Step } from '../interpreter/effect.ts';
+import { withCallers } from '../interpreter/history.ts';
 import type { Invocation } from '../interpreter/invocation.ts';
 import { scriptTypeOfPath } from '../interpreter/languages.ts';
 import { isLiteral, literal, originOf, texts, type Value } from '../interpreter/value.ts';
 import { baseName, UNKNOWN } from '../paths/resolve.ts';
 import { words } from '../word-lists.ts';
-import { stepsOf } from './starters.ts';
 
 /** How a file's variables reach a program. */
 export type Loading =
@@ -83,7 +83,7 @@ export function statedEnvironments({ context }: Invocation): string[] {
 /** Every file whose variables may reach a program, the one that wins first. */
 export function envFilesOf(invocation: Invocation, known: readonly EnvFile[]): EnvFile[] {
   const { analysis, context } = invocation;
-  const steps = stepsOf(invocation).reverse();
+  const steps = withCallers(context.cause.step).reverse();
   const pointedTo = [
     ...words(PATH_VARIABLES).flatMap((name) => context.exported(name)?.text || []),
     ...statedEnvironments(invocation).map((environment) => `.env.${environment}`),

@@ -1,4 +1,5 @@
 import type { Step } from '../interpreter/effect.ts';
+import { withCallers } from '../interpreter/history.ts';
 import type { Invocation } from '../interpreter/invocation.ts';
 import { texts } from '../interpreter/value.ts';
 import { oneOf } from '../word-lists.ts';
@@ -23,18 +24,11 @@ export interface Supplier {
   readonly isDeployed: boolean;
 }
 
-/** A program and those that started it, the innermost first. */
-export function stepsOf({ context }: Invocation): Step[] {
-  const steps: Step[] = [];
-  for (let step = context.cause.step; step; step = step.parent) steps.push(step);
-  return steps;
-}
-
 /** A container of the local engine is on this machine too. */
 export function runsOnThisMachine(invocation: Invocation): boolean {
   const { context, analysis } = invocation;
   if (context.cause.site === 'local') return true;
-  const starters = stepsOf(invocation).slice(1);
+  const starters = withCallers(context.cause.step).slice(1);
   analysis.spend(analysis.assignments.length);
   const namesOtherEngine = ({ program, args }: Step): boolean =>
     args.some(({ text }) => OTHER_ENGINE.test(text)) || (isContainerTool(program) && args[0]?.text === '-c');
@@ -50,11 +44,11 @@ export function runsOnThisMachine(invocation: Invocation): boolean {
 /** The program, such as `ssh`, that has taken a command to a server. */
 export function carrierOf(invocation: Invocation): string | undefined {
   if (invocation.context.cause.site === 'local') return undefined;
-  return stepsOf(invocation).findLast(({ program }) => reachesServer(program))?.program;
+  return withCallers(invocation.context.cause.step).findLast(({ program }) => reachesServer(program))?.program;
 }
 
 export function supplierOf(invocation: Invocation): Supplier | undefined {
-  const steps = stepsOf(invocation);
+  const steps = withCallers(invocation.context.cause.step);
   const at = steps.findIndex(({ program }, index) => index > 0 && suppliesVariables(program));
   const supplier = steps[at];
   if (!supplier) return undefined;

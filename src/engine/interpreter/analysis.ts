@@ -2,6 +2,7 @@ import type { Language } from '../../model/tool-call.ts';
 import type { Machine } from '../paths/machine.ts';
 import type { Cause, Effect, Event, History, UncausedEffect } from './effect.ts';
 import { type Disk, Files } from './files.ts';
+import { inOrder } from './history.ts';
 import { LIMITS, LimitReached, SCRIPT_LIMITS } from './limits.ts';
 import type { Doubt } from './options.ts';
 import type { ProcessContext } from './process-context.ts';
@@ -108,13 +109,6 @@ export class Analysis {
     return this.history;
   }
 
-  /** Oldest first. */
-  eventsSince(past: History | undefined): History[] {
-    const events: History[] = [];
-    for (let entry = this.history; entry && entry !== past; entry = entry.earlier) events.push(entry);
-    return events.reverse();
-  }
-
   /**
    * Reads a program again as of an earlier moment, and returns its events, oldest first, in place of recording them.
    * All such readings share an allowance, so that they cannot use up the call's.
@@ -130,7 +124,7 @@ export class Analysis {
     }
     try {
       read();
-      return this.eventsSince(past);
+      return inOrder(this.history, past);
     } finally {
       this.history = history;
       if (isOutermost) {

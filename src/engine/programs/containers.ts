@@ -8,7 +8,7 @@ import { emptiedFolder } from '../paths/target.ts';
 import { entryOf } from '../word-lists.ts';
 import { COMPOSE_OPTIONS, DOCKER_OPTIONS } from './container-options.ts';
 import { type Handler, type ProgramTable, printsToken, runsAs, runsRest, verbs } from './declare.ts';
-import { runRemotely } from './remote.ts';
+import { runsRestOnServer } from './remote.ts';
 import { inContainer } from './sites.ts';
 
 /** A colon, other than that of a drive at the start. */
@@ -176,7 +176,7 @@ export const CONTAINER_PROGRAMS: ProgramTable = {
       'save|export': saves,
       'image|container save|export': saves,
       unshare: runsRest,
-      'machine ssh': (invocation, _options, command) => runRemotely(invocation, command),
+      'machine ssh': runsRestOnServer,
       'volume rm|remove|prune': 'resource.volume',
       'system prune --volumes': 'resource.volume',
       'system|machine reset': 'resource.volume',

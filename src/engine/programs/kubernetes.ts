@@ -11,7 +11,7 @@ import {
   runsAs,
   verbs,
 } from './declare.ts';
-import { runRemotely } from './remote.ts';
+import { runsRestOnServer } from './remote.ts';
 import { inContainer } from './sites.ts';
 import type { VerbsSpec } from './verb-options.ts';
 
@@ -161,7 +161,7 @@ export const KUBERNETES_PROGRAMS: ProgramTable = {
       kubectl: runsAs('kubectl'),
       'helm|helm3': runsAs('helm'),
       'exec|shell': runsInMachine,
-      ssh: (invocation, _options, command) => runRemotely(invocation, command),
+      ssh: runsRestOnServer,
       'transfer|copy': pushesFile,
       'image|cache|config|context|alias|remote|plugin ...': harmless,
       'account|auth generate-token|token': printsToken,

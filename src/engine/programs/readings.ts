@@ -1,4 +1,5 @@
 import type { Cause, Event } from '../interpreter/effect.ts';
+import { inOrder } from '../interpreter/history.ts';
 import { Invocation, type Program } from '../interpreter/invocation.ts';
 import { COSTS, LIMITS, LimitReached } from '../interpreter/limits.ts';
 import type { Doubt } from '../interpreter/options.ts';
@@ -40,7 +41,7 @@ export function runOnEveryReading(invocation: Invocation, program: Program): voi
   if (doubts.length === 0) return;
 
   const isNewEffect = noveltyTest(analysis.effects.slice(firstEffect).map((effect) => keyOf(effect, effect.cause)));
-  const isNewEvent = noveltyTest(analysis.eventsSince(past).map(({ event, cause }) => keyOf(event, cause)));
+  const isNewEvent = noveltyTest(inOrder(analysis.past, past).map(({ event, cause }) => keyOf(event, cause)));
   const runOn = (args: readonly Value[]): Doubt[] => {
     const stdout = new Pipe();
     const other = new Invocation(analysis, { ...invocation.context, stdout }, invocation.name, args);

@@ -75,14 +75,14 @@ function variablesNamed(invocation: Invocation, names: Value): Value {
   return concat(split(names, ' ').map(({ text }) => (text === '*' ? ENVIRONMENT : invocation.variable(text))));
 }
 
-/** Runs its operands on many hosts. */
-const runsOnHosts: Handler = (invocation, _options, command) => runRemotely(invocation, command);
+/** For a program or verb whose operands are a command for a server. */
+export const runsRestOnServer: Handler = (invocation, _options, command) => runRemotely(invocation, command);
 
 export const REMOTE_PROGRAMS: ProgramTable = {
   'ssh mosh plink dbclient rsh': program(SSH_OPTIONS, ssh),
   autossh: program({ ...SSH_OPTIONS, valued: `${SSH_OPTIONS.valued} -M` }, ssh),
   'pssh parallel-ssh pdsh clush': program(
     { valued: '-h -H -l -p -t -o -e -O -x -w -g -R', stopsAtOperand: true },
-    runsOnHosts,
+    runsRestOnServer,
   ),
 };

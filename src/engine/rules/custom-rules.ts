@@ -1,5 +1,6 @@
 import type { CustomRule } from '../../model/settings.ts';
 import type { Effect, Step } from '../interpreter/effect.ts';
+import { withCallers } from '../interpreter/history.ts';
 import { hasWildcard, matchesWildcard } from '../paths/glob.ts';
 import type { Machine } from '../paths/machine.ts';
 import { resolvePath } from '../paths/resolve.ts';
@@ -43,10 +44,6 @@ function touches(effect: Effect, listed: Target, machine: Machine): boolean {
 
 function runsProgram({ kind, cause }: Effect, custom: CustomRule): boolean {
   return kind === 'run' && cause.step !== undefined && matchesStep(custom, cause.step);
-}
-
-function withCallers(step: Step | undefined): Step[] {
-  return step ? [step, ...withCallers(step.parent)] : [];
 }
 
 function matchesStep({ program, args = [] }: CustomRule, step: Step): boolean {

@@ -14,7 +14,7 @@ import { attempt } from '../../model/errors.ts';
 import type { CopyStore } from '../../model/stores.ts';
 import { placeAtomically, withDraftOf } from '../../system/atomic-write.ts';
 import { encodePath } from '../../system/byte-paths.ts';
-import { PRIVATE_FILE, readIfPresent, unlessMissing } from '../../system/files.ts';
+import { doneUnlessMissing, PRIVATE_FILE, readIfPresent } from '../../system/files.ts';
 import { gitBlobId, gitBlobIdOfFile } from '../../system/hash.ts';
 
 /**
@@ -58,12 +58,8 @@ export class CopyFiles implements CopyStore {
   }
 
   renew(id: string): boolean {
-    const touch = (): boolean => {
-      const time = new Date();
-      utimesSync(this.pathOf(id), time, time);
-      return true;
-    };
-    return unlessMissing(touch) ?? false;
+    const time = new Date();
+    return doneUnlessMissing(() => utimesSync(this.pathOf(id), time, time));
   }
 
   content(id: string): Buffer | undefined {

@@ -6,7 +6,7 @@ import { pendingLook } from '../../model/checkpoint.ts';
 import { lazy } from '../../model/lazy.ts';
 import type { PendingLookStore } from '../../model/stores.ts';
 import { pause } from '../../system/clock.ts';
-import { namesIn, PRIVATE_FILE, readIfPresent, unlessMissing } from '../../system/files.ts';
+import { doneUnlessMissing, namesIn, PRIVATE_FILE, readIfPresent, unlessMissing } from '../../system/files.ts';
 
 const LONGEST_TICK_MS = 12;
 const POLL_MS = 0.25;
@@ -50,11 +50,7 @@ export class PendingLookFiles implements PendingLookStore {
   }
 
   takeOver(look: PendingLook, owner: number): boolean {
-    const rename = (): boolean => {
-      renameSync(this.pathOf(look, owner), this.pathOf(look));
-      return true;
-    };
-    return unlessMissing(rename) ?? false;
+    return doneUnlessMissing(() => renameSync(this.pathOf(look, owner), this.pathOf(look)));
   }
 
   isOwn(look: PendingLook): boolean {

@@ -17,8 +17,6 @@ export function runsOnServer(names: string): Handler {
   };
 }
 
-export const runsRestOnServer: Handler = (invocation, _options, command) => runRemotely(invocation, command);
-
 /** For a verb that runs SQL, which comes in one of these options, or in a file that one of those names, or as input. */
 export function runsSql(names: string, fileNames = ''): Handler {
   return (invocation, options) => {

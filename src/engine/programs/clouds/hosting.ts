@@ -13,8 +13,9 @@ import {
   verbs,
 } from '../declare.ts';
 import { runsWithEnvFile } from '../env-loaders.ts';
+import { runsRestOnServer } from '../remote.ts';
 import type { VerbsSpec } from '../verb-options.ts';
-import { printsEnvironment, printsSetting, runsOnServer, runsRestOnServer, runsSql } from './carried.ts';
+import { printsEnvironment, printsSetting, runsOnServer, runsSql } from './carried.ts';
 import { transfers, uploadsFrom } from './transfers.ts';
 
 const DESTROYS = 'resource.infrastructure';

@@ -10,10 +10,10 @@ import {
   uploads,
   verbs,
 } from '../declare.ts';
-import { runRemotely } from '../remote.ts';
+import { runRemotely, runsRestOnServer } from '../remote.ts';
 import { onRemoteMachine } from '../sites.ts';
 import { runsAfterDashes } from '../wrappers.ts';
-import { printsEnvironment, printsSetting, runsOnServer, runsRestOnServer } from './carried.ts';
+import { printsEnvironment, printsSetting, runsOnServer } from './carried.ts';
 
 const DESTROYS = 'resource.infrastructure';
 const DEPLOYS = 'resource.deploy';

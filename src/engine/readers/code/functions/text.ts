@@ -30,6 +30,7 @@ import {
   valuesOf,
 } from '../code-value.ts';
 import { interleave } from '../syntax/strings.ts';
+import { sameAsArgument } from './values.ts';
 
 /** `%s`, `%(name)s` and `%%`, with any flags and width. */
 const PERCENT_FIELD = /%(?:\((\w+)\))?[-+ #\d.]{0,12}([a-zA-Z%])/g;
@@ -187,7 +188,6 @@ const reversedText: FunctionReader = ({ args: [subject] }) => {
 };
 
 const content: FunctionReader = ({ receiver }) => receiver && { value: receiver.value };
-const sameAsArgument: FunctionReader = ({ args: [first] }) => first;
 /** Serialised fields are still the same fields, to whatever sends them. */
 const serialised: FunctionReader = ({ args: [first] }) =>
   first?.fields && !first.isInstance ? { ...first, name: SERIALISED } : undefined;

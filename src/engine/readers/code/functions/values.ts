@@ -70,7 +70,7 @@ const variable: FunctionReader = ({ environment, invocation, args: [name, fallba
   return fallback && !isLiteral(found.value) && isLiteral(fallback.value) ? anyOf([found, fallback]) : found;
 };
 
-const sameAsArgument: FunctionReader = ({ args: [first] }) => first;
+export const sameAsArgument: FunctionReader = ({ args: [first] }) => first;
 const sameAsReceiver: FunctionReader = ({ receiver }) => receiver && { ...receiver, receiver: undefined };
 /** `text.encode('utf-8')` is the text, while `qs.encode(fields)` is made of what it is handed. */
 const transcoded: FunctionReader = (call) => {
